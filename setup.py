@@ -1,14 +1,28 @@
-"""Compile every .pyx file. TICTACTOE_CHECKS=1 adds the address and undefined-behaviour checks."""
+"""Compiles each .pyx file into an extension module, on every core.
 
+A compiled module is kept in build/cache/ under a fingerprint of all that went into it, so a second
+install compiles only what has changed. Dates would not do: pip builds in a fresh folder each time.
+
+TICTACTOE_CHECKS=invariants makes a debug build, which asserts the kernel's invariants.
+TICTACTOE_CHECKS=1 adds the address and undefined-behaviour sanitizers to those.
+"""
+
+import copy
+import hashlib
 import os
+import shutil
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
-from Cython.Build import cythonize
+import Cython
+from Cython.Build.Dependencies import create_dependency_tree
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-CHECKS = os.environ.get("TICTACTOE_CHECKS") == "1"
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+CACHE = Path("build/cache")
+HEADERS = sorted(Path("tictactoe").rglob("*.h"))
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -19,35 +33,83 @@ DIRECTIVES = {
     "embedsignature": True,
     "embedsignature.format": "clinic",
     "auto_pickle": False,
+    "autotestdict": False,
+}
+DEBUG = ["-O1", "-g", "-fno-wrapv", "-DTICTACTOE_DEBUG"]
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# The compiler's flags and the linker's, by the value of TICTACTOE_CHECKS.
+FLAGS = {
+    "": (["-O3", "-g0"], []),
+    "0": (["-O3", "-g0"], []),
+    "invariants": (DEBUG, []),
+    "1": ([*DEBUG, *SANITIZERS], SANITIZERS),
 }
 
 
-class BuildExtensions(build_ext):
+def digest(*parts):
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def own_inputs(source):
+    """The project's files that a module is compiled from."""
+    paths = (Path(name).resolve() for name in create_dependency_tree().all_dependencies(source))
+    package = Path("tictactoe").resolve()
+    return [*sorted(path for path in paths if package in path.parents), *HEADERS]
+
+
+class BuildKernel(build_ext):
     def finalize_options(self):
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
+        self.force = True  # The cache decides what is up to date.
 
     def build_extensions(self):
-        if self.compiler.compiler_type != "msvc":
-            for extension in self.extensions:
-                extension.extra_compile_args = (
-                    ["-O1", "-g", "-fno-wrapv", *SANITIZERS] if CHECKS else ["-O3", "-g0"]
-                )
-                extension.extra_link_args = SANITIZERS if CHECKS else []
+        checks = os.environ.get("TICTACTOE_CHECKS", "")
+        if checks not in FLAGS:
+            raise SystemExit(f"TICTACTOE_CHECKS must be 1 or invariants, not {checks!r}")
+        self.flags = ([], []) if self.compiler.compiler_type == "msvc" else FLAGS[checks]
+        commands = [getattr(self.compiler, name, None) for name in ("compiler_so", "linker_so")]
+        tools = sys.version, sysconfig.get_platform(), Cython.__version__, commands
+        self.cache = CACHE / digest(tools, self.flags, DIRECTIVES)
+        self.fingerprints = {
+            extension.name: digest([path.read_bytes() for path in own_inputs(extension.sources[0])])
+            for extension in self.extensions
+        }
         super().build_extensions()
+
+    def build_extension(self, extension):
+        target = Path(self.get_ext_fullpath(extension.name))
+        folder = self.cache / extension.name
+        cached = folder / self.fingerprints[extension.name]
+        if cached.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(cached, target)
+            return
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        super().build_extension(self.translated(extension, folder / "module.c"))
+        # In two steps, so that an interrupted build leaves no half of a module in the cache.
+        os.replace(shutil.copy(target, folder / "draft"), cached)
+
+    def translated(self, extension, c_file):
+        """The extension with C for its source. Cython gets a process, as it holds the GIL."""
+        directives = ",".join(f"{name}={value}" for name, value in DIRECTIVES.items())
+        command = [sys.executable, "-m", "cython", "-X", directives, "-o", str(c_file)]
+        if subprocess.run([*command, extension.sources[0]]).returncode:
+            raise SystemExit(f"Cython could not compile {extension.sources[0]}")
+        extension = copy.copy(extension)
+        extension.sources = [str(c_file)]
+        extension.extra_compile_args, extension.extra_link_args = self.flags
+        return extension
 
 
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=["tictactoe/_kernel"],
-        depends=["tictactoe/_kernel/platform.h"],
+        include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
     )
     for source in sorted(Path("tictactoe").rglob("*.pyx"))
 ]
 
-setup(
-    ext_modules=cythonize(extensions, build_dir="build/c", compiler_directives=DIRECTIVES),
-    cmdclass={"build_ext": BuildExtensions},
-)
+setup(ext_modules=extensions, cmdclass={"build_ext": BuildKernel})
