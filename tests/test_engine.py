@@ -126,3 +126,13 @@ def test_weak_levels_stay_near_the_play():
 def test_levels_grow_stronger(level):
     bots = Bot(level=level, nodes=10**6), Bot(level=level - 2, nodes=10**6)
     assert match(*bots, board=Board(15), games=20, seed=1).score >= 0.7
+
+
+def test_a_search_does_not_depend_on_the_searches_before_it():
+    """A new search's memory is often that of the last one, so all of it must be set afresh."""
+    moves = "h9 k9 f6 g8 j9 f10 e5 e7 i11 i8 h6 j10 k5 g6 k10 g11 e8 k8 f9 f5"
+    board, results = Board.from_moves(moves, 15), set()
+    for other_nodes in (400, 1500, 6000):
+        results.add(Engine(seed=1).search(board, nodes=400)[:4])
+        Engine(seed=1).search(board, nodes=other_nodes)
+    assert len(results) == 1

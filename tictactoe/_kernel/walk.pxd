@@ -64,12 +64,14 @@ cdef struct Worker:
 
 
 cdef inline void start_walk(Worker* worker, Snapshot game, const Network* net) noexcept:
+    cdef int ply
     worker.net, worker.pente, worker.captures = net, game.pente, game.captures
     memset(worker.history, 0, sizeof(worker.history))
     load_patterns(&worker.board, &game.pos)
     sum_board(&worker.frames[0].sums, net, &worker.board)
     worker.frames[0].summed = True
-    worker.frames[0].killer = worker.frames[1].killer = worker.frames[2].killer = NO_BIT
+    for ply in range(MAX_PLY + 1):
+        worker.frames[ply].killer = NO_BIT
     worker.frames[0].move, worker.before_root[0].move = game.recent[0], game.recent[1]
 
 
