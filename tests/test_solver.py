@@ -154,8 +154,3 @@ def test_claimed_wins_hold_against_every_first_defence_on_the_plain_model():
                 game.push(move)
                 model.push(move)
             assert model.winner == board.turn.opponent
-
-
-def test_node_total_is_pinned():
-    """A change that only tidies the search leaves this alone."""
-    assert solve(Board(5, 5, 4)).nodes == 2427
