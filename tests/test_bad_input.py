@@ -13,27 +13,51 @@ from tictactoe.variants import Pente, TerniLapilli
 
 HUGE = 10**5000
 JUNK = ["x" * 2**20, "a1" * 2**19, "/" * 2**20, "k=" * 2**19, "\x00\ud800" * 2**19]
-ARGUMENTS = [(), (0,), (ttt.X,), ([0],), ("a1",)]
+ARGUMENTS = [(), (ttt.X,), (0,), ([0],)]
 
 
-@pytest.mark.parametrize("kind", [Board, Pente, TerniLapilli, Batch])
+class SkipsInit:
+    def __init__(self):
+        pass
+
+
+class LazyBoard(SkipsInit, Board):
+    pass
+
+
+class LazyPente(SkipsInit, Pente):
+    pass
+
+
+class LazyTerni(SkipsInit, TerniLapilli):
+    pass
+
+
+class LazyBatch(SkipsInit, Batch):
+    pass
+
+
+def use(thing, name):
+    """Read a property, or call a method with the first arguments that fit it."""
+    member = getattr(thing, name)
+    for arguments in ARGUMENTS:
+        with contextlib.suppress(TypeError):
+            return member(*arguments) if callable(member) else member
+    raise AssertionError(f"no arguments fit {name}")
+
+
+@pytest.mark.parametrize("kind", [LazyBoard, LazyPente, LazyTerni, LazyBatch])
 def test_a_subclass_that_skips_init(kind):
-    class Lazy(kind):
-        def __init__(self):
-            pass
-
-    lazy, refusals = Lazy(), 0
-    skipped = {"__class__", "__init__", "__init_subclass__", "__new__", "_load"}
-    for name in set(dir(kind)) - skipped:
-        for arguments in ARGUMENTS:
-            try:
-                getattr(lazy, name)(*arguments)
-            except Exception as error:
-                refusals += "super().__init__()" in str(error)
-    assert refusals > 10
-    for function in (ttt.solve, ttt.best_move, ttt.perft, pickle.dumps):
-        with pytest.raises((InvalidBoardError, TypeError, AttributeError, pickle.PicklingError)):
+    lazy = kind()
+    names = {name for name in dir(kind) if not name.startswith(("_", "from_"))}
+    names -= set() if kind is LazyBoard else {"can_win"}  # The relatives refuse it anyway.
+    for name in [*sorted(names), "__getitem__", "__reduce__"]:
+        with pytest.raises(InvalidBoardError, match=r"must call super\(\).__init__"):
+            use(lazy, name)
+    for function in [pickle.dumps] + [ttt.solve, ttt.best_move, ttt.perft] * (kind is LazyBoard):
+        with pytest.raises(InvalidBoardError, match=r"must call super\(\).__init__"):
             function(lazy)
+    assert "without" in repr(lazy)
 
 
 def test_a_subclass_cannot_mislead_a_search():
@@ -72,17 +96,23 @@ def test_a_move_that_changes_the_board_while_it_is_read():
     ],
 )
 def test_damaged_pickles(thing):
-    data, rng, refused = pickle.dumps(thing, 2), random.Random(1), 0
-    start = data.index(type(thing).__name__.encode()) + len(type(thing).__name__)
+    """The damage is in what `restore` is given, which pickle itself cannot see."""
+    restore, arguments, _ = thing.__reduce__()
+    payload, rng, refused = arguments[-1], random.Random(1), 0
+    junk = "\x00\x01\x09\x7fXO./ab,=" if isinstance(payload, str) else b"\x00\x01\x02\x7f\xff"
     for _ in range(500):
-        damaged = bytearray(data)
-        damaged[rng.randrange(start, len(data))] = rng.choice(b"\x00\x01\x09\x7fXO./ab,=")
+        place, pick = rng.randrange(len(payload)), rng.randrange(len(junk))
+        damaged = payload[:place] + junk[pick : pick + 1] + payload[place + rng.randint(0, 1) :]
         try:
-            loaded = pickle.loads(damaged)
-        except Exception:
+            loaded = restore(*arguments[:-1], damaged)
+        except InvalidBoardError:
             refused += 1
+            continue
+        # Damage can spell another position. Then that one is loaded whole, and nothing else.
+        if isinstance(thing, Batch):
+            assert loaded.__reduce__()[1][-1] == damaged
         else:
-            repr(loaded)
+            assert loaded == type(thing).from_string(damaged)
     assert refused > 200
 
 

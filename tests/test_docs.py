@@ -71,7 +71,9 @@ def test_the_reference_names_everything_public():
         name for part in modules for name in importlib.import_module(f"tictactoe{part}").__all__
     }
     public |= {name for kind in (tictactoe.Board, tictactoe.Batch) for name in dir(kind)}
-    assert [n for n in public if n[0] != "_" and not re.search(rf"[`. ]{n}\b", text)] == []
+    # Only the name that a piece of code starts with counts: not prose, and not an argument.
+    named = set(re.findall(r"^(?:\w+\.)?(\w+)", "\n".join(text.split("`")[1::2]), re.M))
+    assert {name for name in public if name[0] != "_"} - named == set()
 
 
 def test_links_lead_somewhere():

@@ -6,7 +6,7 @@ import pytest
 from reference import Plain, best, sign
 from sampling import LARGE_SHAPES, after, at_random, positions, skirmish
 
-from tictactoe import Board, Engine, LimitReached, best_move, solve, solve_moves, suites
+from tictactoe import Board, Engine, best_move, solve, solve_moves, suites
 from tictactoe.arena import Bot, match
 
 
@@ -64,10 +64,8 @@ def test_a_value_is_given_only_with_a_proof():
         for move in result.line:
             game.push(move)
         if result.value is not None:
-            try:
-                assert solve(after(board, result.move), nodes=500_000).value == -result.value
-            except LimitReached:
-                values.pop()
+            # A claim that the solver cannot confirm raises LimitReached, and so fails too.
+            assert solve(after(board, result.move), nodes=2_000_000).value == -result.value
     assert values.count(1) > 10 and values.count(None) > 5
 
 

@@ -1,4 +1,5 @@
 import pickle
+import shlex
 import subprocess
 import sys
 
@@ -142,7 +143,12 @@ def test_no_process_is_left_behind():
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
 
 
-def test_no_shell_is_run(tmp_path):
-    with pytest.raises(FileNotFoundError):
-        Brain(f"no-such-engine; touch {tmp_path}/made")
+@pytest.mark.parametrize("as_text", [True, False])
+def test_no_shell_is_run(tmp_path, as_text):
+    """The engine plays the number of its arguments, of which a shell would have eaten some."""
+    script = MOCK.format("print(f'{len(sys.argv) - 1},0', flush=True)")
+    command, extra = [sys.executable, "-c", script], [";", "touch", "made", "$HOME"]
+    command = " ".join([shlex.join(command), *extra]) if as_text else command + extra
+    with Brain(command, cwd=tmp_path, timeout=30) as brain:
+        assert brain(Board(15)) == len(extra)
     assert not list(tmp_path.iterdir())

@@ -142,11 +142,14 @@ cdef class Pente(Game):
 
     @property
     def tournament(self):
+        ready(self)
         return self.captures.tournament
 
     def pairs(self, player):
         """Return how many pairs `player` has captured."""
-        return self.captures.pairs[side_of(player)]
+        cdef Side side = side_of(player)
+        ready(self)
+        return self.captures.pairs[side]
 
     def legal_moves(self):
         """Return the cells that may be played in ascending order, or [] once the game is over."""

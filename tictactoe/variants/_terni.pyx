@@ -163,10 +163,12 @@ cdef class TerniLapilli(Game):
 
     @property
     def centre_opening(self):
+        ready(self)
         return self.rules.centre_opening
 
     @property
     def adjacent(self):
+        ready(self)
         return self.rules.adjacent
 
     def legal_moves(self):
