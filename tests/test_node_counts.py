@@ -11,12 +11,12 @@ import zlib
 from sampling import LARGE_SHAPES, positions, skirmish
 
 from tictactoe import Board, Engine, LimitReached, solve
-from tictactoe._kernel import negamax_narrow, negamax_wide
-from tictactoe._kernel.limits import Limits
-from tictactoe._kernel.question import Question
-from tictactoe._kernel.search import Search
-from tictactoe._kernel.table import TableMemory
-from tictactoe._kernel.threats import ThreatSearch
+from tictactoe._kernel.alphabeta.search import Search
+from tictactoe._kernel.base.limits import Limits
+from tictactoe._kernel.base.table import TableMemory
+from tictactoe._kernel.exact import narrow, wide
+from tictactoe._kernel.exact.line_game import Question
+from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._team import weights_for
 from tictactoe.variants import Pente
 
@@ -52,7 +52,7 @@ def table():
     return TableMemory(16 << 20)
 
 
-def exact(board, by_mover, deadline=None, width=negamax_narrow, nodes=100_000):
+def exact(board, by_mover, deadline=None, width=narrow, nodes=100_000):
     limits = Limits(nodes=nodes)
     search = width.Prover(Question(board._snapshot(), by_mover, deadline), table())
     wins = search.run(limits)
@@ -89,7 +89,7 @@ def played(board, level):
 def test_the_exact_search():
     questions = list(itertools.product(CROWDED, (True, False), (None, 4)))
     assert signature(exact(*question) for question in questions) == (283_603, 0xD4F4A25F)
-    assert signature(exact(board, True, None, negamax_wide, 3000) for board in CROWDED + OPEN) == (
+    assert signature(exact(board, True, None, wide, 3000) for board in CROWDED + OPEN) == (
         91_516,
         0x78BE7731,
     )

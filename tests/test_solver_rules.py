@@ -7,21 +7,21 @@ from functools import cache
 import pytest
 from reference import Plain, best
 from sampling import LARGE_SHAPES, after, positions, skirmish
-from tictactoe._kernel.rules import Rule
+from tictactoe._kernel.exact.pruning import Rule
 
 from tictactoe import Board, solve
-from tictactoe._kernel import negamax_narrow, negamax_wide
-from tictactoe._kernel.limits import Limits
-from tictactoe._kernel.question import Question
-from tictactoe._kernel.table import TableMemory
-from tictactoe._kernel.threats import ThreatSearch
+from tictactoe._kernel.base.limits import Limits
+from tictactoe._kernel.base.table import TableMemory
+from tictactoe._kernel.exact import narrow, wide
+from tictactoe._kernel.exact.line_game import Question
+from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._team import weights_for
 
 ALL = sum(Rule)
 NEEDS = {Rule.DEADLINE: Rule.FORKS}
 
 
-def ask(board, by_mover, rules, deadline=None, search=negamax_narrow, nodes=None):
+def ask(board, by_mover, rules, deadline=None, search=narrow, nodes=None):
     prover = search.Prover(
         Question(board._snapshot(), by_mover, deadline), TableMemory(1 << 20), rules
     )
@@ -84,7 +84,7 @@ def test_any_mix_of_rules_on_one_word_or_many():
         by_mover, deadline = rng.random() < 0.5, rng.choice([None, None, None, 3, 5])
         plain = ask(board, by_mover, Rule.TABLE | Rule.POTENTIAL, deadline)[0]
         for rules in (ALL, rng.getrandbits(len(Rule)) | Rule.ZONES | Rule.TABLE):
-            search = rng.choice([negamax_narrow, negamax_wide])
+            search = rng.choice([narrow, wide])
             assert ask(board, by_mover, rules, deadline, search)[0] == plain, (board, rules)
 
 
@@ -96,7 +96,7 @@ def test_each_rule_off_on_sparse_boards():
 
 def test_a_search_in_many_stints_gives_the_same_answer():
     for board in itertools.islice(positions(10, 16, 22), 100):
-        prover = negamax_narrow.Prover(Question(board._snapshot(), True), TableMemory(1 << 20))
+        prover = narrow.Prover(Question(board._snapshot(), True), TableMemory(1 << 20))
         answers = (prover.run(Limits(nodes=nodes)) for nodes in itertools.count(1))
         assert next(wins for wins in answers if wins is not None) == ask(board, True, ALL)[0]
 

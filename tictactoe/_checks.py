@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from ._kernel.limits import Limits
+from ._kernel.base.limits import Limits
 from .errors import InvalidBoardError
 from .player import O, Player, X
 from .results import Progress

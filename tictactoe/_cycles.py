@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ._kernel.limits import Limits
+from ._kernel.base.limits import Limits
 from .errors import LimitReached
 from .results import Solution, merit, sign
 

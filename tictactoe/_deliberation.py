@@ -5,9 +5,9 @@ from __future__ import annotations
 import random
 from typing import TYPE_CHECKING
 
-from ._kernel.limits import Limits
-from ._kernel.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, Search
-from ._kernel.table import TableMemory
+from ._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, Search
+from ._kernel.base.limits import Limits
+from ._kernel.base.table import TableMemory
 from ._levels import Level, glance
 from ._proof import NARROW, ExactSearch, Proof, Tools, after
 from ._team import run_together, weights_for

@@ -1,8 +1,8 @@
 from libc.stdint cimport uint16_t
 
-from ._kernel.bitboard cimport Bitboard
-from ._kernel.geometry cimport Cell, Geometry
-from ._kernel.position cimport Position, Side
+from ._kernel.base.bitboard cimport Bitboard
+from ._kernel.game.geometry cimport Cell, Geometry
+from ._kernel.game.position cimport Position, Side
 
 
 cdef class Game:

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, disjoint_base
 
-from ._kernel.snapshot import Snapshot
+from ._kernel.game.snapshot import Snapshot
 from ._notation import Grid
 from .player import Player
 from .results import Solution

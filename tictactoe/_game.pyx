@@ -10,10 +10,10 @@ from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.string cimport memcpy
 
-from ._kernel.bitboard cimport Bit, Word, size_of
-from ._kernel.geometry cimport MAX_CELLS, geometry_for, source_cell
-from ._kernel.platform cimport lowest_bit
-from ._kernel.position cimport (
+from ._kernel.base.bitboard cimport Bit, Word, size_of
+from ._kernel.game.geometry cimport MAX_CELLS, geometry_for, source_cell
+from ._kernel.base.platform cimport lowest_bit
+from ._kernel.game.position cimport (
     NOBODY,
     bits_in_runs,
     is_finished,
@@ -22,7 +22,7 @@ from ._kernel.position cimport (
     settle_winner,
     start_position,
 )
-from ._kernel.snapshot cimport Snapshot
+from ._kernel.game.snapshot cimport Snapshot
 
 from . import _checks, _notation
 from .errors import IllegalMoveError, InvalidBoardError

@@ -9,11 +9,11 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ._kernel import negamax_narrow, negamax_wide
-from ._kernel.limits import Limits
-from ._kernel.question import Question
-from ._kernel.table import TableMemory
-from ._kernel.threats import ThreatSearch
+from ._kernel.base.limits import Limits
+from ._kernel.base.table import TableMemory
+from ._kernel.exact import narrow, wide
+from ._kernel.exact.line_game import Question
+from ._kernel.threats.dfpn import ThreatSearch
 from ._notation import GameT
 from ._team import run_together, weights_for
 from .board import Board
@@ -44,7 +44,7 @@ class ExactSearch:
     def __init__(self, board: Board, by_mover: bool, tools: Tools, deadline: int | None = None):
         question = Question(board._snapshot(), by_mover, deadline, tools.threads > 1)
         self.width, self.lines = question.width, question.lines
-        prover = negamax_narrow.Prover if self.width <= NARROW else negamax_wide.Prover
+        prover = narrow.Prover if self.width <= NARROW else wide.Prover
         self.provers = [prover(question, tools.table) for _ in range(tools.threads)]
         self.move: int | None = None
 

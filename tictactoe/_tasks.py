@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ._kernel.limits import Limits
+from ._kernel.base.limits import Limits
 
 Result = TypeVar("Result")
 

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from . import _checks
-from ._kernel.judgement import Weights
-from ._kernel.limits import Limits
-from ._kernel.table import TableMemory
+from ._kernel.base.limits import Limits
+from ._kernel.base.table import TableMemory
+from ._kernel.network.weights import Weights
 
 FREE_THREADS = 8  # So many fit in the 50 MB that a search may use beside its table.
 MB_PER_THREAD = 4

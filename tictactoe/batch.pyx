@@ -4,10 +4,10 @@ from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyOb
 from libc.stdint cimport int8_t, int64_t, uint8_t
 
 from ._game cimport ready
-from ._kernel.games cimport *
-from ._kernel.geometry cimport Geometry, geometry_for
-from ._kernel.hashing cimport mix
-from ._kernel.position cimport Position, put_stone, settle_winner, start_position
+from ._kernel.enumerate.batch cimport *
+from ._kernel.game.geometry cimport Geometry, geometry_for
+from ._kernel.base.hashing cimport mix
+from ._kernel.game.position cimport Position, put_stone, settle_winner, start_position
 from .board cimport Board
 
 from . import _checks

@@ -1,5 +1,5 @@
 from ._game cimport Game
-from ._kernel.geometry cimport Cell
+from ._kernel.game.geometry cimport Cell
 
 
 cdef class Board(Game):

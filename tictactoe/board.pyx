@@ -3,9 +3,9 @@
 from cpython.long cimport PyLong_AsLongAndOverflow
 
 from ._game cimport cell_list, ready, side_of
-from ._kernel.bitboard cimport Bit, Bitboard, same_bits
-from ._kernel.geometry cimport DIRECTIONS, Geometry, off_centre
-from ._kernel.position cimport (
+from ._kernel.base.bitboard cimport Bit, Bitboard, same_bits
+from ._kernel.game.geometry cimport DIRECTIONS, Geometry, off_centre
+from ._kernel.game.position cimport (
     NOBODY,
     Side,
     empty_bits,

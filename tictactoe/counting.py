@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from . import _checks
 from ._game import plain_copy
-from ._kernel import bulk
+from ._kernel.enumerate import perft as kernel
 from .board import Board
 from .results import Tally
 
@@ -27,7 +27,7 @@ def perft(board: Board | Pente | TerniLapilli, depth: int | None = None) -> int:
     plies = None if depth is None else _checks.bounded(depth, "depth", 0, MAX_DEPTH)
     if board._kind == "terni":
         return cast("TerniLapilli", board)._maze().perft(plies)
-    return bulk.perft(board._snapshot(), plies)
+    return kernel.perft(board._snapshot(), plies)
 
 
 def playouts(board: Board | Pente | TerniLapilli, count: int, *, seed: int | None = None) -> Tally:
@@ -40,4 +40,4 @@ def playouts(board: Board | Pente | TerniLapilli, count: int, *, seed: int | Non
     games, bits = _checks.bounded(count, "count", 0, MAX_GAMES), _checks.seed(seed)
     if board._kind == "terni":
         return Tally(*cast("TerniLapilli", board)._maze().playouts(games, bits))
-    return Tally(*bulk.playouts(board._snapshot(), games, bits))
+    return Tally(*kernel.playouts(board._snapshot(), games, bits))

@@ -9,8 +9,8 @@ from . import _checks
 from ._checks import MAX_LEVEL, ProgressCallback, StopEvent
 from ._deliberation import Deliberation
 from ._game import plain_copy
-from ._kernel.limits import Limits
-from ._kernel.search import DEEPEST, WIN_SCORE
+from ._kernel.alphabeta.search import DEEPEST, WIN_SCORE
+from ._kernel.base.limits import Limits
 from ._levels import LEVELS, blur
 from ._proof import Tools
 from ._team import Team

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _checks, _cycles
 from ._checks import ProgressCallback, StopEvent
 from ._game import plain_copy
-from ._kernel.limits import Limits
+from ._kernel.base.limits import Limits
 from ._proof import Proof, Tools, after
 from ._team import Team
 from .board import Board

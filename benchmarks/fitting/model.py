@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 import scipy.sparse as sparse
 
-from tictactoe._kernel.search import DECISIVE_SCORE
-from tictactoe._kernel.shapes import list_combinations
+from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE
+from tictactoe._kernel.tactics.shapes import list_combinations
 
 WIDTH, OFFSETS, UNIT = 16, 6, 256
 FIRST_TWO, TWO_FOURS = 2, 9  # The first shape with a stone in it; the threat that needs an answer.

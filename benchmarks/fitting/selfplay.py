@@ -5,10 +5,10 @@ import random
 import numpy as np
 
 from tictactoe import Board
-from tictactoe._kernel.judgement import Weights
-from tictactoe._kernel.limits import Limits
-from tictactoe._kernel.search import DECISIVE_SCORE, Search
-from tictactoe._kernel.table import TableMemory
+from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, Search
+from tictactoe._kernel.base.limits import Limits
+from tictactoe._kernel.base.table import TableMemory
+from tictactoe._kernel.network.weights import Weights
 
 MAX_PLIES = 140
 MAX_CHOICES = 64

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from .._kernel.search import DECISIVE_SCORE
+from .._kernel.alphabeta.search import DECISIVE_SCORE
 from ..engine import Engine
 from ..records._record import AnyBoard
 from ..results import Solution

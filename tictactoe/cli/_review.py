@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from .._kernel.search import DECISIVE_SCORE, WIN_SCORE
+from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE
 from .._proof import after
 from ..engine import Engine
 from ..errors import LimitReached

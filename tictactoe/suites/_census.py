@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .. import _checks
 from .._game import plain_copy
-from .._kernel.census import Census
+from .._kernel.enumerate.census import Census
 from ..board import Board
 
 MAX_TOTAL_CELLS = 500_000_000

@@ -1,6 +1,6 @@
 from .._game cimport Game
-from .._kernel.geometry cimport MAX_CELLS, Cell
-from .._kernel.pente cimport Captures, Rays
+from .._kernel.game.geometry cimport MAX_CELLS, Cell
+from .._kernel.game.pente cimport Captures, Rays
 
 
 cdef class Pente(Game):

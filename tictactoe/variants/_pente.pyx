@@ -3,9 +3,9 @@
 from libc.string cimport memcpy
 
 from .._game cimport cell_list, ready, side_of
-from .._kernel.bitboard cimport Bit, Bitboard, add_bit, drop_bit
-from .._kernel.geometry cimport Geometry
-from .._kernel.pente cimport (
+from .._kernel.base.bitboard cimport Bit, Bitboard, add_bit, drop_bit
+from .._kernel.game.geometry cimport Geometry
+from .._kernel.game.pente cimport (
     PAIRS_TO_WIN,
     PENTE_SIDE,
     captured_rays,
@@ -13,9 +13,9 @@ from .._kernel.pente cimport (
     play_pente,
     undo_pente,
 )
-from .._kernel.platform cimport count_bits
-from .._kernel.position cimport NOBODY, Side, empty_bits, is_finished, owner, winning_bits
-from .._kernel.snapshot cimport Snapshot
+from .._kernel.base.platform cimport count_bits
+from .._kernel.game.position cimport NOBODY, Side, empty_bits, is_finished, owner, winning_bits
+from .._kernel.game.snapshot cimport Snapshot
 
 from .. import _checks, _notation
 from .._game import plain_copy

@@ -4,7 +4,7 @@ from typing import NoReturn
 from typing_extensions import Self, disjoint_base
 
 from .._game import Game, _Move
-from .._kernel.cycles import Maze
+from .._kernel.enumerate.terni_solver import Maze
 from ..player import Player
 
 OPTIONS: dict[str, str]

@@ -3,13 +3,13 @@
 from libc.stdint cimport uint8_t
 
 from .._game cimport Game, ready, side_of
-from .._kernel.geometry cimport Cell
-from .._kernel.position cimport NOBODY, Position, owner
-from .._kernel.terni cimport *
+from .._kernel.game.geometry cimport Cell
+from .._kernel.game.position cimport NOBODY, Position, owner
+from .._kernel.game.terni cimport *
 
 from .. import _checks, _notation
 from .._game import plain_copy
-from .._kernel.cycles import Maze
+from .._kernel.enumerate.terni_solver import Maze
 from ..errors import IllegalMoveError, InvalidBoardError
 
 # Each option of a position string, with the one value that it can have.

@@ -1,0 +1,198 @@
+"""Steps many games at once."""
+
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from ..base.bitboard cimport MAX_WORDS, Bit
+from ..game.geometry cimport Cell
+from ..base.hashing cimport random_below
+from ..base.platform cimport count_bits, nth_bit, spread_bits
+from ..game.position cimport NOBODY, completes_line, owner, start_position
+
+cdef enum:
+    CHUNK = 64  # Masks are made for so many games at a time.
+
+
+cdef bint allocate_games(Games* games, const Geometry* geometry, int64_t count) noexcept nogil:
+    games.geometry, games.count = geometry, count
+    games.plane_words = (geometry.cells + 63) // 64
+    games.planes = <Word*>calloc(count + 1, 2 * games.plane_words * sizeof(Word))
+    games.stones = <Word*>calloc(count + 1, 2 * geometry.words * sizeof(Word))
+    games.status = <Status*>calloc(count + 1, sizeof(Status))
+    if games.planes == NULL or games.stones == NULL or games.status == NULL:
+        free_games(games)
+        return False
+    reset_games(games, NULL)
+    return True
+
+
+cdef void free_games(Games* games) noexcept nogil:
+    free(games.planes)
+    free(games.stones)
+    free(games.status)
+    memset(games, 0, sizeof(Games))
+
+
+cdef inline Word* plane_of(const Games* games, int64_t game, int role) noexcept nogil:
+    return games.planes + (2 * game + role) * games.plane_words
+
+
+cdef inline Word* stones_of(const Games* games, int64_t game, int side) noexcept nogil:
+    return games.stones + (2 * game + side) * games.geometry.words
+
+
+cdef inline Word empties_in(const Games* games, const Word* planes, int word) noexcept nogil:
+    """Bits past the last cell are set too."""
+    return ~(planes[word] | planes[games.plane_words + word])
+
+
+cdef void reset_games(Games* games, const uint8_t* where) noexcept nogil:
+    """`where` may be NULL, for all."""
+    cdef int64_t game
+    for game in range(games.count):
+        if where == NULL or where[game]:
+            memset(plane_of(games, game, 0), 0, 2 * games.plane_words * sizeof(Word))
+            memset(stones_of(games, game, 0), 0, 2 * games.geometry.words * sizeof(Word))
+            games.status[game] = Status(games.geometry.cells, 0, NOBODY)
+
+
+cdef void load_game(Games* games, int64_t game, const Position* pos) noexcept nogil:
+    cdef int side
+    cdef Cell cell
+    memset(plane_of(games, game, 0), 0, 2 * games.plane_words * sizeof(Word))
+    for cell in range(games.geometry.cells):
+        side = owner(pos, games.geometry.bit_of[cell])
+        if side != NOBODY:
+            plane_of(games, game, side ^ pos.side)[cell >> 6] |= <Word>1 << (cell & 63)
+    for side in range(2):
+        memcpy(stones_of(games, game, side), &pos.stones[side], games.geometry.words * sizeof(Word))
+    games.status[game] = Status(pos.empties, pos.side, pos.winner)
+
+
+cdef void unload_game(const Games* games, int64_t game, Position* pos) noexcept nogil:
+    cdef Status status = games.status[game]
+    cdef int side
+    start_position(pos, games.geometry, status.side)
+    pos.empties, pos.winner = status.empties, status.winner
+    for side in range(2):
+        memcpy(&pos.stones[side], stones_of(games, game, side), games.geometry.words * sizeof(Word))
+
+
+cdef int64_t first_illegal(const Games* shared, const int64_t* cells) noexcept nogil:
+    """The first unfinished game whose cell is taken or off the board, or -1."""
+    cdef Games games = shared[0]  # A local copy cannot alias the arrays.
+    cdef uint64_t cell, limit = games.geometry.cells
+    cdef int64_t game
+    cdef bint outside
+    for game in range(games.count):
+        outside = <uint64_t>cells[game] >= limit
+        cell = cells[game] & (<uint64_t>outside - 1)
+        if is_going(games.status[game]) & (
+            outside | ~empties_in(&games, plane_of(&games, game, 0), cell >> 6) >> (cell & 63) & 1
+        ):
+            return game
+    return -1
+
+
+cdef inline void step_each(Games games, const int64_t* cells) noexcept nogil:
+    cdef Status status
+    cdef Word* stones
+    cdef Word* mover
+    cdef Word* other
+    cdef int word
+    cdef int64_t game
+    cdef Cell cell
+    cdef Bit bit
+    for game in range(games.count):
+        status = games.status[game]
+        if not is_going(status):
+            continue
+        cell = cells[game]
+        bit, stones = games.geometry.bit_of[cell], stones_of(&games, game, status.side)
+        status.winner = (status.side + 1) * completes_line(games.geometry, stones, bit) - 1
+        stones[bit >> 6] |= <Word>1 << (bit & 63)
+        mover, other = plane_of(&games, game, 0), plane_of(&games, game, 1)
+        for word in range(games.plane_words):
+            mover[word], other[word] = other[word], mover[word]
+        other[cell >> 6] |= <Word>1 << (cell & 63)
+        status.side ^= 1
+        status.empties -= 1
+        games.status[game] = status
+
+
+cdef inline uint64_t draw_each(Games games, int64_t* cells) noexcept nogil:
+    cdef const Word* planes
+    cdef int64_t game
+    cdef int i, word, rank, before
+    cdef bint past
+    for game in range(games.count):
+        if not is_going(games.status[game]):
+            cells[game] = -1
+            continue
+        planes, word = plane_of(&games, game, 0), 0
+        rank = random_below(&games.random, games.status[game].empties)
+        for i in range(games.plane_words - 1):
+            before = count_bits(empties_in(&games, planes, i))
+            past = (word == i) & (rank >= before)
+            word += past
+            rank -= past * before
+        cells[game] = 64 * word + nth_bit(empties_in(&games, planes, word), rank)
+    return games.random
+
+
+cdef inline void mask_each(Games games, uint8_t* out) noexcept nogil:
+    cdef Word masks[CHUNK * MAX_WORDS]
+    cdef int i, word, count, words = games.plane_words, cells = games.geometry.cells
+    cdef int64_t chunk, first
+    cdef Word going
+    for chunk in range((games.count + CHUNK - 1) // CHUNK):
+        first = chunk * CHUNK
+        count = min(games.count - first, CHUNK)
+        for i in range(count):
+            going = -<Word>is_going(games.status[first + i])
+            for word in range(words):
+                masks[i * words + word] = going & empties_in(
+                    &games, plane_of(&games, first + i, 0), word
+                )
+        spread_bits(masks, words, count, cells, out + first * cells)
+
+
+# The loops over a plane's words are too short to pay for themselves. Where their length is plain
+# to the compiler it unrolls them, so the two commonest lengths get a call of their own.
+
+
+cdef inline Games with_words(const Games* games, int plane_words) noexcept nogil:
+    cdef Games known = games[0]
+    known.plane_words = plane_words
+    return known
+
+
+cdef void step_games(Games* games, const int64_t* cells) noexcept nogil:
+    if games.plane_words == 1:
+        step_each(with_words(games, 1), cells)
+    elif games.plane_words == 4:
+        step_each(with_words(games, 4), cells)
+    else:
+        step_each(games[0], cells)
+
+
+cdef void draw_moves(Games* games, int64_t* cells) noexcept nogil:
+    if games.plane_words == 1:
+        games.random = draw_each(with_words(games, 1), cells)
+    elif games.plane_words == 4:
+        games.random = draw_each(with_words(games, 4), cells)
+    else:
+        games.random = draw_each(games[0], cells)
+
+
+cdef void write_masks(const Games* games, uint8_t* out) noexcept nogil:
+    if games.plane_words == 1:
+        mask_each(with_words(games, 1), out)
+    elif games.plane_words == 4:
+        mask_each(with_words(games, 4), out)
+    else:
+        mask_each(games[0], out)
+
+
+cdef void write_planes(const Games* games, uint8_t* out) noexcept nogil:
+    spread_bits(games.planes, games.plane_words, 2 * games.count, games.geometry.cells, out)

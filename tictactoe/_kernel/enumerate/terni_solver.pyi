@@ -1,0 +1,13 @@
+from collections.abc import Iterable
+from typing import final
+
+from ..game.snapshot import Snapshot
+
+@final
+class Maze:
+    def __new__(
+        cls, game: Snapshot, centre_opening: bool, adjacent: bool, codes: Iterable[int]
+    ) -> Maze: ...
+    def perft(self, depth: int | None) -> int: ...
+    def playouts(self, games: int, seed: int) -> tuple[int, int, int, int]: ...
+    def scores(self) -> tuple[int, dict[int, int]]: ...

@@ -1,0 +1,13 @@
+from typing import final
+
+from ..game.snapshot import Snapshot
+
+@final
+class Question:
+    def __new__(
+        cls, game: Snapshot, by_mover: bool, deadline: int | None = None, shared: bool = False
+    ) -> Question: ...
+    @property
+    def width(self) -> int: ...
+    @property
+    def lines(self) -> int: ...

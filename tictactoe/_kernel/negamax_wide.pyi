@@ -1,1 +1,0 @@
-from .negamax_narrow import Prover as Prover

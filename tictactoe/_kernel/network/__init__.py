@@ -1,0 +1,1 @@
+"""The evaluator: a small network, in the manner of NNUE, that scores positions and moves."""

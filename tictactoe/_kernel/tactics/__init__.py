@@ -1,0 +1,1 @@
+"""What a stone would threaten on each cell, kept up to date move by move."""

@@ -1,0 +1,1 @@
+"""The provers that follow threats. They prove wins, and only wins."""

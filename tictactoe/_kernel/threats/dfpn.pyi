@@ -1,0 +1,23 @@
+from typing import final
+
+from ..base.limits import Limits
+from ..base.table import TableMemory
+from ..game.snapshot import Snapshot
+from ..network.weights import Weights
+
+@final
+class ThreatSearch:
+    def __new__(
+        cls,
+        game: Snapshot,
+        by_mover: bool,
+        memory: TableMemory,
+        weights: Weights,
+        hints: TableMemory | None = None,
+        zones: bool = True,
+    ) -> ThreatSearch: ...
+    def run(self, limits: Limits, thread: int = 0) -> bool | None: ...
+    @property
+    def move(self) -> int | None: ...
+    @property
+    def spared(self) -> int: ...
