@@ -1,4 +1,4 @@
-"""Seeded positions and simple players, for the tests and for benchmarks/verify.py."""
+"""Seeded positions and simple players, for the tests and for tests/long/verify.py."""
 
 import random
 

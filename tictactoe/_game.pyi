@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from typing_extensions import Self, disjoint_base
 
 from ._kernel.game.snapshot import Snapshot
-from ._notation import Grid
+from ._text.notation import Grid
 from .player import Player
 from .results import Solution
 

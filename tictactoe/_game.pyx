@@ -24,7 +24,8 @@ from ._kernel.game.position cimport (
 )
 from ._kernel.game.snapshot cimport Snapshot
 
-from . import _checks, _notation
+from ._run import checks
+from ._text import notation
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import O, X
 
@@ -48,7 +49,7 @@ cdef int refuse_unready(game) except -1:
 cdef Side side_of(player) except -1:
     if player is X:
         return 0
-    return _checks.player(player, "the player", InvalidBoardError) is O
+    return checks.player(player, "the player", InvalidBoardError) is O
 
 
 cdef list cell_list(const Geometry* geometry, const Bitboard* bits):
@@ -100,7 +101,7 @@ def restore(cls, version, text):
         raise InvalidBoardError("the pickle is damaged: it holds no board")
     if version != PICKLE_VERSION:
         raise InvalidBoardError(
-            f"the pickle has format {_checks.show(version)}; this release reads {PICKLE_VERSION}"
+            f"the pickle has format {checks.show(version)}; this release reads {PICKLE_VERSION}"
         )
     game = cls._blank(cls)
     game._load(text)
@@ -141,7 +142,7 @@ cdef class Game:
         """Start from the stones of a checked grid."""
         cdef Position pos
         cdef Cell cell
-        rows, cols, _ = _checks.shape(grid.rows, grid.cols, k)
+        rows, cols, _ = checks.shape(grid.rows, grid.cols, k)
         start_position(&pos, geometry_for(rows, cols, k), side_of(turn))
         for cell in range(pos.geometry.cells):
             if grid.stones[cell]:
@@ -158,19 +159,19 @@ cdef class Game:
         cdef int overflow = 0
         cdef long cell
         if isinstance(move, str):
-            row, col = _notation.read_name(move)
+            row, col = notation.read_name(move)
         elif isinstance(move, (tuple, list)):
             if len(move) != 2:
-                raise IllegalMoveError(f"{_checks.show(move)} is no move: expected (row, col)")
+                raise IllegalMoveError(f"{checks.show(move)} is no move: expected (row, col)")
             row, col = move
-            row, col = _checks.integer(row, "a row"), _checks.integer(col, "a column")
+            row, col = checks.integer(row, "a row"), checks.integer(col, "a column")
         else:
             try:
-                number = _checks.integer(move, "a move")
+                number = checks.integer(move, "a move")
             except TypeError:
                 raise TypeError(
                     "a move must be a cell number, a (row, col) pair or a name such as 'b2', "
-                    f"not {_checks.show(move)}"
+                    f"not {checks.show(move)}"
                 ) from None
             cell = PyLong_AsLongAndOverflow(number, &overflow)
             geometry = ready(self)
@@ -181,9 +182,9 @@ cdef class Game:
         if 0 <= row < geometry.rows and 0 <= col < geometry.cols:
             return <int>row * geometry.cols + <int>col
         raise IllegalMoveError(
-            f"{_checks.show(move)} is off the {geometry.rows}x{geometry.cols} board: expected "
+            f"{checks.show(move)} is off the {geometry.rows}x{geometry.cols} board: expected "
             f"0 to {geometry.cells - 1}, or a1 to "
-            f"{_notation.cell_name(geometry.rows - 1, geometry.cols - 1)}"
+            f"{notation.cell_name(geometry.rows - 1, geometry.cols - 1)}"
         )
 
     cdef int refuse_taken(self, Cell cell) except -1:
@@ -266,7 +267,7 @@ cdef class Game:
 
     def name(self, move):
         """Return a name such as "b2"."""
-        return _notation.cell_name(*Game.coords(self, move))
+        return notation.cell_name(*Game.coords(self, move))
 
     def symmetries(self):
         """Return the board's images, with their moves, in the order of `symmetry_maps`.
@@ -302,7 +303,7 @@ cdef class Game:
 
         With `numbers`, stones show their move numbers. `values` is what `solve_moves` returns.
         """
-        from ._svg import draw
+        from ._text.svg import draw
         return draw(self, numbers=numbers, values=values, size=size)
 
     def _repr_svg_(self):
@@ -317,10 +318,10 @@ cdef class Game:
         options = self._options()
         if moves and self.plies:
             options.update(self._history_options())
-        return _notation.write_position(self._grid(), options)
+        return notation.write_position(self._grid(), options)
 
     def __str__(self):
-        return _notation.write_diagram(self._grid(), self._options())
+        return notation.write_diagram(self._grid(), self._options())
 
     def __repr__(self):
         if self.pos.geometry == NULL:
@@ -359,7 +360,7 @@ cdef class Game:
         cdef Position pos = self.pos
         cdef int[3] marks = [0, 1, -1]
         stones = [marks[owner(&pos, geometry.bit_of[cell]) + 1] for cell in range(geometry.cells)]
-        return _notation.Grid(geometry.rows, geometry.cols, stones)
+        return notation.Grid(geometry.rows, geometry.cols, stones)
 
     def _snapshot(self):
         cdef Snapshot shot = Snapshot.__new__(Snapshot)
@@ -434,7 +435,7 @@ cdef kind_of(Game game):
 def plain_copy(game, what, kinds=None):
     """A plain copy for a search, on which no subclass's code runs. `kinds` lists `_kind`s."""
     if not isinstance(game, Game):
-        raise TypeError(f"{what} takes a board, not {_checks.show(game)}")
+        raise TypeError(f"{what} takes a board, not {checks.show(game)}")
     kind = kind_of(game)
     if kind is Game or (kinds is not None and kind._kind not in kinds):
         raise TypeError(f"{what} does not apply to {kind.__name__}")

@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from . import _checks, _notation, _players
 from ._game import Game, plain_copy
-from ._players import AnyPlayer
-from ._tasks import in_order
+from ._run import checks, players
+from ._run.executors import in_order
+from ._run.players import AnyPlayer
+from ._text import notation
 from .engine import Engine
 from .errors import InvalidBoardError
 from .player import O, Player, X
@@ -44,11 +45,11 @@ class Bot:
     seed: int | None = None
 
     def __post_init__(self) -> None:
-        _checks.limits(self.time, self.nodes, None, None)
+        checks.limits(self.time, self.nodes, None, None)
         self._player(self.seed)
 
     def __str__(self) -> str:
-        return "tictactoe" if self.level == _checks.MAX_LEVEL else f"tictactoe level {self.level}"
+        return "tictactoe" if self.level == checks.MAX_LEVEL else f"tictactoe level {self.level}"
 
     def __call__(self, board: AnyBoard) -> int:
         return self._player(self.seed)(board)
@@ -146,14 +147,14 @@ def match(
     >>> match(Bot(), Bot(), board=Board(), games=4, seed=1)
     MatchResult(wins=0, draws=4, losses=0, elo=0)
     """
-    _players.check_player(a, "a")
-    _players.check_player(b, "b")
-    _checks.executor(executor)
-    _checks.callback(progress)
-    games = _checks.bounded(games, "games", 1, MAX_GAMES)
-    limit = None if time_limit is None else _checks.seconds(time_limit, "time_limit")
+    players.check_player(a, "a")
+    players.check_player(b, "b")
+    checks.executor(executor)
+    checks.callback(progress)
+    games = checks.bounded(games, "games", 1, MAX_GAMES)
+    limit = None if time_limit is None else checks.seconds(time_limit, "time_limit")
     starts = _starts(plain_copy(board, "match"), openings)
-    rng = random.Random(_checks.seed(seed))
+    rng = random.Random(checks.seed(seed))
     rng.shuffle(starts)
     tasks = (
         (a, b, starts[game // 2 % len(starts)], game, rng.getrandbits(62), limit)
@@ -184,7 +185,7 @@ def _starts(board: AnyBoard, openings: Iterable[Any] | None) -> list[AnyBoard]:
         if isinstance(opening, Game):
             start = plain_copy(opening, "match")
         else:
-            start = _notation.push_all(board.copy(), opening)
+            start = notation.push_all(board.copy(), opening)
         if type(start) is not type(board) or _shape(start) != _shape(board):
             raise InvalidBoardError(f"opening {number} is not on the match's board")
         if start.is_over:
@@ -205,12 +206,12 @@ def _play(
     colour = O if game % 2 else X
     record = Record(start.copy())
     board = record.board
-    names = {colour: _players.name_of(a), colour.opponent: _players.name_of(b)}
+    names = {colour: players.name_of(a), colour.opponent: players.name_of(b)}
     record.tags.update(PB=names[X], PW=names[O], RO=str(game + 1))
     forfeit, how = None, ""
-    with _players.seated(a, board, seed) as first, _players.seated(b, board, seed + 1) as second:
+    with players.seated(a, board, seed) as first, players.seated(b, board, seed + 1) as second:
         while not board.is_over:
-            reply = _players.ask(first if board.turn is colour else second, board, limit)
+            reply = players.ask(first if board.turn is colour else second, board, limit)
             if reply.move is None:
                 forfeit = Forfeit(game, "a" if board.turn is colour else "b", str(reply.fault))
                 record.tags["GC"] = f"{board.turn} {reply.fault}"

@@ -10,7 +10,7 @@ from ._kernel.base.hashing cimport mix
 from ._kernel.game.position cimport Position, put_stone, settle_winner, start_position
 from .board cimport Board
 
-from . import _checks
+from ._run import checks
 from ._game import plain_copy
 from .errors import IllegalMoveError, InvalidBoardError
 
@@ -87,7 +87,7 @@ def restore(cls, version, shape, random, grids):
     """Rebuild a pickled batch. Stored pickles name this function, so it stays here."""
     if version != PICKLE_VERSION:
         raise InvalidBoardError(
-            f"the pickle has format {_checks.show(version)}; this release reads {PICKLE_VERSION}"
+            f"the pickle has format {checks.show(version)}; this release reads {PICKLE_VERSION}"
         )
     damaged = InvalidBoardError("the pickle is damaged: it holds no batch")
     if not (isinstance(cls, type) and issubclass(cls, Batch) and type(grids) is bytes):
@@ -119,11 +119,11 @@ cdef class Batch:
     cdef bint busy
 
     def __init__(self, count, rows=3, cols=None, k=None, *, seed=None):
-        rows, cols, k = _checks.shape(rows, cols, k)
+        rows, cols, k = checks.shape(rows, cols, k)
         most = min(MAX_COUNT, MAX_TOTAL_CELLS // (rows * cols))
-        cdef int64_t size = _checks.bounded(count, "count", 0, most)
+        cdef int64_t size = checks.bounded(count, "count", 0, most)
         cdef const Geometry* geometry = geometry_for(rows, cols, k)
-        random = mix(_checks.seed(seed))
+        random = mix(checks.seed(seed))
         if self.games.geometry != NULL:
             raise RuntimeError("a Batch cannot change its size: make a new one")
         if not allocate_games(&self.games, geometry, size):
@@ -165,7 +165,7 @@ cdef class Batch:
         if out is None:
             out = numpy.empty(shape, dtype)
         elif not isinstance(out, numpy.ndarray):
-            raise TypeError(f"out must be a NumPy array, not {_checks.show(out)}")
+            raise TypeError(f"out must be a NumPy array, not {checks.show(out)}")
         plain = numpy.asarray(out)  # A subclass could misreport its size.
         if plain.dtype != dtype:
             raise TypeError(f"out must have dtype {dtype}, not {plain.dtype}")
@@ -190,10 +190,10 @@ cdef class Batch:
         return array
 
     cdef int64_t index_of(self, index) except -1:
-        number = _checks.integer(index, "a game's index")
+        number = checks.integer(index, "a game's index")
         self.geometry()
         if not -self.games.count <= number < self.games.count:
-            raise IndexError(f"game {_checks.show(number)} is not in a batch of {self.games.count}")
+            raise IndexError(f"game {checks.show(number)} is not in a batch of {self.games.count}")
         return number + self.games.count * (number < 0)
 
     def __len__(self):

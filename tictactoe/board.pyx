@@ -19,30 +19,31 @@ from ._kernel.game.position cimport (
     winning_bits,
 )
 
-from . import _checks, _notation
+from ._run import checks
+from ._text import notation
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import X
 
 
 cdef Board from_grid(grid, k, turn):
     cdef Board board = Board.__new__(Board)
-    board.take_grid(grid, _checks.shape(grid.rows, grid.cols, k)[2], turn)
+    board.take_grid(grid, checks.shape(grid.rows, grid.cols, k)[2], turn)
     return board
 
 
 cdef Board from_text(text, k, turn):
-    grid, options = _notation.read_position(text, ("k", "turn", "moves"))
+    grid, options = notation.read_position(text, ("k", "turn", "moves"))
     if "k" in options:
-        written = _notation.read_number(options["k"], "k")
-        if k is not None and _checks.integer(k, "k") != written:
+        written = notation.read_number(options["k"], "k")
+        if k is not None and checks.integer(k, "k") != written:
             raise InvalidBoardError(
-                f"the argument k={_checks.show(k)} contradicts the text's k={written}"
+                f"the argument k={checks.show(k)} contradicts the text's k={written}"
             )
         k = written
-    turn = _notation.read_turn(grid.stones, options.get("turn"), turn)
+    turn = notation.read_turn(grid.stones, options.get("turn"), turn)
     board = from_grid(grid, k, turn)
     try:
-        cells = [board.cell(name) for name in _notation.split_moves(options.get("moves", ""))]
+        cells = [board.cell(name) for name in notation.split_moves(options.get("moves", ""))]
         for cell in reversed(cells):
             turn = turn.opponent
             if grid.stones[cell] != turn:
@@ -83,7 +84,7 @@ cdef class Board(Game):
     _kind = "plain"
 
     def __init__(self, rows=3, cols=None, k=None, *, turn=X):
-        rows, cols, k = _checks.shape(rows, cols, k)
+        rows, cols, k = checks.shape(rows, cols, k)
         self.start(rows, cols, k, side_of(turn))
 
     @classmethod
@@ -98,13 +99,13 @@ cdef class Board(Game):
     @classmethod
     def from_array(cls, array, k=None, turn=None):
         """Read an array or nested lists of 1, -1 and 0, or of "X", "O" and blanks."""
-        grid = _notation.read_array(array)
-        return as_class(cls, from_grid(grid, k, _notation.read_turn(grid.stones, None, turn)))
+        grid = notation.read_array(array)
+        return as_class(cls, from_grid(grid, k, notation.read_turn(grid.stones, None, turn)))
 
     @classmethod
     def from_moves(cls, moves, rows=3, cols=None, k=None, *, turn=X):
         """Play an iterable of moves, or a text such as "h8 h7 i7", on an empty board."""
-        return _notation.push_all(cls(rows, cols, k, turn=turn), moves)
+        return notation.push_all(cls(rows, cols, k, turn=turn), moves)
 
     cdef int push_cell(self, Cell cell) except -1:
         cdef Bit bit = self.pos.geometry.bit_of[cell]
@@ -218,9 +219,9 @@ cdef class Board(Game):
     def _options(self):
         rows, cols, stones = self._grid()
         options = {}
-        if self.k != _checks.default_k(rows, cols):
+        if self.k != checks.default_k(rows, cols):
             options["k"] = str(self.k)
-        if self.turn is not _notation.usual_turn(stones):
+        if self.turn is not notation.usual_turn(stones):
             options["turn"] = str(self.turn)
         return options
 

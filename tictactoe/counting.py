@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from . import _checks
 from ._game import plain_copy
 from ._kernel.enumerate import perft as kernel
+from ._run import checks
 from .board import Board
 from .results import Tally
 
@@ -24,7 +24,7 @@ def perft(board: Board | Pente | TerniLapilli, depth: int | None = None) -> int:
     (72, 255168)
     """
     board = plain_copy(board, "perft")
-    plies = None if depth is None else _checks.bounded(depth, "depth", 0, MAX_DEPTH)
+    plies = None if depth is None else checks.bounded(depth, "depth", 0, MAX_DEPTH)
     if board._kind == "terni":
         return cast("TerniLapilli", board)._maze().perft(plies)
     return kernel.perft(board._snapshot(), plies)
@@ -37,7 +37,7 @@ def playouts(board: Board | Pente | TerniLapilli, count: int, *, seed: int | Non
     Tally(x=0, o=0, draws=10, plies=10)
     """
     board = plain_copy(board, "playouts")
-    games, bits = _checks.bounded(count, "count", 0, MAX_GAMES), _checks.seed(seed)
+    games, bits = checks.bounded(count, "count", 0, MAX_GAMES), checks.seed(seed)
     if board._kind == "terni":
         return Tally(*cast("TerniLapilli", board)._maze().playouts(games, bits))
     return Tally(*kernel.playouts(board._snapshot(), games, bits))

@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from .._kernel.alphabeta.search import DECISIVE_SCORE
+from ..analysis._review import Judgement, Mistake, judge_game, judge_position
 from ..engine import Engine
 from ..records._record import AnyBoard
 from ..results import Solution
 from . import _arguments
-from ._review import Judgement, Mistake, judge_game, judge_position
 from ._show import add_svg, put_svg
 from ._terminal import StatusLine, diagram, print_json, status, verdict
 

@@ -11,9 +11,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from .. import _checks, _notation, records
-from .._checks import show
-from .._players import AnyPlayer, describe
+from .. import records
+from .._run import checks
+from .._run.checks import show
+from .._run.players import AnyPlayer, describe
+from .._text import notation
 from ..board import Board
 from ..errors import InvalidBoardError
 from ..records._formats import SUFFIXES
@@ -76,13 +78,13 @@ def add_workers(parser: ArgumentParser) -> None:
 
 def limits(args: Namespace) -> dict[str, Any]:
     time = args.default_time if args.time is None and args.nodes is None else args.time
-    _checks.limits(time, args.nodes, None, None)
+    checks.limits(time, args.nodes, None, None)
     return {"time": time, "nodes": args.nodes}
 
 
 @contextlib.contextmanager
 def executor(args: Namespace) -> Iterator[Executor | None]:
-    if _checks.bounded(args.jobs, "--jobs", 1, 256) == 1:
+    if checks.bounded(args.jobs, "--jobs", 1, 256) == 1:
         yield None
         return
     import signal
@@ -98,12 +100,12 @@ def executor(args: Namespace) -> Iterator[Executor | None]:
 
 
 def shape(args: Namespace) -> Board:
-    return Board(*_notation.read_size(args.size or str(MOVES_SIDE)), args.k)
+    return Board(*notation.read_size(args.size or str(MOVES_SIDE)), args.k)
 
 
 def is_file(text: str) -> bool:
     """A size stays a size even if a file has its name."""
-    if text == "-" or _notation.SIZE.fullmatch(text):
+    if text == "-" or notation.SIZE.fullmatch(text):
         return False
     return text.lower().endswith(SUFFIXES) or (os.path.exists(text) and not os.path.isdir(text))
 
@@ -112,23 +114,23 @@ def game(args: Namespace) -> Record:
     """The game or position that the arguments name."""
     text, empty = args.position, _empty_variant(args)
     if text == "-":
-        text = sys.stdin.read(_notation.MAX_TEXT + 1)
+        text = sys.stdin.read(notation.MAX_TEXT + 1)
     elif text is not None and is_file(text):
         return _game_in_file(text, empty or shape(args), args)
     if text is None and empty is None:
         text = args.size or args.default_position
         if text is None:
             raise ValueError("expected a size, a position or a file (see --help)")
-    turn = args.turn and _notation.read_turn([], args.turn, None)
+    turn = args.turn and notation.read_turn([], args.turn, None)
     if empty is not None:
         return Record(_variant_position(empty, text, turn))
-    if _notation.SIZE.fullmatch(text):
-        return Record(Board(*_notation.read_size(text), args.k, turn=turn or Board().turn))
+    if notation.SIZE.fullmatch(text):
+        return Record(Board(*notation.read_size(text), args.k, turn=turn or Board().turn))
     if _is_move_list(text):
         start = Board(shape(args).rows, shape(args).cols, args.k, turn=turn or Board().turn)
-        return Record(_notation.push_all(start, text))
+        return Record(notation.push_all(start, text))
     if re.match(r"\s*[-+]?[0-9]", text):
-        _notation.read_size(text)
+        notation.read_size(text)
     return Record(Board.from_string(text, args.k, turn))
 
 
@@ -138,7 +140,7 @@ def _is_move_list(text: str) -> bool:
 
 def _game_in_file(path: str, empty: AnyBoard, args: Namespace) -> Record:
     games = records.read(path, board=empty)
-    record = games[_checks.bounded(args.number, "--number", 1, len(games)) - 1]
+    record = games[checks.bounded(args.number, "--number", 1, len(games)) - 1]
     if args.k not in (None, record.board.k) or args.turn not in (None, str(record.board.turn)):
         raise InvalidBoardError(f"-k or --turn contradicts the game in {path}")
     return record
@@ -158,15 +160,15 @@ def _empty_variant(args: Namespace) -> Pente | TerniLapilli | None:
 
 
 def _variant_position(empty: Pente | TerniLapilli, text: str | None, turn: Any) -> AnyBoard:
-    sized = text is not None and _notation.SIZE.fullmatch(text)
-    if text and sized and _notation.read_size(text) != (empty.rows, empty.cols):
+    sized = text is not None and notation.SIZE.fullmatch(text)
+    if text and sized and notation.read_size(text) != (empty.rows, empty.cols):
         raise InvalidBoardError(f"this game is played on {empty.rows}x{empty.cols}, not on {text}")
     if text is not None and not sized and not _is_move_list(text):
         rules = [f"{name}={value}" for name, value in empty._options().items()]
         return type(empty).from_string(" ".join([text, *rules]), turn)
     if turn not in (None, empty.turn):
         raise InvalidBoardError("X begins this game: --turn applies only to a grid")
-    return _notation.push_all(empty, "" if text is None or sized else text)
+    return notation.push_all(empty, "" if text is None or sized else text)
 
 
 def player(text: str, args: Namespace) -> AnyPlayer:

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from .. import _files
+from .._text import files
 from ..errors import RecordError
 from . import _arguments
 from ._terminal import StatusLine, duration, print_json, print_table, printable
@@ -48,7 +48,7 @@ class Journal:
         self.answers: dict[str, list[Any]] = {}
         if self.path is None:
             return
-        text = _files.read_text(self.path) if os.path.exists(self.path) else ""
+        text = files.read_text(self.path) if os.path.exists(self.path) else ""
         if text and not text.startswith(JOURNAL_HEADER):
             raise RecordError("this is no checkpoint of tictactoe bench", self.path, 1)
         whole = (
@@ -60,7 +60,7 @@ class Journal:
                 self.answers[key] = [move, fault, float(seconds)]
             except (ValueError, TypeError):
                 raise RecordError("the checkpoint is damaged", self.path, number) from None
-        _files.write_whole(self.path, whole.encode())
+        files.write_whole(self.path, whole.encode())
 
     def key(self, name: str, case: Case) -> str:
         return f"{name} {self.settings} {case.board.to_string()}"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from .. import _checks, records
+from .. import records
+from .._run import checks
 from ..errors import RecordError
 from . import _arguments
 from ._terminal import count, printable
@@ -36,7 +37,7 @@ def run(args: Namespace) -> int:
         game for path in args.sources for game in records.read(path, board=shape, on_error=on_error)
     ]
     if args.number is not None:
-        games = [games[_checks.bounded(args.number, "--number", 1, len(games)) - 1]]
+        games = [games[checks.bounded(args.number, "--number", 1, len(games)) - 1]]
     records.write(games, args.target)
     print(f"Wrote {count(len(games), 'game')} to {args.target}.")
     return 0

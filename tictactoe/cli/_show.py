@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from .. import _checks, _files
+from .._run import checks
+from .._text import files
 from . import _arguments
 from ._terminal import diagram, printable, status
 
@@ -37,14 +38,14 @@ def put_svg(picture: str, path: str) -> None:
     if path == "-":
         print(picture)
     else:
-        _files.write_whole(path, f"{picture}\n".encode())
+        files.write_whole(path, f"{picture}\n".encode())
 
 
 def run(args: Namespace) -> int:
     record = _arguments.game(args)
     board = record.board
     if args.ply is not None:
-        for _ in board.moves[_checks.bounded(args.ply, "--ply", 0, len(board.moves)) :]:
+        for _ in board.moves[checks.bounded(args.ply, "--ply", 0, len(board.moves)) :]:
             board.pop()
     if args.svg:
         put_svg(board.to_svg(numbers=args.numbers), args.svg)

@@ -9,7 +9,7 @@ import sys
 import time
 from typing import Any, TextIO
 
-from .._notation import COLUMNS, MARKS
+from .._text.notation import COLUMNS, MARKS
 from ..player import O, X
 from ..records._record import AnyBoard
 from ..variants import Pente, TerniLapilli

@@ -9,8 +9,8 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._players import AnyPlayer
+from .._run import checks
+from .._run.players import AnyPlayer
 from ..board import Board
 from ..engine import best_move
 from ..player import O, Player, X
@@ -35,8 +35,8 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         render_mode: str | None = None,
     ) -> None:
         self._table, self.render_mode = Table(rows, cols, k, render_mode), render_mode
-        self._opponent = opponent if callable(opponent) else _checks.level(opponent)
-        self._chosen = None if side is None else _checks.player(side, "side")
+        self._opponent = opponent if callable(opponent) else checks.level(opponent)
+        self._chosen = None if side is None else checks.player(side, "side")
         if self._chosen is not X and (self._table.board.k == 1):
             raise ValueError("with k=1 the game is over before O moves: side must be X")
         self.side, self._ended = self._chosen or X, True

@@ -9,8 +9,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._checks import show
+from .._run import checks
+from .._run.checks import show
 from ..board import Board
 from ..errors import IllegalMoveError
 from ..player import Player, X
@@ -54,7 +54,7 @@ class Table:
 
     def act(self, action: Any) -> bool:
         """Play an action, unless its cell is taken."""
-        number = _checks.integer(action, "an action")
+        number = checks.integer(action, "an action")
         if not 0 <= number < self.cells:
             raise IllegalMoveError(
                 f"an action must be from 0 to {self.cells - 1}, not {show(number)}"

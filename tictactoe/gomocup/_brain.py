@@ -15,9 +15,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from .. import _checks
-from .._checks import show
 from .._game import plain_copy
+from .._run import checks
+from .._run.checks import show
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, TicTacToeError
 from ._process import Process
@@ -55,8 +55,8 @@ class Brain:
     ) -> None:
         self._process: Process | None = None
         self.command = _arguments(command)
-        self.time = min(_checks.seconds(time), MAX_SECONDS)
-        self.timeout = self.time + 2 if timeout is None else _checks.seconds(timeout, "timeout")
+        self.time = min(checks.seconds(time), MAX_SECONDS)
+        self.timeout = self.time + 2 if timeout is None else checks.seconds(timeout, "timeout")
         self.info = dict(info or {})
         for key, value in self.info.items():
             if not re.fullmatch(r"\w+ [^\r\n]+", f"{key} {value}"):

@@ -9,8 +9,8 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 
-from .. import _checks
-from .._checks import show
+from .._run import checks
+from .._run.checks import show
 from .._version import __version__
 from ..board import Board
 from ..engine import Engine
@@ -86,7 +86,7 @@ class Game:
         return self.empty
 
     def start(self, width: int, height: int) -> str:
-        if min(width, height) < 1 or not K <= max(width, height) <= _checks.MAX_SIDE:
+        if min(width, height) < 1 or not K <= max(width, height) <= checks.MAX_SIDE:
             raise Refusal(f"a {width}x{height} board is not supported: sides go from 5 to 20")
         self.empty, self.stones = Board(height, width, K), {}
         self.used_ms, self.engine = 0.0, None
@@ -132,7 +132,7 @@ class Game:
                 break
             if line.upper() == "END":
                 raise EOFError
-            if len(fields) <= _checks.MAX_SIDE**2:
+            if len(fields) <= checks.MAX_SIDE**2:
                 fields.append(line)
         else:
             raise EOFError
@@ -179,7 +179,7 @@ class Game:
         )
         if spare < -PROCESS_MB // 4:
             raise Refusal(f"max_memory is too small: {PROCESS_MB * 3 // 4} MB are needed")
-        threads = min(max(self.info["thread_num"], 1), _checks.MAX_THREADS)
+        threads = min(max(self.info["thread_num"], 1), checks.MAX_THREADS)
         settings = min(max(spare, 1), TABLE_MB), threads
         if self.engine is None or self.engine[0] != settings:
             self.engine = settings, Engine(memory_mb=settings[0], threads=threads, level=self.level)
@@ -211,7 +211,7 @@ def serve(commands: Iterable[str], reply: Callable[[str], object], *, level: int
     7,7
     """
     lines = filter(None, (line.strip("\ufeff \t\r\n") for line in commands))
-    game = Game(lines, _checks.level(level))
+    game = Game(lines, checks.level(level))
     for line in lines:
         command, rest = [*line.split(None, 1), "", ""][:2]
         try:

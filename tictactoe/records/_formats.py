@@ -6,9 +6,9 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from .. import _files
-from .._checks import show
 from .._game import plain_copy
+from .._run.checks import show
+from .._text import files
 from ..board import Board
 from ..errors import RecordError
 from ..variants import Pente, TerniLapilli
@@ -22,7 +22,7 @@ _SGF = re.compile(r"\s*\(\s*;")
 
 
 def read(
-    path: _files.Path,
+    path: files.Path,
     *,
     board: AnyBoard | None = None,
     on_error: Callable[[RecordError], object] | None = None,
@@ -33,11 +33,11 @@ def read(
     A damaged game, or one under another rule, raises `RecordError`; with `on_error`, that is
     called with the error instead, and the game is skipped. `encoding` overrides the guess.
     """
-    name = _files.name_of(path)
+    name = files.name_of(path)
     shape = _empty(Board(DEFAULT_SIDE) if board is None else plain_copy(board, "read"))
     if on_error is not None and not callable(on_error):
         raise TypeError(f"on_error must be callable, not {show(on_error)}")
-    text = _files.read_text(name, encoding)
+    text = files.read_text(name, encoding)
     games = list(_parse(text, _suffix(name), shape, fail_fast=on_error is None))
     records = []
     for number, game in enumerate(games or [RecordError("the file holds no game", line=1)], 1):
@@ -51,12 +51,12 @@ def read(
     return records
 
 
-def write(records: Iterable[Record | AnyBoard] | Record | AnyBoard, path: _files.Path) -> None:
+def write(records: Iterable[Record | AnyBoard] | Record | AnyBoard, path: files.Path) -> None:
     """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
 
     Raises `RecordError` if the format cannot hold them. The file is replaced whole or not at all.
     """
-    name = _files.name_of(path)
+    name = files.name_of(path)
     if isinstance(records, (Record, Board, Pente, TerniLapilli)):
         records = [records]
     try:
@@ -64,7 +64,7 @@ def write(records: Iterable[Record | AnyBoard] | Record | AnyBoard, path: _files
         data = serialise(games, name)
     except RecordError as error:
         raise RecordError(error.cause, name) from None
-    _files.write_whole(name, data)
+    files.write_whole(name, data)
 
 
 def _suffix(name: str) -> str:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .._checks import default_k, show
-from .._notation import MAX_TEXT, read_number, read_size, split_moves
+from .._run.checks import default_k, show
+from .._text.notation import MAX_TEXT, read_number, read_size, split_moves
 from ..board import Board
 from ..errors import RecordError, TicTacToeError
 from ..player import O, Player

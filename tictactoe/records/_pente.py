@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from .._checks import show
+from .._run.checks import show
 from ..errors import RecordError
 from ..player import O, X
 from ..variants import Pente

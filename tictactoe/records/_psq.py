@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .._checks import default_k, show
+from .._run.checks import default_k, show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, X

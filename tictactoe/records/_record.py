@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from .._checks import show
 from .._game import plain_copy
+from .._run.checks import show
 from ..board import Board
 from ..errors import IllegalMoveError, RecordError
 from ..player import O, Player, X

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, unquote
 
-from .._checks import default_k, show
+from .._run.checks import default_k, show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, Player, X

@@ -4,7 +4,7 @@ from ._case import Case
 from ._census import TrainingArrays, positions, training_arrays
 from ._generate import generate
 from ._grade import Answer, Report, grade
-from ._table import read, write
+from ._tsv import read, write
 
 __all__ = [
     "Answer",

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .._checks import show
 from .._game import plain_copy
+from .._run.checks import show
 from ..board import Board
 from ..results import merit, sign
 

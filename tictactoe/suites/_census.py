@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
 from .._game import plain_copy
 from .._kernel.enumerate.census import Census
+from .._run import checks
 from ..board import Board
 
 MAX_TOTAL_CELLS = 500_000_000
@@ -50,7 +50,7 @@ def training_arrays(board: Board, *, symmetric: bool = False) -> TrainingArrays:
     (5478, 765)
     """
     board = plain_copy(board, "a list of positions", ("plain",))
-    census = Census(board._snapshot(), _checks.flag(symmetric, "symmetric"))
+    census = Census(board._snapshot(), checks.flag(symmetric, "symmetric"))
     if census.count * board.rows * board.cols > MAX_TOTAL_CELLS:
         raise ValueError(
             f"{census.count:,} positions of this size pass the limit of {MAX_TOTAL_CELLS:,} cells"

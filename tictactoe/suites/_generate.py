@@ -12,13 +12,14 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING
 
-from .. import _checks, _files
 from .._game import plain_copy
-from .._tasks import in_order
+from .._run import checks
+from .._run.executors import in_order
+from .._text import files
 from ..board import Board
 from ..errors import InvalidBoardError, LimitReached, RecordError
 from ..solver import solve_moves
-from . import _table
+from . import _tsv
 from ._case import Case, from_scores
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def generate(
     *,
     seed: int | None,
     executor: Executor | None = None,
-    checkpoint: _files.Path | None = None,
+    checkpoint: files.Path | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> list[Case]:
     """Return `count` solved, unfinished positions that play can reach from `board`.
@@ -52,9 +53,9 @@ def generate(
     [False, False, False]
     """
     board = plain_copy(board, "generate", ("plain",))
-    count, bits = _checks.bounded(count, "count", 0, MAX_COUNT), _checks.seed(seed)
-    _checks.executor(executor)
-    _checks.callback(progress)
+    count, bits = checks.bounded(count, "count", 0, MAX_COUNT), checks.seed(seed)
+    checks.executor(executor)
+    checks.callback(progress)
     if board.is_over:
         raise InvalidBoardError("the game is over: there is no position to generate")
     if board._empties() < 20 and count > 3 ** board._empties():
@@ -80,26 +81,26 @@ def generate(
 class Harvest:
     """The cases so far. Draw number n depends on the seed and on n alone."""
 
-    def __init__(self, start: Board, seed: int, path: _files.Path | None) -> None:
+    def __init__(self, start: Board, seed: int, path: files.Path | None) -> None:
         self.start, self.seed, self.path = start, seed, path
         self.cases: dict[int, Case] = {}
         self.draws = self.idle = 0
         self.job = hashlib.sha256(f"{start.to_string()} {seed}".encode()).hexdigest()[:16]
         self.due = 0.0
-        if path is not None and os.path.exists(_files.name_of(path)) and os.path.getsize(path):
-            title = re.match(rf"# generate {self.job} ([0-9]+) ([0-9]+)\s", _files.read_text(path))
+        if path is not None and os.path.exists(files.name_of(path)) and os.path.getsize(path):
+            title = re.match(rf"# generate {self.job} ([0-9]+) ([0-9]+)\s", files.read_text(path))
             if title is None:
                 raise RecordError(
                     "this is no checkpoint of that board and seed", os.fspath(path), 1
                 )
-            self.cases = {case.board.key(symmetric=True): case for case in _table.read(path)}
+            self.cases = {case.board.key(symmetric=True): case for case in _tsv.read(path)}
             self.draws, self.idle = int(title[1]), int(title[2])
         self.save()
 
     def save(self) -> None:
         if self.path is not None:
             started, title = time.monotonic(), f"# generate {self.job} {self.draws} {self.idle}\n"
-            _files.write_whole(self.path, (title + _table.to_text(self.cases.values())).encode())
+            files.write_whole(self.path, (title + _tsv.to_text(self.cases.values())).encode())
             # A long file is saved less often.
             self.due = started + SAVE_SECONDS + 10 * (time.monotonic() - started)
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .. import _checks, _players
-from .._players import AnyPlayer
-from .._tasks import in_order
+from .._run import checks, players
+from .._run.executors import in_order
+from .._run.players import AnyPlayer
 from ..board import Board
 from ..results import sign
 from ._case import Case, check
@@ -88,16 +88,16 @@ def grade(
     >>> grade(best_move, generate(Board(), 20, seed=1))
     Report(total=20, optimal=20)
     """
-    _players.check_player(player, "player")
-    _checks.executor(executor)
-    _checks.callback(progress)
-    limit = None if time_limit is None else _checks.seconds(time_limit, "time_limit")
+    players.check_player(player, "player")
+    checks.executor(executor)
+    checks.callback(progress)
+    limit = None if time_limit is None else checks.seconds(time_limit, "time_limit")
     cases = list(cases)
     for case in cases:
         check(case)
     cases = [case for case in cases if case.moves]
     answers = []
-    replies = in_order(executor, _players.ask, ((player, case.board, limit) for case in cases))
+    replies = in_order(executor, players.ask, ((player, case.board, limit) for case in cases))
     try:
         for case, reply in zip(cases, replies, strict=True):
             answers.append(Answer(case, reply.move, reply.fault, reply.seconds))

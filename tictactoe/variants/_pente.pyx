@@ -17,7 +17,8 @@ from .._kernel.base.platform cimport count_bits
 from .._kernel.game.position cimport NOBODY, Side, empty_bits, is_finished, owner, winning_bits
 from .._kernel.game.snapshot cimport Snapshot
 
-from .. import _checks, _notation
+from .._run import checks
+from .._text import notation
 from .._game import plain_copy
 from ..errors import IllegalMoveError, InvalidBoardError
 
@@ -25,10 +26,10 @@ cdef int MAX_PAIRS = PAIRS_TO_WIN - 1 + 8  # The last move can capture in all ei
 
 
 cdef tuple read_pairs(text):
-    counts = tuple([_notation.read_number(count, "pairs") for count in text.split(",")])
+    counts = tuple([notation.read_number(count, "pairs") for count in text.split(",")])
     if len(counts) != 2 or max(counts) > MAX_PAIRS:
         raise InvalidBoardError(
-            f"pairs= must be two counts from 0 to {MAX_PAIRS}, not {_checks.show(text)}"
+            f"pairs= must be two counts from 0 to {MAX_PAIRS}, not {checks.show(text)}"
         )
     return counts
 
@@ -38,10 +39,10 @@ cdef Pente set_up(grid, options, turn):
     if (grid.rows, grid.cols) != (PENTE_SIDE, PENTE_SIDE):
         raise InvalidBoardError(f"Pente is played on 19x19, not on {grid.rows}x{grid.cols}")
     if options.get("rule", "tournament") != "tournament":
-        raise InvalidBoardError(f"rule= must be tournament, not {_checks.show(options['rule'])}")
+        raise InvalidBoardError(f"rule= must be tournament, not {checks.show(options['rule'])}")
     by_x, by_o = read_pairs(options.get("pairs", "0,0"))
     played = grid.stones + [1] * (2 * by_o) + [-1] * (2 * by_x)
-    turn = _notation.read_turn(played, options.get("turn"), turn)
+    turn = notation.read_turn(played, options.get("turn"), turn)
     board.take_grid(grid, 5, turn)
     board.captures.pairs[0], board.captures.pairs[1] = by_x, by_o
     board.captures.tournament = "rule" in options
@@ -53,15 +54,15 @@ cdef Pente set_up(grid, options, turn):
 
 
 cdef Pente from_text(text, turn):
-    grid, options = _notation.read_position(text, ("pairs", "rule", "turn", "from", "moves"))
+    grid, options = notation.read_position(text, ("pairs", "rule", "turn", "from", "moves"))
     cdef Pente board = set_up(grid, options, turn)
     if "moves" not in options:
         return board
     start = Pente(tournament=board.tournament)
     if "from" in options:
-        grid, start_options = _notation.read_start(options["from"], ("pairs", "rule", "turn"))
+        grid, start_options = notation.read_start(options["from"], ("pairs", "rule", "turn"))
         start = set_up(grid, start_options, None)
-    return _notation.replay(start, options["moves"], board)
+    return notation.replay(start, options["moves"], board)
 
 
 cdef class Pente(Game):
@@ -77,7 +78,7 @@ cdef class Pente(Game):
     _kind = "pente"
 
     def __init__(self, *, tournament=False):
-        self.captures.tournament = _checks.flag(tournament, "tournament")
+        self.captures.tournament = checks.flag(tournament, "tournament")
         self.captures.pairs[0] = self.captures.pairs[1] = 0
         self.start(PENTE_SIDE, PENTE_SIDE, 5, 0)
 
@@ -92,7 +93,7 @@ cdef class Pente(Game):
     @classmethod
     def from_moves(cls, moves, *, tournament=False):
         """Play an iterable of moves, or a text such as "j10 k10", on an empty board."""
-        return _notation.push_all(cls(tournament=tournament), moves)
+        return notation.push_all(cls(tournament=tournament), moves)
 
     cdef int copy_from(self, Game other) except -1:
         cdef Pente source = <Pente?>other
@@ -204,13 +205,13 @@ cdef class Pente(Game):
             options["pairs"] = f"{by_x},{by_o}"
         if self.captures.tournament:
             options["rule"] = "tournament"
-        if self.turn is not _notation.usual_turn([*self._grid().stones, 2 * (by_o - by_x)]):
+        if self.turn is not notation.usual_turn([*self._grid().stones, 2 * (by_o - by_x)]):
             options["turn"] = str(self.turn)
         return options
 
     def _history_options(self):
         start = plain_copy(self, "to_string")
-        return _notation.history_from_start(start, Pente(tournament=start.tournament))
+        return notation.history_from_start(start, Pente(tournament=start.tournament))
 
     def _load(self, text):
         self.copy_from(from_text(text, None))

@@ -7,7 +7,8 @@ from .._kernel.game.geometry cimport Cell
 from .._kernel.game.position cimport NOBODY, Position, owner
 from .._kernel.game.terni cimport *
 
-from .. import _checks, _notation
+from .._run import checks
+from .._text import notation
 from .._game import plain_copy
 from .._kernel.enumerate.terni_solver import Maze
 from ..errors import IllegalMoveError, InvalidBoardError
@@ -24,8 +25,8 @@ cdef TerniLapilli set_up(grid, options, turn):
         raise InvalidBoardError("in terni lapilli each side has at most three stones")
     for name, value in OPTIONS.items():
         if options.get(name, value) != value:
-            raise InvalidBoardError(f"{name}= must be {value}, not {_checks.show(options[name])}")
-    board.take_grid(grid, 3, _notation.read_turn(grid.stones, options.get("turn"), turn))
+            raise InvalidBoardError(f"{name}= must be {value}, not {checks.show(options[name])}")
+    board.take_grid(grid, 3, notation.read_turn(grid.stones, options.get("turn"), turn))
     board.rules = TerniRules("centre" not in options, "slide" not in options)
     board.repeated = "end" in options
     if board.repeated and (board.pos.winner != NOBODY or board.pos.empties > POINTS - 2 * STONES):
@@ -34,15 +35,15 @@ cdef TerniLapilli set_up(grid, options, turn):
 
 
 cdef TerniLapilli from_text(text, turn):
-    grid, options = _notation.read_position(text, (*OPTIONS, "turn", "from", "moves"))
+    grid, options = notation.read_position(text, (*OPTIONS, "turn", "from", "moves"))
     cdef TerniLapilli board = set_up(grid, options, turn)
     if "moves" not in options:
         return board
     start = TerniLapilli(centre_opening=board.centre_opening, adjacent=board.adjacent)
     if "from" in options:
-        grid, start_options = _notation.read_start(options["from"], (*OPTIONS, "turn"))
+        grid, start_options = notation.read_start(options["from"], (*OPTIONS, "turn"))
         start = set_up(grid, start_options, None)
-    return _notation.replay(start, options["moves"], board)
+    return notation.replay(start, options["moves"], board)
 
 
 cdef class TerniLapilli(Game):
@@ -62,8 +63,8 @@ cdef class TerniLapilli(Game):
     _kind = "terni"
 
     def __init__(self, *, centre_opening=True, adjacent=True):
-        cdef bint centre = _checks.flag(centre_opening, "centre_opening")
-        self.rules = TerniRules(centre, _checks.flag(adjacent, "adjacent"))
+        cdef bint centre = checks.flag(centre_opening, "centre_opening")
+        self.rules = TerniRules(centre, checks.flag(adjacent, "adjacent"))
         self.repeated = False
         self.start(3, 3, 3, 0)
 
@@ -78,7 +79,7 @@ cdef class TerniLapilli(Game):
     @classmethod
     def from_moves(cls, moves, *, centre_opening=True, adjacent=True):
         """Play an iterable of moves, or a text such as "b2 a1", on an empty board."""
-        return _notation.push_all(cls(centre_opening=centre_opening, adjacent=adjacent), moves)
+        return notation.push_all(cls(centre_opening=centre_opening, adjacent=adjacent), moves)
 
     cdef int copy_from(self, Game other) except -1:
         cdef TerniLapilli source = <TerniLapilli?>other
@@ -93,11 +94,11 @@ cdef class TerniLapilli(Game):
             return POINTS * (source + 1) + self.read_cell(move.partition("-")[2])
         if isinstance(move, (str, tuple, list)):
             return self.read_cell(move)
-        number = _checks.integer(move, "a move")
+        number = checks.integer(move, "a move")
         ready(self)
         if not 0 <= number < MOVE_NUMBERS:
             raise IllegalMoveError(
-                f"{_checks.show(number)} is no move: expected a point from 0 to 8, "
+                f"{checks.show(number)} is no move: expected a point from 0 to 8, "
                 "or a slide from 9 to 89"
             )
         return number
@@ -227,13 +228,13 @@ cdef class TerniLapilli(Game):
     def _options(self):
         given = (not self.rules.centre_opening, not self.rules.adjacent, self.repeated)
         options = {name: OPTIONS[name] for name, on in zip(OPTIONS, given) if on}
-        if self.turn is not _notation.usual_turn(self._grid().stones):
+        if self.turn is not notation.usual_turn(self._grid().stones):
             options["turn"] = str(self.turn)
         return options
 
     def _history_options(self):
         empty = TerniLapilli(centre_opening=self.centre_opening, adjacent=self.adjacent)
-        return _notation.history_from_start(plain_copy(self, "to_string"), empty)
+        return notation.history_from_start(plain_copy(self, "to_string"), empty)
 
     def _move_image(self, move, destination):
         source, target = divmod(move, POINTS)

@@ -1,0 +1,28 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import tictactoe
+
+PACKAGE = Path(tictactoe.__file__).parent
+ON_DEMAND = ["cli", "arena", "analysis", "suites", "gomocup", "env", "records", "variants"]
+
+
+def python(code, cwd=None):
+    return subprocess.run([sys.executable, "-c", code], cwd=cwd, capture_output=True, text=True)
+
+
+def test_the_core_loads_neither_numpy_nor_the_other_modules():
+    loaded = python("import sys, tictactoe as t; t.best_move(t.Board()); print(*sys.modules)")
+    names = set(loaded.stdout.split())
+    assert "tictactoe.solver" in names and "numpy" not in names
+    assert not names & {f"tictactoe.{name}" for name in ON_DEMAND}
+
+
+def test_an_unbuilt_checkout_says_what_to_run(tmp_path):
+    unbuilt = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
+    shutil.copytree(PACKAGE, tmp_path / "tictactoe", ignore=unbuilt)
+    command = [sys.executable, "-S", "-c", "import tictactoe"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "pip install -e ." in done.stderr

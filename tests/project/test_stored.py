@@ -1,0 +1,111 @@
+"""What users have stored must open in every later release. Never regenerate these samples."""
+
+import io
+import json
+import pickle
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import tictactoe as ttt
+from tictactoe import Board, O, arena, gomocup, records, suites
+from tictactoe.cli import main
+from tictactoe.variants import Pente, TerniLapilli
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+PLAIN = Board.from_moves("b2 c1 d3", 3, 4, 3)
+PENTE = Pente.from_moves("j10 k10 a1 l10 m10", tournament=True)
+TERNI = TerniLapilli.from_moves("a1 b1 c1 a2 b3 c3 b3-b2", centre_opening=False)
+
+
+def assert_same(boards, expected):
+    assert [(board, board.moves) for board in boards] == [(each, each.moves) for each in expected]
+
+
+def test_position_strings():
+    lines = (SAMPLES / "positions-1.txt").read_text().splitlines()
+    kinds = [Board, Pente, TerniLapilli, Board]
+    boards = [kind.from_string(line) for kind, line in zip(kinds, lines, strict=True)]
+    assert_same(boards, [PLAIN, PENTE, TERNI, Board.from_moves("a1", 1, 5, 3, turn=O)])
+
+
+def test_pickles():
+    stored = pickle.loads((SAMPLES / "objects-1.pickle").read_bytes())
+    assert_same(stored["boards"], [PLAIN, PENTE, TERNI])
+    assert list(stored["batch"]) == [PLAIN, Board(3, 4)]
+    assert stored["solver"].solve(PLAIN).value == stored["engine"].search(PLAIN, time=60).value
+    assert stored["results"] == [
+        ttt.Solution(1, ttt.X, 4, 5, 6, 0.5),
+        ttt.SearchResult(4, 10, None, (4, 0), 2, 6, 0.5),
+        ttt.Tally(1, 2, 3, 40),
+    ]
+    assert stored["error"].partial == {4: stored["results"][0]}
+    assert (stored["match"].wins, stored["match"].records[0].tags["RE"]) == (1, "B+F")
+    assert stored["report"].mistakes[0].board == stored["report"].answers[0].case.board
+
+
+def test_the_other_things_that_pickle():
+    stored = pickle.loads((SAMPLES / "more-objects-1.pickle").read_bytes())
+    assert stored["bot"] == arena.Bot(level=3, nodes=500, seed=2)
+    assert PLAIN.is_legal(stored["bot"](PLAIN))
+    brain = stored["brain"]
+    assert (brain.command, brain.time, brain.info) == (["pbrain-other"], 0.5, {"max_node": 7})
+    assert vars(brain).keys() == vars(gomocup.Brain([sys.executable])).keys()
+    assert stored["progress"] == ttt.Progress(3, 0.5)
+    assert list(map(str, stored["errors"])) == ["a.psq, line 3: bad", "taken", "no", "died"]
+    assert stored["functions"][:3] == [ttt.solve, ttt.solve_moves, ttt.best_move]
+    assert stored["arrays"].observe().shape[1:] == (2, 3, 3)
+    stored["turn_env"].step(0)
+    assert stored["turn_env"].board == Board.from_moves("a2 a1", 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "board"),
+    [
+        ("game-1.psq", PLAIN),
+        ("game-1.sgf", PLAIN),
+        ("game-1.txt", PLAIN),
+        ("pente-1.txt", PENTE),
+        ("terni-1.txt", TERNI),
+    ],
+)
+def test_records(name, board):
+    (record,) = records.read(SAMPLES / name)
+    assert_same([record.board], [board])
+    assert record.tags["PB"] == "Crosses"
+    assert name.endswith(".txt") or record.times == [0.25, None, 2]
+    assert name[-3:] != "sgf" or (record.comments[0], record.tags["a tag"]) == ("a\ttab]", "é")
+
+
+def test_suites():
+    first, second = suites.read(SAMPLES / "suite-1.tsv")
+    assert first.board.to_string() == "O../.X./..O turn=X"
+    for case in (first, second):
+        assert ttt.solve(case.board, distance=True).plies == case.plies
+
+
+def test_a_checkpoint_of_generate_goes_on(tmp_path):
+    path, counts = shutil.copy(SAMPLES / "generate-1.tsv", tmp_path), []
+    cases = suites.generate(Board(4, k=3), 6, seed=5, checkpoint=path, progress=counts.append)
+    assert cases[:3] == suites.read(SAMPLES / "generate-1.tsv")
+    assert cases == suites.generate(Board(4, k=3), 6, seed=5) == suites.read(path)
+    assert min(counts) >= 3
+
+
+def test_a_checkpoint_of_bench_is_not_asked_again(tmp_path, capsys):
+    path = shutil.copy(SAMPLES / "bench-1.jsonl", tmp_path)
+    stored = [json.loads(line)[-1] for line in Path(path).read_text().splitlines()[1:]]
+    options = ["--nodes", "100", "--seed", "3", "--checkpoint", path, "--json"]
+    assert main(["bench", str(SAMPLES / "suite-1.tsv"), "level:1", *options]) == 0
+    (player,) = json.loads(capsys.readouterr().out)["players"]
+    assert (player["total"], player["optimal"]) == (2, 2)
+    assert player["seconds_per_move"] == pytest.approx(sum(stored) / 2, rel=1e-9)
+
+
+def test_a_game_saved_by_play_goes_on(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("quit\n"))
+    assert main(["play", str(SAMPLES / "saved-game-1.txt")]) == 0
+    shown = capsys.readouterr().out
+    assert "You are X, against level 2." in shown and str(Board.from_moves("b2 d4", 4)) in shown

@@ -1,0 +1,39 @@
+"""Exact answers for terni lapilli, from the kernel's backward analysis."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .._kernel.base.limits import Limits
+from ..errors import LimitReached
+from ..results import Solution, merit, sign
+
+if TYPE_CHECKING:
+    from ..variants import TerniLapilli
+
+
+def solve_moves(board: TerniLapilli, distance: bool, limits: Limits) -> dict[int, Solution]:
+    """The analysis takes a millisecond or two, so the limits are read before it and after it."""
+    if limits.reached and not board.is_over:
+        raise LimitReached(0, limits.seconds)
+    positions, scores = board._maze().scores()
+    if positions > limits.nodes_left:
+        raise LimitReached(limits.nodes_left, limits.seconds)
+    results = {}
+    for move, score in scores.items():
+        value = sign(score)
+        winner = (None, board.turn, board.turn.opponent)[value]
+        plies = abs(score) if distance and score else None
+        results[move] = Solution(value, winner, move, plies, positions, limits.seconds)
+    return results
+
+
+def solve(board: TerniLapilli, distance: bool, limits: Limits) -> Solution:
+    if board.is_over:
+        value = -1 if board.winner else 0
+        return Solution(value, board.winner, None, 0 if distance else None, 0, limits.seconds)
+    # Always the quickest win: in a game that cycles, a slower one need never arrive.
+    results = solve_moves(board, True, limits).values()
+    best = max(results, key=lambda result: merit(result.value * (result.plies or 0)))
+    plies = best.plies if distance else None
+    return Solution(best.value, best.winner, best.move, plies, best.nodes, best.seconds)
