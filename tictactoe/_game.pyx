@@ -432,7 +432,7 @@ cdef kind_of(Game game):
     return <object>kind
 
 
-def plain_copy(game, what, kinds=None):
+def base_copy(game, what, kinds=None):
     """A plain copy for a search, on which no subclass's code runs. `kinds` lists `_kind`s."""
     if not isinstance(game, Game):
         raise TypeError(f"{what} takes a board, not {checks.show(game)}")

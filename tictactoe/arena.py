@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ._game import Game, plain_copy
+from ._game import Game, base_copy
 from ._run import checks, players
 from ._run.executors import in_order
 from ._run.players import AnyPlayer
@@ -153,7 +153,7 @@ def match(
     checks.callback(progress)
     games = checks.bounded(games, "games", 1, MAX_GAMES)
     limit = None if time_limit is None else checks.seconds(time_limit, "time_limit")
-    starts = _starts(plain_copy(board, "match"), openings)
+    starts = _starts(base_copy(board, "match"), openings)
     rng = random.Random(checks.seed(seed))
     rng.shuffle(starts)
     tasks = (
@@ -183,7 +183,7 @@ def _starts(board: AnyBoard, openings: Iterable[Any] | None) -> list[AnyBoard]:
     for number, opening in enumerate([()] if openings is None else openings, 1):
         opening = opening.board if isinstance(opening, Record) else opening
         if isinstance(opening, Game):
-            start = plain_copy(opening, "match")
+            start = base_copy(opening, "match")
         else:
             start = notation.push_all(board.copy(), opening)
         if type(start) is not type(board) or _shape(start) != _shape(board):

@@ -11,7 +11,7 @@ from ._kernel.game.position cimport Position, put_stone, settle_winner, start_po
 from .board cimport Board
 
 from ._run import checks
-from ._game import plain_copy
+from ._game import base_copy
 from .errors import IllegalMoveError, InvalidBoardError
 
 PICKLE_VERSION = 1
@@ -30,7 +30,7 @@ cdef enum Job:
     LOAD
 
 
-cdef int64_t perform(Games* games, Job job, void* data) noexcept nogil:
+cdef int64_t perform(BatchState* games, Job job, void* data) noexcept nogil:
     """Returns the first game for which the job was refused, or -1."""
     cdef int8_t* numbers = <int8_t*>data
     cdef const Status* status = games.status
@@ -62,7 +62,7 @@ cdef int64_t perform(Games* games, Job job, void* data) noexcept nogil:
     return -1
 
 
-cdef int64_t load_grids(Games* games, const int8_t* rows) noexcept nogil:
+cdef int64_t load_grids(BatchState* games, const int8_t* rows) noexcept nogil:
     """Each row has the turn and then the cells, as 1, -1 or 0."""
     cdef Position pos
     cdef int64_t game
@@ -115,7 +115,7 @@ cdef class Batch:
     (Board.from_string('X../.../...'), [-1, -1])
     """
 
-    cdef Games games
+    cdef BatchState games
     cdef bint busy
 
     def __init__(self, count, rows=3, cols=None, k=None, *, seed=None):
@@ -268,7 +268,7 @@ cdef class Batch:
         return board
 
     def __setitem__(self, index, board):
-        cdef Board plain = plain_copy(board, "a Batch", ("plain",))
+        cdef Board plain = base_copy(board, "a Batch", ("plain",))
         cdef int64_t game = self.index_of(index)
         if ready(plain) != self.games.geometry:
             raise InvalidBoardError(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from ._game import plain_copy
+from ._game import base_copy
 from ._kernel.enumerate import perft as kernel
 from ._run import checks
 from .board import Board
@@ -23,7 +23,7 @@ def perft(board: Board | Pente | TerniLapilli, depth: int | None = None) -> int:
     >>> perft(Board(), 2), perft(Board())
     (72, 255168)
     """
-    board = plain_copy(board, "perft")
+    board = base_copy(board, "perft")
     plies = None if depth is None else checks.bounded(depth, "depth", 0, MAX_DEPTH)
     if board._kind == "terni":
         return cast("TerniLapilli", board)._maze().perft(plies)
@@ -36,7 +36,7 @@ def playouts(board: Board | Pente | TerniLapilli, count: int, *, seed: int | Non
     >>> playouts(Board.from_string("XOX/XOO/OX."), 10)
     Tally(x=0, o=0, draws=10, plies=10)
     """
-    board = plain_copy(board, "playouts")
+    board = base_copy(board, "playouts")
     games, bits = checks.bounded(count, "count", 0, MAX_GAMES), checks.seed(seed)
     if board._kind == "terni":
         return Tally(*cast("TerniLapilli", board)._maze().playouts(games, bits))

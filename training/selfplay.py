@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from tictactoe import Board
-from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, Search
+from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.network.weights import Weights
@@ -44,7 +44,7 @@ def chance(score):
 def play_game(weights, nodes, rng):
     board, table, rows = opening(rng), TableMemory(4 << 20), []
     while not board.is_over and len(board.moves) < MAX_PLIES:
-        search = Search(board._snapshot(), table, weights, rng.getrandbits(64))
+        search = AlphaBetaSearch(board._snapshot(), table, weights, rng.getrandbits(64))
         if board.winning_moves() or board.winning_moves(board.turn.opponent):
             board.push(search.line[0])
             rows.append(None)

@@ -11,11 +11,11 @@ import zlib
 from sampling import LARGE_SHAPES, positions, skirmish
 
 from tictactoe import Board, Engine, LimitReached, solve
-from tictactoe._kernel.alphabeta.search import Search
+from tictactoe._kernel.alphabeta.search import AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
-from tictactoe._kernel.exact.line_game import Question
+from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._run.threads import weights_for
 from tictactoe.variants import Pente
@@ -54,7 +54,7 @@ def table():
 
 def exact(board, by_mover, deadline=None, width=narrow, nodes=100_000):
     limits = Limits(nodes=nodes)
-    search = width.Prover(Question(board._snapshot(), by_mover, deadline), table())
+    search = width.ExactSearch(LineGame(board._snapshot(), by_mover, deadline), table())
     wins = search.run(limits)
     return limits.nodes, wins, search.move
 
@@ -67,7 +67,7 @@ def threats(board, by_mover):
 
 
 def alpha_beta(board, depth):
-    limits, search = Limits(), Search(board._snapshot(), table(), weights_for(board.k), 1)
+    limits, search = Limits(), AlphaBetaSearch(board._snapshot(), table(), weights_for(board.k), 1)
     search.target = depth
     search.run(limits)
     return limits.nodes, search.score, search.line

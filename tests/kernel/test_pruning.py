@@ -7,23 +7,23 @@ from functools import cache
 import pytest
 from reference import Plain, best
 from sampling import LARGE_SHAPES, after, positions, skirmish
-from tictactoe._kernel.exact.pruning import Rule
+from tictactoe._kernel.exact.pruning import Pruning
 
 from tictactoe import Board, solve
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
-from tictactoe._kernel.exact.line_game import Question
+from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._run.threads import weights_for
 
-ALL = sum(Rule)
-NEEDS = {Rule.DEADLINE: Rule.FORKS}
+ALL = sum(Pruning)
+NEEDS = {Pruning.DEADLINE: Pruning.FORKS}
 
 
 def ask(board, by_mover, rules, deadline=None, search=narrow, nodes=None):
-    prover = search.Prover(
-        Question(board._snapshot(), by_mover, deadline), TableMemory(1 << 20), rules
+    prover = search.ExactSearch(
+        LineGame(board._snapshot(), by_mover, deadline), TableMemory(1 << 20), rules
     )
     return prover.run(Limits(nodes=nodes)), prover
 
@@ -35,7 +35,7 @@ def fired(prover, rule):
 def assert_move_works(board, by_mover, wins, prover, deadline=None):
     if prover.move is not None and not after(board, prover.move).is_over:
         left = deadline and deadline - by_mover
-        assert ask(after(board, prover.move), not by_mover, Rule.TABLE, left)[0] == wins, board
+        assert ask(after(board, prover.move), not by_mover, Pruning.TABLE, left)[0] == wins, board
 
 
 def mirrored(board):
@@ -62,11 +62,11 @@ def test_plain_search_agrees_with_minimax():
             assert ask(board, False, 0, deadline)[0] == (0 < -top <= 2 * (deadline or 99))
 
 
-@pytest.mark.parametrize("rule", list(Rule), ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", list(Pruning), ids=lambda rule: rule.name)
 def test_each_rule_alone(rule):
     firings, rng = 0, random.Random(1)
     for board, by_mover in itertools.product(pool()[::-1], (True, False)):
-        deadline = rng.choice([2, 3, 4] + [None] * (0 if rule is Rule.DEADLINE else 9))
+        deadline = rng.choice([2, 3, 4] + [None] * (0 if rule is Pruning.DEADLINE else 9))
         wins, prover = ask(board, by_mover, rule | NEEDS.get(rule, 0), deadline)
         if fired(prover, rule):
             assert wins == ask(board, by_mover, 0, deadline)[0], (board, by_mover, deadline)
@@ -82,21 +82,21 @@ def test_any_mix_of_rules_on_one_word_or_many():
     rng = random.Random(2)
     for board in itertools.islice(positions(8, 12, 20), 1500):
         by_mover, deadline = rng.random() < 0.5, rng.choice([None, None, None, 3, 5])
-        plain = ask(board, by_mover, Rule.TABLE | Rule.POTENTIAL, deadline)[0]
-        for rules in (ALL, rng.getrandbits(len(Rule)) | Rule.ZONES | Rule.TABLE):
+        plain = ask(board, by_mover, Pruning.TABLE | Pruning.POTENTIAL, deadline)[0]
+        for rules in (ALL, rng.getrandbits(len(Pruning)) | Pruning.ZONES | Pruning.TABLE):
             search = rng.choice([narrow, wide])
             assert ask(board, by_mover, rules, deadline, search)[0] == plain, (board, rules)
 
 
 def test_each_rule_off_on_sparse_boards():
     for board in itertools.islice(positions(9, 22, 28), 40):
-        answers = {ask(board, True, ALL ^ rule, nodes=200_000)[0] for rule in [0, *Rule]}
+        answers = {ask(board, True, ALL ^ rule, nodes=200_000)[0] for rule in [0, *Pruning]}
         assert len(answers - {None}) == 1, board
 
 
 def test_a_search_in_many_stints_gives_the_same_answer():
     for board in itertools.islice(positions(10, 16, 22), 100):
-        prover = narrow.Prover(Question(board._snapshot(), True), TableMemory(1 << 20))
+        prover = narrow.ExactSearch(LineGame(board._snapshot(), True), TableMemory(1 << 20))
         answers = (prover.run(Limits(nodes=nodes)) for nodes in itertools.count(1))
         assert next(wins for wins in answers if wins is not None) == ask(board, True, ALL)[0]
 

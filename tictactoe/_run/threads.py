@@ -24,7 +24,7 @@ class Runner(Protocol):
     def run(self, limits: Limits, thread: int = 0) -> bool | None: ...
 
 
-class Team:
+class Resources:
     """The settings of a `Solver` or an `Engine`, which serves one call at a time."""
 
     def __init__(self, memory_mb: object, threads: object) -> None:
@@ -49,7 +49,7 @@ class Team:
 
 
 def run_together(runners: Sequence[Runner], limits: Limits) -> int | None:
-    """Run each on a thread until the stint ends, or one has an answer; return its index."""
+    """Run each on a thread until the slice ends, or one has an answer; return its index."""
     if len(runners) == 1:
         return None if runners[0].run(limits) is None else 0
     finished: list[int] = []
@@ -57,7 +57,7 @@ def run_together(runners: Sequence[Runner], limits: Limits) -> int | None:
     def work(thread: int) -> None:
         if runners[thread].run(limits, thread) is not None:
             finished.append(thread)
-            limits.end_stint()
+            limits.end_slice()
 
     helpers = []
     try:
@@ -67,7 +67,7 @@ def run_together(runners: Sequence[Runner], limits: Limits) -> int | None:
             helpers.append(helper)
         work(0)
     finally:
-        limits.end_stint()
+        limits.end_slice()
         _despite_interrupts(helper.join for helper in helpers)
     return min(finished, default=None)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from typing import Any
 
-from .._game import Game, plain_copy
+from .._game import Game, base_copy
 from .._run import checks
 from .._run.checks import show
 from ..player import X
@@ -146,7 +146,7 @@ class Picture:
 
 
 def draw(game: Game, numbers: bool, values: Mapping[int, Solution] | None, size: int | None) -> str:
-    board: Any = plain_copy(game, "to_svg")
+    board: Any = base_copy(game, "to_svg")
     numbers = checks.flag(numbers, "numbers")
     if values is not None and not isinstance(values, Mapping):
         raise TypeError(f"values must be what solve_moves returns, not {show(values)}")

@@ -22,7 +22,7 @@ LONGEST_DRAWN_LINE = 16
 
 
 @dataclass(frozen=True)
-class Judgement:
+class MoveVerdict:
     """A move, as its mover sees it. `value` is `None` unless it is proven."""
 
     move: int
@@ -43,8 +43,8 @@ class Judgement:
 class Mistake:
     ply: int  # From 1.
     board: AnyBoard  # Before the move.
-    played: Judgement
-    better: Judgement
+    played: MoveVerdict
+    better: MoveVerdict
 
     @property
     def is_proven(self) -> bool:
@@ -56,28 +56,28 @@ def _share(limits: dict[str, Any], part: float) -> dict[str, Any]:
     return {"time": time and time * part, "nodes": nodes and max(1, int(nodes * part))}
 
 
-def _best(engine: Engine, board: AnyBoard, limits: dict[str, Any]) -> Judgement:
+def _best(engine: Engine, board: AnyBoard, limits: dict[str, Any]) -> MoveVerdict:
     found = engine.search(board, **limits)
-    return Judgement(found.move, found.value, None, found.score, found.line)
+    return MoveVerdict(found.move, found.value, None, found.score, found.line)
 
 
-def _reply_to(move: int, child: AnyBoard, reply: Judgement | None) -> Judgement:
+def _reply_to(move: int, child: AnyBoard, reply: MoveVerdict | None) -> MoveVerdict:
     """`reply` is the best move after `move`, unless that ended the game."""
     if reply is None:
         won = int(child.winner is not None)
-        return Judgement(move, won, won or None, won * WIN_SCORE, (move,))
+        return MoveVerdict(move, won, won or None, won * WIN_SCORE, (move,))
     value = None if reply.value is None else -reply.value
-    return Judgement(move, value, None, -reply.score, (move, *reply.line))
+    return MoveVerdict(move, value, None, -reply.score, (move, *reply.line))
 
 
-def _judge(engine: Engine, board: AnyBoard, move: int, limits: dict[str, Any]) -> Judgement:
+def _judge(engine: Engine, board: AnyBoard, move: int, limits: dict[str, Any]) -> MoveVerdict:
     child = after(board, move)
     return _reply_to(move, child, None if child.is_over else _best(engine, child, limits))
 
 
 def judge_position(
     engine: Engine, board: AnyBoard, limits: dict[str, Any]
-) -> tuple[list[Judgement], dict[int, Solution]]:
+) -> tuple[list[MoveVerdict], dict[int, Solution]]:
     """The best moves first, and those that were solved. The first has the whole line."""
     solved: dict[int, Solution] = {}
     if not isinstance(board, Pente):
@@ -86,7 +86,7 @@ def judge_position(
         except LimitReached as limit:
             solved = limit.partial
     exact = {
-        move: Judgement(
+        move: MoveVerdict(
             move,
             each.value,
             each.plies if each.value else None,
@@ -111,7 +111,7 @@ def judge_position(
         moves[1:] = sorted(moves[1:], key=lambda each: -each.score)
     if first.value is not None:
         line = _proven_line(engine, board, first.move, _share(limits, 0.05))
-        moves[0] = Judgement(first.move, first.value, first.plies, first.score, line)
+        moves[0] = MoveVerdict(first.move, first.value, first.plies, first.score, line)
     return moves, solved
 
 
@@ -152,12 +152,12 @@ def judge_game(
 
 
 def _instead(
-    engine: Engine, board: AnyBoard, played: Judgement, limits: dict[str, Any]
-) -> Judgement:
+    engine: Engine, board: AnyBoard, played: MoveVerdict, limits: dict[str, Any]
+) -> MoveVerdict:
     """The search chose the move played, which is now proven not to win: try some others."""
     best = played
     for move in engine._candidates(board)[: ALTERNATIVES + 1]:
         if move != played.move:
             best = max(best, _judge(engine, board, move, limits), key=lambda each: each.score)
     # That these moves all fail does not prove that every move does.
-    return best if best.value == 1 else Judgement(best.move, None, None, best.score, best.line)
+    return best if best.value == 1 else MoveVerdict(best.move, None, None, best.score, best.line)

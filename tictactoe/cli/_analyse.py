@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from .._kernel.alphabeta.search import DECISIVE_SCORE
-from ..analysis._review import Judgement, Mistake, judge_game, judge_position
+from ..analysis._review import Mistake, MoveVerdict, judge_game, judge_position
 from ..engine import Engine
 from ..records._record import AnyBoard
 from ..results import Solution
@@ -54,7 +54,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _opinion(judged: Judgement) -> str:
+def _opinion(judged: MoveVerdict) -> str:
     if judged.value is not None:
         return f"{verdict(judged.value, judged.plies)} (proven)"
     if abs(judged.score) >= DECISIVE_SCORE:
@@ -62,7 +62,7 @@ def _opinion(judged: Judgement) -> str:
     return f"scores {judged.score:+d} (not proven)"
 
 
-def _fields(board: AnyBoard, judged: Judgement) -> dict[str, Any]:
+def _fields(board: AnyBoard, judged: MoveVerdict) -> dict[str, Any]:
     return {
         "move": judged.move,
         "name": board.name(judged.move),
@@ -84,7 +84,7 @@ def _position(engine: Engine, board: AnyBoard, limits: dict[str, Any]) -> tuple[
     return "\n".join(lines), data, board.to_svg(values={**_proven(moves), **solved})
 
 
-def _proven(moves: list[Judgement]) -> dict[int, Solution]:
+def _proven(moves: list[MoveVerdict]) -> dict[int, Solution]:
     return {
         each.move: Solution(each.value, None, each.move, each.plies, 0, 0.0)
         for each in moves

@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N")
 
 
-class Sitting:
+class Session:
     """One game at the keyboard."""
 
     def __init__(self, record: Record, args: Namespace) -> None:
@@ -154,12 +154,12 @@ class Sitting:
 
 
 def run(args: Namespace) -> int:
-    sitting = Sitting(_arguments.game(args), args)
+    session = Session(_arguments.game(args), args)
     if is_terminal(sys.stdin):
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401  (It gives `input` line editing.)
     try:
-        sitting.play()
+        session.play()
     except EOFError:
         print()
     return 0

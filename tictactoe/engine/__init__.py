@@ -5,17 +5,17 @@ from __future__ import annotations
 import random
 from typing import TYPE_CHECKING, Any, cast
 
-from .._game import plain_copy
+from .._game import base_copy
 from .._kernel.alphabeta.search import DEEPEST, WIN_SCORE
 from .._kernel.base.limits import Limits
 from .._run import checks
 from .._run.checks import MAX_LEVEL, ProgressCallback, StopEvent
-from .._run.threads import Team
+from .._run.threads import Resources
 from ..board import Board
 from ..errors import IllegalMoveError
 from ..results import SearchResult, merit, sign
-from ..solver._proof import Tools
-from ._driver import Deliberation
+from ..solver._proof import Tables
+from ._driver import Driver
 from ._levels import LEVELS, blur
 
 if TYPE_CHECKING:
@@ -38,20 +38,27 @@ class Engine:
     def __init__(
         self, *, memory_mb: int = 64, threads: int = 1, level: int = 10, seed: int | None = None
     ) -> None:
-        self._team = Team(memory_mb, threads)
+        self._resources = Resources(memory_mb, threads)
         self._level = checks.level(level)
         self._seed = None if seed is None else checks.seed(seed)
         self.clear()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._team.memory_mb, self._team.asked_threads, self._level, self._seed)
+        return _restore, (
+            self._resources.memory_mb,
+            self._resources.asked_threads,
+            self._level,
+            self._seed,
+        )
 
     def clear(self) -> None:
         """Forget everything, and start the random choices again from `seed`."""
-        with self._team.alone("Engine"):
+        with self._resources.alone("Engine"):
             # Opinions and proofs have a table each, so that one is never taken for the other.
-            self._table = self._team.new_table(2)
-            self._tools = Tools(self._team.new_table(2), self._team.threads, hints=self._table)
+            self._table = self._resources.new_table(2)
+            self._tables = Tables(
+                self._resources.new_table(2), self._resources.threads, hints=self._table
+            )
             self._rng = random.Random(self._seed)
 
     def search(
@@ -86,17 +93,15 @@ class Engine:
         """The moves of an unfinished game that look best at a glance, in that order."""
         if board._kind == "terni":
             return board.legal_moves()
-        return Deliberation(
-            cast("Board | Pente", board), Limits(), self._table, self._rng
-        ).main.choices
+        return Driver(cast("Board | Pente", board), Limits(), self._table, self._rng).main.choices
 
     def _think(
         self, board: Board | Pente | TerniLapilli, limits: Limits, depth: int, hurry: bool
     ) -> SearchResult:
-        board = plain_copy(board, "a search")
+        board = base_copy(board, "a search")
         if board.is_over:
             raise IllegalMoveError("there is no move to choose: the game is over")
-        with self._team.alone("Engine"):
+        with self._resources.alone("Engine"):
             if wins := board.winning_moves():
                 move = self._rng.choice(wins)
                 return SearchResult(move, WIN_SCORE - 1, 1, (move,), 1, 0, limits.seconds)
@@ -105,11 +110,11 @@ class Engine:
             board = cast("Board | Pente", board)
             if self._level < MAX_LEVEL:
                 level = LEVELS[self._level]
-                thought = Deliberation(board, limits, self._table, self._rng, whim=level.whim)
+                thought = Driver(board, limits, self._table, self._rng, noise=level.noise)
                 return thought.play_at_level(level, depth)
-            thought = Deliberation(board, limits, self._table, self._rng, self._team.threads)
+            thought = Driver(board, limits, self._table, self._rng, self._resources.threads)
             if isinstance(board, Board):
-                return thought.play_plain(board, self._tools, depth, hurry)
+                return thought.play_plain(board, self._tables, depth, hurry)
             return thought.play_pente(depth, hurry)
 
     def _play_terni(self, board: TerniLapilli, limits: Limits) -> SearchResult:

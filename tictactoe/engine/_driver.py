@@ -5,13 +5,13 @@ from __future__ import annotations
 import random
 from typing import TYPE_CHECKING
 
-from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, Search
+from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.limits import Limits
 from .._kernel.base.table import TableMemory
 from .._run.threads import run_together, weights_for
 from ..board import Board
 from ..results import SearchResult
-from ..solver._proof import NARROW, ExactSearch, Proof, Tools, after
+from ..solver._proof import NARROW, ExactProver, Proof, Tables, after
 from ._levels import Level, glance
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ PLAYFUL_CELLS = 16  # With more empty cells, a draw is played for a win and not 
 PENTE_PLIES = (3, 5)  # Wins so short are looked for among all moves.
 
 
-class Deliberation:
+class Driver:
     """The search of one unfinished position, on every thread."""
 
     def __init__(
@@ -38,12 +38,13 @@ class Deliberation:
         table: TableMemory,
         rng: random.Random,
         threads: int = 1,
-        whim: int = 0,
+        noise: int = 0,
     ) -> None:
         self.board, self.limits, self.rng = board, limits, rng
         game, weights = board._snapshot(), weights_for(board.k)
         self.searches = [
-            Search(game, table, weights, rng.getrandbits(64), whim) for _ in range(threads)
+            AlphaBetaSearch(game, table, weights, rng.getrandbits(64), noise)
+            for _ in range(threads)
         ]
         self.main = self.searches[0]
         self.settled = self.main.line[0]
@@ -51,7 +52,7 @@ class Deliberation:
     def deepen(self, depth: int, nodes: int | None = None) -> None:
         for search in self.searches:
             search.target = depth
-        self.limits.begin_stint(nodes)
+        self.limits.begin_slice(nodes)
         first = run_together(self.searches, self.limits)
         leader = self.searches[first or 0]
         if first is None:  # A thread that has changed its mind has found a better move.
@@ -72,8 +73,8 @@ class Deliberation:
         return SearchResult(line[0], score, value, line, self.main.depth, *spent)
 
     def play_at_level(self, level: Level, depth: int) -> SearchResult:
-        if self.rng.random() < level.lapse:
-            return self.result(glance(self.main.instincts(level.heed), self.rng))
+        if self.rng.random() < level.blunder_rate:
+            return self.result(glance(self.main.instincts(level.defence_weight), self.rng))
         self.deepen(min(depth, level.depth), level.nodes)
         return self.result()
 
@@ -90,7 +91,7 @@ class Deliberation:
             if main.score >= DECISIVE_SCORE:
                 horizons, nodes = [*unsettled, WIN_SCORE - main.score], limits.nodes + LEAST_PROOF
             for plies in horizons:
-                limits.begin_stint(nodes // (1 if main.score > PROMISING_SCORE else 4) + 100)
+                limits.begin_slice(nodes // (1 if main.score > PROMISING_SCORE else 4) + 100)
                 move, finished = main.prove_pente(limits, plies)
                 if move is not None:
                     return self.result(move, 1)
@@ -98,12 +99,12 @@ class Deliberation:
                     unsettled.remove(plies)
         return self.result()
 
-    def play_plain(self, board: Board, tools: Tools, depth: int, hurry: bool) -> SearchResult:
+    def play_plain(self, board: Board, tables: Tables, depth: int, hurry: bool) -> SearchResult:
         """With `hurry` only the move is wanted, so one that is forced comes back at once."""
         limits, main = self.limits, self.main
         if hurry and len(main.choices) == 1 and board._empties() > NARROW:
             return self.result()
-        proof, searched, proved = Proof(board, tools), 0, 0
+        proof, searched, proved = Proof(board, tables), 0, 0
         solvable = proof.is_narrow()
         for target in range(min(2, depth), depth + 1):
             before = limits.nodes
@@ -142,7 +143,7 @@ class Deliberation:
             moves = board.legal_moves()
             self.rng.shuffle(moves)
         for move in moves:
-            limits.begin_stint(last - limits.nodes)
+            limits.begin_slice(last - limits.nodes)
             equal = move == proof.move or _is_as_good(board, move, proof, limits)
             if equal is not False:
                 return self.result(move if equal else proof.move, proof.value, proof.plies)
@@ -150,12 +151,12 @@ class Deliberation:
 
 
 def _is_as_good(board: Board, move: int, proof: Proof, limits: Limits) -> bool | None:
-    """Whether a move keeps a measured proof's value and distance. None if the stint ends first."""
+    """Whether a move keeps a measured proof's value and distance. None if the slice ends first."""
     assert proof.plies is not None
     child = after(board, move)
     if child.is_over:
         return proof.value == 0
     winning = proof.value == 1
     deadline = (proof.plies - 1) // 2 if proof.value else None
-    wins = ExactSearch(child, not winning, proof.tools, deadline).run(limits)
+    wins = ExactProver(child, not winning, proof.tables, deadline).run(limits)
     return None if wins is None else wins == winning

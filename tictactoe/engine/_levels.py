@@ -9,9 +9,9 @@ from typing import NamedTuple
 class Level(NamedTuple):
     nodes: int
     depth: int
-    whim: int  # Up to so much is added at random to each move's score.
-    lapse: float  # How often a move is played at a glance, without looking ahead.
-    heed: float  # How much such a glance weighs the opponent's lines.
+    noise: int  # Up to so much is added at random to each move's score.
+    blunder_rate: float  # How often a move is played at a glance, without looking ahead.
+    defence_weight: float  # How much such a glance weighs the opponent's lines.
 
 
 LEVELS = {
@@ -34,5 +34,5 @@ def glance(odds: dict[int, float], rng: random.Random) -> int:
 
 def blur(scores: dict[int, int], level: int, rng: random.Random) -> dict[int, int]:
     """Exact scores as a level sees them: an end too far off looks like a draw."""
-    horizon = 1 if rng.random() < LEVELS[level].lapse else level
+    horizon = 1 if rng.random() < LEVELS[level].blunder_rate else level
     return {move: score if abs(score) <= horizon else 0 for move, score in scores.items()}

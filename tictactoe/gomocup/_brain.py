@@ -15,7 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from .._game import plain_copy
+from .._game import base_copy
 from .._run import checks
 from .._run.checks import show
 from ..board import Board
@@ -194,7 +194,7 @@ def _arguments(command: Any) -> list[str]:
 
 
 def _five_in_a_row(board: Board) -> Board:
-    board = plain_copy(board, "a Gomocup engine", ("plain",))
+    board = base_copy(board, "a Gomocup engine", ("plain",))
     if board.k != 5:
         raise InvalidBoardError(f"a Gomocup engine plays five in a row, not k={board.k}")
     return board

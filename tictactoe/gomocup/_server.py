@@ -47,7 +47,7 @@ def read_numbers(text: str, count: int) -> list[int]:
     return [int(number) for number in text.split(",")]
 
 
-class Game:
+class Conversation:
     """The protocol knows only own stones and the opponent's, so here the engine is always X."""
 
     def __init__(self, lines: Iterator[str], level: int) -> None:
@@ -211,7 +211,7 @@ def serve(commands: Iterable[str], reply: Callable[[str], object], *, level: int
     7,7
     """
     lines = filter(None, (line.strip("\ufeff \t\r\n") for line in commands))
-    game = Game(lines, checks.level(level))
+    game = Conversation(lines, checks.level(level))
     for line in lines:
         command, rest = [*line.split(None, 1), "", ""][:2]
         try:

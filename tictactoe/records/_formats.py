@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from .._game import plain_copy
+from .._game import base_copy
 from .._run.checks import show
 from .._text import files
 from ..board import Board
@@ -34,7 +34,7 @@ def read(
     called with the error instead, and the game is skipped. `encoding` overrides the guess.
     """
     name = files.name_of(path)
-    shape = _empty(Board(DEFAULT_SIDE) if board is None else plain_copy(board, "read"))
+    shape = _empty(Board(DEFAULT_SIDE) if board is None else base_copy(board, "read"))
     if on_error is not None and not callable(on_error):
         raise TypeError(f"on_error must be callable, not {show(on_error)}")
     text = files.read_text(name, encoding)

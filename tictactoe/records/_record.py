@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from .._game import plain_copy
+from .._game import base_copy
 from .._run.checks import show
 from ..board import Board
 from ..errors import IllegalMoveError, RecordError
@@ -36,7 +36,7 @@ class Record:
     comments: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        plies = len(plain_copy(self.board, "a Record").moves)
+        plies = len(base_copy(self.board, "a Record").moves)
         self.times = list(self.times or [None] * plies)
         self.comments = list(self.comments or [""] * plies)
 
@@ -44,8 +44,8 @@ class Record:
 def checked(item: Record | AnyBoard) -> Record:
     """A plain copy of a record or a board, whose fields a writer can trust."""
     if not isinstance(item, Record):
-        return Record(plain_copy(item, "write"))
-    board = plain_copy(item.board, "write")
+        return Record(base_copy(item, "write"))
+    board = base_copy(item.board, "write")
     if not isinstance(item.tags, Mapping):
         raise TypeError(f"tags must be a dictionary, not {show(item.tags)}")
     for text in (*item.tags, *item.tags.values(), *filter(None, item.comments)):

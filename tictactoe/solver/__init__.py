@@ -6,16 +6,16 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from .._game import plain_copy
+from .._game import base_copy
 from .._kernel.base.limits import Limits
 from .._run import checks
 from .._run.checks import ProgressCallback, StopEvent
-from .._run.threads import Team
+from .._run.threads import Resources
 from ..board import Board
 from ..errors import LimitReached
 from ..results import Solution
 from . import _terni
-from ._proof import Proof, Tools, after
+from ._proof import Proof, Tables, after
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -39,16 +39,16 @@ class Solver:
     """
 
     def __init__(self, *, memory_mb: int = DEFAULT_MEMORY_MB, threads: int = 1) -> None:
-        self._team = Team(memory_mb, threads)
-        self._tools = Tools(self._team.new_table(), self._team.threads)
+        self._resources = Resources(memory_mb, threads)
+        self._tables = Tables(self._resources.new_table(), self._resources.threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._team.memory_mb, self._team.asked_threads)
+        return _restore, (self._resources.memory_mb, self._resources.asked_threads)
 
     def clear(self) -> None:
         """Forget everything, and give the memory back."""
-        with self._team.alone("Solver"):
-            self._tools = self._tools._replace(table=self._team.new_table())
+        with self._resources.alone("Solver"):
+            self._tables = self._tables._replace(table=self._resources.new_table())
 
     def solve(
         self,
@@ -61,13 +61,13 @@ class Solver:
         progress: ProgressCallback | None = None,
     ) -> Solution:
         """As `tictactoe.solve`."""
-        board = plain_copy(board, "solve", SOLVABLE)
+        board = base_copy(board, "solve", SOLVABLE)
         distance = checks.flag(distance, "distance")
         limits = checks.limits(time, nodes, stop, progress)
-        with self._team.alone("Solver"):
+        with self._resources.alone("Solver"):
             if not isinstance(board, Board):
                 return _terni.solve(board, distance, limits)
-            solution = _attempt(board, distance, self._tools, limits)
+            solution = _attempt(board, distance, self._tables, limits)
         if solution is None:
             raise LimitReached(limits.nodes, limits.seconds)
         return solution
@@ -84,18 +84,20 @@ class Solver:
         executor: Executor | None = None,
     ) -> dict[int, Solution]:
         """As `tictactoe.solve_moves`."""
-        board = plain_copy(board, "solve_moves", SOLVABLE)
+        board = base_copy(board, "solve_moves", SOLVABLE)
         distance = checks.flag(distance, "distance")
         limits = checks.limits(time, nodes, stop, progress)
         checks.executor(executor)
-        with self._team.alone("Solver"):
+        with self._resources.alone("Solver"):
             if not isinstance(board, Board):
                 return _terni.solve_moves(board, distance, limits)
             images = _images_of_moves(board)
             if executor is None:
-                replies = _solve_here(board, list(images), distance, self._tools, limits)
+                replies = _solve_here(board, list(images), distance, self._tables, limits)
             else:
-                replies = _solve_there(board, list(images), distance, self._team, limits, executor)
+                replies = _solve_there(
+                    board, list(images), distance, self._resources, limits, executor
+                )
             found = {
                 image: _seen_by_mover(reply, image)
                 for move, reply in replies
@@ -167,10 +169,10 @@ def _restore(memory_mb: int, threads: int) -> Solver:
 
 
 def _attempt(
-    board: Board, distance: bool, tools: Tools, limits: Limits, nodes: int | None = None
+    board: Board, distance: bool, tables: Tables, limits: Limits, nodes: int | None = None
 ) -> Solution | None:
     spent, started = limits.nodes, limits.seconds
-    proof = Proof(board, tools)
+    proof = Proof(board, tables)
     proof.settle(limits, nodes or math.inf)
     if proof.value is None or (distance and not proof.measure(limits, nodes)):
         return None
@@ -194,11 +196,11 @@ def _images_of_moves(board: Board) -> dict[int, set[int]]:
 
 
 def _solve_here(
-    board: Board, moves: list[int], distance: bool, tools: Tools, limits: Limits
+    board: Board, moves: list[int], distance: bool, tables: Tables, limits: Limits
 ) -> Iterator[tuple[int, Solution]]:
     """Each finished move, with the solution of the position after it."""
     if board._empties() == board.rows * board.cols:
-        whole = _attempt(board, distance, tools, limits)
+        whole = _attempt(board, distance, tables, limits)
         if whole is not None and whole.value == 0:
             # No move wins, and by strategy stealing none loses.
             reply = whole._replace(plies=whole.plies and whole.plies - 1)
@@ -209,7 +211,7 @@ def _solve_here(
         for move in moves:
             if limits.reached:
                 return
-            solution = _attempt(after(board, move), distance, tools, limits, nodes)
+            solution = _attempt(after(board, move), distance, tables, limits, nodes)
             if solution is None:
                 unfinished.append(move)
             else:
@@ -227,12 +229,17 @@ def _solve_remotely(
 
 
 def _solve_there(
-    board: Board, moves: list[int], distance: bool, team: Team, limits: Limits, executor: Executor
+    board: Board,
+    moves: list[int],
+    distance: bool,
+    resources: Resources,
+    limits: Limits,
+    executor: Executor,
 ) -> Iterator[tuple[int, Solution]]:
     """A running task cannot be called back, so each gets a time limit that grows by rounds."""
     from .._run.executors import as_finished
 
-    settings, seconds = (team.memory_mb, team.asked_threads), FIRST_REMOTE_SECONDS
+    settings, seconds = (resources.memory_mb, resources.asked_threads), FIRST_REMOTE_SECONDS
     while moves and not limits.reached:
         time = max(min(seconds, limits.seconds_left), 1e-6)
         nodes = max(limits.nodes_left // len(moves), 1)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .._kernel.base.limits import Limits
 from .._kernel.base.table import TableMemory
 from .._kernel.exact import narrow, wide
-from .._kernel.exact.line_game import Question
+from .._kernel.exact.line_game import LineGame
 from .._kernel.threats.dfpn import ThreatSearch
 from .._run.threads import run_together, weights_for
 from .._text.notation import GameT
@@ -32,20 +32,20 @@ def after(board: GameT, move: int) -> GameT:
     return board
 
 
-class Tools(NamedTuple):
+class Tables(NamedTuple):
     table: TableMemory
     threads: int = 1
     hints: TableMemory | None = None  # An engine's table, for the threat search.
 
 
-class ExactSearch:
+class ExactProver:
     """The exact search of one question, on every thread."""
 
-    def __init__(self, board: Board, by_mover: bool, tools: Tools, deadline: int | None = None):
-        question = Question(board._snapshot(), by_mover, deadline, tools.threads > 1)
+    def __init__(self, board: Board, by_mover: bool, tables: Tables, deadline: int | None = None):
+        question = LineGame(board._snapshot(), by_mover, deadline, tables.threads > 1)
         self.width, self.lines = question.width, question.lines
-        prover = narrow.Prover if self.width <= NARROW else wide.Prover
-        self.provers = [prover(question, tools.table) for _ in range(tools.threads)]
+        prover = narrow.ExactSearch if self.width <= NARROW else wide.ExactSearch
+        self.provers = [prover(question, tables.table) for _ in range(tables.threads)]
         self.move: int | None = None
 
     def run(self, limits: Limits) -> bool | None:
@@ -56,12 +56,12 @@ class ExactSearch:
         return self.provers[index].run(limits)
 
 
-class Inquiry:
+class Portfolio:
     """Whether one side can force a win."""
 
-    def __init__(self, board: Board, by_mover: bool, tools: Tools) -> None:
-        self.board, self.by_mover, self.tools = board, by_mover, tools
-        self.exact = ExactSearch(board, by_mover, tools)
+    def __init__(self, board: Board, by_mover: bool, tables: Tables) -> None:
+        self.board, self.by_mover, self.tables = board, by_mover, tables
+        self.exact = ExactProver(board, by_mover, tables)
         self.threats: list[ThreatSearch] | None = None
         self.wins: bool | None = None
         self.move: int | None = None
@@ -79,19 +79,19 @@ class Inquiry:
 
     def _search_exactly(self, limits: Limits, nodes: int) -> None:
         if self.wins is None:
-            limits.begin_stint(nodes)
+            limits.begin_slice(nodes)
             self.wins, self.move = self.exact.run(limits), self.exact.move
 
     def _search_threats(self, limits: Limits, nodes: int) -> None:
         if self.wins is not None or self.threats == []:
             return
-        table, threads, hints = self.tools
+        table, threads, hints = self.tables
         if self.threats is None:
             game, weights = self.board._snapshot(), weights_for(self.board.k)
             self.threats = [
                 ThreatSearch(game, self.by_mover, table, weights, hints) for _ in range(threads)
             ]
-        limits.begin_stint(nodes)
+        limits.begin_slice(nodes)
         index = run_together(self.threats, limits)
         if index is not None and self.threats[index].run(limits):
             self.wins, self.move = True, self.threats[index].move
@@ -102,12 +102,12 @@ class Inquiry:
 class Proof:
     """The value of a position that nobody changes meanwhile, and a move that keeps it."""
 
-    def __init__(self, board: Board, tools: Tools) -> None:
-        self.board, self.tools = board, tools
+    def __init__(self, board: Board, tables: Tables) -> None:
+        self.board, self.tables = board, tables
         self.value: int | None = None
         self.plies: int | None = None
         self._move: int | None = None
-        self._inquiries: dict[bool, Inquiry] = {}
+        self._inquiries: dict[bool, Portfolio] = {}
         self._open = [True, False]  # Who may still win, as `by_mover`.
         self._turn = FIRST_TURN
         if board.is_over:
@@ -131,7 +131,7 @@ class Proof:
         """Whether few enough cells are live for the exact search to stand a chance."""
         return self.board._empties() <= NARROW or (
             self.board._empties() < self.board.rows * self.board.cols * 0.6
-            and Question(self.board._snapshot(), True).width <= NARROW
+            and LineGame(self.board._snapshot(), True).width <= NARROW
         )
 
     def expect(self, value: int) -> None:
@@ -154,7 +154,7 @@ class Proof:
 
     def _inquire(self, by_mover: bool, limits: Limits, nodes: int) -> None:
         if by_mover not in self._inquiries:
-            self._inquiries[by_mover] = Inquiry(self.board, by_mover, self.tools)
+            self._inquiries[by_mover] = Portfolio(self.board, by_mover, self.tables)
         inquiry = self._inquiries[by_mover]
         inquiry.take_turn(limits, nodes)
         if inquiry.wins:
@@ -171,8 +171,8 @@ class Proof:
         winning, moves = self.value == 1, 1
         last = None if nodes is None else limits.nodes + nodes
         while self.plies is None:
-            limits.begin_stint(None if last is None else last - limits.nodes)
-            search = ExactSearch(self.board, winning, self.tools, deadline=moves)
+            limits.begin_slice(None if last is None else last - limits.nodes)
+            search = ExactProver(self.board, winning, self.tables, deadline=moves)
             wins = search.run(limits)
             if wins is None:
                 return False

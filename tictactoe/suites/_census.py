@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .._game import plain_copy
+from .._game import base_copy
 from .._kernel.enumerate.census import Census
 from .._run import checks
 from ..board import Board
@@ -49,7 +49,7 @@ def training_arrays(board: Board, *, symmetric: bool = False) -> TrainingArrays:
     >>> len(training_arrays(Board())), len(training_arrays(Board(), symmetric=True))
     (5478, 765)
     """
-    board = plain_copy(board, "a list of positions", ("plain",))
+    board = base_copy(board, "a list of positions", ("plain",))
     census = Census(board._snapshot(), checks.flag(symmetric, "symmetric"))
     if census.count * board.rows * board.cols > MAX_TOTAL_CELLS:
         raise ValueError(

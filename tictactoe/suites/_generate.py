@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING
 
-from .._game import plain_copy
+from .._game import base_copy
 from .._run import checks
 from .._run.executors import in_order
 from .._text import files
@@ -52,7 +52,7 @@ def generate(
     >>> [case.board.is_over for case in generate(Board(4), 3, seed=1)]
     [False, False, False]
     """
-    board = plain_copy(board, "generate", ("plain",))
+    board = base_copy(board, "generate", ("plain",))
     count, bits = checks.bounded(count, "count", 0, MAX_COUNT), checks.seed(seed)
     checks.executor(executor)
     checks.callback(progress)
@@ -60,25 +60,25 @@ def generate(
         raise InvalidBoardError("the game is over: there is no position to generate")
     if board._empties() < 20 and count > 3 ** board._empties():
         raise ValueError(f"this board has fewer than {count:,} unfinished positions")
-    harvest = Harvest(board, bits, checkpoint)
+    generation = Generation(board, bits, checkpoint)
     try:
-        with contextlib.closing(harvest.gather(count, executor)) as finds:
+        with contextlib.closing(generation.gather(count, executor)) as finds:
             for _ in finds:
-                if time.monotonic() >= harvest.due:
-                    harvest.save()
+                if time.monotonic() >= generation.due:
+                    generation.save()
                 if progress is not None:
-                    progress(len(harvest.cases))
+                    progress(len(generation.cases))
     except KeyboardInterrupt as interrupt:
-        interrupt.partial = list(harvest.cases.values())  # type: ignore[attr-defined]
+        interrupt.partial = list(generation.cases.values())  # type: ignore[attr-defined]
         raise
     finally:
-        harvest.save()
-    if len(harvest.cases) < count:
-        raise ValueError(f"only {len(harvest.cases):,} such positions were found, not {count:,}")
-    return list(harvest.cases.values())[:count]
+        generation.save()
+    if len(generation.cases) < count:
+        raise ValueError(f"only {len(generation.cases):,} such positions were found, not {count:,}")
+    return list(generation.cases.values())[:count]
 
 
-class Harvest:
+class Generation:
     """The cases so far. Draw number n depends on the seed and on n alone."""
 
     def __init__(self, start: Board, seed: int, path: files.Path | None) -> None:

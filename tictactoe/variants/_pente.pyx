@@ -19,7 +19,7 @@ from .._kernel.game.snapshot cimport Snapshot
 
 from .._run import checks
 from .._text import notation
-from .._game import plain_copy
+from .._game import base_copy
 from ..errors import IllegalMoveError, InvalidBoardError
 
 cdef int MAX_PAIRS = PAIRS_TO_WIN - 1 + 8  # The last move can capture in all eight directions.
@@ -210,7 +210,7 @@ cdef class Pente(Game):
         return options
 
     def _history_options(self):
-        start = plain_copy(self, "to_string")
+        start = base_copy(self, "to_string")
         return notation.history_from_start(start, Pente(tournament=start.tournament))
 
     def _load(self, text):

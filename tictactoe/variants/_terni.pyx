@@ -9,8 +9,8 @@ from .._kernel.game.terni cimport *
 
 from .._run import checks
 from .._text import notation
-from .._game import plain_copy
-from .._kernel.enumerate.terni_solver import Maze
+from .._game import base_copy
+from .._kernel.enumerate.terni_solver import TerniSolver
 from ..errors import IllegalMoveError, InvalidBoardError
 
 # Each option of a position string, with the one value that it can have.
@@ -223,7 +223,7 @@ cdef class TerniLapilli(Game):
 
     def _maze(self):
         game = Game._snapshot(self)
-        return Maze(game, self.rules.centre_opening, self.rules.adjacent, self.codes())
+        return TerniSolver(game, self.rules.centre_opening, self.rules.adjacent, self.codes())
 
     def _options(self):
         given = (not self.rules.centre_opening, not self.rules.adjacent, self.repeated)
@@ -234,7 +234,7 @@ cdef class TerniLapilli(Game):
 
     def _history_options(self):
         empty = TerniLapilli(centre_opening=self.centre_opening, adjacent=self.adjacent)
-        return notation.history_from_start(plain_copy(self, "to_string"), empty)
+        return notation.history_from_start(base_copy(self, "to_string"), empty)
 
     def _move_image(self, move, destination):
         source, target = divmod(move, POINTS)

@@ -23,7 +23,7 @@ cdef int capture_balance(const Worker* worker) noexcept nogil:
 cdef Bitboard pente_wins(const Worker* worker, Side side) noexcept nogil:
     """The cells on which `side` would win at once, by a line or by captures."""
     cdef const Position* pos = &worker.board.pos
-    cdef Bitboard wins = worker.board.by_threat[side][MAKES_LINE]
+    cdef Bitboard wins = worker.board.by_threat[side][MAKES_WIN]
     cdef Bitboard capturing = capturing_bits(pos, side)
     cdef Bit bit = take_bit(&capturing)
     while bit != NO_BIT:

@@ -50,7 +50,7 @@ cdef int plies_to_win_by_fours(Worker* worker, Frame* frame, int fours) noexcept
     cdef Side side = board.pos.side
     cdef Bitboard bits
     cdef Bit bit
-    cdef int plies, threats = count_of(board, side ^ 1, MAKES_LINE)
+    cdef int plies, threats = count_of(board, side ^ 1, MAKES_WIN)
     if threats == 0:
         plies = plies_to_plain_win(board)
         if plies or not has_at_least(board, side, MAKES_FOUR_AND_MORE):
@@ -58,7 +58,7 @@ cdef int plies_to_win_by_fours(Worker* worker, Frame* frame, int fours) noexcept
         clear_bits(&bits)
         add_at_least(&bits, board, side, MAKES_FOUR_AND_MORE)
     else:
-        bits = board.by_threat[side ^ 1][MAKES_LINE]
+        bits = board.by_threat[side ^ 1][MAKES_WIN]
         if threats > 1 or threat_at(board, side, first_bit(&bits)) < MAKES_FOUR:
             return 0
         if threat_at(board, side, first_bit(&bits)) == MAKES_TWO_FOURS:
@@ -71,7 +71,7 @@ cdef int plies_to_win_by_fours(Worker* worker, Frame* frame, int fours) noexcept
             if not spend_node(&worker.meter):
                 return 0
             make(worker, frame, bit)
-            make(worker, frame + 1, first_bit(&board.by_threat[side][MAKES_LINE]))
+            make(worker, frame + 1, first_bit(&board.by_threat[side][MAKES_WIN]))
             plies = plies_to_win_by_fours(worker, frame + 2, fours - 1)
             unmake(worker, frame + 1)
             unmake(worker, frame)
@@ -247,7 +247,7 @@ cdef int negamax(Worker* worker, Frame* frame, int alpha, int beta, int depth) n
     frame.line_length = 0
     if not spend_node(&worker.meter) or board.pos.empties == 0 or ply >= MAX_PLY - 2:
         return 0
-    expect(worker.table, key)
+    prefetch_entry(worker.table, key)
 
     # 1. Wins at once, and forced moves, which use up no depth.
     if worker.pente:
@@ -258,12 +258,12 @@ cdef int negamax(Worker* worker, Frame* frame, int alpha, int beta, int depth) n
         defending = defending or forced
         if count_of(board, side, MAKES_TWO_FOURS) and depth > -2 * PLY:
             depth = max(depth, 1)
-    elif count_of(board, side, MAKES_LINE):
+    elif count_of(board, side, MAKES_WIN):
         return WIN - ply - 1
-    elif count_of(board, side ^ 1, MAKES_LINE) > 1:
+    elif count_of(board, side ^ 1, MAKES_WIN) > 1:
         return -WIN + ply + 2
-    elif count_of(board, side ^ 1, MAKES_LINE):
-        packed.memo.move = first_bit(&board.by_threat[side ^ 1][MAKES_LINE])
+    elif count_of(board, side ^ 1, MAKES_WIN):
+        packed.memo.move = first_bit(&board.by_threat[side ^ 1][MAKES_WIN])
         score = search_move(worker, frame, packed.memo.move, alpha, beta, depth, 0, True)
         extend_line(frame, packed.memo.move)
         return score

@@ -17,7 +17,7 @@ from ..base.platform cimport atomic_add, atomic_read, count_bits
 from ..game.position cimport *
 from ..tactics.shapes cimport *
 from ..game.snapshot cimport Snapshot
-from ..base.table cimport Entry, TableMemory, busy_counter, expect, probe, store
+from ..base.table cimport Entry, TableMemory, busy_counter, prefetch_entry, probe, store
 from ..network.walk cimport *
 
 include "captures.pxi"
@@ -34,7 +34,7 @@ WIN_SCORE = WIN
 cdef struct RootMove:
     Bit bit
     int prior
-    int whim  # Added to its score: how weak levels misjudge.
+    int noise  # Added to its score: how weak levels misjudge.
     bint done
 
 cdef struct Root:
@@ -49,7 +49,7 @@ cdef struct Root:
 cdef int search_root(Worker* worker, Root* root, int alpha, int beta, int depth) noexcept nogil:
     cdef Frame* frame = worker.frames
     cdef RootMove move
-    cdef int i, j, turn, score, whim, reduction, best = -INFINITE
+    cdef int i, j, turn, score, noise, reduction, best = -INFINITE
     for i in range(root.count):
         root.moves[i].done = False
     # The second time round is for the moves that another thread was on.
@@ -63,14 +63,14 @@ cdef int search_root(Worker* worker, Root* root, int alpha, int beta, int depth)
             (max(0, -move.prior) * PRIOR_REDUCTION // PRIOR_UNIT)
             + (LOGARITHM[i + 1] * LOGARITHM[depth] * LATE_REDUCTION >> 8)
         ) * 3 // 4
-        whim = move.whim if abs(alpha) < DECISIVE else 0
+        noise = move.noise if abs(alpha) < DECISIVE else 0
         score = search_move(
-            worker, frame, move.bit, alpha - whim, beta - whim, (depth - 1) * PLY, reduction, i == 0
+            worker, frame, move.bit, alpha - noise, beta - noise, (depth - 1) * PLY, reduction, i == 0
         )
         if worker.meter.stopped:
             break
         if abs(score) < DECISIVE:
-            score += move.whim
+            score += move.noise
         best = max(best, score)
         if score > alpha:
             alpha = root.score = score
@@ -118,10 +118,10 @@ cdef Bitboard root_candidates(Worker* worker) noexcept:
         bits = near_stones(&board.pos)
         add_at_least(&bits, board, side, MAKES_FOUR)
         return pente_openings(worker, bits)
-    if count_of(board, side, MAKES_LINE):
-        return board.by_threat[side][MAKES_LINE]
-    if count_of(board, side ^ 1, MAKES_LINE):
-        return board.by_threat[side ^ 1][MAKES_LINE]
+    if count_of(board, side, MAKES_WIN):
+        return board.by_threat[side][MAKES_WIN]
+    if count_of(board, side ^ 1, MAKES_WIN):
+        return board.by_threat[side ^ 1][MAKES_WIN]
     if count_of(board, side, MAKES_TWO_FOURS):
         return board.by_threat[side][MAKES_TWO_FOURS]
     if board.pos.empties == board.pos.geometry.cells:
@@ -156,8 +156,8 @@ cdef Bitboard central_bits(const Geometry* geometry) noexcept:
 
 
 @cython.final
-cdef class Search:
-    """One thread's search of an unfinished Board or Pente. It can be run in several stints."""
+cdef class AlphaBetaSearch:
+    """One thread's search of an unfinished Board or Pente. It can be run in several slices."""
 
     cdef Worker* worker
     cdef Root root
@@ -167,7 +167,7 @@ cdef class Search:
 
     def __cinit__(
         self, Snapshot game not None, TableMemory memory not None, Weights weights not None,
-        uint64_t seed, int whim=0,
+        uint64_t seed, int noise=0,
     ):
         if is_finished(&game.pos):
             raise ValueError("the game is over")
@@ -177,12 +177,12 @@ cdef class Search:
         self.worker, self.memory, self.weights, self.target = worker, memory, weights, MAX_DEPTH
         worker.table, worker.random = &memory.table, seed
         start_walk(worker, game, &weights.network)
-        self.list_root_moves(whim)
+        self.list_root_moves(noise)
 
     def __dealloc__(self):
         free(self.worker)
 
-    cdef void list_root_moves(self, int whim) noexcept:
+    cdef void list_root_moves(self, int noise) noexcept:
         cdef Worker* worker = self.worker
         cdef Root* root = &self.root
         cdef Moves* moves = &worker.frames[0].moves
@@ -197,25 +197,25 @@ cdef class Search:
             top = top if i else prior_of_ranked(ranked)
             root.moves[i] = RootMove(
                 bit_of_ranked(ranked), prior_of_ranked(ranked) - top,
-                random_below(&worker.random, max(0, min(whim, MAX_OPINION)) + 1), False,
+                random_below(&worker.random, max(0, min(noise, MAX_OPINION)) + 1), False,
             )
         root.line[0], root.line_length = root.moves[0].bit, 1
         root.score = evaluate(worker, worker.frames)
-        bits = worker.board.by_threat[worker.board.pos.side][MAKES_LINE]
+        bits = worker.board.by_threat[worker.board.pos.side][MAKES_WIN]
         if worker.pente:
             bits = pente_wins(worker, worker.board.pos.side)
         if any_bit(&bits):
             root.score, root.depth = WIN - 1, MAX_DEPTH
 
     def run(self, Limits limits not None, int thread=0):
-        """Search on to `target`, or until the game looks decided. None if the stint ends first."""
+        """Search on to `target`, or until the game looks decided. None if the slice ends first."""
         limits.open_meter(&self.worker.meter, NODES_BETWEEN_CLOCKS, thread == 0)
         with nogil:
             deepen(self.worker, &self.root, min(self.target, MAX_DEPTH))
         limits.close_meter(&self.worker.meter)
         return None if self.worker.meter.stopped else True
 
-    def follow(self, Search leader not None):
+    def follow(self, AlphaBetaSearch leader not None):
         """Take over the result of another thread's search of the same position."""
         if not same_key(key_of(self.worker), key_of(leader.worker)):
             raise ValueError("that search is of another position")
@@ -253,8 +253,8 @@ cdef class Search:
         cdef const Geometry* geometry = self.worker.board.pos.geometry
         return [geometry.cell_of[self.root.moves[i].bit] for i in range(self.root.count)]
 
-    def instincts(self, double heed):
-        """Odds for the cells near the stones, at a glance. `heed` weighs the opponent's lines."""
+    def instincts(self, double defence_weight):
+        """Odds for the cells near the stones, at a glance. `defence_weight` weighs the opponent's lines."""
         cdef Patterns* board = &self.worker.board
         cdef const Network* net = self.worker.net
         cdef Bitboard bits = near_stones(&board.pos)
@@ -268,7 +268,7 @@ cdef class Search:
         cdef Bit bit = take_bit(&bits)
         while bit != NO_BIT:
             prior = net.priors[0][0][board.profiles[bit][side] >> 4]
-            prior += heed * net.priors[0][1][board.profiles[bit][side ^ 1] >> 4]
+            prior += defence_weight * net.priors[0][1][board.profiles[bit][side ^ 1] >> 4]
             if self.worker.frames[0].move != NO_BIT:
                 prior += 2 * nearness(net, board, 0, self.worker.frames[0].move, bit)
             odds[board.pos.geometry.cell_of[bit]] = exp(prior / <double>PRIOR_UNIT)

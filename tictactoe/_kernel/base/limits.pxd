@@ -11,12 +11,12 @@ cdef struct Budget:
     int64_t max_nodes
     int64_t nodes        # Handed out to meters; exact once they are all closed.
     int64_t halted       # A limit of the whole call was reached.
-    int64_t stint_nodes  # The node count at which the current stint ends.
-    int64_t stint_over
+    int64_t slice_end  # The node count at which the current slice ends.
+    int64_t slice_over
     PyObject* owner      # The Limits object; borrowed.
 
 cdef struct Meter:
-    # One for each thread of one stint of search.
+    # One for each thread of one slice of search.
     Budget* budget
     int64_t credit       # Nodes that may be searched before the limits are read again.
     int64_t batch

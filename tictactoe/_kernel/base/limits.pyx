@@ -1,4 +1,4 @@
-"""The limits of one call, which is searched in stints: one prover or search at a time."""
+"""The limits of one call, which is searched in slices: one prover or search at a time."""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -20,7 +20,7 @@ cdef bint out_of_time(Meter* meter) noexcept nogil:
             (<Limits>budget.owner).poll()
     if now >= budget.deadline:
         atomic_write(&budget.halted, True)
-    if atomic_read(&budget.halted) or atomic_read(&budget.stint_over):
+    if atomic_read(&budget.halted) or atomic_read(&budget.slice_over):
         meter.stopped = True
     return meter.stopped
 
@@ -30,7 +30,7 @@ cdef bint refill(Meter* meter) noexcept nogil:
     cdef int64_t excess
     if meter.stopped or out_of_time(meter):
         return False
-    excess = atomic_add(&budget.nodes, meter.batch) - budget.stint_nodes
+    excess = atomic_add(&budget.nodes, meter.batch) - budget.slice_end
     excess = max(0, min(excess, meter.batch))
     if excess:
         atomic_add(&budget.nodes, -excess)
@@ -48,7 +48,7 @@ cdef class Limits:
         budget.started = clock_seconds()
         budget.deadline = INFINITY if time is None else budget.started + <double>time
         budget.max_nodes = UNLIMITED if nodes is None else min(nodes, UNLIMITED)
-        budget.stint_nodes = budget.max_nodes
+        budget.slice_end = budget.max_nodes
         budget.next_poll = budget.started + POLL_SECONDS
         budget.halted = stop is not None and bool(stop.is_set())
         budget.owner = <PyObject*>self
@@ -81,17 +81,17 @@ cdef class Limits:
     def seconds_left(self):
         return self.budget.deadline - clock_seconds()
 
-    def begin_stint(self, nodes=None):
+    def begin_slice(self, nodes=None):
         """Allow so many more nodes, or all that are left."""
         cdef Budget* budget = &self.budget
-        budget.stint_nodes = budget.max_nodes
+        budget.slice_end = budget.max_nodes
         if nodes is not None:
-            budget.stint_nodes = min(budget.max_nodes, budget.nodes + nodes)
-        budget.stint_over = False
+            budget.slice_end = min(budget.max_nodes, budget.nodes + nodes)
+        budget.slice_over = False
 
-    def end_stint(self):
+    def end_slice(self):
         """Call back the other threads."""
-        atomic_write(&self.budget.stint_over, True)
+        atomic_write(&self.budget.slice_over, True)
 
     def add_nodes(self, int64_t nodes):
         """Count work that was done elsewhere, and look at Ctrl-C, `stop` and `progress`."""

@@ -20,12 +20,12 @@ cdef struct Bucket:
     uint32_t high[WAYS]
     int32_t lock
     uint64_t data[WAYS]
-    uint32_t worth[WAYS]  # 0 in a free entry. The entry worth least is replaced.
+    uint32_t priority[WAYS]  # 0 in a free entry. The entry priority least is replaced.
     uint32_t unused
 
 cdef struct Entry:
     uint64_t data
-    uint32_t worth
+    uint32_t priority
 
 cdef struct Table:
     Bucket* buckets
@@ -54,7 +54,7 @@ cdef inline int64_t* busy_counter(Table* table, Key key, int move) noexcept nogi
     return &table.busy[(key.low + 97 * move) % BUSY_SLOTS]
 
 
-cdef inline void expect(Table* table, Key key) noexcept nogil:
+cdef inline void prefetch_entry(Table* table, Key key) noexcept nogil:
     prefetch(bucket_for(table, key))
 
 
@@ -74,16 +74,16 @@ cdef inline bint probe(Table* table, Key key, Entry* entry) noexcept nogil:
     way = way_of(bucket, key)
     if way >= 0:
         entry.data = bucket.data[way]
-        entry.worth = bucket.worth[way]
+        entry.priority = bucket.priority[way]
     if table.shared:
         unlock(&bucket.lock)
-    return way >= 0 and entry.worth != 0
+    return way >= 0 and entry.priority != 0
 
 
 cdef inline void store(
-    Table* table, Meter* meter, Key key, uint64_t data, uint32_t worth
+    Table* table, Meter* meter, Key key, uint64_t data, uint32_t priority
 ) noexcept nogil:
-    """`worth` must not be 0. The newcomer always gets in, so a full table never stalls a search."""
+    """`priority` must not be 0. The newcomer always gets in, so a full table never stalls a search."""
     cdef Bucket* bucket = bucket_for(table, key)
     cdef int other, way
     cdef bint replaced = False
@@ -93,13 +93,13 @@ cdef inline void store(
     if way < 0:
         way = 0
         for other in range(1, WAYS):
-            if bucket.worth[other] < bucket.worth[way]:
+            if bucket.priority[other] < bucket.priority[way]:
                 way = other
-        replaced = bucket.worth[way] != 0
+        replaced = bucket.priority[way] != 0
     bucket.low[way] = key.low
     bucket.high[way] = key.high >> 32
     bucket.data[way] = data
-    bucket.worth[way] = worth
+    bucket.priority[way] = priority
     if table.shared:
         unlock(&bucket.lock)
     if replaced and meter.polls and table.mask + 1 < table.capacity:

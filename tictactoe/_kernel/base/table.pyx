@@ -39,8 +39,8 @@ cdef void split(Table* table, int64_t index, int64_t half) noexcept nogil:
         for way in range(WAYS):
             if lower.low[way] & half:
                 upper.low[way], upper.high[way] = lower.low[way], lower.high[way]
-                upper.data[way], upper.worth[way] = lower.data[way], lower.worth[way]
-                lower.low[way] = lower.worth[way] = 0
+                upper.data[way], upper.priority[way] = lower.data[way], lower.priority[way]
+                lower.low[way] = lower.priority[way] = 0
         unlock(&upper.lock)
     unlock(&lower.lock)
 

@@ -14,7 +14,7 @@ cdef struct Status:
     int8_t side
     int8_t winner
 
-cdef struct Games:
+cdef struct BatchState:
     const Geometry* geometry
     int64_t count
     int plane_words
@@ -24,16 +24,16 @@ cdef struct Games:
     uint64_t random
 
 
-cdef bint allocate_games(Games* games, const Geometry* geometry, int64_t count) noexcept nogil
-cdef void free_games(Games* games) noexcept nogil
-cdef void reset_games(Games* games, const uint8_t* where) noexcept nogil
-cdef void load_game(Games* games, int64_t game, const Position* pos) noexcept nogil
-cdef void unload_game(const Games* games, int64_t game, Position* pos) noexcept nogil
-cdef int64_t first_illegal(const Games* games, const int64_t* cells) noexcept nogil
-cdef void step_games(Games* games, const int64_t* cells) noexcept nogil
-cdef void draw_moves(Games* games, int64_t* cells) noexcept nogil
-cdef void write_masks(const Games* games, uint8_t* out) noexcept nogil
-cdef void write_planes(const Games* games, uint8_t* out) noexcept nogil
+cdef bint allocate_games(BatchState* games, const Geometry* geometry, int64_t count) noexcept nogil
+cdef void free_games(BatchState* games) noexcept nogil
+cdef void reset_games(BatchState* games, const uint8_t* where) noexcept nogil
+cdef void load_game(BatchState* games, int64_t game, const Position* pos) noexcept nogil
+cdef void unload_game(const BatchState* games, int64_t game, Position* pos) noexcept nogil
+cdef int64_t first_illegal(const BatchState* games, const int64_t* cells) noexcept nogil
+cdef void step_games(BatchState* games, const int64_t* cells) noexcept nogil
+cdef void draw_moves(BatchState* games, int64_t* cells) noexcept nogil
+cdef void write_masks(const BatchState* games, uint8_t* out) noexcept nogil
+cdef void write_planes(const BatchState* games, uint8_t* out) noexcept nogil
 
 
 cdef inline bint is_going(Status status) noexcept nogil:

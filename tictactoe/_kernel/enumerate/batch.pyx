@@ -7,13 +7,13 @@ from ..base.bitboard cimport MAX_WORDS, Bit
 from ..game.geometry cimport Cell
 from ..base.hashing cimport random_below
 from ..base.platform cimport count_bits, nth_bit, spread_bits
-from ..game.position cimport NOBODY, completes_line, owner, start_position
+from ..game.position cimport NOBODY, wins_on, owner, start_position
 
 cdef enum:
     CHUNK = 64  # Masks are made for so many games at a time.
 
 
-cdef bint allocate_games(Games* games, const Geometry* geometry, int64_t count) noexcept nogil:
+cdef bint allocate_games(BatchState* games, const Geometry* geometry, int64_t count) noexcept nogil:
     games.geometry, games.count = geometry, count
     games.plane_words = (geometry.cells + 63) // 64
     games.planes = <Word*>calloc(count + 1, 2 * games.plane_words * sizeof(Word))
@@ -26,27 +26,27 @@ cdef bint allocate_games(Games* games, const Geometry* geometry, int64_t count) 
     return True
 
 
-cdef void free_games(Games* games) noexcept nogil:
+cdef void free_games(BatchState* games) noexcept nogil:
     free(games.planes)
     free(games.stones)
     free(games.status)
-    memset(games, 0, sizeof(Games))
+    memset(games, 0, sizeof(BatchState))
 
 
-cdef inline Word* plane_of(const Games* games, int64_t game, int role) noexcept nogil:
+cdef inline Word* plane_of(const BatchState* games, int64_t game, int role) noexcept nogil:
     return games.planes + (2 * game + role) * games.plane_words
 
 
-cdef inline Word* stones_of(const Games* games, int64_t game, int side) noexcept nogil:
+cdef inline Word* stones_of(const BatchState* games, int64_t game, int side) noexcept nogil:
     return games.stones + (2 * game + side) * games.geometry.words
 
 
-cdef inline Word empties_in(const Games* games, const Word* planes, int word) noexcept nogil:
+cdef inline Word empties_in(const BatchState* games, const Word* planes, int word) noexcept nogil:
     """Bits past the last cell are set too."""
     return ~(planes[word] | planes[games.plane_words + word])
 
 
-cdef void reset_games(Games* games, const uint8_t* where) noexcept nogil:
+cdef void reset_games(BatchState* games, const uint8_t* where) noexcept nogil:
     """`where` may be NULL, for all."""
     cdef int64_t game
     for game in range(games.count):
@@ -56,7 +56,7 @@ cdef void reset_games(Games* games, const uint8_t* where) noexcept nogil:
             games.status[game] = Status(games.geometry.cells, 0, NOBODY)
 
 
-cdef void load_game(Games* games, int64_t game, const Position* pos) noexcept nogil:
+cdef void load_game(BatchState* games, int64_t game, const Position* pos) noexcept nogil:
     cdef int side
     cdef Cell cell
     memset(plane_of(games, game, 0), 0, 2 * games.plane_words * sizeof(Word))
@@ -69,7 +69,7 @@ cdef void load_game(Games* games, int64_t game, const Position* pos) noexcept no
     games.status[game] = Status(pos.empties, pos.side, pos.winner)
 
 
-cdef void unload_game(const Games* games, int64_t game, Position* pos) noexcept nogil:
+cdef void unload_game(const BatchState* games, int64_t game, Position* pos) noexcept nogil:
     cdef Status status = games.status[game]
     cdef int side
     start_position(pos, games.geometry, status.side)
@@ -78,9 +78,9 @@ cdef void unload_game(const Games* games, int64_t game, Position* pos) noexcept 
         memcpy(&pos.stones[side], stones_of(games, game, side), games.geometry.words * sizeof(Word))
 
 
-cdef int64_t first_illegal(const Games* shared, const int64_t* cells) noexcept nogil:
+cdef int64_t first_illegal(const BatchState* shared, const int64_t* cells) noexcept nogil:
     """The first unfinished game whose cell is taken or off the board, or -1."""
-    cdef Games games = shared[0]  # A local copy cannot alias the arrays.
+    cdef BatchState games = shared[0]  # A local copy cannot alias the arrays.
     cdef uint64_t cell, limit = games.geometry.cells
     cdef int64_t game
     cdef bint outside
@@ -94,7 +94,7 @@ cdef int64_t first_illegal(const Games* shared, const int64_t* cells) noexcept n
     return -1
 
 
-cdef inline void step_each(Games games, const int64_t* cells) noexcept nogil:
+cdef inline void step_each(BatchState games, const int64_t* cells) noexcept nogil:
     cdef Status status
     cdef Word* stones
     cdef Word* mover
@@ -109,7 +109,7 @@ cdef inline void step_each(Games games, const int64_t* cells) noexcept nogil:
             continue
         cell = cells[game]
         bit, stones = games.geometry.bit_of[cell], stones_of(&games, game, status.side)
-        status.winner = (status.side + 1) * completes_line(games.geometry, stones, bit) - 1
+        status.winner = (status.side + 1) * wins_on(games.geometry, stones, bit) - 1
         stones[bit >> 6] |= <Word>1 << (bit & 63)
         mover, other = plane_of(&games, game, 0), plane_of(&games, game, 1)
         for word in range(games.plane_words):
@@ -120,7 +120,7 @@ cdef inline void step_each(Games games, const int64_t* cells) noexcept nogil:
         games.status[game] = status
 
 
-cdef inline uint64_t draw_each(Games games, int64_t* cells) noexcept nogil:
+cdef inline uint64_t draw_each(BatchState games, int64_t* cells) noexcept nogil:
     cdef const Word* planes
     cdef int64_t game
     cdef int i, word, rank, before
@@ -140,7 +140,7 @@ cdef inline uint64_t draw_each(Games games, int64_t* cells) noexcept nogil:
     return games.random
 
 
-cdef inline void mask_each(Games games, uint8_t* out) noexcept nogil:
+cdef inline void mask_each(BatchState games, uint8_t* out) noexcept nogil:
     cdef Word masks[CHUNK * MAX_WORDS]
     cdef int i, word, count, words = games.plane_words, cells = games.geometry.cells
     cdef int64_t chunk, first
@@ -161,13 +161,13 @@ cdef inline void mask_each(Games games, uint8_t* out) noexcept nogil:
 # to the compiler it unrolls them, so the two commonest lengths get a call of their own.
 
 
-cdef inline Games with_words(const Games* games, int plane_words) noexcept nogil:
-    cdef Games known = games[0]
+cdef inline BatchState with_words(const BatchState* games, int plane_words) noexcept nogil:
+    cdef BatchState known = games[0]
     known.plane_words = plane_words
     return known
 
 
-cdef void step_games(Games* games, const int64_t* cells) noexcept nogil:
+cdef void step_games(BatchState* games, const int64_t* cells) noexcept nogil:
     if games.plane_words == 1:
         step_each(with_words(games, 1), cells)
     elif games.plane_words == 4:
@@ -176,7 +176,7 @@ cdef void step_games(Games* games, const int64_t* cells) noexcept nogil:
         step_each(games[0], cells)
 
 
-cdef void draw_moves(Games* games, int64_t* cells) noexcept nogil:
+cdef void draw_moves(BatchState* games, int64_t* cells) noexcept nogil:
     if games.plane_words == 1:
         games.random = draw_each(with_words(games, 1), cells)
     elif games.plane_words == 4:
@@ -185,7 +185,7 @@ cdef void draw_moves(Games* games, int64_t* cells) noexcept nogil:
         games.random = draw_each(games[0], cells)
 
 
-cdef void write_masks(const Games* games, uint8_t* out) noexcept nogil:
+cdef void write_masks(const BatchState* games, uint8_t* out) noexcept nogil:
     if games.plane_words == 1:
         mask_each(with_words(games, 1), out)
     elif games.plane_words == 4:
@@ -194,5 +194,5 @@ cdef void write_masks(const Games* games, uint8_t* out) noexcept nogil:
         mask_each(games[0], out)
 
 
-cdef void write_planes(const Games* games, uint8_t* out) noexcept nogil:
+cdef void write_planes(const BatchState* games, uint8_t* out) noexcept nogil:
     spread_bits(games.planes, games.plane_words, 2 * games.count, games.geometry.cells, out)

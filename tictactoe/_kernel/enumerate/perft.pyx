@@ -23,7 +23,7 @@ from ..game.pente cimport RAYS, Captures, Rays, opening_allows, play_pente, ray_
 from ..game.position cimport (
     Position,
     Side,
-    completes_line,
+    wins_on,
     empty_bits,
     is_finished,
     mark_tracks,
@@ -60,7 +60,7 @@ cdef uint64_t count_lines(
         if (
             word_has_line(walk.geometry, mine.words[0] | <Word>1 << bit)
             if word_count(mine) == 1
-            else completes_line(walk.geometry, mine.words, bit)
+            else wins_on(walk.geometry, mine.words, bit)
         ):
             total += whole_games
         else:

@@ -13,7 +13,7 @@ cdef enum:
     MOST_POSITIONS = 13600  # 6,799 grids with at most three stones a side, twice, and the root.
     DEEPEST_COUNT = 64
 
-cdef struct Node:
+cdef struct Vertex:
     Position pos
     int count
     int score              # +n wins on the n-th ply from here, -n loses on the (n - 1)-th.
@@ -21,7 +21,7 @@ cdef struct Node:
 
 
 @cython.final
-cdef class Maze:
+cdef class TerniSolver:
     """A position, with the codes of all that the game has been through, itself included."""
 
     cdef Position pos
@@ -106,14 +106,14 @@ cdef class Maze:
         limits.close_meter(&self.meter)
         return endings[1], endings[2], endings[0], plies
 
-    cdef int explore(self, Node* nodes, int16_t* numbers) noexcept nogil:
-        """List what play can reach. Node 0 is the root alone: to return to it is another visit.
+    cdef int explore(self, Vertex* nodes, int16_t* numbers) noexcept nogil:
+        """List what play can reach. Vertex 0 is the root alone: to return to it is another visit.
 
         A position that has been seen twice is a draw as soon as it is entered. Other visits do not
         matter, because the quickest win never enters a position twice.
         """
         cdef uint8_t moves[MOST_MOVES]
-        cdef Node* node = nodes
+        cdef Vertex* node = nodes
         cdef Position pos
         cdef int i, code, total = 1
         nodes[0].pos = self.pos
@@ -135,8 +135,8 @@ cdef class Maze:
 
     def scores(self):
         """The positions seen, and by move: +n wins on the n-th ply, -n loses on it, 0 draws."""
-        cdef bytearray room = bytearray(MOST_POSITIONS * sizeof(Node) + CODES * sizeof(int16_t))
-        cdef Node* nodes = <Node*><char*>room
+        cdef bytearray room = bytearray(MOST_POSITIONS * sizeof(Vertex) + CODES * sizeof(int16_t))
+        cdef Vertex* nodes = <Vertex*><char*>room
         cdef uint8_t moves[MOST_MOVES]
         cdef int total, plies = 1
         if self.over:
@@ -155,9 +155,9 @@ cdef inline int score_before(int score) noexcept nogil:
     return -score - (score > 0)
 
 
-cdef bint settle(Node* nodes, int total, int plies) noexcept nogil:
+cdef bint settle(Vertex* nodes, int total, int plies) noexcept nogil:
     """Work backwards: mark the nodes that end in just so many plies. What is never marked draws."""
-    cdef Node* node
+    cdef Vertex* node
     cdef bint marked = False
     cdef int i, j, won, lost
     for i in range(total):

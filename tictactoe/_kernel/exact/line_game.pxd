@@ -16,7 +16,7 @@ cdef enum:
     EXACT_WIDTH = 36   # Up to so many cells, a table key is the position itself.
     BUSY_SLOTS = 4096
 
-cdef struct Setting:
+cdef struct Hypergraph:
     int width                  # Cells are numbered from 0 to width - 1.
     int mover                  # ATTACKER or DEFENDER.
     int deadline               # How many moves the attacker has, or NO_DEADLINE.
@@ -34,5 +34,5 @@ cdef struct Setting:
 
 
 @cython.final
-cdef class Question:
-    cdef Setting setting
+cdef class LineGame:
+    cdef Hypergraph graph

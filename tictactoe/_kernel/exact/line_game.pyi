@@ -3,10 +3,10 @@ from typing import final
 from ..game.snapshot import Snapshot
 
 @final
-class Question:
+class LineGame:
     def __new__(
         cls, game: Snapshot, by_mover: bool, deadline: int | None = None, shared: bool = False
-    ) -> Question: ...
+    ) -> LineGame: ...
     @property
     def width(self) -> int: ...
     @property

@@ -1,4 +1,4 @@
-# The exact search: negamax with a null window, so alpha-beta on a question of yes or no.
+# The exact search: negamax with a null window, so alpha-beta on a line_game of yes or no.
 #
 # The mover gets their way if one move does. The stack is explicit, which keeps it off the
 # thread's own, and lets a search pause at a limit and go on later.
@@ -28,8 +28,8 @@ from .line_game cimport (
     DEFENDER,
     EXACT_WIDTH,
     NO_DEADLINE,
-    Question,
-    Setting,
+    LineGame,
+    Hypergraph,
 )
 from .pruning cimport *
 from ..base.sets cimport *
@@ -60,265 +60,265 @@ include "pairing.pxi"
 include "theorems.pxi"
 
 
-cdef int examine(Worker* worker, Frame* frame) noexcept nogil:
+cdef int examine(Negamax* search, Node* node) noexcept nogil:
     """Settle a node by the rules, or else prepare its moves and return OPEN."""
-    cdef int mover = frame.mover
-    cdef const Survey* own = &worker.surveys[mover]
-    cdef const Survey* other = &worker.surveys[mover ^ 1]
-    frame.zone, frame.move, frame.keyed = NO_CELLS, NO_BIT, False
-    frame.busy, frame.cutoff = NULL, NO_CUTOFF
-    survey_lines(worker, frame, ATTACKER)
-    if frame.counts[ATTACKER] == 0:
+    cdef int mover = node.mover
+    cdef const Survey* own = &search.surveys[mover]
+    cdef const Survey* other = &search.surveys[mover ^ 1]
+    node.zone, node.move, node.keyed = NO_CELLS, NO_BIT, False
+    node.busy, node.cutoff = NULL, NO_CUTOFF
+    survey_lines(search, node, ATTACKER)
+    if node.counts[ATTACKER] == 0:
         return DEFENDER
-    survey_lines(worker, frame, DEFENDER)
+    survey_lines(search, node, DEFENDER)
 
     # 1. A win at once comes before any block.
     if some(own.wins):
-        frame.move = first(own.wins)
-        add_bit(&frame.zone, frame.move)
-        secure(worker, frame, mover ^ 1, 1)
+        node.move = first(own.wins)
+        add_bit(&node.zone, node.move)
+        secure(search, node, mover ^ 1, 1)
         return mover
     if some(other.wins):
-        frame.kind, frame.move, frame.zone = FORCED, first(other.wins), other.wins
+        node.kind, node.move, node.zone = FORCED, first(other.wins), other.wins
         if not several(other.wins):
             return OPEN
-        secure(worker, frame, mover, 2)
+        secure(search, node, mover, 2)
         return mover ^ 1
-    if uses(worker, FORKS):
-        if wins_by_fork(worker, frame):
+    if uses(search, FORKS):
+        if wins_by_fork(search, node):
             return mover
-        frame.move = NO_BIT
+        node.move = NO_BIT
         # A win in two moves, without a win in one, is a fork.
-        if mover == ATTACKER and frame.deadline == 2 and uses(worker, DEADLINE):
-            note(worker, DEADLINE)
+        if mover == ATTACKER and node.deadline == 2 and uses(search, DEADLINE):
+            note(search, DEADLINE)
             return DEFENDER
 
     # 2. Proofs that the attacker cannot fill a line.
-    while uses(worker, TWINS) and remove_twins(worker, frame):
-        if frame.counts[ATTACKER] == 0:
+    while uses(search, TWINS) and remove_twins(search, node):
+        if node.counts[ATTACKER] == 0:
             return DEFENDER
-    return look_deeper(worker, frame)
+    return look_deeper(search, node)
 
 
-cdef int look_deeper(Worker* worker, Frame* frame) noexcept nogil:
-    cdef Cells live = either(worker.surveys[ATTACKER].cells, worker.surveys[DEFENDER].cells)
-    cdef bint root = frame == worker.frames  # It must name a move, which the table cannot.
-    cdef bint attacking = frame.mover == ATTACKER
-    cdef bint timeless = frame.deadline == NO_DEADLINE
+cdef int look_deeper(Negamax* search, Node* node) noexcept nogil:
+    cdef Cells live = either(search.surveys[ATTACKER].cells, search.surveys[DEFENDER].cells)
+    cdef bint root = node == search.path  # It must name a move, which the table cannot.
+    cdef bint attacking = node.mover == ATTACKER
+    cdef bint timeless = node.deadline == NO_DEADLINE
     cdef int outcome = OPEN
-    identify(worker, frame)
-    if not root and uses(worker, TABLE):
-        outcome = recall(worker, frame)
+    identify(search, node)
+    if not root and uses(search, TABLE):
+        outcome = recall(search, node)
         if outcome >= 0:
             return outcome
-    frame.keyed, frame.entered = True, worker.nodes
-    if attacking and outcome != UNPAIRED and uses(worker, PAIRING):
-        if find_pairing(worker, frame.counts[ATTACKER], preferred_cells(worker, frame)):
-            frame.zone = worker.pairing.taken
-            note(worker, PAIRING)
+    node.keyed, node.entered = True, search.nodes
+    if attacking and outcome != UNPAIRED and uses(search, PAIRING):
+        if find_pairing(search, node.counts[ATTACKER], preferred_cells(search, node)):
+            node.zone = search.pairing.taken
+            note(search, PAIRING)
             return DEFENDER
-        if worker.meter.stopped:
+        if search.meter.stopped:
             return OPEN
-        if worker.pairing.steps > STEPS_PER_NODE and uses(worker, TABLE):
-            store(worker.table, &worker.meter, frame.key, 0, 1)
-    if uses(worker, POTENTIAL) and potential_is_low(worker, frame):
-        frame.zone = worker.surveys[ATTACKER].cells
-        note(worker, POTENTIAL)
+        if search.pairing.steps > STEPS_PER_NODE and uses(search, TABLE):
+            store(search.table, &search.meter, node.key, 0, 1)
+    if uses(search, POTENTIAL) and potential_is_low(search, node):
+        node.zone = search.surveys[ATTACKER].cells
+        note(search, POTENTIAL)
         return DEFENDER
 
     # 3. The moves.
-    if attacking and not root and frame.counts[DEFENDER] == 0 and uses(worker, PARTS):
-        if falls_apart(worker, frame):
-            frame.kind = FIRST_PART
-            note(worker, PARTS)
+    if attacking and not root and node.counts[DEFENDER] == 0 and uses(search, PARTS):
+        if falls_apart(search, node):
+            node.kind = FIRST_PART
+            note(search, PARTS)
             return OPEN
-    weigh_cells(worker, frame)
-    if attacking and timeless and uses(worker, FREE_THREAT) and has_free_threat(worker, frame):
-        frame.kind = FREE
-        note(worker, FREE_THREAT)
+    weigh_cells(search, node)
+    if attacking and timeless and uses(search, FREE_THREAT) and has_free_threat(search, node):
+        node.kind = FREE
+        note(search, FREE_THREAT)
         return OPEN
-    frame.kind, frame.untried, frame.tried = CHOICE, live, False
-    frame.dominated = frame.deferred = frame.postponed = NO_CELLS
-    frame.allowance = 1
-    if uses(worker, FORKS):
-        answer_forks(worker, frame)
-    if uses(worker, DOMINATION):
-        find_dominated(worker, frame, live)
-    return choose_move(worker, frame)
+    node.kind, node.untried, node.tried = CHOICE, live, False
+    node.dominated = node.deferred = node.postponed = NO_CELLS
+    node.allowance = 1
+    if uses(search, FORKS):
+        answer_forks(search, node)
+    if uses(search, DOMINATION):
+        find_dominated(search, node, live)
+    return choose_move(search, node)
 
 
-cdef inline Cells preferred_cells(const Worker* worker, const Frame* frame) noexcept nogil:
+cdef inline Cells preferred_cells(const Negamax* search, const Node* node) noexcept nogil:
     """Pairs that avoid the attacker's untried moves further up refute more of them."""
-    while frame != worker.frames:
-        frame -= 1
-        if frame.kind == CHOICE and frame.mover == ATTACKER:
-            return either(without(frame.empty, frame.untried), frame.dominated)
+    while node != search.path:
+        node -= 1
+        if node.kind == CHOICE and node.mover == ATTACKER:
+            return either(without(node.empty, node.untried), node.dominated)
     return NO_CELLS
 
 
-cdef int choose_move(Worker* worker, Frame* frame) noexcept nogil:
+cdef int choose_move(Negamax* search, Node* node) noexcept nogil:
     """Set the next move and its allowance. With no move left, the mover fails.
 
     Proofs of a draw differ in size by orders of magnitude, so the defender's heaviest moves are
     tried in rounds, each for more nodes. The table keeps what an abandoned try has settled.
     """
-    cdef Cells left = without(frame.untried, frame.dominated)
-    cdef int rank = size(both(left, frame.postponed))
-    cdef int64_t allowance = frame.allowance >> min(62, ALLOWANCE_SHIFT * rank)
-    cdef bint glancing = frame.allowance == 1
+    cdef Cells left = without(node.untried, node.dominated)
+    cdef int rank = size(both(left, node.postponed))
+    cdef int64_t allowance = node.allowance >> min(62, ALLOWANCE_SHIFT * rank)
+    cdef bint glancing = node.allowance == 1
     if not some(left):
-        add_dominators(frame)
-        return frame.mover ^ 1
-    if within(left, frame.postponed) or (rank >= GLANCES if glancing else allowance < 2):
-        allowance = min(frame.allowance, NO_CUTOFF >> 16) * ALLOWANCE_GROWTH
-        allowance = frame.allowance = max(allowance, FIRST_ALLOWANCE)
-        frame.postponed = NO_CELLS
-    frame.cutoff = NO_CUTOFF
-    if frame.mover == DEFENDER and several(left):
-        frame.cutoff = worker.nodes + max(allowance, 1)
-    pick_heaviest(worker, frame, without(left, frame.postponed))
+        add_dominators(node)
+        return node.mover ^ 1
+    if within(left, node.postponed) or (rank >= GLANCES if glancing else allowance < 2):
+        allowance = min(node.allowance, NO_CUTOFF >> 16) * ALLOWANCE_GROWTH
+        allowance = node.allowance = max(allowance, FIRST_ALLOWANCE)
+        node.postponed = NO_CELLS
+    node.cutoff = NO_CUTOFF
+    if node.mover == DEFENDER and several(left):
+        node.cutoff = search.nodes + max(allowance, 1)
+    pick_heaviest(search, node, without(left, node.postponed))
     return OPEN
 
 
-cdef int64_t* busy_counter(const Worker* worker, const Frame* frame) noexcept nogil:
+cdef int64_t* busy_counter(const Negamax* search, const Node* node) noexcept nogil:
     """Moves that are each other's mirror images share one."""
-    cdef int symmetry, least = frame.move
-    for symmetry in range(worker.setting.symmetries):
-        if frame.symmetries >> symmetry & 1:
-            least = min(least, worker.setting.images[symmetry][frame.move])
-    return &worker.setting.busy[(frame.key.low + 97 * least) % BUSY_SLOTS]
+    cdef int symmetry, least = node.move
+    for symmetry in range(search.graph.symmetries):
+        if node.symmetries >> symmetry & 1:
+            least = min(least, search.graph.images[symmetry][node.move])
+    return &search.graph.busy[(node.key.low + 97 * least) % BUSY_SLOTS]
 
 
-cdef void pick_heaviest(Worker* worker, Frame* frame, Cells left) noexcept nogil:
+cdef void pick_heaviest(Negamax* search, Node* node, Cells left) noexcept nogil:
     """Moves that another thread is on come last."""
     cdef Cells cells
     cdef int best
     cdef bint together
     while True:
-        cells = without(left, frame.deferred) if not within(left, frame.deferred) else left
+        cells = without(left, node.deferred) if not within(left, node.deferred) else left
         best = 0
         while some(cells):
-            frame.move = take_bit(&cells)
-            best = max(best, min(frame.weights[frame.move], 2 * ONE) << 9 | 511 - frame.move)
-        frame.move = 511 - (best & 511)
-        if worker.setting.busy == NULL:
+            node.move = take_bit(&cells)
+            best = max(best, min(node.weights[node.move], 2 * ONE) << 9 | 511 - node.move)
+        node.move = 511 - (best & 511)
+        if search.graph.busy == NULL:
             return
-        frame.busy = busy_counter(worker, frame)
+        node.busy = busy_counter(search, node)
         # A defence often holds, so the threads stay together until one has failed in a search.
-        together = frame.mover == DEFENDER and not frame.tried
-        if together or has_bit(&frame.deferred, frame.move) or not atomic_read(frame.busy):
-            atomic_add(frame.busy, 1)
+        together = node.mover == DEFENDER and not node.tried
+        if together or has_bit(&node.deferred, node.move) or not atomic_read(node.busy):
+            atomic_add(node.busy, 1)
             return
-        add_bit(&frame.deferred, frame.move)
+        add_bit(&node.deferred, node.move)
 
 
-cdef inline void leave_move(Frame* frame) noexcept nogil:
-    if frame.busy != NULL:
-        atomic_add(frame.busy, -1)
-        frame.busy = NULL
+cdef inline void leave_move(Node* node) noexcept nogil:
+    if node.busy != NULL:
+        atomic_add(node.busy, -1)
+        node.busy = NULL
 
 
-cdef int absorb(Worker* worker, Frame* frame, int outcome) noexcept nogil:
+cdef int absorb(Negamax* search, Node* node, int outcome) noexcept nogil:
     """Take in a child's outcome. Returns this node's, or OPEN with the next child chosen."""
-    cdef Cells zone = (frame + 1).zone
-    leave_move(frame)
-    if frame.kind == FIRST_PART or frame.kind == LAST_PART:
-        frame.zone = zone if outcome == ATTACKER else either(frame.zone, zone)
-        if outcome == ATTACKER or frame.kind == LAST_PART:
+    cdef Cells zone = (node + 1).zone
+    leave_move(node)
+    if node.kind == FIRST_PART or node.kind == LAST_PART:
+        node.zone = zone if outcome == ATTACKER else either(node.zone, zone)
+        if outcome == ATTACKER or node.kind == LAST_PART:
             return outcome
-        frame.kind, frame.untried = LAST_PART, without(frame.empty, frame.untried)
+        node.kind, node.untried = LAST_PART, without(node.empty, node.untried)
         return OPEN
-    if outcome == frame.mover:
-        frame.zone = plus(zone, frame.move)
+    if outcome == node.mover:
+        node.zone = plus(zone, node.move)
         return outcome
-    if frame.kind == CHOICE:
-        rule_out(worker, frame, zone)
-        frame.tried |= frame.allowance > 1
-        return choose_move(worker, frame)
-    frame.zone = either(frame.zone, zone)
-    if frame.kind == FORCED:
-        secure(worker, frame, frame.mover, 2)  # Or else extra stones would win before the block.
+    if node.kind == CHOICE:
+        rule_out(search, node, zone)
+        node.tried |= node.allowance > 1
+        return choose_move(search, node)
+    node.zone = either(node.zone, zone)
+    if node.kind == FORCED:
+        secure(search, node, node.mover, 2)  # Or else extra stones would win before the block.
     return outcome
 
 
-cdef int recall(Worker* worker, Frame* frame) noexcept nogil:
+cdef int recall(Negamax* search, Node* node) noexcept nogil:
     """An entry's data is its zone's first word; its worth is twice the work, plus the outcome.
 
     A worth of 1 says only that a long search for a pairing has failed here.
     """
     cdef Entry entry
-    if not probe(worker.table, frame.key, &entry):
+    if not probe(search.table, node.key, &entry):
         return OPEN
-    if entry.worth == 1:
+    if entry.priority == 1:
         return UNPAIRED
-    frame.zone = frame.empty
-    frame.zone.words[0] = entry.data
-    note(worker, TABLE)
-    return entry.worth & 1
+    node.zone = node.empty
+    node.zone.words[0] = entry.data
+    note(search, TABLE)
+    return entry.priority & 1
 
 
-cdef void remember(Worker* worker, const Frame* frame, int outcome) noexcept nogil:
-    cdef int64_t work = min(worker.nodes - frame.entered + 1, 1 << 30)
-    store(worker.table, &worker.meter, frame.key, frame.zone.words[0], 2 * work + outcome)
+cdef void remember(Negamax* search, const Node* node, int outcome) noexcept nogil:
+    cdef int64_t work = min(search.nodes - node.entered + 1, 1 << 30)
+    store(search.table, &search.meter, node.key, node.zone.words[0], 2 * work + outcome)
 
 
-cdef int catch_up(Worker* worker) noexcept nogil:
+cdef int catch_up(Negamax* search) noexcept nogil:
     """Go back to the highest node that another thread has settled, and return its outcome."""
-    cdef Frame* frame = worker.frames + 1
+    cdef Node* node = search.path + 1
     cdef int outcome
-    while frame < worker.frame:
-        outcome = recall(worker, frame) if frame.keyed else OPEN
+    while node < search.node:
+        outcome = recall(search, node) if node.keyed else OPEN
         if outcome >= 0:
-            while worker.frame != frame:
-                worker.frame -= 1
-                leave_move(worker.frame)
+            while search.node != node:
+                search.node -= 1
+                leave_move(search.node)
             return outcome
-        frame += 1
+        node += 1
     return OPEN
 
 
-cdef Frame* abandon(Worker* worker, Frame* frame) noexcept nogil:
+cdef Node* abandon(Negamax* search, Node* node) noexcept nogil:
     """Go back to the node whose move has used up its allowance, and choose another."""
-    leave_move(frame)
-    while worker.nodes >= frame.bound:
-        frame -= 1
-        leave_move(frame)
-    add_bit(&frame.postponed, frame.move)
-    choose_move(worker, frame)
-    return frame
+    leave_move(node)
+    while search.nodes >= node.bound:
+        node -= 1
+        leave_move(node)
+    add_bit(&node.postponed, node.move)
+    choose_move(search, node)
+    return node
 
 
-cdef int negamax(Worker* worker) noexcept nogil:
-    """Search on from `worker.frame`. Returns the root's outcome, or OPEN at a limit."""
-    cdef Frame* frame
+cdef int negamax(Negamax* search) noexcept nogil:
+    """Search on from `search.node`. Returns the root's outcome, or OPEN at a limit."""
+    cdef Node* node
     cdef int outcome
-    while spend_node(&worker.meter):
-        worker.nodes += 1
+    while spend_node(&search.meter):
+        search.nodes += 1
         outcome = OPEN
-        if worker.setting.busy != NULL and worker.nodes % CATCH_UP_NODES == 0:
-            outcome = catch_up(worker)
-        frame = worker.frame
+        if search.graph.busy != NULL and search.nodes % CATCH_UP_NODES == 0:
+            outcome = catch_up(search)
+        node = search.node
         if outcome == OPEN:
-            outcome = examine(worker, frame)
-            if outcome == OPEN and worker.meter.stopped:
-                break  # The node is examined again in the next stint.
+            outcome = examine(search, node)
+            if outcome == OPEN and search.meter.stopped:
+                break  # The node is examined again in the next slice.
         while outcome != OPEN:
-            if frame.keyed and uses(worker, TABLE):
-                remember(worker, frame, outcome)
-            if frame == worker.frames:
+            if node.keyed and uses(search, TABLE):
+                remember(search, node, outcome)
+            if node == search.path:
                 return outcome
             if outcome == DEFENDER:
-                frame.zone = either(frame.zone, frame.paired)
-            frame -= 1
-            outcome = absorb(worker, frame, outcome)
-        if worker.nodes >= frame.bound:
-            frame = abandon(worker, frame)
-        (frame + 1).bound, (frame + 1).paired = min(frame.bound, frame.cutoff), NO_CELLS
-        if frame.kind == FIRST_PART or frame.kind == LAST_PART:
-            enter_part(worker, frame)
+                node.zone = either(node.zone, node.paired)
+            node -= 1
+            outcome = absorb(search, node, outcome)
+        if search.nodes >= node.bound:
+            node = abandon(search, node)
+        (node + 1).bound, (node + 1).paired = min(node.bound, node.cutoff), NO_CELLS
+        if node.kind == FIRST_PART or node.kind == LAST_PART:
+            enter_part(search, node)
         else:
-            play_move(worker, frame)
-        worker.frame = frame + 1
+            play_move(search, node)
+        search.node = node + 1
     return OPEN
 
 
@@ -328,74 +328,74 @@ cdef void* carve(char** memory, size_t size) noexcept:
 
 
 @cython.final
-cdef class Prover:
-    """One thread's search for the answer to a question. It can be run in several stints."""
+cdef class ExactSearch:
+    """One thread's search for the answer to a line_game. It can be run in several slices."""
 
-    cdef Worker* worker
-    cdef Question question
+    cdef Negamax* search
+    cdef LineGame line_game
     cdef TableMemory memory
     cdef int outcome
 
     def __cinit__(
-        self, Question question not None, TableMemory memory not None, int rules=ALL_RULES
+        self, LineGame line_game not None, TableMemory memory not None, int rules=ALL_RULES
     ):
-        cdef const Setting* setting = &question.setting
-        if setting.width > WIDTH:
-            raise ValueError(f"this search takes {WIDTH} cells, not {setting.width}")
+        cdef const Hypergraph* graph = &line_game.graph
+        if graph.width > WIDTH:
+            raise ValueError(f"this search takes {WIDTH} cells, not {graph.width}")
         # Each level takes a cell, or splits some off.
-        cdef size_t i, levels = setting.width + 2, lines = setting.counts[0] + setting.counts[1]
+        cdef size_t i, levels = graph.width + 2, lines = graph.counts[0] + graph.counts[1]
         cdef size_t steps = lines + PAIRING_STEPS
         cdef char* block = <char*>malloc(
-            sizeof(Worker) + levels * sizeof(Frame) + steps * sizeof(Decision)
+            sizeof(Negamax) + levels * sizeof(Node) + steps * sizeof(Decision)
             + lines * (3 * sizeof(Cells) + (levels + 2) * sizeof(uint16_t) + 2)
         )
         if block == NULL:
             raise MemoryError
-        cdef Worker* worker = <Worker*>carve(&block, sizeof(Worker))
-        self.worker, self.question, self.memory, self.outcome = worker, question, memory, OPEN
-        worker.setting, worker.table, worker.rules, worker.nodes = setting, &memory.table, rules, 0
-        memset(worker.fired, 0, sizeof(worker.fired))
-        cdef Frame* root = <Frame*>carve(&block, levels * sizeof(Frame))
-        worker.frame = worker.frames = root
-        worker.decisions = <Decision*>carve(&block, steps * sizeof(Decision))
-        worker.windows = <Cells*>carve(&block, lines * sizeof(Cells))
+        cdef Negamax* search = <Negamax*>carve(&block, sizeof(Negamax))
+        self.search, self.line_game, self.memory, self.outcome = search, line_game, memory, OPEN
+        search.graph, search.table, search.rules, search.nodes = graph, &memory.table, rules, 0
+        memset(search.fired, 0, sizeof(search.fired))
+        cdef Node* root = <Node*>carve(&block, levels * sizeof(Node))
+        search.node = search.path = root
+        search.decisions = <Decision*>carve(&block, steps * sizeof(Decision))
+        search.windows = <Cells*>carve(&block, lines * sizeof(Cells))
         for i in range(2):
-            worker.surveys[i].gaps = <Cells*>carve(&block, lines * sizeof(Cells))
-        worker.loose = <uint16_t*>carve(&block, lines * sizeof(uint16_t))
-        worker.anchors = <uint16_t*>carve(&block, lines * sizeof(uint16_t))
+            search.surveys[i].gaps = <Cells*>carve(&block, lines * sizeof(Cells))
+        search.loose = <uint16_t*>carve(&block, lines * sizeof(uint16_t))
+        search.anchors = <uint16_t*>carve(&block, lines * sizeof(uint16_t))
         root.lines[ATTACKER] = <uint16_t*>carve(&block, levels * lines * sizeof(uint16_t))
         for i in range(2):
-            worker.surveys[i].sizes = <uint8_t*>carve(&block, lines)
-            root.counts[i] = setting.counts[i]
+            search.surveys[i].sizes = <uint8_t*>carve(&block, lines)
+            root.counts[i] = graph.counts[i]
         root.lines[DEFENDER] = root.lines[ATTACKER] + root.counts[ATTACKER]
         for i in range(lines):
             root.lines[ATTACKER][i] = i
-            memcpy(&worker.windows[i], &setting.windows[i], sizeof(Cells))
-        memcpy(&root.empty, &setting.empty, sizeof(Cells))
-        root.mover, root.deadline = setting.mover, setting.deadline
+            memcpy(&search.windows[i], &graph.windows[i], sizeof(Cells))
+        memcpy(&root.empty, &graph.empty, sizeof(Cells))
+        root.mover, root.deadline = graph.mover, graph.deadline
         root.bound, root.paired = NO_CUTOFF, NO_CELLS
 
     def __dealloc__(self):
-        free(self.worker)
+        free(self.search)
 
     def run(self, Limits limits not None, int thread=0):
-        """Return whether the attacker wins, or None if the stint ends first."""
+        """Return whether the attacker wins, or None if the slice ends first."""
         if self.outcome == OPEN:
-            limits.open_meter(&self.worker.meter, 16 if WIDTH == 64 else 2, thread == 0)
+            limits.open_meter(&self.search.meter, 16 if WIDTH == 64 else 2, thread == 0)
             with nogil:
-                self.outcome = negamax(self.worker)
-            limits.close_meter(&self.worker.meter)
+                self.outcome = negamax(self.search)
+            limits.close_meter(&self.search.meter)
         return None if self.outcome == OPEN else self.outcome == ATTACKER
 
     @property
     def move(self):
         """The cell with which the mover gets their way; None if there is none, or any will do."""
-        cdef const Frame* root = self.worker.frames
+        cdef const Node* root = self.search.path
         if self.outcome != root.mover or root.move == NO_BIT:
             return None
-        return self.worker.setting.cells[root.move]
+        return self.search.graph.cells[root.move]
 
     @property
     def fired(self):
         """How often each rule has applied, by the number of its bit."""
-        return list(self.worker.fired)
+        return list(self.search.fired)

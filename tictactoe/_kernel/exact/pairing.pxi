@@ -68,14 +68,14 @@ cdef inline void take_back(Pairing* pairing, const Decision* decision) noexcept 
         pairing.taken = without(pairing.taken, pairing.held[pairing.demands])
 
 
-cdef inline int bare_line(Worker* worker, int loose, int fixed) noexcept nogil:
-    """The place in `worker.loose` of a line that holds no pair, or -1."""
-    cdef const Pairing* pairing = &worker.pairing
+cdef inline int bare_line(Negamax* search, int loose, int fixed) noexcept nogil:
+    """The place in `search.loose` of a line that holds no pair, or -1."""
+    cdef const Pairing* pairing = &search.pairing
     cdef Cells line
     cdef int i, demand, index
     for i in range(loose):
-        index = worker.loose[i]
-        line, demand = worker.surveys[ATTACKER].gaps[index], worker.anchors[index]
+        index = search.loose[i]
+        line, demand = search.surveys[ATTACKER].gaps[index], search.anchors[index]
         if within(pairing.held[demand], line):
             continue
         if demand + 1 < fixed and within(pairing.held[demand + 1], line):
@@ -88,16 +88,16 @@ cdef inline int bare_line(Worker* worker, int loose, int fixed) noexcept nogil:
     return -1
 
 
-cdef bint decide(Worker* worker, Decision* decision, int fixed) noexcept nogil:
+cdef bint decide(Negamax* search, Decision* decision, int fixed) noexcept nogil:
     """Take the line's next option that works: a demand beside it, a later one, or a new one."""
-    cdef Pairing* pairing = &worker.pairing
-    cdef Cells shared, line = worker.surveys[ATTACKER].gaps[decision.line]
+    cdef Pairing* pairing = &search.pairing
+    cdef Cells shared, line = search.surveys[ATTACKER].gaps[decision.line]
     cdef int demand
     while True:
         demand = decision.option - 2 + fixed
         decision.option += 1
         if demand < fixed:
-            demand += worker.anchors[decision.line] + 2 - fixed
+            demand += search.anchors[decision.line] + 2 - fixed
             if demand == fixed:
                 continue
         if demand > pairing.demands:
@@ -117,18 +117,18 @@ cdef bint decide(Worker* worker, Decision* decision, int fixed) noexcept nogil:
         take_back(pairing, decision)
 
 
-cdef bint find_pairing(Worker* worker, int lines, Cells preferred) noexcept nogil:
-    """On success, `worker.pairing.taken` has the pairs' cells: `preferred` ones where it can."""
-    cdef Pairing* pairing = &worker.pairing
-    cdef const Cells* gaps = worker.surveys[ATTACKER].gaps
-    cdef Decision* decision = worker.decisions
+cdef bint find_pairing(Negamax* search, int lines, Cells preferred) noexcept nogil:
+    """On success, `search.pairing.taken` has the pairs' cells: `preferred` ones where it can."""
+    cdef Pairing* pairing = &search.pairing
+    cdef const Cells* gaps = search.surveys[ATTACKER].gaps
+    cdef Decision* decision = search.decisions
     cdef int i, fixed = 0, loose = 0
     pairing.steps = 0
     for i in range(lines):
         if fixed and several(both(gaps[i], pairing.allowed[fixed - 1])):
-            worker.loose[loose], worker.anchors[i] = i, fixed - 1
+            search.loose[loose], search.anchors[i] = i, fixed - 1
             loose += 1
-        elif 2 * fixed + 2 > size(worker.surveys[ATTACKER].cells):
+        elif 2 * fixed + 2 > size(search.surveys[ATTACKER].cells):
             return False
         else:
             pairing.allowed[fixed] = gaps[i]
@@ -139,22 +139,22 @@ cdef bint find_pairing(Worker* worker, int lines, Cells preferred) noexcept nogi
             return False
     while pairing.steps < PAIRING_STEPS + loose:
         pairing.steps += 1
-        if pairing.steps % STEPS_PER_NODE == 0 and not spend_node(&worker.meter):
+        if pairing.steps % STEPS_PER_NODE == 0 and not spend_node(&search.meter):
             return False
-        i = bare_line(worker, loose, fixed)
+        i = bare_line(search, loose, fixed)
         if i < 0:
             return True
-        decision.line, decision.option = worker.loose[i], 0
-        if not decide(worker, decision, fixed):
+        decision.line, decision.option = search.loose[i], 0
+        if not decide(search, decision, fixed):
             # What was hard once is likely to be hard again, so it goes to the front.
-            memmove(worker.loose + 1, worker.loose, i * sizeof(uint16_t))
-            worker.loose[0] = decision.line
+            memmove(search.loose + 1, search.loose, i * sizeof(uint16_t))
+            search.loose[0] = decision.line
             while True:
-                if decision == worker.decisions:
+                if decision == search.decisions:
                     return False
                 decision -= 1
                 take_back(pairing, decision)
-                if decide(worker, decision, fixed):
+                if decide(search, decision, fixed):
                     break
         decision += 1
     return False

@@ -1,6 +1,6 @@
 # The solver's pruning rules. Each can be turned off, so that tests can try it alone.
 
-cpdef enum Rule:
+cpdef enum Pruning:
     SUBSUMPTION = 1
     FORKS = 2
     TWINS = 4

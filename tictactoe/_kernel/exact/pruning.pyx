@@ -1,1 +1,1 @@
-"""Exports `Rule`, which rules.pxd declares."""
+"""Exports `Pruning`, which rules.pxd declares."""

@@ -1,1 +1,1 @@
-from .narrow import Prover as Prover
+from .narrow import ExactSearch as ExactSearch

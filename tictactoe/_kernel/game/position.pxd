@@ -122,7 +122,7 @@ cdef inline Word hopeful_directions(
     return 15 ^ hopeless * (geometry.k >= 4)
 
 
-cdef inline bint completes_line(
+cdef inline bint wins_on(
     const Geometry* geometry, const Word* stones, Bit bit
 ) noexcept nogil:
     """Whether `stones`, which held no line without `bit`, hold one with it."""
@@ -137,7 +137,7 @@ cdef inline bint completes_line(
 
 
 cdef inline bint mark_tracks(uint32_t* tracks, Crossing crossing, int k) noexcept nogil:
-    """`completes_line` without a branch, for callers with room for one word for each track."""
+    """`wins_on` without a branch, for callers with room for one word for each track."""
     cdef uint32_t runs[DIRECTIONS]
     cdef int _, direction
     for direction in range(DIRECTIONS):
@@ -161,7 +161,7 @@ cdef inline void lift_stone(Position* pos, Side side, Bit bit) noexcept nogil:
 
 cdef inline void play(Position* pos, Bit bit) noexcept nogil:
     """Place the mover's stone and pass the turn. The game must be on, and the cell empty."""
-    if completes_line(pos.geometry, pos.stones[pos.side].words, bit):
+    if wins_on(pos.geometry, pos.stones[pos.side].words, bit):
         pos.winner = pos.side
     put_stone(pos, pos.side, bit)
     pos.side ^= 1

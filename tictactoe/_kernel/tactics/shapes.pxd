@@ -29,7 +29,7 @@ cdef enum:
     MAKES_FOUR_AND_MORE  # With a three on another track.
     MAKES_FOUR_THREE    # With an open three on another track.
     MAKES_TWO_FOURS     # Two different cells would win, on one track or on two.
-    MAKES_LINE
+    MAKES_WIN
     THREATS
 
 cdef enum:

@@ -80,7 +80,7 @@ cdef bint wall_is_inside(uint64_t index) noexcept:
 
 cdef int threat_of(int best, int second) noexcept:
     if best == FIVE:
-        return MAKES_LINE
+        return MAKES_WIN
     if best == OPEN_FOUR or second == FOUR:
         return MAKES_TWO_FOURS
     if best == FOUR:

@@ -20,7 +20,7 @@ from ..tactics.patterns cimport *
 from ..game.position cimport Side, empty_bits, is_finished
 from ..tactics.shapes cimport *
 from ..game.snapshot cimport Snapshot
-from ..base.table cimport Entry, Table, TableMemory, expect, probe, store
+from ..base.table cimport Entry, Table, TableMemory, prefetch_entry, probe, store
 from ..network.walk cimport *
 
 cdef enum:
@@ -64,7 +64,7 @@ cdef struct Replies:
     Key key
     Bitboard left
 
-cdef struct Hunt:
+cdef struct Dfpn:
     Table* hints             # The engine's table, or NULL.
     Side attacker
     Key salt                 # Keeps these entries apart from all others.
@@ -86,13 +86,13 @@ cdef inline Key salted(Key key, Key salt) noexcept nogil:
     return key
 
 
-cdef inline Key key_after(const Hunt* hunt, Bit bit) noexcept nogil:
+cdef inline Key key_after(const Dfpn* hunt, Bit bit) noexcept nogil:
     cdef const Patterns* board = &hunt.worker.board
     cdef Key key = salted(board.key, board.pos.geometry.stone_keys[board.pos.side][bit])
     return salted(salted(key, turn_key(board)), hunt.salt)
 
 
-cdef inline Estimate look_up(Hunt* hunt, Key key, float otherwise) noexcept nogil:
+cdef inline Estimate look_up(Dfpn* hunt, Key key, float otherwise) noexcept nogil:
     cdef Entry entry
     cdef Stored stored
     if not probe(hunt.worker.table, key, &entry):
@@ -110,9 +110,9 @@ cdef inline void make_pass(Worker* worker, Frame* frame) noexcept nogil:
 cdef Bit win_at_a_glance(const Patterns* board) noexcept nogil:
     """A cell that wins at once, or that makes two such while the opponent has none."""
     cdef Side side = board.pos.side
-    if count_of(board, side, MAKES_LINE):
-        return first_bit(&board.by_threat[side][MAKES_LINE])
-    if count_of(board, side, MAKES_TWO_FOURS) and not count_of(board, side ^ 1, MAKES_LINE):
+    if count_of(board, side, MAKES_WIN):
+        return first_bit(&board.by_threat[side][MAKES_WIN])
+    if count_of(board, side, MAKES_TWO_FOURS) and not count_of(board, side ^ 1, MAKES_WIN):
         return first_bit(&board.by_threat[side][MAKES_TWO_FOURS])
     return NO_BIT
 
@@ -120,7 +120,7 @@ cdef Bit win_at_a_glance(const Patterns* board) noexcept nogil:
 include "zones.pxi"
 
 
-cdef float doubt(Hunt* hunt, Frame* frame) noexcept nogil:
+cdef float doubt(Dfpn* hunt, Frame* frame) noexcept nogil:
     """The cost of a move not yet tried, from how well the attacker seems to stand."""
     cdef float odds = opinion_at(&hunt.worker, frame) / <float>SCORE_UNIT
     if hunt.worker.board.pos.side != hunt.attacker:
@@ -128,7 +128,7 @@ cdef float doubt(Hunt* hunt, Frame* frame) noexcept nogil:
     return 1 + EVEN_DOUBT * expf(SLOPE * min(-odds, WORST_ODDS))
 
 
-cdef void list_options(Hunt* hunt, Frame* frame, Options* options) noexcept nogil:
+cdef void list_options(Dfpn* hunt, Frame* frame, Options* options) noexcept nogil:
     """List `options.moves`, each with the logarithm of how much less likely than the best it is."""
     cdef Moves* moves = &frame.moves
     cdef int i, top = -(1 << 30)
@@ -150,11 +150,11 @@ cdef void list_options(Hunt* hunt, Frame* frame, Options* options) noexcept nogi
         if hunt.thread:
             gap += mix(key_after(hunt, bit).low + hunt.thread) % PRIOR_UNIT
         options.bits[options.count], options.weights[options.count] = bit, gap / <float>PRIOR_UNIT
-        expect(hunt.worker.table, key_after(hunt, bit))
+        prefetch_entry(hunt.worker.table, key_after(hunt, bit))
         options.count += 1
 
 
-cdef Bit hinted_move(Hunt* hunt) noexcept nogil:
+cdef Bit hinted_move(Dfpn* hunt) noexcept nogil:
     """The move with which the engine believes that the mover wins."""
     cdef Entry entry
     cdef Packed packed
@@ -166,7 +166,7 @@ cdef Bit hinted_move(Hunt* hunt) noexcept nogil:
     return NO_BIT
 
 
-cdef void list_attacks(Hunt* hunt, Frame* frame, Options* options) noexcept nogil:
+cdef void list_attacks(Dfpn* hunt, Frame* frame, Options* options) noexcept nogil:
     cdef const Patterns* board = &hunt.worker.board
     cdef Side side = hunt.attacker
     cdef float fresh = doubt(hunt, frame)
@@ -192,7 +192,7 @@ cdef void list_attacks(Hunt* hunt, Frame* frame, Options* options) noexcept nogi
         options.costs[i] = look_up(hunt, key_after(hunt, options.bits[i]), options.costs[i]).cost
 
 
-cdef float attack(Hunt* hunt, Frame* frame, Options* options, float limit) noexcept nogil:
+cdef float attack(Dfpn* hunt, Frame* frame, Options* options, float limit) noexcept nogil:
     """Work on the cheapest move until one wins or all cost `limit`. `hunt.best` gets the move."""
     cdef float cost, least, second
     cdef int i, best
@@ -214,7 +214,7 @@ cdef float attack(Hunt* hunt, Frame* frame, Options* options, float limit) noexc
 
 
 cdef float defend(
-    Hunt* hunt, Frame* frame, Options* options, float limit, bint quiet
+    Dfpn* hunt, Frame* frame, Options* options, float limit, bint quiet
 ) noexcept nogil:
     """Work on the dearest of `options.moves` until all lose or together they cost `limit`."""
     cdef float total, fresh = doubt(hunt, frame) * (QUIET_REPLY_COST if quiet else 1)
@@ -241,7 +241,7 @@ cdef float defend(
                     options.costs[i] = 0
 
 
-cdef float defend_quietly(Hunt* hunt, Frame* frame, Options* options, float limit) noexcept nogil:
+cdef float defend_quietly(Dfpn* hunt, Frame* frame, Options* options, float limit) noexcept nogil:
     """Nothing is threatened, so every reply counts. What would win after a pass covers most."""
     cdef Key key = hunt.worker.board.key
     cdef Replies* known = &hunt.replies[key.low % REPLY_SLOTS]
@@ -257,7 +257,7 @@ cdef float defend_quietly(Hunt* hunt, Frame* frame, Options* options, float limi
     return defend(hunt, frame, options, limit, True)
 
 
-cdef void cover_replies(Hunt* hunt, Frame* frame, Options* options, Bit beaten) noexcept nogil:
+cdef void cover_replies(Dfpn* hunt, Frame* frame, Options* options, Bit beaten) noexcept nogil:
     """Drop from `options.moves` the replies that the proof against `beaten` beats too.
 
     It would hold with one more defending stone outside its zone, and so with that stone alone.
@@ -276,7 +276,7 @@ cdef void cover_replies(Hunt* hunt, Frame* frame, Options* options, Bit beaten) 
     known.key, known.left = key, options.moves
 
 
-cdef float cost_after(Hunt* hunt, Frame* frame, Bit bit, float limit) noexcept nogil:
+cdef float cost_after(Dfpn* hunt, Frame* frame, Bit bit, float limit) noexcept nogil:
     """NO_BIT is a pass."""
     cdef float cost
     if bit == NO_BIT:
@@ -292,13 +292,13 @@ cdef float cost_after(Hunt* hunt, Frame* frame, Bit bit, float limit) noexcept n
     return cost
 
 
-cdef float cost_of(Hunt* hunt, Frame* frame, float limit) noexcept nogil:
+cdef float cost_of(Dfpn* hunt, Frame* frame, float limit) noexcept nogil:
     """0 if the attacker wins; else at least `limit`, unless the search was stopped."""
     cdef Patterns* board = &hunt.worker.board
     cdef Side side = board.pos.side
     cdef Options* options = &hunt.options[frame - hunt.worker.frames]
     cdef bint attacking = side == hunt.attacker
-    cdef int threats = count_of(board, side ^ 1, MAKES_LINE)
+    cdef int threats = count_of(board, side ^ 1, MAKES_WIN)
     cdef int64_t entered = hunt.nodes
     cdef Stored stored
     cdef float cost
@@ -313,7 +313,7 @@ cdef float cost_of(Hunt* hunt, Frame* frame, float limit) noexcept nogil:
     elif board.pos.empties == 0 or frame >= &hunt.worker.frames[MAX_PLY - 1]:
         cost = INFINITY
     elif threats:
-        stored.estimate.move = first_bit(&board.by_threat[side ^ 1][MAKES_LINE])
+        stored.estimate.move = first_bit(&board.by_threat[side ^ 1][MAKES_WIN])
         cost = cost_after(hunt, frame, stored.estimate.move, limit)
     elif attacking:
         cost = attack(hunt, frame, options, limit)
@@ -339,7 +339,7 @@ cdef float cost_of(Hunt* hunt, Frame* frame, float limit) noexcept nogil:
 cdef class ThreatSearch:
     """One thread's search for a win by the side to move, or with `by_mover` false, the other."""
 
-    cdef Hunt* hunt
+    cdef Dfpn* hunt
     cdef tuple owners
     cdef float cost
     cdef Bit best
@@ -350,7 +350,7 @@ cdef class ThreatSearch:
     ):
         if game.pente or is_finished(&game.pos):
             raise ValueError("the threat search takes an unfinished Board")
-        cdef Hunt* hunt = <Hunt*>malloc(sizeof(Hunt))
+        cdef Dfpn* hunt = <Dfpn*>malloc(sizeof(Dfpn))
         if hunt == NULL:
             raise MemoryError
         self.hunt, self.owners, self.cost = hunt, (memory, weights, hints), 1
@@ -369,8 +369,8 @@ cdef class ThreatSearch:
         free(self.hunt)
 
     def run(self, Limits limits not None, int thread=0):
-        """Return True for a proof, False if nothing is left to try, None if the stint ends."""
-        cdef Hunt* hunt = self.hunt
+        """Return True for a proof, False if nothing is left to try, None if the slice ends."""
+        cdef Dfpn* hunt = self.hunt
         if 0 < self.cost < INFINITY:
             hunt.thread = thread
             limits.open_meter(&hunt.worker.meter, NODES_BETWEEN_CLOCKS, thread == 0)

@@ -6,7 +6,7 @@
 # from the table, and checked on the way; one with a quiet move in it gets no zone.
 
 
-cdef bint widen_zone_after(Hunt* hunt, Frame* frame, Bit bit) noexcept nogil:
+cdef bint widen_zone_after(Dfpn* hunt, Frame* frame, Bit bit) noexcept nogil:
     cdef bint complete
     if bit == NO_BIT:
         make_pass(&hunt.worker, frame)
@@ -20,7 +20,7 @@ cdef bint widen_zone_after(Hunt* hunt, Frame* frame, Bit bit) noexcept nogil:
     return complete
 
 
-cdef bint widen_zone(Hunt* hunt, Frame* frame) noexcept nogil:
+cdef bint widen_zone(Dfpn* hunt, Frame* frame) noexcept nogil:
     """Add to `hunt.zone` what the proof from here needs. False if there is no such proof."""
     cdef Patterns* board = &hunt.worker.board
     cdef Side attacker = hunt.attacker
@@ -34,7 +34,7 @@ cdef bint widen_zone(Hunt* hunt, Frame* frame) noexcept nogil:
     if frame >= &hunt.worker.frames[MAX_PLY - 1] or not spend_node(&hunt.worker.meter):
         return False
     add_at_least(&hunt.zone, board, attacker ^ 1, MAKES_FOUR)
-    add_all(&hunt.zone, &board.by_threat[attacker][MAKES_LINE])
+    add_all(&hunt.zone, &board.by_threat[attacker][MAKES_WIN])
     if board.pos.side == attacker:
         bit = win_at_a_glance(board)
         if bit != NO_BIT:
@@ -43,11 +43,11 @@ cdef bint widen_zone(Hunt* hunt, Frame* frame) noexcept nogil:
             return True
         known = look_up(hunt, salted(board.key, hunt.salt), INFINITY)
         return known.cost == 0 and widen_zone_after(hunt, frame, known.move)
-    if count_of(board, attacker ^ 1, MAKES_LINE):
+    if count_of(board, attacker ^ 1, MAKES_WIN):
         return False
-    if count_of(board, attacker, MAKES_LINE):
-        bit = first_bit(&board.by_threat[attacker][MAKES_LINE])
-        return count_of(board, attacker, MAKES_LINE) > 1 or widen_zone_after(hunt, frame, bit)
+    if count_of(board, attacker, MAKES_WIN):
+        bit = first_bit(&board.by_threat[attacker][MAKES_WIN])
+        return count_of(board, attacker, MAKES_WIN) > 1 or widen_zone_after(hunt, frame, bit)
     if not count_of(board, attacker, MAKES_TWO_FOURS):
         return False
     add_at_least(&hunt.zone, board, attacker ^ 1, MAKES_THREE)
