@@ -142,7 +142,7 @@ cdef inline bint is_busy(Worker* worker, Bit bit, int depth) noexcept nogil:
     return (
         worker.table.shared
         and depth >= SHARED_DEPTH
-        and atomic_read(busy_counter(worker.table, worker.board.key, bit)) != 0
+        and atomic_read(busy_counter(worker.table.busy, worker.board.key, bit)) != 0
     )
 
 
@@ -153,7 +153,7 @@ cdef int search_move(
     cdef int score
     cdef int64_t* busy = NULL
     if worker.table.shared and depth >= SHARED_DEPTH:
-        busy = busy_counter(worker.table, worker.board.key, bit)
+        busy = busy_counter(worker.table.busy, worker.board.key, bit)
         atomic_add(busy, 1)
     make(worker, frame, bit)
     if first:

@@ -1,7 +1,9 @@
-# Sets of bits in one word or in seven. Each function is written once and compiled for both.
+# Sets of bits in one word or in seven, which hold the largest board. Each function that takes
+# `Bits` is written once and compiled for both. These change a set in place; `sets` has the same
+# operations on values.
 from libc.stdint cimport uint64_t
 
-from .platform cimport count_bits, lowest_bit
+from .platform cimport count_bits, invariant, lowest_bit
 
 ctypedef uint64_t Word
 ctypedef int Bit  # An index into a set of bits.
@@ -27,11 +29,12 @@ cdef inline int word_count(const Bits* bits) noexcept nogil:
 
 
 cdef inline int word_of(const Bits* bits, Bit bit) noexcept nogil:
+    invariant(0 <= bit < 64 * word_count(bits), "a bit lies inside its set")
     return 0 if word_count(bits) == 1 else bit >> 6
 
 
 cdef inline bint has_bit(const Bits* bits, Bit bit) noexcept nogil:
-    return bits.words[word_of(bits, bit)] >> (bit & 63) & 1
+    return (bits.words[word_of(bits, bit)] >> (bit & 63)) & 1
 
 
 cdef inline void add_bit(Bits* bits, Bit bit) noexcept nogil:
@@ -146,10 +149,27 @@ cdef inline Bitboard shifted(const Bitboard* bits, int offset) noexcept nogil:
     cdef int i
     if offset > 0:
         for i in range(MAX_WORDS - 1):
-            result.words[i] = bits.words[i] >> offset | bits.words[i + 1] << (64 - offset)
+            result.words[i] = (bits.words[i] >> offset) | (bits.words[i + 1] << (64 - offset))
         result.words[MAX_WORDS - 1] = bits.words[MAX_WORDS - 1] >> offset
     else:
         result.words[0] = bits.words[0] << -offset
         for i in range(1, MAX_WORDS):
-            result.words[i] = bits.words[i] << -offset | bits.words[i - 1] >> (64 + offset)
+            result.words[i] = (bits.words[i] << -offset) | (bits.words[i - 1] >> (64 + offset))
     return result
+
+
+cdef inline Word word_from(const Word* words, int count, Bit bit) noexcept nogil:
+    """The 64 bits from `bit` upwards, of `count` words. Bit i of the result is bit `bit` + i."""
+    cdef int index = bit >> 6
+    cdef bint has_next = index + 1 < count
+    cdef Word next_word = words[index + has_next] & -<Word>has_next
+    # Two shifts make 64 - (bit % 64), since one shift by 64 would be undefined.
+    return (words[index] >> (bit & 63)) | (next_word << 1 << (~bit & 63))
+
+
+cdef inline Word word_up_to(const Word* words, Bit bit) noexcept nogil:
+    """The 64 bits that end with `bit`. Bit 63 - i of the result is bit `bit` - i."""
+    cdef int index = bit >> 6
+    cdef bint has_previous = index > 0
+    cdef Word previous_word = words[index - has_previous] & -<Word>has_previous
+    return (words[index] << (~bit & 63)) | (previous_word >> 1 >> (bit & 63))

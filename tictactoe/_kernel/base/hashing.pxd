@@ -8,9 +8,9 @@ cdef struct Key:
 
 cdef inline uint64_t mix(uint64_t word) noexcept nogil:
     """A bijection in which every input bit reaches every output bit (SplitMix64's finaliser)."""
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9ULL
-    word = (word ^ word >> 27) * 0x94D049BB133111EBULL
-    return word ^ word >> 31
+    word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9ULL
+    word = (word ^ (word >> 27)) * 0x94D049BB133111EBULL
+    return word ^ (word >> 31)
 
 
 cdef inline Key extended(Key key, uint64_t word) noexcept nogil:
@@ -25,13 +25,14 @@ cdef inline bint same_key(Key key, Key other) noexcept nogil:
 
 
 cdef inline void toggle_key(Key* key, const Key* part) noexcept nogil:
+    """Zobrist hashing: the same call adds a part to a key, and takes it out again."""
     key.low ^= part.low
     key.high ^= part.high
 
 
-cdef inline uint64_t random_word(uint64_t* state) noexcept nogil:
-    state[0] += 0x9E3779B97F4A7C15ULL
-    return mix(state[0])
+cdef inline Key toggled(Key key, Key part) noexcept nogil:
+    toggle_key(&key, &part)
+    return key
 
 
 cdef inline uint32_t random_below(uint64_t* state, uint32_t bound) noexcept nogil:

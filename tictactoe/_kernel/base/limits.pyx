@@ -1,4 +1,4 @@
-"""The limits of one call, which is searched in slices: one prover or search at a time."""
+"""The limits of one call. limits.pxd explains slices and meters."""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -6,16 +6,17 @@ from libc.math cimport INFINITY
 
 from .platform cimport atomic_add, atomic_read, atomic_write, clock_seconds
 
-# Retaking the GIL beside a busy thread costs about 5 ms.
+# Polls are this far apart because retaking the GIL beside a busy thread costs about 5 ms.
 cdef double POLL_SECONDS = 0.04
 cdef double PROGRESS_SECONDS = 0.09
 cdef int64_t UNLIMITED = 1LL << 61
 
 
 cdef bint out_of_time(Meter* meter) noexcept nogil:
+    """Whether the clock, `stop`, Ctrl-C or another thread has ended the slice."""
     cdef Budget* budget = meter.budget
     cdef double now = clock_seconds()
-    if meter.polls and now >= budget.next_poll:
+    if meter.is_main and now >= budget.next_poll:
         with gil:
             (<Limits>budget.owner).poll()
     if now >= budget.deadline:
@@ -26,6 +27,7 @@ cdef bint out_of_time(Meter* meter) noexcept nogil:
 
 
 cdef bint refill(Meter* meter) noexcept nogil:
+    """Draw the next batch of nodes, or what is left of the slice. False if that is nothing."""
     cdef Budget* budget = meter.budget
     cdef int64_t excess
     if meter.stopped or out_of_time(meter):
@@ -41,7 +43,7 @@ cdef bint refill(Meter* meter) noexcept nogil:
 
 @cython.final
 cdef class Limits:
-    """`progress` is called with the nodes and the seconds so far."""
+    """The clock starts when this is made. `progress` gets the nodes and the seconds so far."""
 
     def __cinit__(self, time=None, nodes=None, stop=None, progress=None):
         cdef Budget* budget = &self.budget
@@ -82,7 +84,7 @@ cdef class Limits:
         return self.budget.deadline - clock_seconds()
 
     def begin_slice(self, nodes=None):
-        """Allow so many more nodes, or all that are left."""
+        """Allow the next search so many nodes, or all that are left."""
         cdef Budget* budget = &self.budget
         budget.slice_end = budget.max_nodes
         if nodes is not None:
@@ -90,7 +92,7 @@ cdef class Limits:
         budget.slice_over = False
 
     def end_slice(self):
-        """Call back the other threads."""
+        """Make the other threads leave their searches."""
         atomic_write(&self.budget.slice_over, True)
 
     def add_nodes(self, int64_t nodes):
@@ -105,20 +107,21 @@ cdef class Limits:
             try:
                 raise error
             finally:
-                error = None  # The traceback holds this frame.
+                error = None  # The traceback holds this frame, so the name would make a cycle.
 
-    cdef void open_meter(self, Meter* meter, int batch, bint polls) noexcept:
-        meter[0] = Meter(&self.budget, 0, batch, polls, False)
+    cdef void open_meter(self, Meter* meter, int batch, bint is_main) noexcept:
+        meter[0] = Meter(&self.budget, 0, batch, is_main, False)
 
     cdef int close_meter(self, Meter* meter) except -1:
         """Hand back unspent nodes, and raise what Ctrl-C or `progress` raised."""
         atomic_add(&self.budget.nodes, -meter.credit)
         meter.credit = 0
-        if meter.polls and self.error is not None:
+        if meter.is_main and self.error is not None:
             self._raise_error()
         return 0
 
     cdef void poll(self) noexcept:
+        """Run what needs Python: signal handlers, `stop` and `progress`."""
         cdef double now = clock_seconds()
         try:
             PyErr_CheckSignals()

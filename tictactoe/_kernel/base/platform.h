@@ -4,7 +4,6 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 #if defined(__GNUC__) && !defined(TICTACTOE_PLAIN_C)
 #define TTT_GNU 1
@@ -12,6 +11,23 @@
 #define TTT_X86 1
 #include <immintrin.h>
 #endif
+#endif
+
+/* Invariants. A debug build stops at the first that is broken; any other build ignores them. */
+
+#if defined(TICTACTOE_DEBUG)
+#include <stdio.h>
+#include <stdlib.h>
+#define TTT_DEBUG 1
+static inline void ttt_invariant(int holds, const char* claim) {
+    if (!holds) {
+        fprintf(stderr, "tictactoe: broken invariant: %s\n", claim);
+        abort();
+    }
+}
+#else
+#define TTT_DEBUG 0
+#define ttt_invariant(holds, claim) ((void)0)
 #endif
 
 /* Bit scans */
@@ -25,8 +41,9 @@ static inline int ttt_count_bits(uint64_t word) {
 #elif defined(TTT_GNU) && defined(__aarch64__)
     return __builtin_popcountll(word);
 #endif
-    word -= word >> 1 & 0x5555555555555555u;
-    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    /* Add up the bits in twos, then in fours, then in bytes, and multiply to sum the bytes. */
+    word -= (word >> 1) & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + ((word >> 2) & 0x3333333333333333u);
     return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
 }
 
@@ -51,51 +68,7 @@ static inline int ttt_nth_bit(uint64_t word, int rank) {
     return ttt_lowest_bit(word);
 }
 
-/* One byte, 0 or 1, for each of the first `count` bits of `words` */
-
-static inline void ttt_spread_from(const uint64_t* words, int i, int count, uint8_t* out) {
-    static const uint8_t nibbles[16][4] = {
-        {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
-        {0, 1, 1, 0}, {1, 1, 1, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
-        {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1}};
-    for (; i + 4 <= count; i += 4) memcpy(out + i, nibbles[words[i >> 6] >> (i & 63) & 15], 4);
-    for (; i < count; i++) out[i] = words[i >> 6] >> (i & 63) & 1;
-}
-
-#if defined(TTT_X86)
-__attribute__((target("avx2"))) static inline void ttt_spread_avx2(
-    const uint64_t* words, int stride, int planes, int count, uint8_t* out) {
-    const __m256i sources = _mm256_set_epi64x(
-        0x0303030303030303, 0x0202020202020202, 0x0101010101010101, 0);
-    const __m256i bits = _mm256_set1_epi64x((long long)0x8040201008040201u);
-    const __m256i ones = _mm256_set1_epi8(1);
-    for (; planes--; words += stride, out += count) {
-        int i = 0;
-        /* Later planes overwrite what a store spills, so only the last few need care. */
-        int roomy = (int64_t)planes * count >= 31;
-        for (; i < (roomy ? count : count - 31); i += 32) {
-            int32_t part;
-            __m256i bytes;
-            memcpy(&part, (const char*)words + (i >> 3), 4);
-            bytes = _mm256_and_si256(_mm256_shuffle_epi8(_mm256_set1_epi32(part), sources), bits);
-            _mm256_storeu_si256((__m256i*)(out + i), _mm256_min_epu8(bytes, ones));
-        }
-        if (!roomy) ttt_spread_from(words, i, count, out);
-    }
-}
-#endif
-
-/* So many planes, `stride` words apart, one after the other. */
-static inline void ttt_spread_bits(
-    const uint64_t* words, int stride, int planes, int count, uint8_t* out) {
-#if defined(TTT_X86)
-    if (__builtin_cpu_supports("avx2")) {
-        ttt_spread_avx2(words, stride, planes, count, out);
-        return;
-    }
-#endif
-    for (; planes--; words += stride, out += count) ttt_spread_from(words, 0, count, out);
-}
+/* A hint that memory is about to be read */
 
 #if defined(TTT_GNU)
 #define ttt_prefetch(address) __builtin_prefetch(address)
@@ -103,7 +76,7 @@ static inline void ttt_spread_bits(
 #define ttt_prefetch(address) ((void)(address))
 #endif
 
-/* Atomic 64-bit counters and 32-bit locks */
+/* Atomic 64-bit counters, and 32-bit locks that are tried but never waited for */
 
 #if defined(_MSC_VER)
 #include <intrin.h>

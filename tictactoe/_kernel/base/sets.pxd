@@ -1,4 +1,4 @@
-# Sets of bits as values, for formulas. `bitboard` changes them in place.
+# Sets of bits as values, so that the exact search reads like the formulas that it stands for.
 from .bitboard cimport (
     Bit,
     Bits,
@@ -47,6 +47,7 @@ cdef inline bint some(Bits bits) noexcept nogil:
 
 
 cdef inline bint several(Bits bits) noexcept nogil:
+    """Whether there are two or more."""
     take_bit(&bits)
     return any_bit(&bits)
 

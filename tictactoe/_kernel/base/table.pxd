@@ -1,27 +1,34 @@
-# The transposition table of every search. It starts small and doubles up to its ceiling.
+# The transposition table of every search. It starts small and doubles up to its ceiling, so that a
+# small search touches little memory.
 #
-# An entry is found by 96 bits of its key. When threads share the table, a bucket is read and
-# written only under its lock, so no entry is ever torn; a thread that finds the lock taken
-# goes without.
+# A key picks a bucket of five entries. Each entry has 96 bits of its key, 64 bits of data that only
+# its search understands, and a priority. A bucket takes two cache lines, and a miss reads one:
+#
+#     byte 0         40         60     64          104            124     128
+#          | low × 5 | high × 5 | lock | data × 5  | priority × 5 | spare |
+#
+# When threads share the table, a bucket is read and written only under its lock, so no entry is
+# ever torn. A thread that finds the lock taken does not wait: its probe misses, or its store is
+# dropped. Either only costs work.
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from .hashing cimport Key
 from .limits cimport Meter
-from .platform cimport atomic_read, prefetch, try_lock, unlock
+from .platform cimport atomic_read, invariant, prefetch, try_lock, unlock
 
 cdef enum:
-    WAYS = 5
+    WAYS = 5             # Entries in a bucket.
     BUSY_SLOTS = 4096
+    CROWDING_SHIFT = 5   # The table doubles after one replacement for every 2 ** 5 buckets.
 
 cdef struct Bucket:
-    # 128 bytes. A miss reads only the first 64.
     uint64_t low[WAYS]
     uint32_t high[WAYS]
     int32_t lock
     uint64_t data[WAYS]
-    uint32_t priority[WAYS]  # 0 in a free entry. The entry priority least is replaced.
-    uint32_t unused
+    uint32_t priority[WAYS]  # 0 in a free entry. The lowest is the first to be replaced.
+    uint32_t spare
 
 cdef struct Entry:
     uint64_t data
@@ -33,8 +40,8 @@ cdef struct Table:
     int64_t capacity   # In buckets; a power of two.
     int64_t crowding   # Entries replaced since the table last grew.
     bint reserved      # Whether `buckets` has room for `capacity` yet.
-    bint shared
-    int64_t* busy      # If shared: by move, how many threads are below it.
+    bint shared        # Whether several threads use it at once.
+    int64_t* busy      # If shared, the counters of `busy_counter`.
 
 
 @cython.final
@@ -49,9 +56,12 @@ cdef inline Bucket* bucket_for(Table* table, Key key) noexcept nogil:
     return &table.buckets[key.low & <uint64_t>atomic_read(&table.mask)]
 
 
-cdef inline int64_t* busy_counter(Table* table, Key key, int move) noexcept nogil:
-    """Only a hint for threads to keep apart: two moves may share one."""
-    return &table.busy[(key.low + 97 * move) % BUSY_SLOTS]
+cdef inline int64_t* busy_counter(int64_t* counters, Key key, int move) noexcept nogil:
+    """The one of BUSY_SLOTS counters that says how many threads are searching a position's move.
+
+    Threads use it to keep out of each other's way. It is only a hint, so moves may share one.
+    """
+    return &counters[(key.low + 97 * move) % BUSY_SLOTS]
 
 
 cdef inline void prefetch_entry(Table* table, Key key) noexcept nogil:
@@ -59,6 +69,7 @@ cdef inline void prefetch_entry(Table* table, Key key) noexcept nogil:
 
 
 cdef inline int way_of(const Bucket* bucket, Key key) noexcept nogil:
+    """The place of the key's entry in its bucket, or -1."""
     cdef int way
     for way in range(WAYS):
         if bucket.low[way] == key.low and bucket.high[way] == key.high >> 32:
@@ -83,10 +94,11 @@ cdef inline bint probe(Table* table, Key key, Entry* entry) noexcept nogil:
 cdef inline void store(
     Table* table, Meter* meter, Key key, uint64_t data, uint32_t priority
 ) noexcept nogil:
-    """`priority` must not be 0. The newcomer always gets in, so a full table never stalls a search."""
+    """The new entry always gets in, so that a full table never stalls a search."""
     cdef Bucket* bucket = bucket_for(table, key)
     cdef int other, way
     cdef bint replaced = False
+    invariant(priority != 0, "an entry's priority tells it from a free one")
     if table.shared and not try_lock(&bucket.lock):
         return
     way = way_of(bucket, key)
@@ -102,7 +114,7 @@ cdef inline void store(
     bucket.priority[way] = priority
     if table.shared:
         unlock(&bucket.lock)
-    if replaced and meter.polls and table.mask + 1 < table.capacity:
+    if replaced and meter.is_main and table.mask + 1 < table.capacity:
         table.crowding += 1
-        if table.crowding > table.mask >> 5:
+        if table.crowding > table.mask >> CROWDING_SHIFT:
             grow(table, meter)

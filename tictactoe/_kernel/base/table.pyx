@@ -29,7 +29,7 @@ cdef void reserve(Table* table) noexcept nogil:
 
 
 cdef void split(Table* table, int64_t index, int64_t half) noexcept nogil:
-    """Move the entries that now belong in the table's upper half."""
+    """Move the entries of one bucket that now belong in the table's upper half."""
     cdef Bucket* lower = &table.buckets[index]
     cdef Bucket* upper = lower + half
     cdef int way
@@ -46,7 +46,10 @@ cdef void split(Table* table, int64_t index, int64_t half) noexcept nogil:
 
 
 cdef void grow(Table* table, Meter* meter) noexcept nogil:
-    # An entry that is not moved in time is only forgotten: keys are compared whole.
+    """Double the buckets in use. An entry that a lock or a limit keeps from moving is lost.
+
+    That is safe, since a probe compares the whole key, and not only the bits that pick the bucket.
+    """
     cdef int64_t index, half = table.mask + 1
     reserve(table)
     if half >= table.capacity:
@@ -63,8 +66,9 @@ cdef void grow(Table* table, Meter* meter) noexcept nogil:
 
 @cython.final
 cdef class TableMemory:
+    """A table of at most `size` bytes. One that threads use at once must be `shared`."""
+
     def __cinit__(self, int64_t size, bint shared=False):
-        """`size` is the ceiling, in bytes. A table that threads use at once must be `shared`."""
         self.table.capacity = FIRST_BUCKETS
         while self.table.capacity <= size // <int64_t>(2 * sizeof(Bucket)):
             self.table.capacity *= 2

@@ -6,7 +6,8 @@ from libc.string cimport memcpy, memset
 from ..base.bitboard cimport MAX_WORDS, Bit
 from ..game.geometry cimport Cell
 from ..base.hashing cimport random_below
-from ..base.platform cimport count_bits, nth_bit, spread_bits
+from ..base.platform cimport count_bits, nth_bit
+from ..base.spread cimport spread_bits
 from ..game.position cimport NOBODY, wins_on, owner, start_position
 
 cdef enum:

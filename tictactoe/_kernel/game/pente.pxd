@@ -3,14 +3,13 @@ from libc.stdint cimport uint8_t
 from libc.stdlib cimport abs
 
 from ..base.bitboard cimport MAX_WORDS, Bit, Bitboard, Word, add_all, clear_bits, keep_only, shifted
+from ..base.bitboard cimport word_from, word_up_to
 from .geometry cimport DIRECTIONS, Geometry
 from ..base.platform cimport count_bits
 from .position cimport (
     NOBODY,
     Position,
     Side,
-    bits_above,
-    bits_below,
     empty_bits,
     lift_stone,
     play,
@@ -50,10 +49,10 @@ cdef inline bint opening_allows(
 
 cdef inline Rays captured_rays(const Position* pos, Side side, Bit bit) noexcept nogil:
     """The directions in which a stone of `side` on `bit` takes a pair."""
-    cdef Word own_above = bits_above(pos.stones[side].words, MAX_WORDS, bit)
-    cdef Word own_below = bits_below(pos.stones[side].words, bit)
-    cdef Word above = bits_above(pos.stones[side ^ 1].words, MAX_WORDS, bit)
-    cdef Word below = bits_below(pos.stones[side ^ 1].words, bit)
+    cdef Word own_above = word_from(pos.stones[side].words, MAX_WORDS, bit)
+    cdef Word own_below = word_up_to(pos.stones[side].words, bit)
+    cdef Word above = word_from(pos.stones[side ^ 1].words, MAX_WORDS, bit)
+    cdef Word below = word_up_to(pos.stones[side ^ 1].words, bit)
     cdef int[DIRECTIONS] steps = [1, PENTE_SIDE + 1, PENTE_SIDE + 2, PENTE_SIDE]
     cdef int direction, step
     cdef Rays rays = 0

@@ -13,6 +13,8 @@ from ..base.bitboard cimport (
     flip_bit,
     has_bit,
     list_bits,
+    word_from,
+    word_up_to,
 )
 from .geometry cimport DIRECTIONS, MAX_CELLS, Cell, Crossing, Geometry, on_board, source_cell
 from ..base.platform cimport lowest_bit
@@ -85,20 +87,6 @@ cdef inline bint word_has_line(const Geometry* geometry, Word stones) noexcept n
     return (across | down | falling | rising) != 0
 
 
-cdef inline Word bits_above(const Word* stones, int words, Bit bit) noexcept nogil:
-    """Bit i of the result is bit `bit` + i of the stones."""
-    cdef int word = bit >> 6
-    cdef bint more = word + 1 < words
-    return stones[word] >> (bit & 63) | (stones[word + more] & -<Word>more) << 1 << (~bit & 63)
-
-
-cdef inline Word bits_below(const Word* stones, Bit bit) noexcept nogil:
-    """Bit 63 - i of the result is bit `bit` - i of the stones."""
-    cdef int word = bit >> 6
-    cdef bint more = word > 0
-    return stones[word] << (~bit & 63) | (stones[word - more] & -<Word>more) >> 1 >> (bit & 63)
-
-
 cdef inline Word hopeful_directions(
     const Geometry* geometry, const Word* stones, Bit bit
 ) noexcept nogil:
@@ -107,7 +95,7 @@ cdef inline Word hopeful_directions(
     A line of five has two stones on each side of any of its cells, or three on one side. A line
     of four has two on one side.
     """
-    cdef Word above = ~bits_above(stones, geometry.words, bit), below = ~bits_below(stones, bit)
+    cdef Word above = ~word_from(stones, geometry.words, bit), below = ~word_up_to(stones, bit)
     cdef Word ahead, behind, hopeless = 0, long_line = geometry.k > 4
     cdef int direction, step
     # These words mark the gaps, so what is shifted in from beyond them counts as a stone.
