@@ -1,23 +1,33 @@
+# The base of every board. The methods under "Hooks" are all that a game's own class need supply,
+# beside its constructors; the rules themselves are in the kernel.
 from libc.stdint cimport uint16_t
 
 from ._kernel.base.bitboard cimport Bitboard
 from ._kernel.game.geometry cimport Cell, Geometry
+from ._kernel.game.moves cimport Move
+from ._kernel.game.pente cimport Rays
 from ._kernel.game.position cimport Position, Side
+from ._kernel.game.rules cimport Rules
 
 
 cdef class Game:
     cdef Position pos        # Its geometry is NULL until `__init__` has run.
     cdef uint16_t* history   # The moves pushed.
     cdef int plies
-    cdef int room            # For so many moves in `history`.
+    cdef int room            # `history` has room for so many moves.
 
-    cdef int start(self, int rows, int cols, int k, Side side) except -1
+    cdef void start(self, const Rules* rules, Side side) noexcept
+    cdef int set_up(self, const Rules* rules, stones, turn, tuple pairs=*) except -1
     cdef int make_room(self, int plies) except -1
-    cdef int copy_from(self, Game other) except -1
-    cdef int take_grid(self, grid, int k, turn) except -1
     cdef Cell read_cell(self, move) except -1
-    cdef int refuse_taken(self, Cell cell) except -1
-    cdef int drop_last_move(self) except -1
+
+    # Hooks.
+    cdef int load(self, text) except -1               # Become the position that a string names.
+    cdef int copy_from(self, Game other) except -1    # Become a copy of a board of the same class.
+    cdef Move read_move(self, move) except -1         # A move's number, from any spelling.
+    cdef int push_move(self, Move move) except -1     # Check it, play it, and return its captures.
+    cdef Rays last_captures(self) noexcept            # What `push_move` returned for the last move.
+    cdef str objection(self, Move move)               # Why the game bars a move to an empty cell.
 
 
 cdef int refuse_unready(game) except -1

@@ -1,29 +1,43 @@
 """What Board and the variants have in common: stones on a grid, and the moves that led there."""
 
-import copy
-import copyreg
-
 from cpython.list cimport PyList_New
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from cpython.sequence cimport PySequence_Fast_ITEMS
-from libc.string cimport memcpy
+from cpython.type cimport PyType_IsSubtype
+from libc.string cimport memcpy, memset
 
+from ._arrays cimport grid_array, mask_array, planes_array
 from ._kernel.base.bitboard cimport Bit, Word, size_of
-from ._kernel.game.geometry cimport MAX_CELLS, geometry_for, source_cell
 from ._kernel.base.platform cimport lowest_bit
+from ._kernel.game.geometry cimport DIRECTIONS, MAX_CELLS
+from ._kernel.game.moves cimport (
+    NO_CELL,
+    has_captures,
+    is_legal,
+    legal_bits,
+    play,
+    settle_winner,
+    source_of,
+    target_of,
+    undo,
+    winning_bits,
+)
 from ._kernel.game.position cimport (
     NOBODY,
-    bits_in_runs,
     is_finished,
     owner,
     put_stone,
-    settle_winner,
+    same_position,
     start_position,
 )
+from ._kernel.game.rules cimport FILLING_GAME, LONG_RUNS_WIN, require
+from ._kernel.game.runs cimport bits_in_runs, in_winning_run, run_beyond, window_gaps
 from ._kernel.game.snapshot cimport Snapshot
+from ._kernel.game.symmetry cimport source_cell
 
+from . import _subclasses
 from ._run import checks
 from ._text import notation
 from .errors import IllegalMoveError, InvalidBoardError
@@ -38,85 +52,28 @@ cdef tuple PLAYERS = (None, X, O)  # By side + 1.
 cdef tuple CELLS = tuple(range(MAX_CELLS))  # Ready-made, so that a list of moves makes no int.
 
 
-cdef int refuse_unready(game) except -1:
-    if game is None:
-        raise TypeError("expected a board, not None")
-    raise InvalidBoardError(
-        f"this {type(game).__name__} has no position: its __init__ must call super().__init__()"
-    )
-
-
-cdef Side side_of(player) except -1:
-    if player is X:
-        return 0
-    return checks.player(player, "the player", InvalidBoardError) is O
-
-
-cdef list cell_list(const Geometry* geometry, const Bitboard* bits):
-    """A run of bits is a run of cells, since a spare bit ends each row."""
-    cdef list cells = PyList_New(size_of(bits))
-    cdef PyObject** out = PySequence_Fast_ITEMS(cells)
-    cdef PyObject** numbers
-    cdef int i, j, start, length
-    cdef Word word, carried
-    for i in range(geometry.words):
-        word = bits.words[i]
-        while word:
-            start = lowest_bit(word)
-            carried = word + (<Word>1 << start)
-            length = (lowest_bit(carried) if carried else 64) - start
-            numbers = PySequence_Fast_ITEMS(CELLS) + geometry.cell_of[64 * i + start]
-            for j in range(length):
-                out[j] = Py_NewRef(numbers[j])
-            out += length
-            word &= carried
-    return cells
-
-
-cdef own_state(Game game):
-    """A subclass's attributes, in the form that pickle uses."""
-    names = copyreg._slotnames(type(game))
-    slots = {name: getattr(game, name) for name in names if hasattr(game, name)}
-    attributes = getattr(game, "__dict__", None) or None
-    return (attributes, slots) if slots else attributes
-
-
-cdef set_own_state(Game game, state):
-    attributes, slots = state if isinstance(state, tuple) else (state, {})
-    if attributes:
-        game.__dict__.update(attributes)
-    for name, value in slots.items():
-        setattr(game, name, value)
-
-
-cdef Game bare_copy(Game game):
-    cdef Game twin = game._blank(type(game))
-    twin.copy_from(game)
-    return twin
-
-
-def restore(cls, version, text):
-    """Rebuild a pickled board. Stored pickles name this function, so it stays here."""
-    if not (isinstance(cls, type) and issubclass(cls, Game) and isinstance(text, str)):
-        raise InvalidBoardError("the pickle is damaged: it holds no board")
-    if version != PICKLE_VERSION:
-        raise InvalidBoardError(
-            f"the pickle has format {checks.show(version)}; this release reads {PICKLE_VERSION}"
-        )
-    game = cls._blank(cls)
-    game._load(text)
-    return game
-
-
 cdef class Game:
     """The base of `Board` and of the variants."""
 
     def __dealloc__(self):
         PyMem_Free(self.history)
 
-    cdef int start(self, int rows, int cols, int k, Side side) except -1:
-        start_position(&self.pos, geometry_for(rows, cols, k), side)
+    cdef void start(self, const Rules* rules, Side side) noexcept:
+        start_position(&self.pos, rules, side)
         self.plies = 0
+
+    cdef int set_up(self, const Rules* rules, stones, turn, tuple pairs=(0, 0)) except -1:
+        """Start from a checked grid of the rules' size, with so many captured pairs."""
+        cdef Position pos
+        cdef Cell cell
+        start_position(&pos, rules, side_of(turn))
+        pos.pairs[0], pos.pairs[1] = pairs
+        for cell in range(pos.geometry.cells):
+            if stones[cell]:
+                put_stone(&pos, stones[cell] < 0, pos.geometry.bit_of[cell])
+        if not settle_winner(&pos):
+            raise InvalidBoardError(f"{turn} is to move but already has {rules.k} in a row")
+        self.pos, self.plies = pos, 0
         return 0
 
     cdef int make_room(self, int plies) except -1:
@@ -125,36 +82,12 @@ cdef class Game:
             larger = PyMem_Realloc(self.history, plies * sizeof(uint16_t))
             if larger == NULL:
                 raise MemoryError
-            self.history = <uint16_t*>larger
-            self.room = plies
-        return 0
-
-    cdef int copy_from(self, Game other) except -1:
-        ready(other)
-        self.make_room(other.plies)
-        self.pos = other.pos
-        self.plies = other.plies
-        if other.plies:
-            memcpy(self.history, other.history, other.plies * sizeof(uint16_t))
-        return 0
-
-    cdef int take_grid(self, grid, int k, turn) except -1:
-        """Start from the stones of a checked grid."""
-        cdef Position pos
-        cdef Cell cell
-        rows, cols, _ = checks.shape(grid.rows, grid.cols, k)
-        start_position(&pos, geometry_for(rows, cols, k), side_of(turn))
-        for cell in range(pos.geometry.cells):
-            if grid.stones[cell]:
-                put_stone(&pos, grid.stones[cell] < 0, pos.geometry.bit_of[cell])
-        if not settle_winner(&pos):
-            raise InvalidBoardError(f"{turn} is to move but already has {k} in a row")
-        self.pos = pos
-        self.plies = 0
+            self.history, self.room = <uint16_t*>larger, plies
         return 0
 
     cdef Cell read_cell(self, move) except -1:
-        # Converting a move can run the caller's code, so the geometry is read afterwards.
+        # Converting a move can run the caller's code, which may even give the board another size.
+        # So the geometry is read afterwards.
         cdef const Geometry* geometry
         cdef int overflow = 0
         cdef long cell
@@ -187,66 +120,118 @@ cdef class Game:
             f"{notation.cell_name(geometry.rows - 1, geometry.cols - 1)}"
         )
 
-    cdef int refuse_taken(self, Cell cell) except -1:
-        """Raise if the game is over or the cell has a stone."""
-        name, stone = Game.name(self, cell), Game.__getitem__(self, cell)
-        if is_finished(&self.pos):
-            raise IllegalMoveError(f"{name} cannot be played: the game is over")
-        if stone is not None:
-            raise IllegalMoveError(f"{name} is taken by {stone}: expected an empty cell")
+    cdef int load(self, text) except -1:
+        raise InvalidBoardError("the pickle is damaged: it holds no board")
+
+    cdef int copy_from(self, Game other) except -1:
+        ready(other)
+        self.make_room(other.plies)
+        self.pos, self.plies = other.pos, other.plies
+        if other.plies:
+            memcpy(self.history, other.history, other.plies * sizeof(uint16_t))
         return 0
 
-    cdef int drop_last_move(self) except -1:
-        ready(self)
-        if self.plies == 0:
-            raise IndexError("there is no move to take back")
-        self.plies -= 1
-        return self.history[self.plies]
+    cdef Move read_move(self, move) except -1:
+        return self.read_cell(move)
 
-    @property
-    def is_over(self):
-        ready(self)
-        return is_finished(&self.pos)
+    cdef int push_move(self, Move move) except -1:
+        if not is_legal(&self.pos, move):
+            refuse_move(self, move)
+        if self.plies == self.room:
+            # The first block holds a game that only fills cells; others may need more.
+            self.make_room(
+                self.pos.geometry.cells if self.room < self.pos.geometry.cells else 2 * self.room
+            )
+        self.history[self.plies] = move
+        self.plies += 1
+        return play(&self.pos, move)
+
+    cdef Rays last_captures(self) noexcept:
+        return 0
+
+    cdef str objection(self, Move move):
+        return "the rules forbid it"
 
     @property
     def rows(self):
+        """The number of rows.
+
+        >>> Board(5, 6).rows
+        5
+        """
         return ready(self).rows
 
     @property
     def cols(self):
+        """The number of columns.
+
+        >>> Board(5, 6).cols
+        6
+        """
         return ready(self).cols
 
     @property
     def k(self):
-        """How many in a row win."""
-        return ready(self).k
+        """How many in a row win.
+
+        >>> Board(4).k, Board(20).k
+        (4, 5)
+        """
+        ready(self)
+        return self.pos.rules.k
 
     @property
     def turn(self):
-        """The side to move. It passes after the last move too."""
+        """The side to move. It passes after the last move of a game too.
+
+        >>> Board.from_moves("b2").turn
+        Player.O
+        """
         ready(self)
         return PLAYERS[self.pos.side + 1]
 
     @property
     def moves(self):
-        """The moves pushed so far. Stones set up from a grid are not among them."""
+        """The moves pushed so far. Stones set up from a grid are not among them.
+
+        >>> Board.from_moves("b2 a1").moves
+        (4, 0)
+        """
         ready(self)
         return tuple([self.history[i] for i in range(self.plies)])
 
     @property
+    def is_over(self):
+        """Whether the game is won or drawn.
+
+        >>> Board.from_string("XXX/OO./...").is_over
+        True
+        """
+        ready(self)
+        return is_finished(&self.pos)
+
+    @property
     def winner(self):
-        """X, O, or None."""
+        """X or O once one of them has won, and otherwise None.
+
+        >>> Board.from_string("XXX/OO./...").winner
+        Player.X
+        """
         ready(self)
         return PLAYERS[self.pos.winner + 1]
 
     @property
     def winning_line(self):
-        """Every cell of every winning run, ascending, or ()."""
+        """Every cell of every winning run, in ascending order, or ().
+
+        >>> Board.from_string("X.O/.XO/..X").winning_line
+        (0, 4, 8)
+        """
         cdef const Geometry* geometry = ready(self)
         cdef Bitboard line
         if self.pos.winner == NOBODY:
             return ()
-        line = bits_in_runs(&self.pos, self.pos.winner, &self.pos.stones[self.pos.winner])
+        line = bits_in_runs(&self.pos, self.pos.winner, self.pos.stones[self.pos.winner])
         return tuple(cell_list(geometry, &line))
 
     def __getitem__(self, move):
@@ -256,29 +241,150 @@ cdef class Game:
     def __iter__(self):
         raise TypeError(f"a {type(self).__name__} is not iterable: use legal_moves() or to_numpy()")
 
+    def push(self, move):
+        """Play a move. Raises `IllegalMoveError`, and changes nothing, if it cannot be played.
+
+        >>> board = Board()
+        >>> board.push("b2"); board.push((0, 1)); board.push(8)
+        >>> board
+        Board.from_string('.O./.X./..X')
+        """
+        cdef int overflow = 0
+        cdef long number = PyLong_AsLongAndOverflow(move, &overflow) if type(move) is int else -1
+        if not 0 <= number < ready(self).cells:
+            number = self.read_move(move)
+        self.push_move(number)
+
+    def pop(self):
+        """Take back the last move and return it. Raises `IndexError` if there is none.
+
+        >>> Board.from_moves("a1 b2").pop()
+        4
+        """
+        ready(self)
+        if self.plies == 0:
+            raise IndexError("there is no move to take back")
+        cdef Move move = self.history[self.plies - 1]
+        undo(&self.pos, move, self.last_captures())
+        self.plies -= 1
+        return move
+
+    def legal_moves(self):
+        """Return the cells that may be played in ascending order, or [] once the game is over.
+
+        >>> Board.from_string("XOX/.O./OX.").legal_moves()
+        [3, 5, 8]
+        """
+        cdef const Geometry* geometry = ready(self)
+        cdef Bitboard legal = legal_bits(&self.pos)
+        return cell_list(geometry, &legal)
+
+    def is_legal(self, move):
+        """Return False wherever `push` would raise `IllegalMoveError`.
+
+        >>> [Board.from_moves("b2").is_legal(move) for move in ("a1", "b2", "z9")]
+        [True, False, False]
+        """
+        cdef Move number
+        try:
+            number = self.read_move(move)
+        except IllegalMoveError:
+            return False
+        return is_legal(&self.pos, number)
+
+    def winning_moves(self, player=None):
+        """Return the moves with which `player`, by default the side to move, would win at once.
+
+        >>> Board.from_string("XX./OO./...").winning_moves(O)
+        [5]
+        """
+        cdef Side side = self.pos.side if player is None else side_of(player)
+        cdef const Geometry* geometry = ready(self)
+        cdef Bitboard winning = winning_bits(&self.pos, side)
+        return [] if self.pos.winner != NOBODY else cell_list(geometry, &winning)
+
+    def can_win(self, player):
+        """Return whether `player` has won, or has a line with room and the turns to fill it.
+
+        Raises `TypeError` in a game where a capture or a slide can open a line again.
+
+        >>> board = Board.from_string("XOX/XO./OX.")
+        >>> board.can_win(X), board.can_win(O)
+        (False, False)
+        """
+        ready(self)
+        require(self.pos.rules, FILLING_GAME | LONG_RUNS_WIN, "can_win")
+        cdef Side side = side_of(player)
+        cdef const Geometry* geometry = self.pos.geometry
+        cdef int direction, turns = (self.pos.empties + (side == self.pos.side)) // 2
+        cdef Cell cell
+        if self.pos.winner != NOBODY:
+            return self.pos.winner == side
+        for cell in range(geometry.cells):
+            for direction in range(DIRECTIONS):
+                if turns >= window_gaps(
+                    &self.pos, side, geometry.bit_of[cell], geometry.steps[direction]
+                ):
+                    return True
+        return False
+
     def cell(self, move):
-        """Return the cell number of a move in any spelling."""
-        return self.read_cell(move)
+        """Return the number of a move in any spelling.
+
+        >>> Board().cell("c2"), Board().cell((1, 2))
+        (5, 5)
+        """
+        return self.read_move(move)
 
     def coords(self, move):
-        """Return (row, col), both from 0."""
+        """Return a cell's (row, col), both from 0.
+
+        >>> Board().coords("c2")
+        (1, 2)
+        """
         cdef Cell cell = self.read_cell(move)
         return cell // self.pos.geometry.cols, cell % self.pos.geometry.cols
 
     def name(self, move):
-        """Return a name such as "b2"."""
-        return notation.cell_name(*Game.coords(self, move))
+        """Return a move's name: its column as a letter, and its row from 1 at the top.
+
+        >>> Board().name(5)
+        'c2'
+        """
+        return move_name(self, self.read_move(move))
+
+    def key(self, symmetric=False):
+        """Return an integer that is equal exactly for equal boards, or for symmetric ones.
+
+        It may change between versions: store `to_string()`.
+
+        >>> left, right = Board.from_moves("a1"), Board.from_moves("c1")
+        >>> left.key() == right.key(), left.key(symmetric=True) == right.key(symmetric=True)
+        (False, True)
+        """
+        cdef bint among_images = symmetric
+        ready(self)
+        cdef Position pos = self.pos
+        cdef int images = pos.geometry.symmetries if among_images else 1
+        return int.from_bytes(min([key_bytes(&pos, image) for image in range(images)]), "little")
 
     def symmetries(self):
         """Return the board's images, with their moves, in the order of `symmetry_maps`.
 
         Identity, half turn, left-right, up-down; if square, also the quarter turns anticlockwise
         and clockwise, transpose and anti-transpose.
+
+        >>> [image.to_string() for image in Board.from_moves("a1", 2, 3).symmetries()]
+        ['X../...', '.../..X', '..X/...', '.../X..']
         """
         return [image_of(self, symmetry) for symmetry in range(ready(self).symmetries)]
 
     def symmetry_maps(self):
-        """Return tuples `p` with `symmetries()[i][c] == board[p[c]]`."""
+        """Return tuples `p` with `symmetries()[i][c] == board[p[c]]`.
+
+        >>> Board(1, 3).symmetry_maps()
+        [(0, 1, 2), (2, 1, 0), (2, 1, 0), (0, 1, 2)]
+        """
         cdef const Geometry* geometry = ready(self)
         return [
             tuple([source_cell(geometry, symmetry, cell) for cell in range(geometry.cells)])
@@ -286,25 +392,46 @@ cdef class Game:
         ]
 
     def to_numpy(self):
-        """Return an int8 array of rows × cols, with X = 1 and O = -1."""
-        import numpy
-        rows, cols, stones = self._grid()
-        return numpy.array(stones, dtype=numpy.int8).reshape(rows, cols)
+        """Return an int8 array of rows × cols, with X = 1 and O = -1.
 
-    def observe(self):
-        """Return an int8 array (2, rows, cols): the stones of the side to move, then the others."""
-        import numpy
-        grid = Game.to_numpy(self)
-        mover = -1 if self.pos.side else 1
-        return numpy.array([grid == mover, grid == -mover], dtype=numpy.int8)
+        >>> Board.from_moves("a1 c2", 2, 3).to_numpy().tolist()
+        [[1, 0, 0], [0, 0, -1]]
+        """
+        ready(self)
+        return grid_array(self.pos)
+
+    def observe(self, out=None):
+        """Return an int8 array (2, rows, cols): the stones of the side to move, then the others.
+
+        With `out`, that array is filled and returned.
+
+        >>> Board.from_moves("a1", 1, 3, 2).observe().tolist()
+        [[[0, 0, 0]], [[1, 0, 0]]]
+        """
+        ready(self)
+        return planes_array(self.pos, out)
+
+    def legal_mask(self, out=None):
+        """Return a bool array that is true at each of `legal_moves()`, or fill `out` with it.
+
+        It has an item for each cell; in terni lapilli, for each of the 90 move numbers.
+
+        >>> Board.from_moves("a1", 1, 3, 2).legal_mask().tolist()
+        [False, True, True]
+        """
+        ready(self)
+        return mask_array(self.pos, out)
 
     def to_svg(self, *, numbers=False, values=None, size=None):
         """Return a picture, `size` pixels wide.
 
         With `numbers`, stones show their move numbers. `values` is what `solve_moves` returns.
+
+        >>> 'width="120"' in Board.from_moves("b2").to_svg(size=120)
+        True
         """
-        from ._text.svg import draw
-        return draw(self, numbers=numbers, values=values, size=size)
+        from ._text import scene, svg
+        return svg.draw(scene.describe(base_copy(self, "to_svg"), numbers, values), size)
 
     def _repr_svg_(self):
         return self.to_svg()
@@ -329,31 +456,75 @@ cdef class Game:
         return f"{type(self).__name__}.from_string({Game.to_string(self)!r})"
 
     def copy(self):
-        """Return an independent board with the same position and moves."""
-        twin = bare_copy(self)
-        set_own_state(twin, own_state(self))
+        """Return an independent board with the same position and moves.
+
+        >>> board = Board.from_moves("b2")
+        >>> board.copy().push("a1")
+        >>> board.moves
+        (4,)
+        """
+        cdef Game twin = copy_as(type(self), self)
+        if Py_TYPE(self) != own_class(Py_TYPE(self)):
+            _subclasses.set_state(twin, _subclasses.state_of(self))
         return twin
 
     def __copy__(self):
         return self.copy()
 
     def __deepcopy__(self, memo):
-        twin = memo[id(self)] = bare_copy(self)
-        set_own_state(twin, copy.deepcopy(own_state(self), memo))
+        import copy
+        twin = memo[id(self)] = copy_as(type(self), self)
+        _subclasses.set_state(twin, copy.deepcopy(_subclasses.state_of(self), memo))
         return twin
 
     def __reduce__(self):
         text = Game.to_string(self, moves=True)
-        return restore, (type(self), PICKLE_VERSION, text), own_state(self)
+        return restore, (type(self), PICKLE_VERSION, text), _subclasses.state_of(self)
 
     def __eq__(self, other):
-        if not isinstance(other, Game) or kind_of(other) is not kind_of(self):
+        if not isinstance(other, Game):
             return NotImplemented
         ready(self)
-        return kind_of(self).key(self) == kind_of(self).key(other)
+        ready(other)
+        return same_position(&self.pos, &(<Game>other).pos)
 
     def __sizeof__(self):
         return type(self).__basicsize__ + self.room * sizeof(uint16_t)
+
+    # What the rest of the package asks of a board, so that it need not ask which game this is.
+
+    @property
+    def _rules(self):
+        ready(self)
+        return <object>self.pos.rules.owner
+
+    def _snapshot(self):
+        cdef Snapshot shot = Snapshot.__new__(Snapshot)
+        cdef const Geometry* geometry = ready(self)
+        cdef int age
+        shot.pos = self.pos
+        for age in range(min(self.plies, 2)):
+            shot.recent[age] = geometry.bit_of[
+                target_of(&self.pos, self.history[self.plies - 1 - age])
+            ]
+        return shot
+
+    def _empty(self):
+        """A new game under the same rules."""
+        cdef Game empty = blank(<object>own_class(Py_TYPE(self)))
+        ready(self)
+        empty.start(self.pos.rules, 0)
+        return empty
+
+    def _after(self, move):
+        """A copy on which the move has been played."""
+        board = self.copy()
+        board.push(move)
+        return board
+
+    def _empties(self):
+        ready(self)
+        return self.pos.empties
 
     def _grid(self):
         cdef const Geometry* geometry = ready(self)
@@ -362,56 +533,145 @@ cdef class Game:
         stones = [marks[owner(&pos, geometry.bit_of[cell]) + 1] for cell in range(geometry.cells)]
         return notation.Grid(geometry.rows, geometry.cols, stones)
 
-    def _snapshot(self):
-        cdef Snapshot shot = Snapshot.__new__(Snapshot)
+    def _ends(self, move):
+        """The cell that a move leaves, or None for a new stone; and the cell that it takes."""
+        cdef Move number = self.read_move(move)
+        cdef Cell source = source_of(&self.pos, number)
+        return None if source == NO_CELL else source, target_of(&self.pos, number)
+
+    def _captured_pairs(self):
+        """By X and by O, or None in a game without captures."""
+        ready(self)
+        return (self.pos.pairs[0], self.pos.pairs[1]) if has_captures(self.pos.rules) else None
+
+    def _winning_runs(self):
+        """The first and the last cell of each winning run."""
         cdef const Geometry* geometry = ready(self)
-        cdef int age
-        shot.pos = self.pos
-        for age in range(min(self.plies, 2)):
-            if self.history[self.plies - 1 - age] < geometry.cells:
-                shot.recent[age] = geometry.bit_of[self.history[self.plies - 1 - age]]
-        return shot
+        cdef Position pos = self.pos
+        if pos.winner == NOBODY:
+            return []
+        cdef const Word* stones = pos.stones[pos.winner].words
+        cdef int direction, step
+        cdef Bit bit
+        runs = []
+        for cell in cell_list(geometry, &pos.stones[pos.winner]):
+            for direction in range(DIRECTIONS):
+                bit, step = geometry.bit_of[cell], geometry.steps[direction]
+                if run_beyond(geometry, stones, bit, -step) == 0:
+                    if in_winning_run(pos.rules, stones, bit, direction):
+                        bit += step * run_beyond(geometry, stones, bit, step)
+                        runs.append((cell, geometry.cell_of[bit]))
+        return runs
+
+    def _goal(self):
+        """How the game is won, for a person who is about to play it."""
+        return f"{self.k} in a row wins"
+
+    def _options(self):
+        """What a position string must say beyond its grid."""
+        usual = notation.usual_turn(self._grid().stones)
+        return {} if self.turn is usual else {"turn": str(self.turn)}
 
     def _history_options(self):
-        return {"moves": ",".join([Game.name(self, move) for move in self.moves])}
+        """What a position string must say to keep the moves."""
+        return notation.history_from_start(base_copy(self, "to_string"))
 
-    def _move_image(self, move, destination):
-        return destination[move]
 
-    def _stones_key(self, bint symmetric):
-        """The shape, the turn and the stones, as one exact integer."""
-        cdef const Geometry* geometry = ready(self)
-        cdef unsigned char[MAX_CELLS] digits
-        cdef int symmetry, size = 2 + (geometry.cells + 3) // 4
-        cdef int shape = geometry.rows << 11 | geometry.cols << 6 | geometry.k << 1 | self.pos.side
-        cdef Cell cell
-        cdef Bit bit
-        cdef bytes image, least = None
-        digits[0], digits[1] = shape & 255, shape >> 8
-        for symmetry in range(geometry.symmetries if symmetric else 1):
-            for cell in range(geometry.cells):
-                bit = geometry.bit_of[source_cell(geometry, symmetry, cell) if symmetry else cell]
-                if cell % 4 == 0:
-                    digits[2 + cell // 4] = 0
-                digits[2 + cell // 4] |= (owner(&self.pos, bit) + 1) << 2 * (cell % 4)
-            image = digits[:size]
-            if least is None or image < least:
-                least = image
-        return int.from_bytes(least, "little")
+cdef int refuse_unready(game) except -1:
+    if game is None:
+        raise TypeError("expected a board, not None")
+    raise InvalidBoardError(
+        f"this {type(game).__name__} has no position: its __init__ must call super().__init__()"
+    )
+
+
+cdef int refuse_move(Game game, Move move) except -1:
+    """Raise the error that says why a move is not legal."""
+    cdef Cell target = target_of(&game.pos, move)
+    cdef Side holder = owner(&game.pos, game.pos.geometry.bit_of[target])
+    cdef bint taken = holder != NOBODY and not is_finished(&game.pos)
+    cdef str cause = "the game is over" if is_finished(&game.pos) else game.objection(move)
+    if taken and target == move:
+        raise IllegalMoveError(
+            f"{move_name(game, move)} is taken by {PLAYERS[holder + 1]}: expected an empty cell"
+        )
+    if taken:
+        cause = "expected an empty point"
+    raise IllegalMoveError(f"{move_name(game, move)} cannot be played: {cause}")
+
+
+cdef str move_name(Game game, Move move):
+    cdef int cols = game.pos.geometry.cols
+    cdef Cell source = source_of(&game.pos, move), target = target_of(&game.pos, move)
+    name = notation.cell_name(target // cols, target % cols)
+    if source == NO_CELL:
+        return name
+    return f"{notation.cell_name(source // cols, source % cols)}-{name}"
+
+
+cdef Side side_of(player) except -1:
+    if player is PLAYERS[1]:
+        return 0
+    return checks.player(player, "the player", InvalidBoardError) is O
+
+
+cdef list cell_list(const Geometry* geometry, const Bitboard* bits):
+    """The cells of a set of bits, copied from CELLS a run at a time.
+
+    Neighbouring bits are neighbouring cells, since the spare bit that ends each row is never set.
+    """
+    cdef list cells = PyList_New(size_of(bits))
+    cdef PyObject** out = PySequence_Fast_ITEMS(cells)
+    cdef PyObject** numbers
+    cdef int i, j, start, length
+    cdef Word word, carried
+    for i in range(geometry.words):
+        word = bits.words[i]
+        while word:
+            start = lowest_bit(word)
+            carried = word + (<Word>1 << start)  # The carry clears the run and sets the next bit.
+            length = (lowest_bit(carried) if carried else 64) - start
+            numbers = PySequence_Fast_ITEMS(CELLS) + geometry.cell_of[64 * i + start]
+            for j in range(length):
+                out[j] = Py_NewRef(numbers[j])
+            out += length
+            word &= carried
+    return cells
+
+
+cdef bytes key_bytes(const Position* pos, int symmetry):
+    """An image of the position, lowest byte first. The last three are 0 in freestyle.
+
+        | rows, cols, k, turn: 2 bytes | 2 bits a cell | game, options, repeated | pairs: 2 bytes |
+    """
+    cdef const Geometry* geometry = pos.geometry
+    cdef const Rules* rules = pos.rules
+    cdef unsigned char[MAX_CELLS] key
+    cdef int end = 2 + (geometry.cells + 3) // 4
+    cdef int shape = (geometry.rows << 11) | (geometry.cols << 6) | (rules.k << 1) | pos.side
+    cdef Cell cell
+    cdef Bit bit
+    memset(key, 0, sizeof(key))
+    key[0], key[1] = shape & 255, shape >> 8
+    for cell in range(geometry.cells):
+        bit = geometry.bit_of[source_cell(geometry, symmetry, cell) if symmetry else cell]
+        key[2 + cell // 4] |= (owner(pos, bit) + 1) << 2 * (cell % 4)
+    key[end] = (<int>rules.game << 4) | (rules.options << 1) | pos.repeated
+    key[end + 1], key[end + 2] = pos.pairs[0], pos.pairs[1]
+    return key[:end + 3]
 
 
 cdef Game image_of(Game game, int symmetry):
     """The image of the starting position, with the images of the moves played on it."""
     cdef Game image = Game.copy(game)
     cdef const Geometry* geometry = ready(image)
-    cdef Position start
     cdef Cell cell, source
     cdef Side side
-    kind = kind_of(game)
-    moves = [kind.pop(image) for _ in range(image.plies)]
-    start = image.pos
-    start_position(&image.pos, geometry, start.side)
-    image.pos.winner = start.winner
+    cdef Move move
+    moves = [Game.pop(image) for _ in range(image.plies)]
+    cdef Position start = image.pos
+    memset(image.pos.stones, 0, sizeof(image.pos.stones))
+    image.pos.empties = geometry.cells
     destination = [0] * geometry.cells
     for cell in range(geometry.cells):
         source = source_cell(geometry, symmetry, cell)
@@ -420,25 +680,53 @@ cdef Game image_of(Game game, int symmetry):
         if side != NOBODY:
             put_stone(&image.pos, side, geometry.bit_of[cell])
     for move in reversed(moves):
-        kind.push(image, kind._move_image(image, move, destination))
+        source = source_of(&start, move)
+        slide = 0 if source == NO_CELL else geometry.cells * (destination[source] + 1)
+        image.push_move(slide + destination[target_of(&start, move)])
     return image
 
 
-cdef kind_of(Game game):
-    """The package's own class that a game is, or derives from."""
-    cdef PyTypeObject* kind = Py_TYPE(game)
-    while kind != <PyTypeObject*>Game and kind.tp_base != <PyTypeObject*>Game:
-        kind = kind.tp_base
-    return <object>kind
+cdef inline PyTypeObject* own_class(PyTypeObject* cls) noexcept:
+    """The package's own class that a subclass of Game is, or derives from."""
+    while cls != <PyTypeObject*>Game and cls.tp_base != <PyTypeObject*>Game:
+        cls = cls.tp_base
+    return cls
 
 
-def base_copy(game, what, kinds=None):
-    """A plain copy for a search, on which no subclass's code runs. `kinds` lists `_kind`s."""
+cdef inline Game blank(cls):
+    """An instance without a position. None of a subclass's code runs, not even its `__new__`."""
+    cdef tuple no_arguments = ()
+    return <Game?>own_class(<PyTypeObject*>cls).tp_new(<type>cls, <PyObject*>no_arguments, NULL)
+
+
+cdef inline Game copy_as(cls, Game game):
+    cdef Game twin = blank(cls)
+    twin.copy_from(game)
+    return twin
+
+
+def base_copy(game, what, only=None):
+    """A copy in the package's own class, so that no subclass's code can mislead a search.
+
+    `what` names the caller in an error. `only` is the name of the one game that it takes, if so.
+    """
     if not isinstance(game, Game):
         raise TypeError(f"{what} takes a board, not {checks.show(game)}")
-    kind = kind_of(game)
-    if kind is Game or (kinds is not None and kind._kind not in kinds):
-        raise TypeError(f"{what} does not apply to {kind.__name__}")
-    cdef Game plain = kind._blank(kind)
-    plain.copy_from(game)
-    return plain
+    ready(game)
+    cdef Game copied = copy_as(<object>own_class(Py_TYPE(game)), game)
+    if only is not None and copied._rules.game != only:
+        raise TypeError(f"{what} does not apply to {copied._rules.title}")
+    return copied
+
+
+def restore(cls, version, text):
+    """Rebuild a pickled board. Stored pickles name this function, so it stays here."""
+    if not (isinstance(cls, type) and PyType_IsSubtype(cls, Game) and isinstance(text, str)):
+        raise InvalidBoardError("the pickle is damaged: it holds no board")
+    if version != PICKLE_VERSION:
+        raise InvalidBoardError(
+            f"the pickle has format {checks.show(version)}; this release reads {PICKLE_VERSION}"
+        )
+    game = blank(cls)
+    game.load(text)
+    return game

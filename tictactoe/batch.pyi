@@ -4,6 +4,8 @@ from typing_extensions import disjoint_base
 
 from .board import Board
 
+__all__ = ["Batch"]
+
 PICKLE_VERSION: int
 MAX_COUNT: int
 MAX_TOTAL_CELLS: int

@@ -3,22 +3,40 @@
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int8_t, int64_t, uint8_t
 
-from ._game cimport ready
-from ._kernel.enumerate.batch cimport *
-from ._kernel.game.geometry cimport Geometry, geometry_for
 from ._kernel.base.hashing cimport mix
-from ._kernel.game.position cimport Position, put_stone, settle_winner, start_position
+from ._kernel.enumerate.batch cimport (
+    BatchState,
+    Status,
+    allocate_games,
+    draw_moves,
+    first_illegal,
+    free_games,
+    is_going,
+    load_game,
+    reset_games,
+    step_games,
+    unload_game,
+    write_masks,
+    write_planes,
+)
+from ._kernel.game.geometry cimport Geometry
+from ._kernel.game.moves cimport settle_winner
+from ._kernel.game.position cimport Position, put_stone, start_position
+from ._kernel.game.rules cimport FILLING_GAME, Rules, freestyle_rules, require
 from .board cimport Board
 
 from ._run import checks
 from ._game import base_copy
 from .errors import IllegalMoveError, InvalidBoardError
 
+__all__ = ["Batch"]
+
 PICKLE_VERSION = 1
 MAX_COUNT = 100_000_000
 MAX_TOTAL_CELLS = 2_000_000_000
 
 cdef enum Job:
+    # What `perform` can do without the GIL. Each job reads or writes one array.
     CHECK_AND_STEP
     RESET
     DRAW
@@ -70,7 +88,7 @@ cdef int64_t load_grids(BatchState* games, const int8_t* rows) noexcept nogil:
     for game in range(games.count):
         if rows[0] != 1 and rows[0] != -1:
             return game
-        start_position(&pos, games.geometry, rows[0] < 0)
+        start_position(&pos, games.rules, rows[0] < 0)
         for cell in range(games.geometry.cells):
             if not -1 <= rows[1 + cell] <= 1:
                 return game
@@ -122,11 +140,12 @@ cdef class Batch:
         rows, cols, k = checks.shape(rows, cols, k)
         most = min(MAX_COUNT, MAX_TOTAL_CELLS // (rows * cols))
         cdef int64_t size = checks.bounded(count, "count", 0, most)
-        cdef const Geometry* geometry = geometry_for(rows, cols, k)
+        cdef const Rules* rules = freestyle_rules(rows, cols, k)
+        require(rules, FILLING_GAME, "a Batch")
         random = mix(checks.seed(seed))
         if self.games.geometry != NULL:
             raise RuntimeError("a Batch cannot change its size: make a new one")
-        if not allocate_games(&self.games, geometry, size):
+        if not allocate_games(&self.games, rules, size):
             raise MemoryError
         self.games.random = random
 
@@ -134,6 +153,7 @@ cdef class Batch:
         free_games(&self.games)
 
     cdef const Geometry* geometry(self) except NULL:
+        """Every entry point calls this before it touches the games."""
         if self.games.geometry == NULL:
             raise InvalidBoardError(
                 f"this {type(self).__name__} has no boards: "
@@ -159,20 +179,13 @@ cdef class Batch:
         return refused
 
     cdef fill(self, Job job, out, tuple shape, dtype):
+        """Write a job's result, which has `shape` for each game, to `out` or a new array."""
         import numpy
         self.geometry()
         shape = (self.games.count, *shape)
         if out is None:
             out = numpy.empty(shape, dtype)
-        elif not isinstance(out, numpy.ndarray):
-            raise TypeError(f"out must be a NumPy array, not {checks.show(out)}")
-        plain = numpy.asarray(out)  # A subclass could misreport its size.
-        if plain.dtype != dtype:
-            raise TypeError(f"out must have dtype {dtype}, not {plain.dtype}")
-        if plain.shape != shape:
-            raise ValueError(f"out must have shape {shape}, not {plain.shape}")
-        if not plain.flags.writeable:
-            raise ValueError("out must be writable")
+        plain = checks.out_array(out, shape, dtype)
         if plain.flags.c_contiguous and plain.flags.aligned:
             self.run(job, plain)
         else:
@@ -180,6 +193,7 @@ cdef class Batch:
         return out
 
     cdef one_each(self, values, name, kinds, expected):
+        """The caller's values as an array with one for each game, of one of NumPy's `kinds`."""
         import numpy
         self.geometry()
         array = numpy.asarray(values)
@@ -202,15 +216,19 @@ cdef class Batch:
 
     @property
     def rows(self):
+        """The number of rows on each board."""
         return self.geometry().rows
 
     @property
     def cols(self):
+        """The number of columns on each board."""
         return self.geometry().cols
 
     @property
     def k(self):
-        return self.geometry().k
+        """How many in a row win."""
+        self.geometry()
+        return self.games.rules.k
 
     def step(self, cells):
         """Play one cell in each game, skipping the finished ones.
@@ -259,7 +277,7 @@ cdef class Batch:
 
     @property
     def is_over(self):
-        """A bool array."""
+        """A bool array: true where the game is won or drawn."""
         return self.fill(ENDINGS, None, (), "bool")
 
     def __getitem__(self, index):
@@ -268,9 +286,9 @@ cdef class Batch:
         return board
 
     def __setitem__(self, index, board):
-        cdef Board plain = base_copy(board, "a Batch", ("plain",))
+        cdef Board plain = base_copy(board, "a Batch", "freestyle")
         cdef int64_t game = self.index_of(index)
-        if ready(plain) != self.games.geometry:
+        if plain.pos.rules != self.games.rules:
             raise InvalidBoardError(
                 f"the batch holds {self.rows}x{self.cols} boards with k={self.k}, "
                 f"not {plain.rows}x{plain.cols} with k={plain.k}"
@@ -291,6 +309,6 @@ cdef class Batch:
         turns = self.fill(TURNS, None, (), "int8")[:, None]
         planes = Batch.observe(self).reshape(self.games.count, 2, geometry.cells)
         grids = numpy.hstack([turns, (planes[:, 0] - planes[:, 1]) * turns]).tobytes()
-        shape = (self.games.count, geometry.rows, geometry.cols, geometry.k)
+        shape = (self.games.count, geometry.rows, geometry.cols, self.games.rules.k)
         state = getattr(self, "__dict__", None) or None
         return restore, (type(self), PICKLE_VERSION, shape, self.games.random, grids), state

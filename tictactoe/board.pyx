@@ -2,68 +2,20 @@
 
 from cpython.long cimport PyLong_AsLongAndOverflow
 
-from ._game cimport cell_list, ready, side_of
-from ._kernel.base.bitboard cimport Bit, Bitboard, same_bits
-from ._kernel.game.geometry cimport DIRECTIONS, Geometry, off_centre
-from ._kernel.game.position cimport (
-    NOBODY,
-    Side,
-    empty_bits,
-    gaps_in_line,
-    is_finished,
-    owner,
-    play,
-    symmetries_of,
-    turns_left,
-    undo,
-    winning_bits,
-)
+from ._game cimport ready, side_of
+from ._kernel.game.geometry cimport MAX_SIDE, Cell, Geometry, off_centre
+from ._kernel.game.position cimport NOBODY, owner
+from ._kernel.game.rules cimport Rules, Ruleset, freestyle_rules
+from ._kernel.game.symmetry cimport symmetries_of
 
 from ._run import checks
 from ._text import notation
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import X
 
+__all__ = ["Board"]
 
-cdef Board from_grid(grid, k, turn):
-    cdef Board board = Board.__new__(Board)
-    board.take_grid(grid, checks.shape(grid.rows, grid.cols, k)[2], turn)
-    return board
-
-
-cdef Board from_text(text, k, turn):
-    grid, options = notation.read_position(text, ("k", "turn", "moves"))
-    if "k" in options:
-        written = notation.read_number(options["k"], "k")
-        if k is not None and checks.integer(k, "k") != written:
-            raise InvalidBoardError(
-                f"the argument k={checks.show(k)} contradicts the text's k={written}"
-            )
-        k = written
-    turn = notation.read_turn(grid.stones, options.get("turn"), turn)
-    board = from_grid(grid, k, turn)
-    try:
-        cells = [board.cell(name) for name in notation.split_moves(options.get("moves", ""))]
-        for cell in reversed(cells):
-            turn = turn.opponent
-            if grid.stones[cell] != turn:
-                raise IllegalMoveError(f"expected a stone of {turn} on {board.name(cell)}")
-            grid.stones[cell] = 0
-        if cells:
-            board = from_grid(grid, k, turn)
-        for cell in cells:
-            board.push_cell(cell)
-    except (IllegalMoveError, InvalidBoardError) as error:
-        raise InvalidBoardError(f"moves= does not lead to this grid: {error}") from None
-    return board
-
-
-cdef as_class(cls, Board board):
-    if cls is Board:
-        return board
-    cdef Board made = cls(board.rows, board.cols, board.k, turn=board.turn)
-    made.copy_from(board)
-    return made
+cdef int LONGEST_DEFAULT_K = checks.LONGEST_DEFAULT_K
 
 
 cdef class Board(Game):
@@ -81,11 +33,9 @@ cdef class Board(Game):
     3 . . .
     """
 
-    _kind = "plain"
-
     def __init__(self, rows=3, cols=None, k=None, *, turn=X):
-        rows, cols, k = checks.shape(rows, cols, k)
-        self.start(rows, cols, k, side_of(turn))
+        cdef const Rules* rules = checked_rules(rows, cols, k)
+        self.start(rules, side_of(turn))
 
     @classmethod
     def from_string(cls, text, k=None, turn=None):
@@ -98,106 +48,33 @@ cdef class Board(Game):
 
     @classmethod
     def from_array(cls, array, k=None, turn=None):
-        """Read an array or nested lists of 1, -1 and 0, or of "X", "O" and blanks."""
+        """Read an array or nested lists of 1, -1 and 0, or of "X", "O" and blanks.
+
+        >>> Board.from_array([[1, 0, 0], [0, -1, 0], [0, 0, 0]])
+        Board.from_string('X../.O./...')
+        """
         grid = notation.read_array(array)
         return as_class(cls, from_grid(grid, k, notation.read_turn(grid.stones, None, turn)))
 
     @classmethod
     def from_moves(cls, moves, rows=3, cols=None, k=None, *, turn=X):
-        """Play an iterable of moves, or a text such as "h8 h7 i7", on an empty board."""
+        """Play an iterable of moves, or a text such as "h8 h7 i7", on an empty board.
+
+        >>> Board.from_moves("h8 h7", 15).moves
+        (112, 97)
+        """
         return notation.push_all(cls(rows, cols, k, turn=turn), moves)
 
-    cdef int push_cell(self, Cell cell) except -1:
-        cdef Bit bit = self.pos.geometry.bit_of[cell]
-        if is_finished(&self.pos) or owner(&self.pos, bit) != NOBODY:
-            self.refuse_taken(cell)
-        if self.plies == self.room:
-            self.make_room(self.pos.geometry.cells)
-        play(&self.pos, bit)
-        self.history[self.plies] = cell
-        self.plies += 1
-        return 0
+    cdef int load(self, text) except -1:
+        return self.copy_from(from_text(text, None, None))
 
-    def push(self, move):
-        """Play a move. Raises `IllegalMoveError`, and changes nothing, if it cannot be played."""
-        cdef int overflow = 0
-        cdef long cell = PyLong_AsLongAndOverflow(move, &overflow) if type(move) is int else -1
-        if not 0 <= cell < ready(self).cells:
-            cell = self.read_cell(move)
-        self.push_cell(cell)
+    def _options(self):
+        usual_k = checks.default_k(self.rows, self.cols)
+        return {**({} if self.k == usual_k else {"k": str(self.k)}), **Game._options(self)}
 
-    def pop(self):
-        """Take back the last move and return its cell. Raises `IndexError` if there is none."""
-        cdef Cell cell = self.drop_last_move()
-        undo(&self.pos, self.pos.geometry.bit_of[cell])
-        return cell
-
-    def legal_moves(self):
-        """Return the empty cells in ascending order, or [] once the game is over."""
-        cdef const Geometry* geometry = ready(self)
-        cdef Bitboard empty = empty_bits(&self.pos)
-        return [] if self.pos.winner != NOBODY else cell_list(geometry, &empty)
-
-    def is_legal(self, move):
-        """Return False wherever `push` would raise `IllegalMoveError`."""
-        cdef Cell cell
-        try:
-            cell = self.read_cell(move)
-        except IllegalMoveError:
-            return False
-        return (
-            not is_finished(&self.pos)
-            and owner(&self.pos, self.pos.geometry.bit_of[cell]) == NOBODY
-        )
-
-    def winning_moves(self, player=None):
-        """Return the cells on which `player`, by default the side to move, would win at once.
-
-        >>> Board.from_string("XX./OO./...").winning_moves(O)
-        [5]
-        """
-        cdef Side side = self.pos.side if player is None else side_of(player)
-        cdef const Geometry* geometry = ready(self)
-        cdef Bitboard winning = winning_bits(&self.pos, side)
-        return [] if self.pos.winner != NOBODY else cell_list(geometry, &winning)
-
-    def can_win(self, player):
-        """Return whether `player` has won, or has a line with room and the turns to fill it."""
-        cdef Side side = side_of(player)
-        cdef const Geometry* geometry = ready(self)
-        cdef int direction
-        cdef Cell cell
-        if self.pos.winner != NOBODY:
-            return self.pos.winner == side
-        for cell in range(geometry.cells):
-            for direction in range(DIRECTIONS):
-                if turns_left(&self.pos, side) >= gaps_in_line(
-                    &self.pos, side, geometry.bit_of[cell], geometry.steps[direction]
-                ):
-                    return True
-        return False
-
-    def key(self, symmetric=False):
-        """Return an integer that is equal exactly for equal boards, or for symmetric ones.
-
-        It may change between versions: store `to_string()`.
-        """
-        return Game._stones_key(self, symmetric)
-
-    def __eq__(self, other):
-        if not isinstance(other, Board):
-            return NotImplemented
-        cdef Board board = other
-        return (
-            ready(self) == ready(board)
-            and self.pos.side == board.pos.side
-            and same_bits(&self.pos.stones[0], &board.pos.stones[0])
-            and same_bits(&self.pos.stones[1], &board.pos.stones[1])
-        )
-
-    def _empties(self):
-        ready(self)
-        return self.pos.empties
+    def _history_options(self):
+        # No stone moves or goes, so taking these back from the grid gives the start.
+        return {"moves": ",".join([Game.name(self, move) for move in self.moves])}
 
     def _central_move(self):
         """The empty cell nearest to the centre; the board must have one."""
@@ -214,20 +91,71 @@ cdef class Board(Game):
         """Those of `symmetry_maps` that leave the position as it is."""
         ready(self)
         found = symmetries_of(&self.pos) | 1
-        return [cells for i, cells in enumerate(Game.symmetry_maps(self)) if found >> i & 1]
+        return [cells for i, cells in enumerate(Game.symmetry_maps(self)) if (found >> i) & 1]
 
-    def _options(self):
-        rows, cols, stones = self._grid()
-        options = {}
-        if self.k != checks.default_k(rows, cols):
-            options["k"] = str(self.k)
-        if self.turn is not notation.usual_turn(stones):
-            options["turn"] = str(self.turn)
-        return options
+    def _on_trial(self, guarantees):
+        """For tests: this position, as if under a new rule that gives only these guarantees."""
+        cdef Board twin = Board.__new__(Board)
+        twin.copy_from(self)
+        twin.pos.rules = &(<Ruleset>(<Ruleset>twin.pos.rules.owner).on_trial(guarantees)).rules
+        return twin
 
-    def _load(self, text):
-        self.copy_from(from_text(text, None, None))
 
-    @staticmethod
-    def _blank(cls):
-        return Board.__new__(cls)
+cdef inline long side_or_zero(number) except? -1:
+    """A plain int that is a possible side or k, and 0 for anything else."""
+    cdef int overflow = 0
+    cdef long value = PyLong_AsLongAndOverflow(number, &overflow) if type(number) is int else 0
+    return value if 1 <= value <= MAX_SIDE else 0
+
+
+cdef const Rules* checked_rules(rows, cols, k) except NULL:
+    """Good, plain arguments are read here, which is several times faster than `checks.shape`."""
+    cdef long height = side_or_zero(rows)
+    cdef long width = height if cols is None else side_or_zero(cols)
+    cdef long length = min(height, width, LONGEST_DEFAULT_K) if k is None else side_or_zero(k)
+    if not (height and width and 1 <= length <= max(height, width)):
+        height, width, length = checks.shape(rows, cols, k)
+    return freestyle_rules(height, width, length)
+
+
+cdef Board from_grid(grid, k, turn):
+    cdef Board board = Board.__new__(Board)
+    board.set_up(checked_rules(grid.rows, grid.cols, k), grid.stones, turn)
+    return board
+
+
+cdef Board from_text(text, k, turn):
+    grid, options = notation.read_position(text, ("k", "turn", "moves"))
+    if "k" in options:
+        written = notation.read_number(options["k"], "k")
+        if k is not None and checks.integer(k, "k") != written:
+            raise InvalidBoardError(
+                f"the argument k={checks.show(k)} contradicts the text's k={written}"
+            )
+        k = written
+    turn = notation.read_turn(grid.stones, options.get("turn"), turn)
+    board = from_grid(grid, k, turn)
+    try:
+        # Lift the moves' stones from the grid, last first, and then play them again.
+        cells = [board.cell(name) for name in notation.split_moves(options.get("moves", ""))]
+        for cell in reversed(cells):
+            turn = turn.opponent
+            if grid.stones[cell] != turn:
+                raise IllegalMoveError(f"expected a stone of {turn} on {board.name(cell)}")
+            grid.stones[cell] = 0
+        if cells:
+            board = from_grid(grid, k, turn)
+        for cell in cells:
+            board.push_move(cell)
+    except (IllegalMoveError, InvalidBoardError) as error:
+        raise InvalidBoardError(f"moves= does not lead to this grid: {error}") from None
+    return board
+
+
+cdef as_class(cls, Board board):
+    """The board as an instance of a subclass, whose own `__init__` gets to run."""
+    if cls is Board:
+        return board
+    cdef Board made = cls(board.rows, board.cols, board.k, turn=board.turn)
+    made.copy_from(board)
+    return made

@@ -2,42 +2,35 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
-
-from ._game import base_copy
-from ._kernel.enumerate import perft as kernel
+from ._game import Game, base_copy
+from ._kernel.enumerate import perft as _perft
+from ._kernel.enumerate import playouts as _playouts
 from ._run import checks
-from .board import Board
 from .results import Tally
 
-if TYPE_CHECKING:
-    from .variants import Pente, TerniLapilli
+__all__ = ["perft", "playouts"]
 
 MAX_DEPTH = 1_000_000
 MAX_GAMES = 10**15
 
 
-def perft(board: Board | Pente | TerniLapilli, depth: int | None = None) -> int:
+def perft(board: Game, depth: int | None = None) -> int:
     """Return how many move sequences have exactly `depth` plies; with no depth, complete games.
 
     >>> perft(Board(), 2), perft(Board())
     (72, 255168)
     """
-    board = base_copy(board, "perft")
+    game = base_copy(board, "perft")._snapshot()
     plies = None if depth is None else checks.bounded(depth, "depth", 0, MAX_DEPTH)
-    if board._kind == "terni":
-        return cast("TerniLapilli", board)._maze().perft(plies)
-    return kernel.perft(board._snapshot(), plies)
+    return _perft.count(game, plies)
 
 
-def playouts(board: Board | Pente | TerniLapilli, count: int, *, seed: int | None = None) -> Tally:
+def playouts(board: Game, count: int, *, seed: int | None = None) -> Tally:
     """Play `count` uniformly random games to the end.
 
     >>> playouts(Board.from_string("XOX/XOO/OX."), 10)
     Tally(x=0, o=0, draws=10, plies=10)
     """
-    board = base_copy(board, "playouts")
-    games, bits = checks.bounded(count, "count", 0, MAX_GAMES), checks.seed(seed)
-    if board._kind == "terni":
-        return Tally(*cast("TerniLapilli", board)._maze().playouts(games, bits))
-    return Tally(*kernel.playouts(board._snapshot(), games, bits))
+    game = base_copy(board, "playouts")._snapshot()
+    games = checks.bounded(count, "count", 0, MAX_GAMES)
+    return Tally(*_playouts.tally(game, games, checks.seed(seed)))

@@ -14,6 +14,7 @@ from ..player import O, Player, X
 from ..results import Progress
 
 MAX_SIDE = 20
+LONGEST_DEFAULT_K = 5
 MAX_THREADS = 64
 MAX_MEMORY_MB = 1 << 20
 MAX_LEVEL = 10
@@ -66,7 +67,7 @@ def flag(value: object, name: str) -> bool:
 
 
 def default_k(rows: int, cols: int) -> int:
-    return min(rows, cols, 5)
+    return min(rows, cols, LONGEST_DEFAULT_K)
 
 
 def shape(rows: object, cols: object, k: object) -> tuple[int, int, int]:
@@ -140,3 +141,19 @@ def executor(value: object) -> None:
 
 def level(value: object) -> int:
     return bounded(value, "level", 1, MAX_LEVEL)
+
+
+def out_array(out: object, shape: tuple[int, ...], dtype: object) -> Any:
+    """The caller's array to fill, as a plain one, since a subclass could misreport its size."""
+    import numpy
+
+    if not isinstance(out, numpy.ndarray):
+        raise TypeError(f"out must be a NumPy array, not {show(out)}")
+    plain = numpy.asarray(out)
+    if plain.dtype != dtype:
+        raise TypeError(f"out must have dtype {dtype}, not {plain.dtype}")
+    if plain.shape != shape:
+        raise ValueError(f"out must have shape {shape}, not {plain.shape}")
+    if not plain.flags.writeable:
+        raise ValueError("out must be writable")
+    return plain

@@ -258,11 +258,11 @@ def push_all(board: GameT, moves: Iterable[Any] | str) -> GameT:
 # ":" for "=".
 
 
-def history_from_start(start: Game, empty: Game) -> dict[str, str]:
+def history_from_start(start: Game) -> dict[str, str]:
     """`start` is a copy of the board, which this takes back to its start."""
     names = [start.name(start.pop()) for _ in start.moves]
     moves = {"moves": ",".join(reversed(names))}
-    if start == empty:
+    if start == start._empty():
         return moves
     return {"from": start.to_string().replace(" ", ";").replace("=", ":"), **moves}
 

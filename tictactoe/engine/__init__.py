@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from .._game import base_copy
 from .._kernel.alphabeta.search import DEEPEST, WIN_SCORE
 from .._kernel.base.limits import Limits
+from .._kernel.enumerate.terni_solver import score_moves
 from .._run import checks
 from .._run.checks import MAX_LEVEL, ProgressCallback, StopEvent
 from .._run.threads import Resources
@@ -91,7 +92,7 @@ class Engine:
 
     def _candidates(self, board: Board | Pente | TerniLapilli) -> list[int]:
         """The moves of an unfinished game that look best at a glance, in that order."""
-        if board._kind == "terni":
+        if board._rules.slides:
             return board.legal_moves()
         return Driver(cast("Board | Pente", board), Limits(), self._table, self._rng).main.choices
 
@@ -105,7 +106,7 @@ class Engine:
             if wins := board.winning_moves():
                 move = self._rng.choice(wins)
                 return SearchResult(move, WIN_SCORE - 1, 1, (move,), 1, 0, limits.seconds)
-            if board._kind == "terni":
+            if board._rules.slides:
                 return self._play_terni(cast("TerniLapilli", board), limits)
             board = cast("Board | Pente", board)
             if self._level < MAX_LEVEL:
@@ -118,7 +119,7 @@ class Engine:
             return thought.play_pente(depth, hurry)
 
     def _play_terni(self, board: TerniLapilli, limits: Limits) -> SearchResult:
-        positions, scores = board._maze().scores()
+        positions, scores = score_moves(board._snapshot())
         perfect = self._level == MAX_LEVEL
         if not perfect:
             scores = blur(scores, self._level, self._rng)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from .._game import base_copy
 from .._kernel.base.limits import Limits
+from .._kernel.exact.line_game import NEEDS
 from .._run import checks
 from .._run.checks import ProgressCallback, StopEvent
 from .._run.threads import Resources
 from ..board import Board
 from ..errors import LimitReached
 from ..results import Solution
-from . import _terni
 from ._proof import Proof, Tables, after
 
 if TYPE_CHECKING:
@@ -61,11 +61,13 @@ class Solver:
         progress: ProgressCallback | None = None,
     ) -> Solution:
         """As `tictactoe.solve`."""
-        board = base_copy(board, "solve", SOLVABLE)
+        board = _solvable(board, "solve")
         distance = checks.flag(distance, "distance")
         limits = checks.limits(time, nodes, stop, progress)
         with self._resources.alone("Solver"):
             if not isinstance(board, Board):
+                from . import _terni
+
                 return _terni.solve(board, distance, limits)
             solution = _attempt(board, distance, self._tables, limits)
         if solution is None:
@@ -84,12 +86,14 @@ class Solver:
         executor: Executor | None = None,
     ) -> dict[int, Solution]:
         """As `tictactoe.solve_moves`."""
-        board = base_copy(board, "solve_moves", SOLVABLE)
+        board = _solvable(board, "solve_moves")
         distance = checks.flag(distance, "distance")
         limits = checks.limits(time, nodes, stop, progress)
         checks.executor(executor)
         with self._resources.alone("Solver"):
             if not isinstance(board, Board):
+                from . import _terni
+
                 return _terni.solve_moves(board, distance, limits)
             images = _images_of_moves(board)
             if executor is None:
@@ -166,6 +170,13 @@ def solve_moves(
 def _restore(memory_mb: int, threads: int) -> Solver:
     """Stored pickles name this function."""
     return Solver(memory_mb=memory_mb, threads=threads)
+
+
+def _solvable(board: Board | TerniLapilli, what: str) -> Board | TerniLapilli:
+    board = base_copy(board, what)
+    if not board._rules.slides:
+        board._rules.require(NEEDS, what)
+    return board
 
 
 def _attempt(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .._kernel.base.limits import Limits
+from .._kernel.enumerate.terni_solver import score_moves
 from ..errors import LimitReached
 from ..results import Solution, merit, sign
 
@@ -16,7 +17,7 @@ def solve_moves(board: TerniLapilli, distance: bool, limits: Limits) -> dict[int
     """The analysis takes a millisecond or two, so the limits are read before it and after it."""
     if limits.reached and not board.is_over:
         raise LimitReached(0, limits.seconds)
-    positions, scores = board._maze().scores()
+    positions, scores = score_moves(board._snapshot())
     if positions > limits.nodes_left:
         raise LimitReached(limits.nodes_left, limits.seconds)
     results = {}

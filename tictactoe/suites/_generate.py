@@ -52,7 +52,7 @@ def generate(
     >>> [case.board.is_over for case in generate(Board(4), 3, seed=1)]
     [False, False, False]
     """
-    board = base_copy(board, "generate", ("plain",))
+    board = base_copy(board, "generate", "freestyle")
     count, bits = checks.bounded(count, "count", 0, MAX_COUNT), checks.seed(seed)
     checks.executor(executor)
     checks.callback(progress)

@@ -10,7 +10,7 @@ cdef int CAPTURE_THREAT_PRIOR = 2 * PRIOR_UNIT
 
 cdef int capture_balance(const Worker* worker) noexcept nogil:
     cdef Side side = worker.board.pos.side
-    cdef int own = worker.captures.pairs[side], other = worker.captures.pairs[side ^ 1]
+    cdef int own = worker.board.pos.pairs[side], other = worker.board.pos.pairs[side ^ 1]
     cdef Bitboard chances = capturing_bits(&worker.board.pos, side)
     cdef Bitboard dangers = capturing_bits(&worker.board.pos, side ^ 1)
     return (
@@ -27,7 +27,7 @@ cdef Bitboard pente_wins(const Worker* worker, Side side) noexcept nogil:
     cdef Bitboard capturing = capturing_bits(pos, side)
     cdef Bit bit = take_bit(&capturing)
     while bit != NO_BIT:
-        if worker.captures.pairs[side] + count_bits(captured_rays(pos, side, bit)) >= PAIRS_TO_WIN:
+        if worker.board.pos.pairs[side] + count_bits(captured_rays(pos, side, bit)) >= PAIRS_TO_WIN:
             add_bit(&wins, bit)
         bit = take_bit(&capturing)
     return wins
@@ -47,20 +47,10 @@ cdef bint pente_answers(const Worker* worker, Bitboard* answers) noexcept nogil:
     return True
 
 
-cdef Bitboard capture_threats(const Position* pos) noexcept nogil:
-    """The cells at either end of an enemy pair that has both ends empty."""
-    cdef Position filled = pos[0]
-    cdef Bitboard threats, empty = empty_bits(pos)
-    filled.stones[pos.side] = empty
-    threats = bracketing_bits(&filled, pos.side)
-    keep_only(&threats, &empty)
-    return threats
-
-
 cdef void rank_pente_moves(Worker* worker, Frame* frame, Bitboard* bits, bint widen) noexcept nogil:
     """Rank `bits`, with `widen` also the moves that make, threaten or stop a capture."""
     cdef const Position* pos = &worker.board.pos
-    cdef Bitboard capturing = capturing_bits(pos, pos.side), threats = capture_threats(pos)
+    cdef Bitboard capturing = capturing_bits(pos, pos.side), threats = capture_threats(pos, pos.side)
     cdef Bitboard rescues = capturing_bits(pos, pos.side ^ 1)
     cdef Bit bit
     cdef int i
@@ -104,7 +94,7 @@ cdef void keep_threatening(const Worker* worker, Bitboard* bits) noexcept nogil:
     A new winning cell needs a new four, a new bracket, or stones taken off the board.
     """
     cdef const Position* pos = &worker.board.pos
-    cdef Bitboard threatening = capture_threats(pos), capturing = capturing_bits(pos, pos.side)
+    cdef Bitboard threatening = capture_threats(pos, pos.side), capturing = capturing_bits(pos, pos.side)
     add_all(&threatening, &capturing)
     add_at_least(&threatening, &worker.board, pos.side, MAKES_FOUR)
     keep_only(bits, &threatening)

@@ -89,7 +89,7 @@ cdef inline bint follows_on(const Patterns* board, Bit earlier, Bit bit) noexcep
     cdef int direction
     for direction in range(DIRECTIONS):
         if first.track[direction] == second.track[direction]:
-            return abs(first.place[direction] - second.place[direction]) < geometry.k
+            return abs(first.place[direction] - second.place[direction]) < board.pos.rules.k
     return False
 
 

@@ -127,7 +127,7 @@ cdef Bitboard root_candidates(Worker* worker) noexcept:
     if board.pos.empties == board.pos.geometry.cells:
         return central_bits(board.pos.geometry)
     bits = candidates(board, True)
-    if board.pos.geometry.k < 5 and count_of(board, side ^ 1, MAKES_TWO_FOURS) == 0:
+    if board.pos.rules.k < 5 and count_of(board, side ^ 1, MAKES_TWO_FOURS) == 0:
         near = near_stones(&board.pos)  # With so short a k, every cell looks like a candidate.
         if any_bit(&near):
             bits = near
@@ -139,7 +139,7 @@ cdef Bitboard pente_openings(Worker* worker, Bitboard bits) noexcept:
     cdef Bitboard allowed = empty_bits(&worker.board.pos)
     cdef Bit bit
     for bit in range(MAX_BITS):
-        if not opening_allows(&worker.board.pos, &worker.captures, bit):
+        if not pente_allows(&worker.board.pos, bit):
             drop_bit(&allowed, bit)
     keep_only(&bits, &allowed)
     return bits if any_bit(&bits) else allowed

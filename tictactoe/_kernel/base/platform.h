@@ -27,7 +27,7 @@ static inline void ttt_invariant(int holds, const char* claim) {
 }
 #else
 #define TTT_DEBUG 0
-#define ttt_invariant(holds, claim) ((void)0)
+#define ttt_invariant(holds, claim) ((void)sizeof(holds), (void)sizeof(claim))
 #endif
 
 /* Bit scans */

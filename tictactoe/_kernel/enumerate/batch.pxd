@@ -1,30 +1,38 @@
-# Many games of one shape, in flat arrays.
+# Many games under the same rules, in flat arrays, so that a step of them all stays in the cache.
 #
-# A game has two planes: the mover's stones, then the other's. Unlike a bitboard, a plane has no
-# spare bits: bit i is cell i, so that it spreads straight into an observation. X's and O's
-# bitboards are kept too, for the win check.
+# Each game is kept twice over. Its two bitboards, X's and O's, serve the test for a win. Its two
+# planes, the mover's and then the opponent's, have no spare bits: bit i is cell i, so that a plane
+# spreads straight into an observation. Both take only the words that the board's size needs:
+#
+#     stones   | game 0: X | game 0: O | game 1: X | ...
+#     planes   | game 0: mover | game 0: opponent | game 1: mover | ...
+#
+# A step here only fills a cell, so the rules must be those of a FILLING_GAME.
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
 
 from ..base.bitboard cimport Word
 from ..game.geometry cimport Geometry
 from ..game.position cimport Position
+from ..game.rules cimport Rules
 
 cdef struct Status:
+    # These fields of a game's Position.
     int16_t empties
     int8_t side
     int8_t winner
 
 cdef struct BatchState:
+    const Rules* rules        # NULL until `allocate_games`.
     const Geometry* geometry
     int64_t count
-    int plane_words
+    int plane_words           # The words in one plane.
     Word* planes
     Word* stones
     Status* status
-    uint64_t random
+    uint64_t random           # The state of the random numbers.
 
 
-cdef bint allocate_games(BatchState* games, const Geometry* geometry, int64_t count) noexcept nogil
+cdef bint allocate_games(BatchState* games, const Rules* rules, int64_t count) noexcept nogil
 cdef void free_games(BatchState* games) noexcept nogil
 cdef void reset_games(BatchState* games, const uint8_t* where) noexcept nogil
 cdef void load_game(BatchState* games, int64_t game, const Position* pos) noexcept nogil

@@ -1,4 +1,4 @@
-"""Steps many games at once."""
+"""Steps many games at once. batch.pxd has the layout."""
 
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
@@ -8,14 +8,17 @@ from ..game.geometry cimport Cell
 from ..base.hashing cimport random_below
 from ..base.platform cimport count_bits, nth_bit
 from ..base.spread cimport spread_bits
-from ..game.position cimport NOBODY, wins_on, owner, start_position
+from ..game.position cimport NOBODY, owner, start_position
+from ..game.runs cimport wins_on
 
 cdef enum:
     CHUNK = 64  # Masks are made for so many games at a time.
 
 
-cdef bint allocate_games(BatchState* games, const Geometry* geometry, int64_t count) noexcept nogil:
-    games.geometry, games.count = geometry, count
+cdef bint allocate_games(BatchState* games, const Rules* rules, int64_t count) noexcept nogil:
+    """False if there is no memory. There is room for one game more, so that none is asked for 0."""
+    cdef const Geometry* geometry = rules.geometry
+    games.rules, games.geometry, games.count = rules, geometry, count
     games.plane_words = (geometry.cells + 63) // 64
     games.planes = <Word*>calloc(count + 1, 2 * games.plane_words * sizeof(Word))
     games.stones = <Word*>calloc(count + 1, 2 * geometry.words * sizeof(Word))
@@ -43,12 +46,12 @@ cdef inline Word* stones_of(const BatchState* games, int64_t game, int side) noe
 
 
 cdef inline Word empties_in(const BatchState* games, const Word* planes, int word) noexcept nogil:
-    """Bits past the last cell are set too."""
+    """One word of a game's empty cells. The bits past its last cell are set too."""
     return ~(planes[word] | planes[games.plane_words + word])
 
 
 cdef void reset_games(BatchState* games, const uint8_t* where) noexcept nogil:
-    """`where` may be NULL, for all."""
+    """Empty the games whose byte in `where` is set, or all of them if it is NULL."""
     cdef int64_t game
     for game in range(games.count):
         if where == NULL or where[game]:
@@ -73,7 +76,7 @@ cdef void load_game(BatchState* games, int64_t game, const Position* pos) noexce
 cdef void unload_game(const BatchState* games, int64_t game, Position* pos) noexcept nogil:
     cdef Status status = games.status[game]
     cdef int side
-    start_position(pos, games.geometry, status.side)
+    start_position(pos, games.rules, status.side)
     pos.empties, pos.winner = status.empties, status.winner
     for side in range(2):
         memcpy(&pos.stones[side], stones_of(games, game, side), games.geometry.words * sizeof(Word))
@@ -84,13 +87,12 @@ cdef int64_t first_illegal(const BatchState* shared, const int64_t* cells) noexc
     cdef BatchState games = shared[0]  # A local copy cannot alias the arrays.
     cdef uint64_t cell, limit = games.geometry.cells
     cdef int64_t game
-    cdef bint outside
+    cdef bint outside, taken
     for game in range(games.count):
         outside = <uint64_t>cells[game] >= limit
-        cell = cells[game] & (<uint64_t>outside - 1)
-        if is_going(games.status[game]) & (
-            outside | ~empties_in(&games, plane_of(&games, game, 0), cell >> 6) >> (cell & 63) & 1
-        ):
+        cell = cells[game] & (<uint64_t>outside - 1)  # 0 if outside, so that it is safe to read.
+        taken = (~empties_in(&games, plane_of(&games, game, 0), cell >> 6) >> (cell & 63)) & 1
+        if is_going(games.status[game]) & (outside | taken):
             return game
     return -1
 
@@ -110,7 +112,8 @@ cdef inline void step_each(BatchState games, const int64_t* cells) noexcept nogi
             continue
         cell = cells[game]
         bit, stones = games.geometry.bit_of[cell], stones_of(&games, game, status.side)
-        status.winner = (status.side + 1) * wins_on(games.geometry, stones, bit) - 1
+        # The side if it wins, else NOBODY; a branch here would often be mispredicted.
+        status.winner = (status.side + 1) * wins_on(games.rules, stones, bit) - 1
         stones[bit >> 6] |= <Word>1 << (bit & 63)
         mover, other = plane_of(&games, game, 0), plane_of(&games, game, 1)
         for word in range(games.plane_words):
@@ -122,6 +125,7 @@ cdef inline void step_each(BatchState games, const int64_t* cells) noexcept nogi
 
 
 cdef inline uint64_t draw_each(BatchState games, int64_t* cells) noexcept nogil:
+    """Pick each game's n-th empty cell, for a random n. Returns the new random state."""
     cdef const Word* planes
     cdef int64_t game
     cdef int i, word, rank, before
@@ -132,7 +136,7 @@ cdef inline uint64_t draw_each(BatchState games, int64_t* cells) noexcept nogil:
             continue
         planes, word = plane_of(&games, game, 0), 0
         rank = random_below(&games.random, games.status[game].empties)
-        for i in range(games.plane_words - 1):
+        for i in range(games.plane_words - 1):  # Find the word that has it, without a branch.
             before = count_bits(empties_in(&games, planes, i))
             past = (word == i) & (rank >= before)
             word += past
@@ -158,8 +162,8 @@ cdef inline void mask_each(BatchState games, uint8_t* out) noexcept nogil:
         spread_bits(masks, words, count, cells, out + first * cells)
 
 
-# The loops over a plane's words are too short to pay for themselves. Where their length is plain
-# to the compiler it unrolls them, so the two commonest lengths get a call of their own.
+# A loop over the few words of a plane costs more than its body, unless the compiler knows its
+# length and unrolls it. So the two commonest lengths, those of 3×3 and of 15×15, get a call each.
 
 
 cdef inline BatchState with_words(const BatchState* games, int plane_words) noexcept nogil:

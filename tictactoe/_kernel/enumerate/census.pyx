@@ -1,46 +1,66 @@
-"""Lists and solves every position that play can reach, by plain minimax over a full table."""
+"""Lists and solves every position that play can reach, by plain minimax over a full table.
+
+The cells that are empty at the start are called places. A position's index in the table has a
+ternary digit for each place: 0 if it is still empty, 1 for X and 2 for O. So 16 places take 43 MB.
+Each entry is a rank, a byte that orders the results as the side to move sees them:
+
+    0          32      33  ...  48        64       80  ...  95
+    unreached  lost    loses in 1 .. 16   draws    wins in 16 .. 1 plies
+"""
 
 cimport cython
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int8_t, int64_t, uint8_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memset
 
 from ..base.bitboard cimport Bitboard, list_bits
-from ..game.geometry cimport Cell, Geometry, source_cell
 from ..base.limits cimport Limits, Meter, spend_node
-from ..game.position cimport *
+from ..game.geometry cimport Cell, Geometry
+from ..game.moves cimport play_bit, unplace
+from ..game.position cimport NOBODY, Position, Side, empty_bits, is_finished
+from ..game.rules cimport FILLING_GAME, require
 from ..game.snapshot cimport Snapshot
+from ..game.symmetry cimport MAX_SYMMETRIES, source_cell, symmetries_of
+
+NEEDS = <int>FILLING_GAME
 
 cdef enum:
-    MOST_EMPTIES = 16
-    # A rank orders results for the mover: DRAW + WIN - n wins in n plies, DRAW - WIN + n loses.
-    DRAW = 64
-    WIN = 32
+    MAX_PLACES = 16
+    FACTS = 3  # For each position: the turn, the value and the plies.
+    UNREACHED = 0
+    DRAW_RANK = 64
+    RANK_SPAN = 32  # From a draw to a game that is over.
+    POSITIONS_PER_BATCH = 4096
+
+
+cdef inline int value_of_rank(int rank) noexcept nogil:
+    return (rank > DRAW_RANK) - (rank < DRAW_RANK)
 
 
 cdef inline int rank_before(int rank) noexcept nogil:
-    return 2 * DRAW - rank + (rank > DRAW) - (rank < DRAW)
-
-
-cdef inline int value_of(int rank) noexcept nogil:
-    return (rank > DRAW) - (rank < DRAW)
+    """The rank of a move, from that of the position after it: the opposite, and a ply longer."""
+    return 2 * DRAW_RANK - rank + value_of_rank(rank)
 
 
 @cython.final
 cdef class Census:
-    """A position's index has a ternary digit for each cell that is empty at the start."""
+    """With `symmetric`, one position stands for all that the start's symmetries make alike."""
 
-    cdef Position start, pos
+    cdef Position start
+    cdef Position pos  # Where `solve` is.
     cdef Meter meter
     cdef int places, symmetries
-    cdef short bits[MOST_EMPTIES]
-    cdef int64_t powers[MOST_EMPTIES + 1]
-    cdef short images[7][MOST_EMPTIES]
-    cdef uint8_t* ranks  # 0 for a position that is never reached.
+    cdef short bits[MAX_PLACES]
+    cdef int64_t powers[MAX_PLACES + 1]  # Of three.
+    cdef short images[MAX_SYMMETRIES][MAX_PLACES]  # By symmetry, the image of each place.
+    cdef uint8_t* ranks
     cdef readonly int64_t count
 
     def __cinit__(self, Snapshot game not None, bint symmetric):
-        if game.pos.empties > MOST_EMPTIES:
-            raise ValueError(f"at most {MOST_EMPTIES} cells may be empty, not {game.pos.empties}")
+        require(game.pos.rules, NEEDS, "a list of positions")
+        if game.pos.empties > MAX_PLACES:
+            raise ValueError(f"at most {MAX_PLACES} cells may be empty, not {game.pos.empties}")
         cdef Bitboard empty = empty_bits(&game.pos)
         cdef Limits limits = Limits()
         cdef int place
@@ -53,44 +73,47 @@ cdef class Census:
         self.ranks = <uint8_t*>calloc(self.powers[self.places], 1)
         if self.ranks == NULL:
             raise MemoryError
-        limits.open_meter(&self.meter, 4096, True)
+        limits.open_meter(&self.meter, POSITIONS_PER_BATCH, True)
         with nogil:
             self.solve(0, (1 << self.places) - 1)
-            self.scan(NULL, NULL, NULL)
+            self.count = self.scan(NULL, NULL, NULL)
         limits.close_meter(&self.meter)
 
     def __dealloc__(self):
         free(self.ranks)
 
-    cdef list_images(self, int found):
+    cdef list_images(self, int symmetries):
         cdef const Geometry* geometry = self.start.geometry
         cells = [geometry.cell_of[self.bits[place]] for place in range(self.places)]
-        for symmetry in range(8):
-            if found >> symmetry & 1:
+        for symmetry in range(MAX_SYMMETRIES):
+            if (symmetries >> symmetry) & 1:
                 for place, cell in enumerate(cells):
                     self.images[self.symmetries][place] = cells.index(
                         source_cell(geometry, symmetry, cell)
                     )
                 self.symmetries += 1
 
-    cdef int solve(self, int64_t index, int open_places) noexcept nogil:
-        cdef int place, rank, best = DRAW - WIN if self.pos.winner != NOBODY else DRAW
+    cdef int solve(self, int64_t index, int empty_places) noexcept nogil:
+        """Rank the position at `index`, which `self.pos` holds, and all that follow it."""
+        cdef int place, rank
+        cdef int best = DRAW_RANK if self.pos.winner == NOBODY else DRAW_RANK - RANK_SPAN
         cdef int64_t child
         if not is_finished(&self.pos) and spend_node(&self.meter):
-            best = 0
+            best = UNREACHED
             for place in range(self.places):
-                if open_places >> place & 1:
+                if (empty_places >> place) & 1:
                     child = index + (self.pos.side + 1) * self.powers[place]
                     rank = self.ranks[child]
-                    if rank == 0:
-                        play(&self.pos, self.bits[place])
-                        rank = self.solve(child, open_places ^ 1 << place)
-                        undo(&self.pos, self.bits[place])
+                    if rank == UNREACHED:
+                        play_bit(&self.pos, self.bits[place])
+                        rank = self.solve(child, empty_places ^ (1 << place))
+                        unplace(&self.pos, self.bits[place], 0)
                     best = max(best, rank_before(rank))
         self.ranks[index] = best
         return best
 
     cdef inline bint is_least_image(self, const uint8_t* digits) noexcept nogil:
+        """Whether no image of a position comes before it, so that it stands for them all."""
         cdef int symmetry, place, difference
         for symmetry in range(self.symmetries):
             for place in range(self.places):
@@ -101,57 +124,76 @@ cdef class Census:
                     break
         return True
 
-    cdef void scan(self, int8_t* grids, int8_t* facts, uint8_t* best) noexcept nogil:
-        """Count the positions, and write them unless the arrays are NULL."""
-        cdef uint8_t digits[MOST_EMPTIES + 1]
+    cdef int64_t scan(self, int8_t* grids, int8_t* facts, uint8_t* best) noexcept nogil:
+        """Count the positions, and write a row for each unless the arrays are NULL."""
+        cdef uint8_t digits[MAX_PLACES + 1]
         cdef int64_t index, row = 0, cells = self.start.geometry.cells
         cdef int place
-        for place in range(self.places + 1):
-            digits[place] = 0
+        memset(digits, 0, sizeof(digits))
         for index in range(self.powers[self.places]):
-            if self.ranks[index] and self.is_least_image(digits):
+            if self.ranks[index] != UNREACHED and self.is_least_image(digits):
                 if not spend_node(&self.meter):
-                    return
+                    break
                 if grids != NULL:
                     self.describe(
-                        index, digits, grids + row * cells, facts + 3 * row, best + row * cells
+                        index, digits, grids + row * cells, facts + row * FACTS, best + row * cells
                     )
                 row += 1
-            place = 0
+            place = 0  # Add one to the digits, to keep them in step with the index.
             while digits[place] == 2:
                 digits[place] = 0
                 place += 1
             digits[place] += 1
-        self.count = row
+        return row
 
     cdef void describe(
         self, int64_t index, const uint8_t* digits, int8_t* grid, int8_t* facts, uint8_t* best
     ) noexcept nogil:
-        cdef int place, empties = 0, rank = self.ranks[index], value = value_of(rank)
+        cdef int place, empties = 0, rank = self.ranks[index], value = value_of_rank(rank)
         cdef Cell cell
         for place in range(self.places):
             empties += digits[place] == 0
-        cdef Side side = self.start.side ^ (self.places - empties) & 1
-        facts[0], facts[1] = 1 - 2 * side, value
-        facts[2] = WIN - value * (rank - DRAW) if value else empties
+        cdef Side side = self.start.side ^ ((self.places - empties) & 1)
+        cdef int plies = RANK_SPAN - value * (rank - DRAW_RANK) if value else empties
+        facts[0], facts[1], facts[2] = 1 - 2 * side, value, plies
         for place in range(self.places):
             cell = self.start.geometry.cell_of[self.bits[place]]
             grid[cell] = (digits[place] == 1) - (digits[place] == 2)
-            if digits[place] == 0 and facts[2]:
-                best[cell] = value == -value_of(self.ranks[index + (side + 1) * self.powers[place]])
+            if digits[place] == 0 and plies:
+                rank = self.ranks[index + (side + 1) * self.powers[place]]
+                best[cell] = value_of_rank(rank) == -value
 
-    def write(
-        self, int8_t[:, ::1] grids not None, int8_t[:, ::1] facts not None,
-        uint8_t[:, ::1] best not None,
-    ):
-        """Fill in the open cells, the turn, value and plies, and the moves that keep the value."""
+    def write(self, grids, facts, best_moves):
+        """Fill three arrays of bytes, each with a row for every position.
+
+        `grids` gets the stones on the places, `facts` the turn, the value and the plies, and
+        `best_moves`, which must come cleared, a 1 for each move that keeps the value.
+        """
+        cdef int64_t cells = self.start.geometry.cells
+        cdef Bytes grid_bytes = Bytes(grids, self.count * cells)
+        cdef Bytes fact_bytes = Bytes(facts, self.count * FACTS)
+        cdef Bytes best_bytes = Bytes(best_moves, self.count * cells)
         cdef Limits limits = Limits()
-        shapes = [(grids.shape[0], grids.shape[1]), (best.shape[0], best.shape[1])]
-        if shapes != [(self.count, self.start.geometry.cells)] * 2 or (
-            (facts.shape[0], facts.shape[1]) != (self.count, 3)
-        ):
-            raise ValueError("the arrays do not fit the census")
-        limits.open_meter(&self.meter, 4096, True)
+        limits.open_meter(&self.meter, POSITIONS_PER_BATCH, True)
         with nogil:
-            self.scan(&grids[0, 0], &facts[0, 0], &best[0, 0])
+            self.scan(
+                <int8_t*>grid_bytes.view.buf, <int8_t*>fact_bytes.view.buf,
+                <uint8_t*>best_bytes.view.buf,
+            )
         limits.close_meter(&self.meter)
+
+
+@cython.final
+@cython.internal
+cdef class Bytes:
+    """Holds on to a writable array of just `size` bytes. A typed memoryview is slow to compile."""
+
+    cdef Py_buffer view
+
+    def __cinit__(self, array, int64_t size):
+        PyObject_GetBuffer(array, &self.view, PyBUF_WRITABLE)
+        if self.view.len != size:
+            raise ValueError("the arrays do not fit the census")
+
+    def __dealloc__(self):
+        PyBuffer_Release(&self.view)

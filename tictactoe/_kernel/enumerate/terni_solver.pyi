@@ -1,13 +1,5 @@
-from collections.abc import Iterable
-from typing import final
-
 from ..game.snapshot import Snapshot
 
-@final
-class TerniSolver:
-    def __new__(
-        cls, game: Snapshot, centre_opening: bool, adjacent: bool, codes: Iterable[int]
-    ) -> TerniSolver: ...
-    def perft(self, depth: int | None) -> int: ...
-    def playouts(self, games: int, seed: int) -> tuple[int, int, int, int]: ...
-    def scores(self) -> tuple[int, dict[int, int]]: ...
+NEEDS: int
+
+def score_moves(game: Snapshot) -> tuple[int, dict[int, int]]: ...

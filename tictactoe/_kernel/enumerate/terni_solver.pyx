@@ -1,174 +1,101 @@
-"""Counts and solves terni lapilli, whose play can cycle."""
+"""Solves terni lapilli by retrograde analysis, since its play can go round in circles.
 
-cimport cython
-from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
+First every position that play can reach is listed, with its moves: there are a few thousand. Then
+results spread backwards from the finished games. A position is won in n plies if a move leads to
+one that is lost in n - 1, and lost in n if all its moves lead to won ones, the slowest in n - 1.
+Whatever gets no result in this way is a draw, because neither side can force an end from there.
+"""
 
-from ..base.hashing cimport mix, random_below
-from ..base.limits cimport Limits, Meter, spend_node
-from ..game.position cimport NOBODY, Position
+from libc.stdint cimport int16_t, uint8_t, uint16_t
+
+from ..game.moves cimport list_moves, play
+from ..game.position cimport NOBODY, Position, is_finished
+from ..game.rules cimport THREE_STONES_SLIDE, require
 from ..game.snapshot cimport Snapshot
-from ..game.terni cimport *
+from ..game.terni cimport CODES, MAX_TERNI_MOVES, REPETITIONS, code_of
+
+NEEDS = <int>THREE_STONES_SLIDE
 
 cdef enum:
-    MOST_POSITIONS = 13600  # 6,799 grids with at most three stones a side, twice, and the root.
-    DEEPEST_COUNT = 64
+    MAX_VERTICES = 13600  # 6,799 grids with at most three stones a side, twice, and the root.
+    UNDECIDED = -1
 
 cdef struct Vertex:
     Position pos
+    int plies  # To the end: odd if the mover wins, even if the mover loses, or UNDECIDED.
     int count
-    int score              # +n wins on the n-th ply from here, -n loses on the (n - 1)-th.
-    uint16_t children[MOST_MOVES]
+    uint16_t children[MAX_TERNI_MOVES]  # In the order of `list_moves`.
 
 
-@cython.final
-cdef class TerniSolver:
-    """A position, with the codes of all that the game has been through, itself included."""
+cdef int explore(Vertex* vertices, int16_t* index_of, const uint8_t* visits) noexcept nogil:
+    """List all that play can reach from vertex 0, and return how many vertices there are.
 
+    A position that the game has been through twice draws as soon as it is entered, so it gets no
+    moves. Single visits do not matter, because the quickest win never enters a position twice. The
+    root is not in `index_of`: it has been entered already, and to come back is another visit.
+    """
+    cdef short moves[MAX_TERNI_MOVES]
+    cdef Vertex* vertex = vertices
     cdef Position pos
-    cdef TerniRules rules
-    cdef Meter meter
-    cdef uint8_t visits[CODES]
-    cdef bint over
-
-    def __cinit__(self, Snapshot game not None, bint centre_opening, bint adjacent, codes):
-        if game.pos.geometry.rows != 3 or game.pos.geometry.cols != 3 or game.pos.empties < 3:
-            raise ValueError("this is no position of terni lapilli")
-        self.pos, self.rules = game.pos, TerniRules(centre_opening, adjacent)
-        for code in codes:
-            self.visits[<unsigned int>code % CODES] += 1
-        self.over = self.pos.winner != NOBODY or self.visits[code_of(&self.pos)] >= REPETITIONS
-
-    cdef uint64_t count_lines(self, int depth) noexcept nogil:
-        cdef uint8_t moves[MOST_MOVES]
-        cdef int i, code, count = list_terni_moves(&self.pos, self.rules, moves)
-        cdef uint64_t total = 0
-        if depth == 1 or not spend_node(&self.meter):
-            return count
-        for i in range(count):
-            play_terni(&self.pos, moves[i])
-            code = code_of(&self.pos)
-            self.visits[code] += 1
-            if self.visits[code] < REPETITIONS:
-                total += self.count_lines(depth - 1)
-            self.visits[code] -= 1
-            undo_terni(&self.pos, moves[i])
-        return total
-
-    def perft(self, depth):
-        if depth is None or depth > DEEPEST_COUNT:
-            raise ValueError(
-                f"terni lapilli has too many games to count: give a depth up to {DEEPEST_COUNT}"
-            )
-        if depth <= 0 or self.over:
-            return int(depth == 0)
-        cdef Limits limits = Limits()
-        cdef int plies = depth
-        cdef uint64_t total
-        limits.open_meter(&self.meter, 1024, True)
-        with nogil:
-            total = self.count_lines(plies)
-        limits.close_meter(&self.meter)
-        return total
-
-    cdef int play_out(self, uint64_t* random, uint8_t* path, int* winner) noexcept nogil:
-        """Play one random game, take it back, and return its length."""
-        cdef uint8_t moves[MOST_MOVES]
-        cdef int ply, code, count, plies = 0
-        cdef bint over = self.over
-        while not over:
-            count = list_terni_moves(&self.pos, self.rules, moves)
-            path[plies] = moves[random_below(random, count)]
-            play_terni(&self.pos, path[plies])
-            plies += 1
-            code = code_of(&self.pos)
-            self.visits[code] += 1
-            over = self.pos.winner != NOBODY or self.visits[code] >= REPETITIONS
-        winner[0] = self.pos.winner
-        for ply in range(plies - 1, -1, -1):
-            self.visits[code_of(&self.pos)] -= 1
-            undo_terni(&self.pos, path[ply])
-        return plies
-
-    def playouts(self, uint64_t games, uint64_t seed):
-        """X's wins, O's wins, draws and plies."""
-        cdef bytearray room = bytearray(LONGEST_GAME)
-        cdef uint8_t* path = room
-        cdef uint64_t[3] endings = [0, 0, 0]
-        cdef uint64_t plies = 0, random = mix(seed)
-        cdef Limits limits = Limits()
-        cdef int winner
-        limits.open_meter(&self.meter, 64, True)
-        with nogil:
-            while games and spend_node(&self.meter):
-                games -= 1
-                plies += self.play_out(&random, path, &winner)
-                endings[winner + 1] += 1
-        limits.close_meter(&self.meter)
-        return endings[1], endings[2], endings[0], plies
-
-    cdef int explore(self, Vertex* nodes, int16_t* numbers) noexcept nogil:
-        """List what play can reach. Vertex 0 is the root alone: to return to it is another visit.
-
-        A position that has been seen twice is a draw as soon as it is entered. Other visits do not
-        matter, because the quickest win never enters a position twice.
-        """
-        cdef uint8_t moves[MOST_MOVES]
-        cdef Vertex* node = nodes
-        cdef Position pos
-        cdef int i, code, total = 1
-        nodes[0].pos = self.pos
-        while node < nodes + total:
-            node.score = -1 if node.pos.winner != NOBODY else 0
-            node.count = 0
-            if node == nodes or self.visits[code_of(&node.pos)] < REPETITIONS - 1:
-                node.count = list_terni_moves(&node.pos, self.rules, moves)
-            for i in range(node.count):
-                pos = node.pos
-                play_terni(&pos, moves[i])
-                code = code_of(&pos)
-                if numbers[code] == 0:
-                    numbers[code], nodes[total].pos = total, pos
-                    total += 1
-                node.children[i] = numbers[code]
-            node += 1
-        return total
-
-    def scores(self):
-        """The positions seen, and by move: +n wins on the n-th ply, -n loses on it, 0 draws."""
-        cdef bytearray room = bytearray(MOST_POSITIONS * sizeof(Vertex) + CODES * sizeof(int16_t))
-        cdef Vertex* nodes = <Vertex*><char*>room
-        cdef uint8_t moves[MOST_MOVES]
-        cdef int total, plies = 1
-        if self.over:
-            return 0, {}
-        with nogil:
-            total = self.explore(nodes, <int16_t*>(nodes + MOST_POSITIONS))
-            while settle(nodes, total, plies):
-                plies += 1
-        return total, {
-            moves[i]: score_before(nodes[nodes.children[i]].score)
-            for i in range(list_terni_moves(&self.pos, self.rules, moves))
-        }
+    cdef int i, code, total = 1
+    while vertex < vertices + total:
+        vertex.plies = UNDECIDED if vertex.pos.winner == NOBODY else 0
+        vertex.count = 0
+        if vertex == vertices or visits[code_of(&vertex.pos)] < REPETITIONS - 1:
+            vertex.count = list_moves(&vertex.pos, moves)
+        for i in range(vertex.count):
+            pos = vertex.pos
+            play(&pos, moves[i])
+            code = code_of(&pos)
+            if index_of[code] == 0:
+                index_of[code], vertices[total].pos = total, pos
+                total += 1
+            vertex.children[i] = index_of[code]
+        vertex += 1
+    return total
 
 
-cdef inline int score_before(int score) noexcept nogil:
-    return -score - (score > 0)
-
-
-cdef bint settle(Vertex* nodes, int total, int plies) noexcept nogil:
-    """Work backwards: mark the nodes that end in just so many plies. What is never marked draws."""
-    cdef Vertex* node
-    cdef bint marked = False
-    cdef int i, j, won, lost
+cdef bint mark_endings(Vertex* vertices, int total, int plies) noexcept nogil:
+    """Mark the vertices that end in just so many plies, given all the shorter. False if none do."""
+    cdef Vertex* vertex
+    cdef bint has_quick_win, all_lose, marked = False
+    cdef int i, j, child_plies
     for i in range(total):
-        node = &nodes[i]
-        if node.score != 0 or node.count == 0:
+        vertex = &vertices[i]
+        if vertex.plies != UNDECIDED or vertex.count == 0:
             continue
-        won = lost = 0
-        for j in range(node.count):
-            won += nodes[node.children[j]].score == -plies
-            lost += nodes[node.children[j]].score > 0
-        if (plies % 2 and won) or (plies % 2 == 0 and lost == node.count):
-            node.score = plies if plies % 2 else -plies - 1
-            marked = True
+        has_quick_win, all_lose = False, True
+        for j in range(vertex.count):
+            child_plies = vertices[vertex.children[j]].plies
+            has_quick_win |= child_plies == plies - 1
+            all_lose &= child_plies > 0 and child_plies % 2 == 1
+        if has_quick_win if plies % 2 else all_lose:
+            vertex.plies, marked = plies, True
     return marked
+
+
+cdef int score_of_move_to(const Vertex* child) noexcept:
+    if child.plies == UNDECIDED:
+        return 0
+    return -(child.plies + 1) if child.plies % 2 else child.plies + 1
+
+
+def score_moves(Snapshot game not None):
+    """The number of positions seen, and each move's score: +n wins on ply n, -n loses on it."""
+    require(game.pos.rules, NEEDS, "retrograde analysis")
+    if is_finished(&game.pos):
+        return 0, {}
+    cdef bytearray room = bytearray(MAX_VERTICES * sizeof(Vertex) + CODES * sizeof(int16_t))
+    cdef Vertex* vertices = <Vertex*><char*>room
+    cdef const uint8_t* visits = game.visits
+    cdef short moves[MAX_TERNI_MOVES]
+    cdef int total, plies = 1
+    vertices[0].pos = game.pos
+    with nogil:
+        total = explore(vertices, <int16_t*>(vertices + MAX_VERTICES), visits)
+        while mark_endings(vertices, total, plies):
+            plies += 1
+    return total, {
+        moves[i]: score_of_move_to(&vertices[vertices[0].children[i]])
+        for i in range(list_moves(&game.pos, moves))
+    }

@@ -2,6 +2,8 @@ from typing import final
 
 from ..game.snapshot import Snapshot
 
+NEEDS: int
+
 @final
 class LineGame:
     def __new__(

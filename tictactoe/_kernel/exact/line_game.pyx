@@ -4,10 +4,15 @@ cimport cython
 from libc.stdlib cimport calloc, free, malloc
 
 from ..base.bitboard cimport Bit, add_bit, clear_bits, has_bit
-from ..game.geometry cimport DIRECTIONS, MAX_SIDE, Cell, Geometry, off_centre, on_board, source_cell
+from ..game.geometry cimport DIRECTIONS, MAX_SIDE, Cell, Geometry, off_centre, on_board
+from ..game.rules cimport POSITIONAL_GAME, Rules, require
+from ..game.runs cimport window_gaps
+from ..game.symmetry cimport source_cell, symmetries_of
 from ..base.hashing cimport extended
-from ..game.position cimport Position, Side, empty_bits, gaps_in_line, symmetries_of
+from ..game.position cimport Position, Side, empty_bits
 from ..game.snapshot cimport Snapshot
+
+NEEDS = <int>POSITIONAL_GAME
 
 cdef struct Span:
     short start, step
@@ -25,7 +30,7 @@ cdef int list_spans(const Position* pos, Side side, int most_gaps, Span* spans) 
             if on_board(geometry, bit - step):
                 continue
             while on_board(geometry, bit):
-                if gaps_in_line(pos, side, bit, step) <= most_gaps:
+                if window_gaps(pos, side, bit, step) <= most_gaps:
                     spans[count] = Span(bit, step)
                     count += 1
                 bit += step
@@ -43,7 +48,7 @@ cdef void number_cells(
     cdef Bit bit
     clear_bits(&live)
     for i in range(graph.counts[0] + graph.counts[1] if geometry.cells > 64 else 0):
-        for j in range(geometry.k):
+        for j in range(pos.rules.k):
             add_bit(&live, spans[i].start + j * spans[i].step)
     for cell in range(geometry.cells):
         bit = geometry.bit_of[cell]
@@ -58,17 +63,18 @@ cdef void number_cells(
 
 
 cdef void fill_windows(
-    Hypergraph* graph, const Geometry* geometry, const Span* spans, const short* numbers
+    Hypergraph* graph, const Rules* rules, const Span* spans, const short* numbers
 ) noexcept:
+    cdef const Geometry* geometry = rules.geometry
     cdef int i, j, number
-    graph.shape = ((geometry.rows - 1) * MAX_SIDE + geometry.cols - 1) * MAX_SIDE + geometry.k - 1
+    graph.shape = ((geometry.rows - 1) * MAX_SIDE + geometry.cols - 1) * MAX_SIDE + rules.k - 1
     graph.exact = geometry.cells <= EXACT_WIDTH
-    graph.key = extended(geometry.key, 1)
+    graph.key = extended(rules.key, 1)
     if geometry.cells > 64:
         graph.key = extended(graph.key, graph.counts[0] << 16 | graph.counts[1])
     for i in range(graph.counts[0] + graph.counts[1]):
         clear_bits(&graph.windows[i])
-        for j in range(geometry.k):
+        for j in range(rules.k):
             number = numbers[geometry.cell_of[spans[i].start + j * spans[i].step]]
             if number >= 0:
                 add_bit(&graph.windows[i], number)
@@ -93,6 +99,7 @@ cdef class LineGame:
     """Can the side to move (or with `by_mover` false, the other) win, within `deadline` moves?"""
 
     def __cinit__(self, Snapshot game not None, bint by_mover, deadline=None, bint shared=False):
+        require(game.pos.rules, POSITIONAL_GAME, "the exact search")
         cdef Hypergraph* graph = &self.graph
         cdef const Position* pos = &game.pos
         cdef short numbers[MAX_CELLS]
@@ -113,7 +120,7 @@ cdef class LineGame:
             pos, attacker ^ 1, graph.deadline - by_mover, spans + graph.counts[ATTACKER]
         )
         number_cells(graph, pos, spans, numbers)
-        fill_windows(graph, pos.geometry, spans, numbers)
+        fill_windows(graph, pos.rules, spans, numbers)
         list_images(graph, pos, numbers)
 
     def __dealloc__(self):

@@ -1,8 +1,19 @@
-# What all boards of one shape share. A spare bit ends each row, so no line wraps round an edge:
+# What all boards of one size share.
 #
-#     cells   0 1 2      bits   0  1  2  (3)
-#             3 4 5             4  5  6  (7)
+# Users count cells row by row. A bitboard has a spare bit after each row, which never holds a
+# stone. A step in any direction is then one fixed offset, and no run can wrap round an edge:
+#
+#     cells   0 1 2      bits   0  1  2  (3)      steps   right 1         down 4
+#             3 4 5             4  5  6  (7)              down-right 5    down-left 3
 #             6 7 8             8  9 10 (11)
+#
+# A track is a whole row, column or diagonal. The rows are numbered first, then the columns, the
+# falling diagonals and the rising ones. A cell's place on its row is its column, and its place on
+# any other track is its row:
+#
+#     tracks  0 0 0     3 4 5     8 7 6      11 12 13
+#             1 1 1     3 4 5     9 8 7      12 13 14
+#             2 2 2     3 4 5    10 9 8      13 14 15
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport abs
 
@@ -18,27 +29,25 @@ cdef enum:
     MAX_TRACKS = 120
 
 cdef struct Crossing:
-    # A track is a whole row, column or diagonal. These are the four that meet at one cell.
+    # The four tracks that meet at one cell, by direction, and the cell's place on each.
     uint8_t track[DIRECTIONS]
-    uint8_t place[DIRECTIONS]  # Along the track; it grows by one with each step.
+    uint8_t place[DIRECTIONS]
 
 cdef struct Geometry:
-    int rows, cols, k, cells
-    int stride                  # cols + 1
+    int rows, cols, cells
+    int stride                  # The bits in a row: cols + 1.
     int words                   # How many words of a bitboard are in use.
-    int tracks
     int symmetries              # 8 if square, else 4.
     int steps[DIRECTIONS]       # In bits: right, down, down-right, down-left.
     Bitboard board              # The bits that are cells.
-    Key key                     # Of rows, cols and k.
-    const Key* stone_keys[2]    # By side, then bit.
+    const Key* stone_keys[2]    # Zobrist keys, by side and then bit.
     short bit_of[MAX_CELLS]
     short cell_of[MAX_BITS]     # -1 for a spare bit.
     Crossing crossings[MAX_BITS]
 
 
-# Needs the GIL. The result lives as long as the process.
-cdef const Geometry* geometry_for(int rows, int cols, int k) except NULL
+# Needs the GIL, and sides from 1 to MAX_SIDE. The result lives as long as the process.
+cdef const Geometry* geometry_for(int rows, int cols) except NULL
 
 
 cdef inline bint on_board(const Geometry* geometry, Bit bit) noexcept nogil:
@@ -51,15 +60,3 @@ cdef inline int off_centre(const Geometry* geometry, Cell cell) noexcept nogil:
         abs(2 * (cell // geometry.cols) - geometry.rows + 1)
         + abs(2 * (cell % geometry.cols) - geometry.cols + 1)
     )
-
-
-cdef inline Cell source_cell(const Geometry* geometry, int symmetry, Cell cell) noexcept nogil:
-    """The cell whose stone a symmetry brings to `cell`, in the order of `Board.symmetries`."""
-    cdef int row = cell // geometry.cols, col = cell % geometry.cols
-    if symmetry >= 4:
-        row, col = col, row
-    if symmetry in (1, 3, 5, 7):
-        row = geometry.rows - 1 - row
-    if symmetry in (1, 2, 4, 7):
-        col = geometry.cols - 1 - col
-    return row * geometry.cols + col

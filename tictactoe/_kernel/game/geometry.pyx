@@ -1,11 +1,11 @@
-"""Builds each shape's geometry once."""
+"""Builds each size's geometry once."""
 
 from libc.stdlib cimport calloc
 
 from ..base.bitboard cimport add_bit
 from ..base.hashing cimport extended
 
-cdef Geometry* built[MAX_SIDE][MAX_SIDE][MAX_SIDE]
+cdef Geometry* built[MAX_SIDE][MAX_SIDE]
 cdef Key stone_keys[2][MAX_BITS]
 
 
@@ -35,26 +35,24 @@ cdef void add_cell(Geometry* geometry, int row, int col) noexcept:
     crossing.place[1] = crossing.place[2] = crossing.place[3] = row
 
 
-cdef const Geometry* geometry_for(int rows, int cols, int k) except NULL:
-    cdef Geometry* geometry = built[rows - 1][cols - 1][k - 1]
+cdef const Geometry* geometry_for(int rows, int cols) except NULL:
+    cdef Geometry* geometry = built[rows - 1][cols - 1]
     cdef int i
     if geometry != NULL:
         return geometry
     geometry = <Geometry*>calloc(1, sizeof(Geometry))
     if geometry == NULL:
         raise MemoryError
-    geometry.rows, geometry.cols, geometry.k, geometry.cells = rows, cols, k, rows * cols
+    geometry.rows, geometry.cols, geometry.cells = rows, cols, rows * cols
     geometry.stride = cols + 1
     geometry.words = (rows * geometry.stride + 63) // 64
-    geometry.tracks = 3 * (rows + cols) - 2
     geometry.symmetries = 8 if rows == cols else 4
     geometry.steps[:] = [1, cols + 1, cols + 2, cols]
-    geometry.key = extended(Key(1, 1), rows << 16 | cols << 8 | k)
     for i in range(2):
         geometry.stone_keys[i] = stone_keys[i]
     for i in range(MAX_BITS):
         geometry.cell_of[i] = -1
     for i in range(geometry.cells):
         add_cell(geometry, i // cols, i % cols)
-    built[rows - 1][cols - 1][k - 1] = geometry
+    built[rows - 1][cols - 1] = geometry
     return geometry

@@ -1,114 +1,129 @@
-# The rules that Pente adds to five in a row: captures, and where the first stones may go.
+# What Pente adds to five in a row: captures, and where the first stones may go.
+#
+# A stone captures along a ray, one of the eight directions from its cell, if the next two cells
+# hold enemy stones and the third holds one of its own:
+#
+#     * O O X    becomes    X . . X
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport abs
 
-from ..base.bitboard cimport MAX_WORDS, Bit, Bitboard, Word, add_all, clear_bits, keep_only, shifted
-from ..base.bitboard cimport word_from, word_up_to
-from .geometry cimport DIRECTIONS, Geometry
-from ..base.platform cimport count_bits
-from .position cimport (
-    NOBODY,
-    Position,
-    Side,
-    empty_bits,
-    lift_stone,
-    play,
-    put_stone,
-    undo,
+from ..base.bitboard cimport (
+    MAX_WORDS,
+    NO_BIT,
+    Bit,
+    Bitboard,
+    Word,
+    add_all,
+    add_bit,
+    clear_bits,
+    keep_only,
+    shifted,
+    take_bit,
+    word_from,
+    word_up_to,
 )
+from ..base.platform cimport count_bits, lowest_bit
+from .geometry cimport DIRECTIONS, Geometry
+from .position cimport Position, Side, empty_bits
+from .rules cimport OPENING_STONES, TOURNAMENT
 
-ctypedef uint8_t Rays  # One bit for each of the eight directions from a cell.
+ctypedef uint8_t Rays  # A bit for each ray: the four directions, and then their opposites.
 
 cdef enum:
     PENTE_SIDE = 19
+    PENTE_K = 5
     PAIRS_TO_WIN = 5
     RAYS = 8
-
-cdef struct Captures:
-    int pairs[2]      # Taken by X, and by O.
-    bint tournament   # X's second stone must lie outside the central 5×5.
+    MAX_CAPTURED = 2 * RAYS  # Stones, by one move.
 
 
 cdef inline int ray_step(const Geometry* geometry, int ray) noexcept nogil:
     return geometry.steps[ray] if ray < DIRECTIONS else -geometry.steps[ray - DIRECTIONS]
 
 
-cdef inline bint opening_allows(
-    const Position* pos, const Captures* captures, Bit bit
-) noexcept nogil:
-    cdef int stones = pos.geometry.cells - pos.empties, stride = pos.geometry.stride
-    if stones > 2 or captures.pairs[0] or captures.pairs[1]:
+cdef inline bint in_opening(const Position* pos) noexcept nogil:
+    return pos.geometry.cells - pos.empties < OPENING_STONES and not (pos.pairs[0] or pos.pairs[1])
+
+
+cdef inline bint pente_allows(const Position* pos, Bit bit) noexcept nogil:
+    """Whether an empty cell may be played. Only X's first two stones are restricted."""
+    if not in_opening(pos):
         return True
-    cdef int distance = max(
+    cdef int stones = pos.geometry.cells - pos.empties, stride = pos.geometry.stride
+    cdef int from_centre = max(
         abs(bit // stride - PENTE_SIDE // 2), abs(bit % stride - PENTE_SIDE // 2)
     )
     if stones == 0:
-        return distance == 0
-    return not (stones == 2 and captures.tournament and distance <= 2)
+        return from_centre == 0
+    return not (stones == 2 and pos.rules.options & TOURNAMENT and from_centre <= 2)
 
 
 cdef inline Rays captured_rays(const Position* pos, Side side, Bit bit) noexcept nogil:
-    """The directions in which a stone of `side` on `bit` takes a pair."""
-    cdef Word own_above = word_from(pos.stones[side].words, MAX_WORDS, bit)
-    cdef Word own_below = word_up_to(pos.stones[side].words, bit)
-    cdef Word above = word_from(pos.stones[side ^ 1].words, MAX_WORDS, bit)
-    cdef Word below = word_up_to(pos.stones[side ^ 1].words, bit)
+    """The rays along which a stone of `side` on `bit` takes a pair."""
+    cdef Word own_ahead = word_from(pos.stones[side].words, MAX_WORDS, bit)
+    cdef Word own_behind = word_up_to(pos.stones[side].words, bit)
+    cdef Word ahead = word_from(pos.stones[side ^ 1].words, MAX_WORDS, bit)
+    cdef Word behind = word_up_to(pos.stones[side ^ 1].words, bit)
+    # Constants let the compiler unroll the loop. Three of the longest step just fit in a word.
     cdef int[DIRECTIONS] steps = [1, PENTE_SIDE + 1, PENTE_SIDE + 2, PENTE_SIDE]
     cdef int direction, step
+    cdef Word forwards, backwards
     cdef Rays rays = 0
     for direction in range(DIRECTIONS):
-        step = steps[direction]  # Three of the longest just fit in a word.
-        rays |= (above >> step & above >> 2 * step & own_above >> 3 * step & 1) << direction
-        rays |= (
-            (below << step & below << 2 * step & own_below << 3 * step) >> 63
-        ) << DIRECTIONS + direction
+        step = steps[direction]
+        forwards = (ahead >> step) & (ahead >> 2 * step) & (own_ahead >> 3 * step) & 1
+        backwards = ((behind << step) & (behind << 2 * step) & (own_behind << 3 * step)) >> 63
+        rays |= (forwards << direction) | (backwards << (DIRECTIONS + direction))
     return rays
 
 
-cdef inline Bitboard bracketing_bits(const Position* pos, Side side) noexcept nogil:
-    """The bits, empty or not, beside an enemy pair that has a stone of `side` at its other end."""
-    cdef Bitboard found, bracket
+cdef inline int list_captured(
+    const Geometry* geometry, Bit bit, Rays rays, short* out
+) noexcept nogil:
+    """Write the bits of the pairs that lie along `rays` from `bit`, and return how many."""
+    cdef int step, count = 0
+    while rays:
+        step = ray_step(geometry, lowest_bit(rays))
+        out[count], out[count + 1] = bit + step, bit + 2 * step
+        count += 2
+        rays &= rays - 1
+    return count
+
+
+cdef inline Bitboard pair_ends(
+    const Position* pos, Side victim, const Bitboard* far_ends
+) noexcept nogil:
+    """The empty cells at one end of a pair of the victim's whose other end is in `far_ends`."""
+    cdef Bitboard found, reached, empty = empty_bits(pos)
     cdef int _, ray, step
     clear_bits(&found)
     for ray in range(RAYS):
         step = ray_step(pos.geometry, ray)
-        bracket = shifted(&pos.stones[side], step)
+        reached = shifted(far_ends, step)
         for _ in range(2):
-            keep_only(&bracket, &pos.stones[side ^ 1])
-            bracket = shifted(&bracket, step)
-        add_all(&found, &bracket)
-    return found
-
-
-cdef inline Bitboard capturing_bits(const Position* pos, Side side) noexcept nogil:
-    """The empty bits on which `captured_rays` is not 0."""
-    cdef Bitboard found = bracketing_bits(pos, side), empty = empty_bits(pos)
+            keep_only(&reached, &pos.stones[victim])
+            reached = shifted(&reached, step)
+        add_all(&found, &reached)
     keep_only(&found, &empty)
     return found
 
 
-cdef inline Rays play_pente(Position* pos, Captures* captures, Bit bit) noexcept nogil:
-    """`play`, with captures. Returns what `undo_pente` needs."""
-    cdef Side side = pos.side
-    cdef Rays rays = captured_rays(pos, side, bit)
-    cdef int ray
-    play(pos, bit)
-    if rays:
-        for ray in range(RAYS):
-            if rays >> ray & 1:
-                lift_stone(pos, side ^ 1, bit + ray_step(pos.geometry, ray))
-                lift_stone(pos, side ^ 1, bit + 2 * ray_step(pos.geometry, ray))
-        captures.pairs[side] += count_bits(rays)
-        if pos.winner == NOBODY and captures.pairs[side] >= PAIRS_TO_WIN:
-            pos.winner = side
-    return rays
+cdef inline Bitboard capturing_bits(const Position* pos, Side side) noexcept nogil:
+    """The empty cells on which `side` would capture."""
+    return pair_ends(pos, side ^ 1, &pos.stones[side])
 
 
-cdef inline void undo_pente(Position* pos, Captures* captures, Bit bit, Rays rays) noexcept nogil:
-    cdef int ray
-    undo(pos, bit)
-    captures.pairs[pos.side] -= count_bits(rays)
-    for ray in range(RAYS):
-        if rays >> ray & 1:
-            put_stone(pos, pos.side ^ 1, bit + ray_step(pos.geometry, ray))
-            put_stone(pos, pos.side ^ 1, bit + 2 * ray_step(pos.geometry, ray))
+cdef inline Bitboard capture_threats(const Position* pos, Side side) noexcept nogil:
+    """The empty cells on which `side` would threaten to capture."""
+    cdef Bitboard empty = empty_bits(pos)
+    return pair_ends(pos, side ^ 1, &empty)
+
+
+cdef inline void add_capture_wins(Bitboard* bits, const Position* pos, Side side) noexcept nogil:
+    """Add the cells on which `side` would capture its fifth pair."""
+    cdef Bitboard capturing = capturing_bits(pos, side)
+    cdef Bit bit = take_bit(&capturing)
+    while bit != NO_BIT:
+        if pos.pairs[side] + count_bits(captured_rays(pos, side, bit)) >= PAIRS_TO_WIN:
+            add_bit(bits, bit)
+        bit = take_bit(&capturing)

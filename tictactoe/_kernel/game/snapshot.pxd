@@ -1,14 +1,12 @@
-# A position as Python hands it to the kernel: a copy that nobody else can change.
+# A position as Python hands it to the kernel: a copy, which nobody can change during a search.
 cimport cython
 
 from ..base.bitboard cimport Bit
-from .pente cimport Captures
 from .position cimport Position
 
 
 @cython.final
 cdef class Snapshot:
     cdef Position pos
-    cdef Bit recent[2]      # The last move and the one before, or NO_BIT.
-    cdef bint pente
-    cdef Captures captures  # Only if `pente`.
+    cdef Bit recent[2]   # The cells of the last move and of the one before, or NO_BIT.
+    cdef bytes visits    # Where stones slide: by code, how often each position has appeared.

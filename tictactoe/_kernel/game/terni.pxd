@@ -1,26 +1,27 @@
-# The rules that terni lapilli adds to three in a row: three stones a side, which then slide.
+# What terni lapilli adds to three in a row: three stones a side, which then slide along the lines.
+#
+#     0 - 1 - 2      A placement is numbered as its point.
+#     | \ | / |      A slide is numbered 9 + 9 * from + to.
+#     3 - 4 - 5
+#     | / | \ |      Play can go round in circles, so a position's third appearance is a draw.
+#     6 - 7 - 8
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport abs
 
 from ..base.bitboard cimport size_of
 from .geometry cimport Cell
-from .position cimport NOBODY, Position, lift_stone, owner, play, put_stone, undo
-
-ctypedef int Move  # A cell for a placement; POINTS + POINTS * from + to for a slide.
+from .position cimport NOBODY, Position, is_blank, owner
+from .rules cimport CENTRE_BARRED, SLIDE_ANYWHERE
 
 cdef enum:
     POINTS = 9
     CENTRE = 4
-    STONES = 3
-    MOVE_NUMBERS = 90
-    MOST_MOVES = 18
-    CODES = 39366      # 2 * 3 ** 9
-    REPETITIONS = 3    # A position's third appearance draws.
-    LONGEST_GAME = 8192  # Under 3,400 positions can repeat, and each comes at most twice.
-
-cdef struct TerniRules:
-    bint centre_opening
-    bint adjacent      # A stone moves only to the next point along a line.
+    STONES_EACH = 3
+    TERNI_MOVE_NUMBERS = 90
+    MAX_TERNI_MOVES = 18     # In one position: three stones, and at most six empty points.
+    CODES = 39366            # 2 * 3 ** 9
+    REPETITIONS = 3
+    LONGEST_GAME = 8192      # Under 3,400 positions can repeat, and each comes at most twice.
 
 
 cdef inline bint are_joined(Cell source, Cell target) noexcept nogil:
@@ -30,54 +31,65 @@ cdef inline bint are_joined(Cell source, Cell target) noexcept nogil:
 
 
 cdef inline bint is_placing(const Position* pos) noexcept nogil:
-    return size_of(&pos.stones[pos.side]) < STONES
+    return size_of(&pos.stones[pos.side]) < STONES_EACH
 
 
-cdef inline bint terni_allows(const Position* pos, TerniRules rules, Move move) noexcept nogil:
-    cdef Cell source = move // POINTS - 1, target = move % POINTS
-    if pos.winner != NOBODY or owner(pos, pos.geometry.bit_of[target]) != NOBODY:
-        return False
-    if is_placing(pos):
-        return source < 0 and (rules.centre_opening or target != CENTRE or pos.empties < POINTS)
-    return (
-        source >= 0
-        and owner(pos, pos.geometry.bit_of[source]) == pos.side
-        and (not rules.adjacent or are_joined(source, target))
+cdef inline bint may_place(const Position* pos, Cell target) noexcept nogil:
+    return not (target == CENTRE and pos.rules.options & CENTRE_BARRED and is_blank(pos))
+
+
+cdef inline bint may_slide(const Position* pos, Cell source, Cell target) noexcept nogil:
+    return owner(pos, pos.geometry.bit_of[source]) == pos.side and (
+        pos.rules.options & SLIDE_ANYWHERE or are_joined(source, target)
     )
 
 
-cdef inline int list_terni_moves(
-    const Position* pos, TerniRules rules, uint8_t* out
-) noexcept nogil:
-    """Only a line of the opponent's can hem three stones in, so an unfinished game has a move."""
-    cdef int count = 0
-    cdef Cell source, target
-    cdef bint placing = is_placing(pos)
-    for source in range(-1, 0 if placing else POINTS):
-        if placing or (source >= 0 and owner(pos, pos.geometry.bit_of[source]) == pos.side):
-            for target in range(POINTS):
-                if terni_allows(pos, rules, POINTS * (source + 1) + target):
-                    out[count] = POINTS * (source + 1) + target
-                    count += 1
+cdef inline bint terni_allows(const Position* pos, int move) noexcept nogil:
+    """Whether a move may be played, given that its target is empty."""
+    if is_placing(pos):
+        return move < POINTS and may_place(pos, move)
+    return move >= POINTS and may_slide(pos, move // POINTS - 1, move % POINTS)
+
+
+cdef inline int list_terni_moves(const Position* pos, short* out) noexcept nogil:
+    """Write the moves of an unfinished game in ascending order, and return how many there are.
+
+    There is always one: three stones can only be hemmed in by a line of the opponent's.
+    """
+    cdef short empty[POINTS]
+    cdef int i, empties = 0, count = 0
+    cdef Cell point
+    for point in range(POINTS):
+        empty[empties] = point
+        empties += owner(pos, pos.geometry.bit_of[point]) == NOBODY
+    if is_placing(pos):
+        for i in range(empties):
+            out[count] = empty[i]
+            count += may_place(pos, empty[i])
+        return count
+    for point in range(POINTS):
+        for i in range(empties):
+            if may_slide(pos, point, empty[i]):
+                out[count] = POINTS * (point + 1) + empty[i]
+                count += 1
     return count
 
 
-cdef inline void play_terni(Position* pos, Move move) noexcept nogil:
-    if move >= POINTS:
-        lift_stone(pos, pos.side, pos.geometry.bit_of[move // POINTS - 1])
-    play(pos, pos.geometry.bit_of[move % POINTS])
-
-
-cdef inline void undo_terni(Position* pos, Move move) noexcept nogil:
-    undo(pos, pos.geometry.bit_of[move % POINTS])
-    if move >= POINTS:
-        put_stone(pos, pos.side, pos.geometry.bit_of[move // POINTS - 1])
-
-
 cdef inline int code_of(const Position* pos) noexcept nogil:
-    """The stones and the turn, as a number below CODES."""
+    """The turn and the stones, as the digits of a number below CODES."""
     cdef int code = pos.side
     cdef Cell cell
     for cell in range(POINTS):
         code = 3 * code + owner(pos, pos.geometry.bit_of[cell]) + 1
+    return code
+
+
+cdef inline int count_visit(Position* pos, uint8_t* visits) noexcept nogil:
+    """Count a position that a move has led to, and end the game if that is its third appearance.
+
+    `visits` has a count for each code. Returns the code, whose count a take-back must lower.
+    """
+    cdef int code = code_of(pos)
+    visits[code] += 1
+    pos.repeated = visits[code] >= REPETITIONS
     return code

@@ -7,8 +7,9 @@ from ..base.hashing cimport Key, extended
 from .weights cimport Moves, Network, Sums, opinion, sum_board, sum_changes
 from ..base.limits cimport Meter
 from ..tactics.patterns cimport Patterns, advance, load_patterns, remove_stone, retract, toggle_stone
-from ..game.pente cimport RAYS, Captures, Rays, captured_rays, ray_step
+from ..game.pente cimport RAYS, Rays, captured_rays, ray_step
 from ..base.platform cimport count_bits
+from ..game.moves cimport has_captures
 from ..game.position cimport put_stone
 from ..game.snapshot cimport Snapshot
 from ..base.table cimport Table
@@ -55,7 +56,6 @@ cdef struct Worker:
     const Network* net
     Meter meter
     bint pente
-    Captures captures
     uint64_t random
     short history[2][MAX_BITS]
     Frame before_root[1]  # So that frames[-1].move is the move before last.
@@ -65,7 +65,7 @@ cdef struct Worker:
 
 cdef inline void start_walk(Worker* worker, Snapshot game, const Network* net) noexcept:
     cdef int ply
-    worker.net, worker.pente, worker.captures = net, game.pente, game.captures
+    worker.net, worker.pente = net, has_captures(game.pos.rules)
     memset(worker.history, 0, sizeof(worker.history))
     load_patterns(&worker.board, &game.pos)
     sum_board(&worker.frames[0].sums, net, &worker.board)
@@ -78,7 +78,7 @@ cdef inline void start_walk(Worker* worker, Snapshot game, const Network* net) n
 cdef inline void lift_captured(Worker* worker, Bit bit, Rays rays) noexcept nogil:
     cdef Patterns* board = &worker.board
     cdef int ray, distance
-    worker.captures.pairs[board.pos.side ^ 1] += count_bits(rays)
+    worker.board.pos.pairs[board.pos.side ^ 1] += count_bits(rays)
     for ray in range(RAYS):
         for distance in range(1, 3 if rays >> ray & 1 else 0):
             remove_stone(board, board.pos.side, bit + distance * ray_step(board.pos.geometry, ray))
@@ -89,7 +89,7 @@ cdef inline void return_captured(Worker* worker, Bit bit, Rays rays) noexcept no
     cdef Patterns* board = &worker.board
     cdef int ray, distance
     cdef Bit taken
-    worker.captures.pairs[board.pos.side ^ 1] -= count_bits(rays)
+    worker.board.pos.pairs[board.pos.side ^ 1] -= count_bits(rays)
     for ray in range(RAYS):
         for distance in range(1, 3 if rays >> ray & 1 else 0):
             taken = bit + distance * ray_step(board.pos.geometry, ray)
@@ -136,7 +136,7 @@ cdef inline int opinion_at(Worker* worker, Frame* frame) noexcept nogil:
 
 cdef inline Key key_of(const Worker* worker) noexcept nogil:
     if worker.pente:
-        return extended(worker.board.key, worker.captures.pairs[0] << 8 | worker.captures.pairs[1])
+        return extended(worker.board.key, worker.board.pos.pairs[0] << 8 | worker.board.pos.pairs[1])
     return worker.board.key
 
 

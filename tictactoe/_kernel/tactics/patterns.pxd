@@ -101,7 +101,7 @@ cdef inline void apply_log(Patterns* board, Change* end) noexcept nogil:
 cdef inline int shapes_on(const Patterns* board, uint64_t track, int place) noexcept nogil:
     if board.shape_table != NULL:
         return board.shape_table[table_index(track, place)]
-    return shapes_at(track, place, board.pos.geometry.k)
+    return shapes_at(track, place, board.pos.rules.k)
 
 
 cdef inline Change* log_shapes(
@@ -139,7 +139,7 @@ cdef inline void refresh_around(Patterns* board, Change* change, Bit bit) noexce
         track = board.tracks[crossing.track[direction]]
         step = geometry.steps[direction]
         origin = bit - step * crossing.place[direction]
-        empty = empties_near(track, crossing.place[direction], geometry.k)
+        empty = empties_near(track, crossing.place[direction], board.pos.rules.k)
         while empty:
             place = lowest_bit(empty) >> 1
             empty &= empty - 1
@@ -206,8 +206,8 @@ cdef inline void load_patterns(Patterns* board, const Position* pos) noexcept:
     memset(board, 0, <char*>board.log - <char*>board)
     memset(board.tracks, 0xFF, sizeof(board.tracks))
     board.pos = pos[0]
-    board.key = extended(geometry.key, 0)
-    board.shape_table = shape_table(geometry.k)
+    board.key = extended(pos.rules.key, 0)
+    board.shape_table = shape_table(board.pos.rules.k)
     board.profile_table = profile_table()
     for threat in range(MAKES_TWO_THREES, THREATS):
         board.tally_units[threat] = <uint64_t>1 << TALLY_BITS * (threat - MAKES_TWO_THREES)
@@ -274,7 +274,7 @@ cdef inline int add_completions(
         centre = crossing.place[direction]
         track = board.tracks[crossing.track[direction]]
         track |= <uint64_t>(side + 1) << 2 * (centre + REACH)
-        empty = empties_near(track, centre, geometry.k)
+        empty = empties_near(track, centre, board.pos.rules.k)
         while empty:
             place = lowest_bit(empty) >> 1
             empty &= empty - 1

@@ -19,6 +19,7 @@ from ..base.limits cimport Limits, spend_node
 from ..tactics.patterns cimport *
 from ..game.position cimport Side, empty_bits, is_finished
 from ..tactics.shapes cimport *
+from ..game.rules cimport POSITIONAL_GAME, require
 from ..game.snapshot cimport Snapshot
 from ..base.table cimport Entry, Table, TableMemory, prefetch_entry, probe, store
 from ..network.walk cimport *
@@ -348,7 +349,8 @@ cdef class ThreatSearch:
         self, Snapshot game not None, bint by_mover, TableMemory memory not None,
         Weights weights not None, TableMemory hints=None, bint zones=True,
     ):
-        if game.pente or is_finished(&game.pos):
+        require(game.pos.rules, POSITIONAL_GAME, "the threat search")
+        if is_finished(&game.pos):
             raise ValueError("the threat search takes an unfinished Board")
         cdef Dfpn* hunt = <Dfpn*>malloc(sizeof(Dfpn))
         if hunt == NULL:
@@ -358,7 +360,7 @@ cdef class ThreatSearch:
         start_walk(&hunt.worker, game, &weights.network)
         hunt.worker.table, hunt.hints = &memory.table, &hints.table if hints is not None else NULL
         hunt.attacker, hunt.use_zones = game.pos.side ^ (not by_mover), zones
-        hunt.salt = extended(game.pos.geometry.key, 2 + hunt.attacker)
+        hunt.salt = extended(game.pos.rules.key, 2 + hunt.attacker)
         if game.pos.empties == game.pos.geometry.cells:
             # Moves near the last one come first, so this starts the search in the middle.
             hunt.worker.frames[0].move = (

@@ -1,0 +1,3 @@
+from ..game.snapshot import Snapshot
+
+def tally(game: Snapshot, games: int, seed: int) -> tuple[int, int, int, int]: ...
