@@ -13,6 +13,7 @@ from sampling import LARGE_SHAPES, positions, skirmish
 from tictactoe import Board, Engine, LimitReached, solve
 from tictactoe._kernel.alphabeta.search import AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
+from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
@@ -20,6 +21,7 @@ from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._run.threads import weights_for
 from tictactoe.variants import Pente
 
+WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}
 RNG = random.Random(1)
 CROWDED = [
     *itertools.islice(positions(1, 18, 28), 60),
@@ -55,7 +57,7 @@ def table():
 def exact(board, by_mover, deadline=None, width=narrow, nodes=100_000):
     limits = Limits(nodes=nodes)
     search = width.ExactSearch(LineGame(board._snapshot(), by_mover, deadline), table())
-    wins = search.run(limits)
+    wins = WINS[search.run(limits)]
     return limits.nodes, wins, search.move
 
 

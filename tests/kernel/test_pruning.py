@@ -11,12 +11,14 @@ from tictactoe._kernel.exact.pruning import Pruning
 
 from tictactoe import Board, solve
 from tictactoe._kernel.base.limits import Limits
+from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._run.threads import weights_for
 
+WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}
 ALL = sum(Pruning)
 NEEDS = {Pruning.DEADLINE: Pruning.FORKS}
 
@@ -25,7 +27,7 @@ def ask(board, by_mover, rules, deadline=None, search=narrow, nodes=None):
     prover = search.ExactSearch(
         LineGame(board._snapshot(), by_mover, deadline), TableMemory(1 << 20), rules
     )
-    return prover.run(Limits(nodes=nodes)), prover
+    return WINS[prover.run(Limits(nodes=nodes))], prover
 
 
 def fired(prover, rule):
@@ -97,7 +99,7 @@ def test_each_rule_off_on_sparse_boards():
 def test_a_search_in_many_stints_gives_the_same_answer():
     for board in itertools.islice(positions(10, 16, 22), 100):
         prover = narrow.ExactSearch(LineGame(board._snapshot(), True), TableMemory(1 << 20))
-        answers = (prover.run(Limits(nodes=nodes)) for nodes in itertools.count(1))
+        answers = (WINS[prover.run(Limits(nodes=nodes))] for nodes in itertools.count(1))
         assert next(wins for wins in answers if wins is not None) == ask(board, True, ALL)[0]
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from .._kernel.base.limits import Limits
+from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.network.weights import Weights
 from . import checks
@@ -21,7 +22,7 @@ _weights: dict[bool, Weights] = {}
 
 
 class Runner(Protocol):
-    def run(self, limits: Limits, thread: int = 0) -> bool | None: ...
+    def run(self, limits: Limits, thread: int = 0) -> object: ...
 
 
 class Resources:
@@ -48,14 +49,18 @@ class Resources:
             self._busy.release()
 
 
+def _answer(result: object) -> bool:
+    return result is not None and result is not Outcome.PAUSED
+
+
 def run_together(runners: Sequence[Runner], limits: Limits) -> int | None:
     """Run each on a thread until the slice ends, or one has an answer; return its index."""
     if len(runners) == 1:
-        return None if runners[0].run(limits) is None else 0
+        return 0 if _answer(runners[0].run(limits)) else None
     finished: list[int] = []
 
     def work(thread: int) -> None:
-        if runners[thread].run(limits, thread) is not None:
+        if _answer(runners[thread].run(limits, thread)):
             finished.append(thread)
             limits.end_slice()
 

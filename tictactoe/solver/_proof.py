@@ -10,6 +10,7 @@ import math
 from typing import NamedTuple
 
 from .._kernel.base.limits import Limits
+from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.exact import narrow, wide
 from .._kernel.exact.line_game import LineGame
@@ -53,7 +54,7 @@ class ExactProver:
         if index is None:
             return None
         self.move = self.provers[index].move
-        return self.provers[index].run(limits)
+        return self.provers[index].run(limits) is Outcome.PROVEN
 
 
 class Portfolio:

@@ -1,36 +1,43 @@
-# "Can the attacker force a win?", put in terms of live lines alone.
+# "Can the attacker force a win?", put in terms of live lines alone. Theorists call a set of cells
+# with the lines that win on it a hypergraph.
 #
-# A board of at most 64 cells keeps its cell numbers. On a larger one the empty cells on live lines
-# are numbered afresh, so that a crowded 20×20 board still runs on one word.
+# A board of at most 64 cells keeps its cell numbers, so that table entries serve any position on
+# it. On a larger one, the empty cells on live lines are numbered afresh from 0. A crowded 20×20
+# board then still fits in one word.
 cimport cython
 from libc.stdint cimport int64_t
 
 from ..base.bitboard cimport Bitboard
-from ..game.geometry cimport MAX_CELLS
 from ..base.hashing cimport Key
+from ..game.geometry cimport MAX_CELLS
+from ..game.symmetry cimport MAX_SYMMETRIES
 
 cdef enum:
+    # The two roles. Either may be X.
     ATTACKER = 0
     DEFENDER = 1
+
+cdef enum:
     NO_DEADLINE = 255
-    EXACT_WIDTH = 36   # Up to so many cells, a table key is the position itself.
-    BUSY_SLOTS = 4096
+    LOSSLESS_CELLS = 36   # On a board of up to so many cells, a table key is the position itself.
 
 cdef struct Hypergraph:
     int width                  # Cells are numbered from 0 to width - 1.
-    int mover                  # ATTACKER or DEFENDER.
-    int deadline               # How many moves the attacker has, or NO_DEADLINE.
-    int counts[2]              # Of the attacker's lines and of the defender's.
-    Bitboard* windows          # Their cells: the attacker's first, and in order along each track.
-    Bitboard empty
-    int shape                  # Numbers rows, cols and k, in 13 bits.
-    bint exact
-    Key key                    # Of all the above, for keys that are not exact.
-    int symmetries             # Those of the position, without the identity.
-    short images[7][MAX_CELLS]
     short cells[MAX_CELLS]     # The board's cell for each number.
-    short centrality[MAX_CELLS]  # From 1 to 39; it breaks ties between moves.
-    int64_t* busy              # By move: how many threads are below it. NULL for one thread.
+    Bitboard empty
+    int counts[2]              # By role: how many lines it has.
+    Bitboard* windows          # Each line's cells: the attacker's first, in order along each track.
+    int mover                  # A role.
+    int deadline               # How many moves the attacker may make, or NO_DEADLINE.
+
+    bint has_lossless_keys
+    int shape                  # For lossless keys: rows, cols and k as one number of 13 bits.
+    Key key                    # For the others: a hash of the rules and of what the numbers mean.
+
+    int symmetries             # How many the position has, apart from the identity.
+    short images[MAX_SYMMETRIES][MAX_CELLS]  # For each of them, the image of each number.
+    short centrality[MAX_CELLS]  # From 1 to 39. It breaks ties between moves.
+    int64_t* busy              # For `busy_counter`, or NULL if only one thread will search.
 
 
 @cython.final

@@ -4,21 +4,32 @@ cimport cython
 from libc.stdlib cimport calloc, free, malloc
 
 from ..base.bitboard cimport Bit, add_bit, clear_bits, has_bit
-from ..game.geometry cimport DIRECTIONS, MAX_SIDE, Cell, Geometry, off_centre, on_board
-from ..game.rules cimport POSITIONAL_GAME, Rules, require
-from ..game.runs cimport window_gaps
-from ..game.symmetry cimport source_cell, symmetries_of
 from ..base.hashing cimport extended
+from ..base.table cimport BUSY_SLOTS
+from ..game.geometry cimport DIRECTIONS, MAX_SIDE, Cell, Geometry, off_centre, on_board
 from ..game.position cimport Position, Side, empty_bits
+from ..game.rules cimport POSITIONAL_GAME, require
+from ..game.runs cimport window_gaps
 from ..game.snapshot cimport Snapshot
+from ..game.symmetry cimport source_cell, symmetries_of
 
 NEEDS = <int>POSITIONAL_GAME
 
+cdef enum:
+    WORD_BITS = 64
+    UNNUMBERED = -1
+
 cdef struct Span:
+    # A window on the board: its first bit, and the step to the next.
     short start, step
 
 
+cdef inline bint is_renumbered(const Geometry* geometry) noexcept:
+    return geometry.cells > WORD_BITS
+
+
 cdef int list_spans(const Position* pos, Side side, int most_gaps, Span* spans) noexcept:
+    """Write the side's windows that have at most so many gaps, track by track, and count them."""
     cdef const Geometry* geometry = pos.geometry
     cdef int direction, step, count = 0
     cdef Cell cell
@@ -28,7 +39,7 @@ cdef int list_spans(const Position* pos, Side side, int most_gaps, Span* spans) 
         for cell in range(geometry.cells):
             bit = geometry.bit_of[cell]
             if on_board(geometry, bit - step):
-                continue
+                continue  # No track starts here.
             while on_board(geometry, bit):
                 if window_gaps(pos, side, bit, step) <= most_gaps:
                     spans[count] = Span(bit, step)
@@ -40,20 +51,21 @@ cdef int list_spans(const Position* pos, Side side, int most_gaps, Span* spans) 
 cdef void number_cells(
     Hypergraph* graph, const Position* pos, const Span* spans, short* numbers
 ) noexcept:
-    """`numbers` gets each cell's number, or -1."""
+    """`numbers` gets each of the board's cells' number, or UNNUMBERED."""
     cdef const Geometry* geometry = pos.geometry
     cdef Bitboard live, empty = empty_bits(pos)
     cdef int i, j
     cdef Cell cell
     cdef Bit bit
     clear_bits(&live)
-    for i in range(graph.counts[0] + graph.counts[1] if geometry.cells > 64 else 0):
-        for j in range(pos.rules.k):
-            add_bit(&live, spans[i].start + j * spans[i].step)
+    if is_renumbered(geometry):
+        for i in range(graph.counts[ATTACKER] + graph.counts[DEFENDER]):
+            for j in range(pos.rules.k):
+                add_bit(&live, spans[i].start + j * spans[i].step)
     for cell in range(geometry.cells):
         bit = geometry.bit_of[cell]
-        numbers[cell] = -1
-        if geometry.cells <= 64 or (has_bit(&live, bit) and has_bit(&empty, bit)):
+        numbers[cell] = UNNUMBERED
+        if not is_renumbered(geometry) or (has_bit(&live, bit) and has_bit(&empty, bit)):
             numbers[cell] = graph.width
             graph.cells[graph.width] = cell
             graph.centrality[graph.width] = 2 * MAX_SIDE - 1 - off_centre(geometry, cell)
@@ -63,30 +75,37 @@ cdef void number_cells(
 
 
 cdef void fill_windows(
-    Hypergraph* graph, const Rules* rules, const Span* spans, const short* numbers
+    Hypergraph* graph, const Position* pos, const Span* spans, const short* numbers
 ) noexcept:
-    cdef const Geometry* geometry = rules.geometry
     cdef int i, j, number
-    graph.shape = ((geometry.rows - 1) * MAX_SIDE + geometry.cols - 1) * MAX_SIDE + rules.k - 1
-    graph.exact = geometry.cells <= EXACT_WIDTH
-    graph.key = extended(rules.key, 1)
-    if geometry.cells > 64:
-        graph.key = extended(graph.key, graph.counts[0] << 16 | graph.counts[1])
-    for i in range(graph.counts[0] + graph.counts[1]):
+    for i in range(graph.counts[ATTACKER] + graph.counts[DEFENDER]):
         clear_bits(&graph.windows[i])
-        for j in range(rules.k):
-            number = numbers[geometry.cell_of[spans[i].start + j * spans[i].step]]
-            if number >= 0:
+        for j in range(pos.rules.k):
+            number = numbers[pos.geometry.cell_of[spans[i].start + j * spans[i].step]]
+            if number != UNNUMBERED:
                 add_bit(&graph.windows[i], number)
-        # Fresh numbers mean nothing without the lines, so the key covers those.
-        for j in range((graph.width + 63) // 64 if geometry.cells > 64 else 0):
-            graph.key = extended(graph.key, graph.windows[i].words[j])
+
+
+cdef void prepare_keys(Hypergraph* graph, const Position* pos) noexcept:
+    """A lossless key has no room for the rules, and needs none: all positional games are one."""
+    cdef const Geometry* geometry = pos.geometry
+    cdef int i, word
+    graph.has_lossless_keys = geometry.cells <= LOSSLESS_CELLS
+    graph.shape = ((geometry.rows - 1) * MAX_SIDE + geometry.cols - 1) * MAX_SIDE + pos.rules.k - 1
+    graph.key = extended(pos.rules.key, 1)
+    if not is_renumbered(geometry):
+        return
+    # Fresh numbers mean nothing without the lines that they lie on, so the key covers those.
+    graph.key = extended(graph.key, (graph.counts[ATTACKER] << 16) | graph.counts[DEFENDER])
+    for i in range(graph.counts[ATTACKER] + graph.counts[DEFENDER]):
+        for word in range((graph.width + WORD_BITS - 1) // WORD_BITS):
+            graph.key = extended(graph.key, graph.windows[i].words[word])
 
 
 cdef void list_images(Hypergraph* graph, const Position* pos, const short* numbers) noexcept:
     cdef int symmetry, number, found = symmetries_of(pos)
-    for symmetry in range(8):
-        if found >> symmetry & 1:
+    for symmetry in range(MAX_SYMMETRIES):
+        if (found >> symmetry) & 1:
             for number in range(graph.width):
                 graph.images[graph.symmetries][number] = numbers[
                     source_cell(pos.geometry, symmetry, graph.cells[number])
@@ -96,7 +115,10 @@ cdef void list_images(Hypergraph* graph, const Position* pos, const short* numbe
 
 @cython.final
 cdef class LineGame:
-    """Can the side to move (or with `by_mover` false, the other) win, within `deadline` moves?"""
+    """Can the side to move (or with `by_mover` false, the other) win, within `deadline` moves?
+
+    One that several threads will search must be `shared`.
+    """
 
     def __cinit__(self, Snapshot game not None, bint by_mover, deadline=None, bint shared=False):
         require(game.pos.rules, POSITIONAL_GAME, "the exact search")
@@ -104,23 +126,25 @@ cdef class LineGame:
         cdef const Position* pos = &game.pos
         cdef short numbers[MAX_CELLS]
         cdef Side attacker = pos.side ^ (not by_mover)
-        cdef int most = 2 * DIRECTIONS * pos.geometry.cells
+        cdef int most_lines = 2 * DIRECTIONS * pos.geometry.cells
         graph.mover = ATTACKER if by_mover else DEFENDER
         graph.deadline = NO_DEADLINE
         if deadline is not None:
             graph.deadline = max(0, min(deadline, MAX_CELLS // 2))
-        graph.windows = <Bitboard*>malloc(most * (sizeof(Bitboard) + sizeof(Span)))
+        graph.windows = <Bitboard*>malloc(most_lines * (sizeof(Bitboard) + sizeof(Span)))
         if shared:
             graph.busy = <int64_t*>calloc(BUSY_SLOTS, sizeof(int64_t))
         if graph.windows == NULL or (shared and graph.busy == NULL):
             raise MemoryError
-        cdef Span* spans = <Span*>(graph.windows + most)
+        cdef Span* spans = <Span*>(graph.windows + most_lines)
+        # A defender who moves second has one move fewer before the attacker's last.
         graph.counts[ATTACKER] = list_spans(pos, attacker, graph.deadline, spans)
         graph.counts[DEFENDER] = list_spans(
             pos, attacker ^ 1, graph.deadline - by_mover, spans + graph.counts[ATTACKER]
         )
         number_cells(graph, pos, spans, numbers)
-        fill_windows(graph, pos.rules, spans, numbers)
+        fill_windows(graph, pos, spans, numbers)
+        prepare_keys(graph, pos)
         list_images(graph, pos, numbers)
 
     def __dealloc__(self):
@@ -129,6 +153,7 @@ cdef class LineGame:
 
     @property
     def width(self):
+        """How many cells the search must tell apart."""
         return self.graph.width
 
     @property

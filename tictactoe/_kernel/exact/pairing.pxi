@@ -1,16 +1,36 @@
-# Pairings: disjoint pairs of cells such that each of the attacker's lines holds a pair. The
-# defender answers either cell of a pair with the other, so no line is ever filled.
+# The search for a pairing: disjoint pairs of cells such that each of the attacker's lines holds a
+# whole pair. The defender then answers either cell of a pair with the other, and so gets a stone
+# on every line. Only the finished pairing matters to the proof, so giving up is always safe.
 #
-# Lines that share at most one cell need pairs of their own, so each of those starts a demand, and
-# a bipartite matching gives every demand two cells. A line that is then left without a pair either
-# narrows a demand to its own cells or starts another, with backtracking. Giving up is always safe.
+# A demand is a wish for one pair, to be chosen from some allowed cells. Giving each demand two
+# cells of its own is a bipartite matching, which is quick. The hard part is that one pair can
+# serve several overlapping lines, and usually must. That is found by backtracking:
+#
+# 1. Go through the lines in order. One that shares at most one cell with the last demand cannot
+#    share its pair, and starts a demand of its own. These demands are the backbone, and the other
+#    lines are loose. Match the backbone.
+# 2. Find a loose line that holds no pair. Either narrow a demand to the cells that it has on that
+#    line, or add a demand for the line, and match again. If nothing works, undo the last choice.
+from libc.string cimport memmove
+
+from ..base.bitboard cimport drop_bit
+from ..base.limits cimport spend_node
+from ..base.platform cimport DEBUG_BUILD, invariant
+from .tuning cimport PAIRING_STEPS, STEPS_PER_NODE
+
+cdef enum:
+    NO_LINE = -1
+    NEARBY_OPTIONS = 2  # A loose line lies between two demands of the backbone.
 
 
 cdef bint find_cell(Pairing* pairing, int demand) noexcept nogil:
-    """Give a demand one more cell, moving others along if need be."""
+    """Give a demand one more cell, by a breadth-first search for an augmenting path.
+
+    If all its cells are taken, it asks their holders to take others, which may ask in their turn.
+    """
     cdef short queue[MAX_DEMANDS]
-    cdef short asker[MAX_DEMANDS]
-    cdef short asked[MAX_DEMANDS]
+    cdef short asker[MAX_DEMANDS]  # By demand: the demand that wants one of its cells,
+    cdef short asked[MAX_DEMANDS]  # and that cell.
     cdef Cells free, wanted, seen = pairing.held[demand]
     cdef int head = 0, tail = 1, current, holder
     cdef Bit cell
@@ -23,7 +43,7 @@ cdef bint find_cell(Pairing* pairing, int demand) noexcept nogil:
             wanted = both(free, pairing.preferred)
             cell = first(wanted if some(wanted) else free)
             add_bit(&pairing.taken, cell)
-            while True:
+            while True:  # Each demand on the path takes a cell, and hands one to its asker.
                 add_bit(&pairing.held[current], cell)
                 pairing.holders[cell] = current
                 if current == demand:
@@ -43,7 +63,7 @@ cdef bint find_cell(Pairing* pairing, int demand) noexcept nogil:
 
 
 cdef bint allow(Pairing* pairing, int demand, Cells allowed) noexcept nogil:
-    """Change what a demand allows, and fill it again."""
+    """Change the cells that a demand may choose from. False if it can then get no pair."""
     cdef int _
     pairing.taken = without(pairing.taken, without(pairing.held[demand], allowed))
     pairing.held[demand] = both(pairing.held[demand], allowed)
@@ -61,55 +81,61 @@ cdef inline bint add_demand(Pairing* pairing, Cells allowed) noexcept nogil:
 
 
 cdef inline void take_back(Pairing* pairing, const Decision* decision) noexcept nogil:
-    if some(decision.allowed):
-        allow(pairing, decision.demand, decision.allowed)  # It was filled before, so it can be.
+    if some(decision.before):
+        allow(pairing, decision.demand, decision.before)  # That was matched once, so it cannot fail.
     else:
         pairing.demands -= 1
         pairing.taken = without(pairing.taken, pairing.held[pairing.demands])
 
 
-cdef inline int bare_line(Negamax* search, int loose, int fixed) noexcept nogil:
-    """The place in `search.loose` of a line that holds no pair, or -1."""
+cdef inline int uncovered_line(const Negamax* search, int loose) noexcept nogil:
+    """The place in `pairing.loose` of a line that holds no pair, or NO_LINE."""
     cdef const Pairing* pairing = &search.pairing
     cdef Cells line
-    cdef int i, demand, index
+    cdef int i, demand, backbone = pairing.backbone
     for i in range(loose):
-        index = search.loose[i]
-        line, demand = search.surveys[ATTACKER].gaps[index], search.anchors[index]
+        line = search.surveys[ATTACKER].gaps[pairing.loose[i]]
+        demand = pairing.anchors[pairing.loose[i]]
         if within(pairing.held[demand], line):
             continue
-        if demand + 1 < fixed and within(pairing.held[demand + 1], line):
+        if demand + 1 < backbone and within(pairing.held[demand + 1], line):
             continue
-        for demand in range(fixed, pairing.demands):
+        for demand in range(backbone, pairing.demands):
             if within(pairing.held[demand], line):
                 break
         else:
             return i
-    return -1
+    return NO_LINE
 
 
-cdef bint decide(Negamax* search, Decision* decision, int fixed) noexcept nogil:
-    """Take the line's next option that works: a demand beside it, a later one, or a new one."""
+cdef bint cover_line(Negamax* search, Decision* decision) noexcept nogil:
+    """Cover a loose line in the next way that works. False if none is left.
+
+    The options are, in order: the backbone's demand before the line, the one after it, each demand
+    that was added since the backbone, and a new demand.
+    """
     cdef Pairing* pairing = &search.pairing
     cdef Cells shared, line = search.surveys[ATTACKER].gaps[decision.line]
-    cdef int demand
+    cdef int demand, option
     while True:
-        demand = decision.option - 2 + fixed
+        option = decision.option
         decision.option += 1
-        if demand < fixed:
-            demand += search.anchors[decision.line] + 2 - fixed
-            if demand == fixed:
-                continue
+        if option < NEARBY_OPTIONS:
+            demand = pairing.anchors[decision.line] + option
+            if demand == pairing.backbone:
+                continue  # The backbone has no demand after this line.
+        else:
+            demand = pairing.backbone + option - NEARBY_OPTIONS
         if demand > pairing.demands:
             return False
         decision.demand = demand
         if demand == pairing.demands:
-            decision.allowed = NO_CELLS
+            decision.before = NO_CELLS
             if add_demand(pairing, line):
                 return True
         else:
-            decision.allowed = pairing.allowed[demand]
-            shared = both(decision.allowed, line)
+            decision.before = pairing.allowed[demand]
+            shared = both(decision.before, line)
             if not several(shared):
                 continue
             if allow(pairing, demand, shared):
@@ -118,43 +144,67 @@ cdef bint decide(Negamax* search, Decision* decision, int fixed) noexcept nogil:
 
 
 cdef bint find_pairing(Negamax* search, int lines, Cells preferred) noexcept nogil:
-    """On success, `search.pairing.taken` has the pairs' cells: `preferred` ones where it can."""
+    """Whether the attacker's lines have a pairing. If so, `search.pairing.held` has its pairs.
+
+    They are made of `preferred` cells where there is a choice.
+    """
     cdef Pairing* pairing = &search.pairing
     cdef const Cells* gaps = search.surveys[ATTACKER].gaps
     cdef Decision* decision = search.decisions
-    cdef int i, fixed = 0, loose = 0
+    cdef int i, backbone = 0, loose = 0
     pairing.steps = 0
     for i in range(lines):
-        if fixed and several(both(gaps[i], pairing.allowed[fixed - 1])):
-            search.loose[loose], search.anchors[i] = i, fixed - 1
+        if backbone and several(both(gaps[i], pairing.allowed[backbone - 1])):
+            pairing.loose[loose], pairing.anchors[i] = i, backbone - 1
             loose += 1
-        elif 2 * fixed + 2 > size(search.surveys[ATTACKER].cells):
+        elif 2 * (backbone + 1) > size(search.surveys[ATTACKER].cells):
             return False
         else:
-            pairing.allowed[fixed] = gaps[i]
-            fixed += 1
-    pairing.demands, pairing.taken, pairing.preferred = 0, NO_CELLS, preferred
-    for i in range(fixed):
+            pairing.allowed[backbone] = gaps[i]
+            backbone += 1
+    pairing.backbone, pairing.demands = backbone, 0
+    pairing.taken, pairing.preferred = NO_CELLS, preferred
+    for i in range(backbone):
         if not add_demand(pairing, pairing.allowed[i]):
             return False
     while pairing.steps < PAIRING_STEPS + loose:
         pairing.steps += 1
         if pairing.steps % STEPS_PER_NODE == 0 and not spend_node(&search.meter):
             return False
-        i = bare_line(search, loose, fixed)
-        if i < 0:
+        i = uncovered_line(search, loose)
+        if i == NO_LINE:
+            if DEBUG_BUILD:
+                invariant(pairing_is_ok(search, lines), "a pairing covers every line")
             return True
-        decision.line, decision.option = search.loose[i], 0
-        if not decide(search, decision, fixed):
-            # What was hard once is likely to be hard again, so it goes to the front.
-            memmove(search.loose + 1, search.loose, i * sizeof(uint16_t))
-            search.loose[0] = decision.line
+        decision.line, decision.option = pairing.loose[i], 0
+        if not cover_line(search, decision):
+            # A line that was hard once is likely to be hard again, so it goes to the front.
+            memmove(pairing.loose + 1, pairing.loose, i * sizeof(uint16_t))
+            pairing.loose[0] = decision.line
             while True:
                 if decision == search.decisions:
                     return False
                 decision -= 1
                 take_back(pairing, decision)
-                if decide(search, decision, fixed):
+                if cover_line(search, decision):
                     break
         decision += 1
     return False
+
+
+cdef inline bint pairing_is_ok(const Negamax* search, int lines) noexcept nogil:
+    """For debug builds: whether the pairs are disjoint, and each line holds one."""
+    cdef const Pairing* pairing = &search.pairing
+    cdef Cells taken = NO_CELLS
+    cdef int i, demand
+    for demand in range(pairing.demands):
+        if size(pairing.held[demand]) != 2 or some(both(taken, pairing.held[demand])):
+            return False
+        taken = either(taken, pairing.held[demand])
+    for i in range(lines):
+        for demand in range(pairing.demands):
+            if within(pairing.held[demand], search.surveys[ATTACKER].gaps[i]):
+                break
+        else:
+            return False
+    return within(taken, pairing.taken)

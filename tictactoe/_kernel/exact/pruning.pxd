@@ -1,19 +1,20 @@
-# The solver's pruning rules. Each can be turned off, so that tests can try it alone.
+# The exact search's pruning rules. Each can be turned off, so that tests can try it alone against
+# plain search. Its proof stands beside its code, in the file named here.
 
 cpdef enum Pruning:
-    SUBSUMPTION = 1
-    FORKS = 2
-    TWINS = 4
-    POTENTIAL = 8
-    PAIRING = 16
-    PARTS = 32
-    FREE_THREAT = 64
-    DOMINATION = 128
-    SYMMETRY = 256
-    ZONES = 512
-    TABLE = 1024
-    DEADLINE = 2048
+    SUBSUMPTION = 1    # lines.pxi
+    FORKS = 2          # theorems.pxi
+    TWINS = 4          # theorems.pxi
+    POTENTIAL = 8      # theorems.pxi
+    PAIRING = 16       # pairing.pxi
+    PARTS = 32         # theorems.pxi
+    FREE_THREAT = 64   # theorems.pxi
+    DOMINATION = 128   # theorems.pxi
+    SYMMETRY = 256     # zones.pxi
+    ZONES = 512        # zones.pxi
+    TABLE = 1024       # keys.pxi
+    DEADLINE = 2048    # negamax.pxi
 
 cdef enum:
-    RULE_COUNT = 12
-    ALL_RULES = (1 << RULE_COUNT) - 1
+    PRUNING_RULES = 12
+    ALL_PRUNING = (1 << PRUNING_RULES) - 1

@@ -1,1 +1,1 @@
-"""Exports `Pruning`, which rules.pxd declares."""
+"""Exports `Pruning`, which pruning.pxd declares, to the tests."""

@@ -1,52 +1,73 @@
 # The rules that settle a node without search, or cut its moves. Each says why it is sound.
-# They read the surveys, so they run only while the node is being examined.
+#
+# They read the surveys, so they run only while the node is being examined. All of them may assume
+# that neither side can win at once.
+from libc.string cimport memset
+
+from ..base.sets cimport first, several
+from .pruning cimport DOMINATION, FORKS, TWINS
+from .tuning cimport TWIN_LINES
+
+cdef enum:
+    FULL_LINE = 1 << MAX_SIDE  # The potential of a full line. So that of an empty one is whole.
 
 
 cdef bint wins_by_fork(Negamax* search, Node* node) noexcept nogil:
-    """Two winning cells cannot both be blocked. The other side must have no win at once."""
+    """Whether the mover has a fork, a move that makes two winning cells. `node.move` gets it.
+
+    The opponent has no win at once, and can block only one of the two.
+    """
     cdef Cells wins, forks = search.surveys[node.mover].forks
     while some(forks):
         node.move = take_bit(&forks)
-        wins = partners(search, node, node.mover, node.move)
-        if several(wins):
+        wins = wins_after(search, node, node.mover, node.move)
+        if several(wins):  # Two lines with the very same gaps make only one.
             node.zone = plus(wins, node.move)
-            secure(search, node, node.mover ^ 1, 2)
-            note(search, FORKS)
+            keep_gaps(search, node, node.mover ^ 1, 2)
+            count_firing(search, FORKS)
             return True
     return False
 
 
 cdef void answer_forks(Negamax* search, Node* node) noexcept nogil:
-    """A move that leaves a fork whole, and threatens nothing itself, loses to that fork."""
-    cdef Cells fork, answers = node.untried, forks = search.surveys[node.mover ^ 1].forks
+    """If the opponent has a fork, keep only the moves that stop it or that threaten to win.
+
+    After any other move the opponent plays the fork and wins. A fork with two winning cells is
+    stopped by taking its own cell or either of those. One with more is stopped only on its cell.
+    """
+    cdef Cells fork, stoppers = node.untried, forks = search.surveys[node.mover ^ 1].forks
     cdef Bit cell
     while some(forks):
         cell = take_bit(&forks)
-        fork = plus(partners(search, node, node.mover ^ 1, cell), cell)
-        if size(fork) > 2:
+        fork = plus(wins_after(search, node, node.mover ^ 1, cell), cell)
+        if size(fork) >= 3:
             node.zone = either(node.zone, fork)
-            answers = both(answers, fork if size(fork) == 3 else plus(NO_CELLS, cell))
+            stoppers = both(stoppers, fork if size(fork) == 3 else plus(NO_CELLS, cell))
     if some(node.zone):
-        node.untried = either(answers, search.surveys[node.mover].halves)
-        secure(search, node, node.mover, 3)
-        note(search, FORKS)
+        node.untried = either(stoppers, search.surveys[node.mover].threats)
+        keep_gaps(search, node, node.mover, 3)
+        count_firing(search, FORKS)
 
 
 cdef bint remove_twins(Negamax* search, Node* node) noexcept nogil:
-    """Drop the attacker's lines through two cells that lie on just the same lines.
+    """Drop the attacker's lines through twins: two cells that lie on just the same lines.
 
-    The defender answers one twin with the other. No other line of either side passes through
-    them, so that exchange changes nothing else.
+    The defender can answer one twin with the other, so none of those lines is ever filled. No other
+    line of either side passes through the twins, so that exchange changes nothing else. The game
+    is therefore the same without them. Returns whether any line was dropped.
+
+    The lines through twins are neighbours in the list. A cell lies on just the n lines from i to j
+    if it is on each of them, and is not on more than n lines in all.
     """
     cdef Survey* survey = &search.surveys[ATTACKER]
-    cdef Cells more_than[TWIN_LINES + 1]  # The cells on more than so many lines.
+    cdef Cells more_than[TWIN_LINES + 1]  # The cells on more than n lines, or on a defender's.
     cdef Cells shared, twins, paired = NO_CELLS
-    cdef int i, j, kept = 0, count = node.counts[ATTACKER]
-    for j in range(TWIN_LINES + 1):
-        more_than[j] = search.surveys[DEFENDER].cells
+    cdef int i, j, n, kept = 0, count = node.counts[ATTACKER]
+    for n in range(TWIN_LINES + 1):
+        more_than[n] = search.surveys[DEFENDER].cells
     for i in range(count):
-        for j in range(TWIN_LINES, 0, -1):
-            more_than[j] = either(more_than[j], both(more_than[j - 1], survey.gaps[i]))
+        for n in range(TWIN_LINES, 0, -1):
+            more_than[n] = either(more_than[n], both(more_than[n - 1], survey.gaps[i]))
         more_than[0] = either(more_than[0], survey.gaps[i])
     i = 0
     while i < count:
@@ -66,42 +87,48 @@ cdef bint remove_twins(Negamax* search, Node* node) noexcept nogil:
         i += 1
     if kept == count:
         return False
-    node.paired, node.counts[ATTACKER] = either(node.paired, paired), kept
+    node.twins, node.counts[ATTACKER] = either(node.twins, paired), kept
     sum_up(search, node, ATTACKER)
-    note(search, TWINS)
+    count_firing(search, TWINS)
     return True
 
 
 cdef bint potential_is_low(Negamax* search, Node* node) noexcept nogil:
-    """Erdős and Selfridge: let each of the attacker's lines weigh 2 ** -gaps, so a full one 1.
+    """Whether the defender succeeds by the theorem of Erdős and Selfridge.
 
-    A defender who takes the heaviest cell removes as much as the attacker can then add. So a sum
-    under 1 at the defender's turn stays so. An attacker to move first adds the heaviest cell.
+    Give each of the attacker's lines a potential of 2 ** -gaps, so that a full one has 1, and each
+    cell the potential of the lines through it. The attacker's move adds its cell's potential to the
+    total, and the defender's takes its cell's away. A defender who takes the highest cell, which
+    `node.move` gets, therefore removes at least as much as the attacker can add next. So a total
+    under 1 at the defender's turn stays under 1, and no line is ever filled.
     """
     cdef const Survey* survey = &search.surveys[ATTACKER]
+    cdef int* potentials = node.weights  # It is free until the moves are ordered.
     cdef Cells cells
-    cdef int i, heaviest = 0, total = 0
+    cdef int i, highest = 0, total = 0
     cdef Bit cell
     for i in range(node.counts[ATTACKER]):
-        total += ONE >> survey.sizes[i]
-    if total >= ONE:
+        total += FULL_LINE >> survey.sizes[i]
+    if total >= FULL_LINE:
         return False
-    memset(node.weights, 0, search.graph.width * sizeof(int))
+    memset(potentials, 0, search.graph.width * sizeof(int))
     for i in range(node.counts[ATTACKER]):
         cells = survey.gaps[i]
         while some(cells):
             cell = take_bit(&cells)
-            node.weights[cell] += ONE >> survey.sizes[i]
-            if node.weights[cell] > heaviest:
-                heaviest, node.move = node.weights[cell], cell
-    return node.mover == DEFENDER or total + heaviest < ONE
+            potentials[cell] += FULL_LINE >> survey.sizes[i]
+            if potentials[cell] > highest:
+                highest, node.move = potentials[cell], cell
+    return node.mover == DEFENDER or total + highest < FULL_LINE
 
 
 cdef bint falls_apart(Negamax* search, Node* node) noexcept nogil:
-    """Whether the attacker's lines form parts that share no cell; `untried` gets one of them.
+    """Whether the attacker's lines form two parts that share no cell. `untried` gets one part.
 
-    With the attacker to move and no lines of the defender's, the defender answers in the part that
-    was played in, and so holds if each part holds. A win in one part is a win in the whole.
+    The attacker must be to move, and the defender have no line. Then the attacker wins the whole
+    just if there is a win in one part. For a win in a part needs no cell outside it, and nothing
+    outside can force a reply. And if each part holds, the defender always answers in the part that
+    the attacker has just played in, and so holds them both.
     """
     cdef const Survey* survey = &search.surveys[ATTACKER]
     cdef Cells before = NO_CELLS, part = survey.gaps[0]
@@ -116,52 +143,35 @@ cdef bint falls_apart(Negamax* search, Node* node) noexcept nogil:
     return True
 
 
-cdef void weigh_cells(Negamax* search, Node* node) noexcept nogil:
-    """Fill `weights`, which only order the moves, and `common`."""
-    cdef const Survey* survey
-    cdef Cells line, cells = either(search.surveys[ATTACKER].cells, search.surveys[DEFENDER].cells)
-    cdef int i, role, weight
-    cdef Bit cell
-    while some(cells):
-        cell = take_bit(&cells)
-        node.weights[cell], search.common[cell] = search.graph.centrality[cell], ALL_CELLS
-    for role in range(2):
-        survey = &search.surveys[role]
-        for i in range(node.counts[role]):
-            cells = line = survey.gaps[i]
-            weight = WORTH[node.mover][role][survey.sizes[i]]
-            while some(cells):
-                cell = take_bit(&cells)
-                node.weights[cell] += weight
-                search.common[cell] = both(search.common[cell], line)
-
-
 cdef bint has_free_threat(Negamax* search, Node* node) noexcept nogil:
-    """Find an attacker's line of two gaps, one of which is on no other line, to play the other.
+    """Whether the attacker has a line of two gaps, a and b, where b is on no line without a.
 
-    The block then costs the attacker nothing and gives the defender nothing. If the defender holds
-    after that exchange, the defender holds before it too, by pairing the two cells.
+    Then the attacker may as well play a, which `node.move` gets, and force the block on b. If the
+    attacker wins after that exchange, it was a win. If the defender holds after it, the defender
+    holds now too, by answering either of a and b with the other: the attacker gets a at best, and
+    b is of no use to either side. This spends a move, so it is not for a game with a deadline.
     """
-    cdef const Survey* survey = &search.surveys[ATTACKER]
-    cdef Cells line, lonely = without(survey.halves, search.surveys[DEFENDER].cells)
-    cdef Bit cell
-    while some(lonely):
-        cell = take_bit(&lonely)
-        # Every line through `cell` holds the whole of this one, so it is this one, or idle.
-        line = search.common[cell]
+    cdef Cells blocks = without(search.surveys[ATTACKER].threats, search.surveys[DEFENDER].cells)
+    cdef Cells line
+    cdef Bit block
+    while some(blocks):
+        block = take_bit(&blocks)
+        line = search.common[block]  # At most the two gaps, since one of its lines has no more.
         if several(line):
-            node.move, node.zone = first(minus(line, cell)), line
+            node.move, node.zone = first(minus(line, block)), line
             return True
     return False
 
 
-cdef void find_dominated(Negamax* search, Node* node, Cells live) noexcept nogil:
-    """A cell is no better than another that lies on all of its lines, those of both sides.
+cdef void find_dominated(Negamax* search, Node* node) noexcept nogil:
+    """Mark each cell a for which some other cell b lies on all of a's lines, those of both sides.
 
-    Swapping the two cells turns any strategy that starts with the first into one that starts
-    with the second. Of cells on just the same lines, the lowest stays.
+    Then b is at least as good a move. Take any strategy that starts with a, and swap the two cells
+    throughout. The mover gets b in place of a, which serves every line that a served. The opponent
+    can get a in place of b, which is no better, since the mover's b has killed every line through
+    it. Of cells that lie on just the same lines the lowest stays, so that one of them is tried.
     """
-    cdef Cells others
+    cdef Cells others, live = live_cells(search)
     cdef Bit cell, other
     while some(live):
         cell = take_bit(&live)
@@ -171,39 +181,5 @@ cdef void find_dominated(Negamax* search, Node* node, Cells live) noexcept nogil
             if other < cell or not has_bit(&search.common[other], cell):
                 add_bit(&node.dominated, cell)
                 node.dominators[cell] = other
-                note(search, DOMINATION)
+                count_firing(search, DOMINATION)
                 break
-
-
-cdef void add_dominators(Node* node) noexcept nogil:
-    """The swap that stands in for a dominated move needs the better cell to be empty."""
-    cdef Cells skipped = node.untried
-    cdef Bit cell
-    while some(skipped):
-        cell = take_bit(&skipped)
-        while has_bit(&node.dominated, cell):
-            cell = node.dominators[cell]
-        add_bit(&node.zone, cell)
-
-
-cdef void rule_out(Negamax* search, Node* node, Cells zone) noexcept nogil:
-    """The move being tried has failed, to a proof with this zone.
-
-    That proof survives the mover having every cell outside its zone, so it refutes every move
-    there. Where the node is its own mirror image, the proof's image refutes as many again.
-    """
-    cdef Cells spared = minus(node.empty, node.move)
-    cdef int symmetry
-    node.zone = either(node.zone, zone)
-    if uses(search, ZONES) and node.deadline == NO_DEADLINE:
-        if not within(both(spared, node.untried), zone):
-            note(search, ZONES)
-        spared = zone
-    node.untried = both(node.untried, spared)
-    for symmetry in range(search.graph.symmetries if node.symmetries else 0):
-        if node.symmetries >> symmetry & 1:
-            node.untried = without(
-                node.untried, image_of(search, symmetry, without(node.empty, spared))
-            )
-            node.zone = either(node.zone, both(node.empty, image_of(search, symmetry, zone)))
-            note(search, SYMMETRY)

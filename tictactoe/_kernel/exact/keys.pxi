@@ -1,0 +1,75 @@
+# The exact search's use of the transposition table.
+#
+# A node's key is made from two sets of cells, one for each role: all the live cells, and that
+# role's stones on its live lines. Dead cells and dead stones are left out, so many positions share
+# a key. Those are all the same game, for this reason. The two sets show which cells are live (they
+# are in both) and whose each stone is. So they give each role's lines: the windows that lie wholly
+# inside its set. That finds all the lines that the node has. It may find others too, but only ones
+# that `survey_lines` has dropped as subsumed or too slow, and those never change the result.
+#
+# On a board of up to 36 cells the key loses nothing. It is these 95 bits, with the low word passed
+# through a mixing function that can be undone:
+#
+#     low    | defender's set, first 28 bits | attacker's set: 36 |
+#     high   | shape: 13 | deadline: 8 | no defender's lines: 1 | mover: 1 | defender's last 8 |
+#
+# An entry's data is the first word of the node's zone. Its priority is also its result:
+#
+#     priority   | the nodes that it took, at least 1 | the role that succeeds: 1 bit |
+from libc.stdint cimport uint64_t
+
+from ..base.bitboard cimport word_count
+from ..base.hashing cimport extended, mix
+from ..base.table cimport Entry, probe, store
+from .line_game cimport LOSSLESS_CELLS
+from .pruning cimport TABLE
+from .tuning cimport SYMMETRY_PLIES
+
+cdef enum:
+    NO_PAIRING_PRIORITY = 1  # Below that of any result. It says only that no pairing was found.
+    MAX_WORK = 1 << 30
+
+
+cdef void identify(Negamax* search, Node* node) noexcept nogil:
+    """Set the node's key and its symmetries."""
+    cdef const Hypergraph* graph = search.graph
+    cdef Cells attacker = either(live_cells(search), search.surveys[ATTACKER].covered)
+    cdef Cells defender = either(live_cells(search), search.surveys[DEFENDER].covered)
+    cdef uint64_t state = node.mover | ((node.counts[DEFENDER] == 0) << 1) | (node.deadline << 2)
+    cdef uint64_t low, high
+    cdef int i
+    if graph.has_lossless_keys:
+        low = attacker.words[0] | (defender.words[0] << LOSSLESS_CELLS)
+        high = (defender.words[0] >> 28) | (state << 8) | (<uint64_t>graph.shape << 18)
+        node.key.low, node.key.high = mix(low ^ mix(high)), high << 32
+    else:
+        node.key = extended(graph.key, state)
+        for i in range(word_count(&attacker)):
+            node.key = extended(extended(node.key, attacker.words[i]), defender.words[i])
+    node.symmetries = 0
+    if uses(search, SYMMETRY) and node - search.path < SYMMETRY_PLIES:
+        for i in range(graph.symmetries):
+            if within(image_of(search, i, attacker), attacker):
+                node.symmetries |= within(image_of(search, i, defender), defender) << i
+
+
+cdef int recall(Negamax* search, Node* node) noexcept nogil:
+    """The node's result according to the table. A settled one comes with its zone."""
+    cdef Entry entry
+    if not probe(search.table, node.key, &entry):
+        return UNSETTLED
+    if entry.priority == NO_PAIRING_PRIORITY:
+        return UNPAIRABLE
+    node.zone = node.empty  # For the words that were not stored. A larger zone is always safe.
+    node.zone.words[0] = entry.data
+    count_firing(search, TABLE)
+    return entry.priority & 1
+
+
+cdef void remember(Negamax* search, const Node* node, int result) noexcept nogil:
+    cdef int64_t work = min(search.nodes - node.entered + 1, MAX_WORK)
+    store(search.table, &search.meter, node.key, node.zone.words[0], (work << 1) | result)
+
+
+cdef void remember_no_pairing(Negamax* search, const Node* node) noexcept nogil:
+    store(search.table, &search.meter, node.key, 0, NO_PAIRING_PRIORITY)

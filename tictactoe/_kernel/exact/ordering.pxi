@@ -1,0 +1,173 @@
+# Which move is tried next, for how long, and by which thread. Nothing here can change a result.
+#
+# Moves are ordered by weight: a cell is heavy if it lies on many lines with few gaps. The attacker
+# must usually be refuted on every move, so those are simply searched in turn. The defender needs
+# only one move that holds, but its proof may be thousands of times larger than that of the next.
+# So the defender's moves are tried in rounds. Each gets an allowance of nodes, and is postponed
+# when that runs out; the next round allows more. The table keeps what an abandoned try has settled.
+#
+# Threads search the same tree and share the table. Each counts itself in on the move that it is
+# searching, and puts off a move that another thread is on until it has no other.
+from ..base.platform cimport atomic_add, atomic_read
+from ..base.table cimport busy_counter
+from .tuning cimport (
+    ALLOWANCE_GROWTH,
+    ALLOWANCE_SHIFT,
+    ATTACK_DECAY,
+    DEFENCE_DECAY,
+    FIRST_ALLOWANCE,
+    FIRST_ROUND_MOVES,
+    TWO_GAP_WEIGHT,
+)
+
+cdef enum:
+    # To find the heaviest cell without a branch, each is packed as | weight | LAST_CELL - cell |.
+    CELL_BITS = 9
+    LAST_CELL = (1 << CELL_BITS) - 1
+    MAX_WEIGHT = 1 << 21
+
+cdef int64_t NO_CUTOFF = 1LL << 62
+cdef int64_t MAX_ALLOWANCE = 1LL << 46
+
+# What a line adds to the weight of each of its gaps: by the mover, the line's owner, and its gaps.
+cdef int LINE_WEIGHTS[2][2][MAX_SIDE + 1]
+
+
+cdef void fill_line_weights(int mover, double decay) noexcept:
+    cdef int owner, gaps
+    for owner in range(2):
+        for gaps in range(2, MAX_SIDE + 1):
+            LINE_WEIGHTS[mover][owner][gaps] = 1 + <int>(
+                (TWO_GAP_WEIGHT >> owner) / decay ** <double>(gaps - 2)
+            )
+
+
+fill_line_weights(ATTACKER, <int>ATTACK_DECAY / 100.0)
+fill_line_weights(DEFENDER, <int>DEFENCE_DECAY / 100.0)
+
+
+cdef void weigh_cells(Negamax* search, Node* node) noexcept nogil:
+    """Fill `node.weights`, and in the same pass over the lines `search.common`."""
+    cdef const Survey* survey
+    cdef Cells line, cells = live_cells(search)
+    cdef int i, role, weight
+    cdef Bit cell
+    while some(cells):
+        cell = take_bit(&cells)
+        node.weights[cell], search.common[cell] = search.graph.centrality[cell], ALL_CELLS
+    for role in range(2):
+        survey = &search.surveys[role]
+        for i in range(node.counts[role]):
+            cells = line = survey.gaps[i]
+            weight = LINE_WEIGHTS[node.mover][role][survey.sizes[i]]
+            while some(cells):
+                cell = take_bit(&cells)
+                node.weights[cell] += weight
+                search.common[cell] = both(search.common[cell], line)
+
+
+cdef inline Cells preferred_for_pairs(const Negamax* search, const Node* node) noexcept nogil:
+    """The cells that the attacker need not try any more, at the nearest choice above this node.
+
+    A pairing's zone is its pairs. The fewer untried moves it has, the more of them it refutes.
+    """
+    while node != search.path:
+        node -= 1
+        if node.plan == CHOICE and node.mover == ATTACKER:
+            return either(without(node.empty, node.untried), node.dominated)
+    return NO_CELLS
+
+
+cdef int choose_move(Negamax* search, Node* node) noexcept nogil:
+    """Set the next move and its cutoff, and return UNSETTLED. With none left, the mover fails."""
+    cdef Cells left = without(node.untried, node.dominated)
+    cdef int tried_in_round = size(both(left, node.postponed))
+    cdef int64_t allowance = node.allowance >> min(62, ALLOWANCE_SHIFT * tried_in_round)
+    cdef bint is_round_over = (
+        tried_in_round >= FIRST_ROUND_MOVES if is_first_round(node) else allowance < 2
+    )
+    if not some(left):
+        add_dominators(node)
+        return node.mover ^ 1
+    if is_round_over or within(left, node.postponed):
+        allowance = max(min(node.allowance, MAX_ALLOWANCE) * ALLOWANCE_GROWTH, FIRST_ALLOWANCE)
+        node.allowance, node.postponed = allowance, NO_CELLS
+    node.cutoff = NO_CUTOFF
+    if node.mover == DEFENDER and several(left):
+        node.cutoff = search.nodes + max(allowance, 1)
+    take_up_move(search, node, without(left, node.postponed))
+    return UNSETTLED
+
+
+cdef inline bint is_first_round(const Node* node) noexcept nogil:
+    """In the first round a move gets one node, which shows whether a theorem settles it."""
+    return node.allowance == 1
+
+
+cdef inline Bit heaviest(const Node* node, Cells cells) noexcept nogil:
+    """Of equal cells, the lowest."""
+    cdef int best = 0
+    cdef Bit cell
+    while some(cells):
+        cell = take_bit(&cells)
+        best = max(best, (min(node.weights[cell], MAX_WEIGHT) << CELL_BITS) | (LAST_CELL - cell))
+    return LAST_CELL - (best & LAST_CELL)
+
+
+cdef void take_up_move(Negamax* search, Node* node, Cells left) noexcept nogil:
+    """Set `node.move` to the heaviest of `left` that no other thread is on, if there is one."""
+    # The defender's best move often holds, so the threads share it until a move has failed.
+    cdef bint stay_together = node.mover == DEFENDER and not node.has_failed
+    while True:
+        node.move = heaviest(
+            node, left if within(left, node.deferred) else without(left, node.deferred)
+        )
+        if search.graph.busy == NULL:
+            return
+        node.busy = busy_counter(search.graph.busy, node.key, least_image(search, node))
+        if stay_together or has_bit(&node.deferred, node.move) or not atomic_read(node.busy):
+            atomic_add(node.busy, 1)
+            return
+        add_bit(&node.deferred, node.move)
+
+
+cdef Bit least_image(const Negamax* search, const Node* node) noexcept nogil:
+    """The same cell for `node.move` as for its mirror images, which are the same work."""
+    cdef int symmetry
+    cdef Bit least = node.move
+    for symmetry in range(search.graph.symmetries):
+        if (node.symmetries >> symmetry) & 1:
+            least = min(least, search.graph.images[symmetry][node.move])
+    return least
+
+
+cdef inline void leave_move(Node* node) noexcept nogil:
+    if node.busy != NULL:
+        atomic_add(node.busy, -1)
+        node.busy = NULL
+
+
+cdef Node* postpone(Negamax* search, Node* node) noexcept nogil:
+    """Go up to the node whose move has used up its allowance, choose another, and return it."""
+    leave_move(node)
+    while search.nodes >= node.cutoff_above:
+        node -= 1
+        leave_move(node)
+    add_bit(&node.postponed, node.move)
+    choose_move(search, node)
+    return node
+
+
+cdef int catch_up(Negamax* search) noexcept nogil:
+    """If another thread has settled a node on the path, go up to it and return its result."""
+    cdef Node* node = search.path + 1
+    cdef int result
+    while node < search.node:
+        result = recall(search, node) if node.is_keyed else UNSETTLED
+        if result >= 0:
+            while search.node != node:
+                search.node -= 1
+                leave_move(search.node)
+            return result
+        node += 1
+    return UNSETTLED
