@@ -1,4 +1,4 @@
-"""Fits the evaluation and the move priors that `_kernel/judgement.pxd` describes."""
+"""Fits the evaluation and the move priors that `_kernel/network/evaluator.pxd` describes."""
 
 import itertools
 
@@ -6,9 +6,11 @@ import numpy as np
 import scipy.sparse as sparse
 
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE
+from tictactoe._kernel.network.weights import FORMAT
 from tictactoe._kernel.tactics.shapes import list_combinations
 
-WIDTH, OFFSETS, UNIT = 16, 6, 256
+_, OFFSETS, WIDTH = FORMAT.sizes
+UNIT = 256  # Of the vectors and the priors, which are stored as integers.
 FIRST_TWO, TWO_FOURS = 2, 9  # The first shape with a stone in it; the threat that needs an answer.
 COMBINATIONS = list_combinations()
 COUNT = len(COMBINATIONS)
@@ -174,4 +176,5 @@ def to_bytes(net, priors):
     floats = ["first_bias", "second", "second_bias", "last", "shortcut", "last_bias"]
     vectors = np.hstack(np.split(vectors_of(net), 2))
     integers = np.round(UNIT * np.concatenate([vectors.ravel(), priors])).astype("<i2")
-    return b"".join(net[name].astype("<f4").tobytes() for name in floats) + integers.tobytes()
+    numbers = b"".join(net[name].astype("<f4").tobytes() for name in floats) + integers.tobytes()
+    return FORMAT.pack(numbers)

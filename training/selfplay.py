@@ -8,7 +8,7 @@ from tictactoe import Board
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
-from tictactoe._kernel.network.weights import Weights
+from tictactoe._kernel.network.weights import Weights, inputs
 
 MAX_PLIES = 140
 MAX_CHOICES = 64
@@ -51,7 +51,7 @@ def play_game(weights, nodes, rng):
             continue
         search.run(Limits(nodes=nodes))
         row = np.zeros((), POSITION)
-        row["combinations"] = np.frombuffer(search.combinations(), np.uint16).reshape(2, 400)
+        row["combinations"] = np.frombuffer(inputs(board._snapshot()), np.uint16).reshape(2, 400)
         row["choices"] = (search.choices + [NO_MOVE] * MAX_CHOICES)[:MAX_CHOICES]
         row["recent"] = board.moves[:-3:-1]
         row["cols"], row["score"] = board.cols, search.score

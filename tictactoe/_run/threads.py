@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,18 +10,14 @@ from typing import Protocol
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.network.weights import Weights
 from . import checks
 
 FREE_THREADS = 8  # So many fit in the 50 MB that a search may use beside its table.
 MB_PER_THREAD = 4
-FITTED_K = 5
-
-_weights: dict[bool, Weights] = {}
 
 
 class Runner(Protocol):
-    def run(self, limits: Limits, thread: int = 0) -> object: ...
+    def run(self, limits: Limits, thread: int = 0) -> Outcome: ...
 
 
 class Resources:
@@ -49,18 +44,14 @@ class Resources:
             self._busy.release()
 
 
-def _answer(result: object) -> bool:
-    return result is not None and result is not Outcome.PAUSED
-
-
 def run_together(runners: Sequence[Runner], limits: Limits) -> int | None:
     """Run each on a thread until the slice ends, or one has an answer; return its index."""
     if len(runners) == 1:
-        return 0 if _answer(runners[0].run(limits)) else None
+        return None if runners[0].run(limits) is Outcome.PAUSED else 0
     finished: list[int] = []
 
     def work(thread: int) -> None:
-        if _answer(runners[thread].run(limits, thread)):
+        if runners[thread].run(limits, thread) is not Outcome.PAUSED:
             finished.append(thread)
             limits.end_slice()
 
@@ -88,17 +79,3 @@ def _despite_interrupts(steps: Iterator[Callable[[], None]]) -> None:
             step()
     if interrupt is not None:
         raise interrupt
-
-
-def weights_for(k: int) -> Weights:
-    fitted = k >= FITTED_K
-    if fitted not in _weights:
-        _weights[fitted] = _read_weights() if fitted else Weights()
-    return _weights[fitted]
-
-
-def _read_weights() -> Weights:
-    with open(
-        os.path.join(os.path.dirname(__file__), "../engine/weights/freestyle.bin"), "rb"
-    ) as file:
-        return Weights(file.read())

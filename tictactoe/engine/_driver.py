@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.limits import Limits
+from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._run.threads import run_together, weights_for
+from .._kernel.threats.short_wins import ShortWinSearch
+from .._run.threads import run_together
 from ..board import Board
 from ..results import SearchResult
+from ..solver._priors import priors_for, weights_for
 from ..solver._proof import NARROW, ExactProver, Proof, Tables, after
 from ._levels import Level, glance
 
@@ -74,13 +77,19 @@ class Driver:
 
     def play_at_level(self, level: Level, depth: int) -> SearchResult:
         if self.rng.random() < level.blunder_rate:
-            return self.result(glance(self.main.instincts(level.defence_weight), self.rng))
+            return self.result(
+                glance(
+                    priors_for(self.board.k).glance(self.board._snapshot(), level.defence_weight),
+                    self.rng,
+                )
+            )
         self.deepen(min(depth, level.depth), level.nodes)
         return self.result()
 
     def play_pente(self, depth: int, hurry: bool) -> SearchResult:
         limits, main = self.limits, self.main
         unsettled = list(PENTE_PLIES)
+        prover = ShortWinSearch(self.board._snapshot(), priors_for(self.board.k))
         for target in range(1, depth + 1):
             if limits.reached or (hurry and len(main.choices) == 1):
                 break
@@ -92,10 +101,10 @@ class Driver:
                 horizons, nodes = [*unsettled, WIN_SCORE - main.score], limits.nodes + LEAST_PROOF
             for plies in horizons:
                 limits.begin_slice(nodes // (1 if main.score > PROMISING_SCORE else 4) + 100)
-                move, finished = main.prove_pente(limits, plies)
-                if move is not None:
-                    return self.result(move, 1)
-                if finished and plies in unsettled:
+                outcome = prover.run(limits, plies)
+                if outcome is Outcome.PROVEN:
+                    return self.result(prover.move, 1)
+                if outcome is Outcome.INCONCLUSIVE and plies in unsettled:
                     unsettled.remove(plies)
         return self.result()
 

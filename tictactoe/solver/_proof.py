@@ -15,9 +15,10 @@ from .._kernel.base.table import TableMemory
 from .._kernel.exact import narrow, wide
 from .._kernel.exact.line_game import LineGame
 from .._kernel.threats.dfpn import ThreatSearch
-from .._run.threads import run_together, weights_for
+from .._run.threads import run_together
 from .._text.notation import GameT
 from ..board import Board
+from ._priors import weights_for
 
 NARROW = 64  # The most cells that the one-word search takes.
 FIRST_TURN = 512  # In nodes.
@@ -94,7 +95,7 @@ class Portfolio:
             ]
         limits.begin_slice(nodes)
         index = run_together(self.threats, limits)
-        if index is not None and self.threats[index].run(limits):
+        if index is not None and self.threats[index].run(limits) is Outcome.PROVEN:
             self.wins, self.move = True, self.threats[index].move
         elif index is not None:
             self.threats = []

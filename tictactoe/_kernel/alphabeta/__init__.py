@@ -1,1 +1,9 @@
-"""The alpha-beta search of the engine. Its scores are opinions, never proofs."""
+"""The engine's alpha-beta search. Its scores are opinions: nothing here counts as a proof.
+
+search     iterative deepening at the root, and the class that Python calls
+pvs        principal-variation search, below the root
+ordering   which moves a node looks at, and in what order
+vcf        the wins by fours alone that a leaf looks for
+state      what one thread keeps
+tuning     the tuned numbers
+"""

@@ -1,99 +1,74 @@
-"""The engine's search: iterative deepening on a clock."""
+"""Iterative deepening at the root, and the class that Python calls.
+
+The root is searched one ply deeper each time, best move first, so that there is always an answer
+when the clock runs out. Each depth starts with an aspiration window round the last score, which is
+widened until the new score falls inside it.
+"""
 
 cimport cython
-from libc.math cimport exp, log
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport abs, free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from ..base.bitboard cimport *
-from ..game.geometry cimport *
-from ..base.hashing cimport *
-from ..network.weights cimport *
-from ..base.limits cimport Limits, spend_node
-from ..tactics.patterns cimport *
-from ..game.pente cimport *
-from ..base.platform cimport atomic_add, atomic_read, count_bits
-from ..game.position cimport *
-from ..tactics.shapes cimport *
+from ..base.bitboard cimport NO_BIT, Bit, Bitboard, any_bit, keep_only
+from ..base.hashing cimport random_below, same_key
+from ..base.limits cimport Limits
+from ..base.scores cimport DECISIVE, INFINITE, MAX_ORDINARY, WIN
+from ..base.table cimport TableMemory
+from ..game.geometry cimport MAX_CELLS, Geometry
+from ..game.moves cimport has_captures, legal_bits
+from ..game.position cimport is_blank, is_finished
+from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
-from ..base.table cimport Entry, TableMemory, busy_counter, prefetch_entry, probe, store
-from ..network.walk cimport *
+from ..network.evaluator cimport refresh, value
+from ..network.weights cimport Weights
+from ..tactics.ladder cimport CAN_WIN, MUST_DEFEND, UNFORCED, Rung, forced_moves, rung_of
+from ..tactics.nearby cimport natural_moves
+from ..tactics.patterns cimport MAX_PLY, Patterns, add_at_least, key_of, load_patterns
+from ..tactics.ranking cimport RankedMove, Ranking, bit_of, prior_of, raise_prior, take_best
+from ..tactics.shapes cimport MAKES_FOUR, MAKES_TWO_FOURS
+from .ordering cimport candidates, order_moves
+from .pvs cimport is_busy, late_move_reduction, search_move
+from .state cimport Frame, Searcher, Variation, set_variation
+from .tuning cimport ASPIRATION_MARGIN, ASPIRATION_PLIES, PLY, ROOT_REDUCTION_PERCENT, TIE_BREAK
 
-include "captures.pxi"
-include "pvs.pxi"
+from ..base.outcome import Outcome
 
 cdef enum:
-    MAX_DEPTH = 64
-    NODES_BETWEEN_CLOCKS = 64
+    MAX_ITERATIONS = 64
+    NODES_PER_BATCH = 64
+    TWOS_NEED_K = 5  # With a shorter k, nearly every cell makes twos.
 
-DEEPEST = MAX_DEPTH
-DECISIVE_SCORE = DECISIVE
-WIN_SCORE = WIN
+NEEDS = <int>TACTICAL_GAME
+DEEPEST = <int>MAX_ITERATIONS
+DECISIVE_SCORE = <int>DECISIVE
+WIN_SCORE = <int>WIN
 
 cdef struct RootMove:
     Bit bit
-    int prior
-    int noise  # Added to its score: how weak levels misjudge.
-    bint done
+    int prior_gap  # How far its prior is below the best.
+    int noise      # Added to its score, which is how the weak levels misjudge.
+    bint is_searched
 
 cdef struct Root:
     int count
     RootMove moves[MAX_CELLS]  # The best so far comes first.
     int score
-    int depth                  # The last that was finished.
-    int line_length
-    short line[MAX_PLY]
+    int depth                  # In plies: the last that was finished.
+    Variation variation
 
 
-cdef int search_root(Worker* worker, Root* root, int alpha, int beta, int depth) noexcept nogil:
-    cdef Frame* frame = worker.frames
-    cdef RootMove move
-    cdef int i, j, turn, score, noise, reduction, best = -INFINITE
-    for i in range(root.count):
-        root.moves[i].done = False
-    # The second time round is for the moves that another thread was on.
-    for turn in range(2 * root.count):
-        i = turn % root.count
-        move = root.moves[i]
-        if move.done or (0 < turn == i and is_busy(worker, move.bit, depth * PLY)):
-            continue
-        move.done = root.moves[i].done = True
-        reduction = (
-            (max(0, -move.prior) * PRIOR_REDUCTION // PRIOR_UNIT)
-            + (LOGARITHM[i + 1] * LOGARITHM[depth] * LATE_REDUCTION >> 8)
-        ) * 3 // 4
-        noise = move.noise if abs(alpha) < DECISIVE else 0
-        score = search_move(
-            worker, frame, move.bit, alpha - noise, beta - noise, (depth - 1) * PLY, reduction, i == 0
-        )
-        if worker.meter.stopped:
-            break
-        if abs(score) < DECISIVE:
-            score += move.noise
-        best = max(best, score)
-        if score > alpha:
-            alpha = root.score = score
-            for j in range(i, 0, -1):
-                root.moves[j] = root.moves[j - 1]
-            root.moves[0] = move
-            extend_line(frame, move.bit)
-            root.line_length = frame.line_length
-            memcpy(root.line, frame.line, sizeof(root.line))
-        if score >= beta:
-            break
-    return best
-
-
-cdef void deepen(Worker* worker, Root* root, int last_depth) noexcept nogil:
+cdef void deepen(Searcher* searcher, Root* root, int last_depth) noexcept nogil:
+    """Search each depth up to `last_depth`, until the slice ends or the game looks decided."""
     cdef int depth, alpha, beta, score, margin
     while root.depth < last_depth:
-        depth = root.depth + 1
-        margin = WINDOW if depth > 3 and abs(root.score) < DECISIVE else INFINITE * 2
+        depth, margin = root.depth + 1, 2 * INFINITE
+        if depth >= ASPIRATION_PLIES and abs(root.score) < DECISIVE:
+            margin = ASPIRATION_MARGIN
         alpha, beta = max(root.score - margin, -INFINITE), min(root.score + margin, INFINITE)
         while True:
-            score = search_root(worker, root, alpha, beta, depth)
-            if worker.meter.stopped:
+            score = search_root(searcher, root, alpha, beta, depth)
+            if searcher.meter.stopped:
                 return
             if alpha < score < beta:
                 break
@@ -103,63 +78,110 @@ cdef void deepen(Worker* worker, Root* root, int last_depth) noexcept nogil:
             else:
                 beta = min(score + margin, INFINITE) if score < DECISIVE else INFINITE
         root.depth = depth
+        # A loss is believed only at a depth that reaches it, since a defence may have been pruned.
         if score >= DECISIVE or (score <= -DECISIVE and depth >= WIN + score):
             return
 
 
-cdef Bitboard root_candidates(Worker* worker) noexcept:
-    cdef Patterns* board = &worker.board
-    cdef Side side = board.pos.side
-    cdef Bitboard bits, near
-    if worker.pente:
-        bits = pente_wins(worker, side)
-        if any_bit(&bits) or pente_answers(worker, &bits):
-            return bits
-        bits = near_stones(&board.pos)
-        add_at_least(&bits, board, side, MAKES_FOUR)
-        return pente_openings(worker, bits)
-    if count_of(board, side, MAKES_WIN):
-        return board.by_threat[side][MAKES_WIN]
-    if count_of(board, side ^ 1, MAKES_WIN):
-        return board.by_threat[side ^ 1][MAKES_WIN]
-    if count_of(board, side, MAKES_TWO_FOURS):
-        return board.by_threat[side][MAKES_TWO_FOURS]
-    if board.pos.empties == board.pos.geometry.cells:
-        return central_bits(board.pos.geometry)
-    bits = candidates(board, True)
-    if board.pos.rules.k < 5 and count_of(board, side ^ 1, MAKES_TWO_FOURS) == 0:
-        near = near_stones(&board.pos)  # With so short a k, every cell looks like a candidate.
-        if any_bit(&near):
-            bits = near
-    return bits if any_bit(&bits) else board.by_threat[side ^ 1][MAKES_TWO_FOURS]
+cdef int search_root(Searcher* searcher, Root* root, int alpha, int beta, int depth) noexcept nogil:
+    cdef int i, score, best = -INFINITE
+    cdef bint may_defer
+    for i in range(root.count):
+        root.moves[i].is_searched = False
+    for may_defer in (True, False):  # The second time is for the moves that another thread was on.
+        for i in range(root.count):
+            if root.moves[i].is_searched or (
+                may_defer and i > 0 and is_busy(searcher, root.moves[i].bit, depth * PLY)
+            ):
+                continue
+            score = search_root_move(searcher, root, i, alpha, beta, depth)
+            if searcher.meter.stopped:
+                return best
+            best = max(best, score)
+            if score > alpha:
+                alpha = score
+                promote(searcher, root, i, score)
+            if score >= beta:
+                return best
+    return best
 
 
-cdef Bitboard pente_openings(Worker* worker, Bitboard bits) noexcept:
-    """Those of `bits` that the opening rules allow, or else all that they allow."""
-    cdef Bitboard allowed = empty_bits(&worker.board.pos)
-    cdef Bit bit
-    for bit in range(MAX_BITS):
-        if not pente_allows(&worker.board.pos, bit):
-            drop_bit(&allowed, bit)
-    keep_only(&bits, &allowed)
-    return bits if any_bit(&bits) else allowed
+cdef int search_root_move(
+    Searcher* searcher, Root* root, int index, int alpha, int beta, int depth
+) noexcept nogil:
+    """The move's score with its noise, which never changes a win or a loss."""
+    cdef RootMove* move = &root.moves[index]
+    cdef int reduction = late_move_reduction(move.prior_gap, index + 1, depth)
+    cdef int shift = move.noise if abs(alpha) < DECISIVE else 0
+    cdef int score = search_move(
+        searcher, move.bit, alpha - shift, beta - shift, (depth - 1) * PLY,
+        reduction * ROOT_REDUCTION_PERCENT // 100, index == 0,
+    )
+    move.is_searched = True
+    return score + move.noise if abs(score) < DECISIVE else score
 
 
-cdef Bitboard central_bits(const Geometry* geometry) noexcept:
+cdef void promote(Searcher* searcher, Root* root, int index, int score) noexcept nogil:
+    """Make the move that has just been searched the best."""
+    cdef RootMove move = root.moves[index]
+    cdef int i
+    for i in range(index, 0, -1):
+        root.moves[i] = root.moves[i - 1]
+    set_variation(searcher.frames, move.bit)
+    root.moves[0], root.score, root.variation = move, score, searcher.frames[0].variation
+
+
+cdef Bitboard root_candidates(const Patterns* board, Rung rung) noexcept:
+    """The moves that the root considers. There is always one."""
     cdef Bitboard bits
-    cdef int row, col
-    clear_bits(&bits)
-    for row in range((geometry.rows - 1) // 2, geometry.rows // 2 + 1):
-        for col in range((geometry.cols - 1) // 2, geometry.cols // 2 + 1):
-            add_bit(&bits, row * geometry.stride + col)
-    return bits
+    if rung != UNFORCED and rung != MUST_DEFEND:
+        return forced_moves(board, rung)
+    if has_captures(board.pos.rules):  # Any of these may turn out to be a defence.
+        bits = natural_moves(&board.pos)
+        add_at_least(&bits, board, board.pos.side, MAKES_FOUR)
+        return bits
+    if rung == MUST_DEFEND:
+        bits = forced_moves(board, rung)
+        return bits if any_bit(&bits) else board.by_threat[board.pos.side ^ 1][MAKES_TWO_FOURS]
+    if is_blank(&board.pos) or board.pos.rules.k < TWOS_NEED_K:
+        return natural_moves(&board.pos)
+    return candidates(board, rung, True)
+
+
+cdef void set_up_root(Searcher* searcher, Root* root, uint64_t random, int noise) noexcept:
+    cdef Rung rung = rung_of(&searcher.board)
+    cdef Bitboard legal = legal_bits(&searcher.board.pos)
+    cdef Bitboard bits = root_candidates(&searcher.board, rung)
+    cdef Frame* frame = searcher.frames
+    cdef Ranking* ranking = &frame.ranking
+    cdef RankedMove move
+    cdef int i, top_prior = 0
+    keep_only(&bits, &legal)  # Below the root, the search takes no notice of an opening's rules.
+    order_moves(searcher, frame, &bits if any_bit(&bits) else &legal)
+    for i in range(ranking.count):
+        raise_prior(&ranking.moves[i], random_below(&random, TIE_BREAK))
+    root.count = ranking.count
+    for i in range(root.count):
+        move = take_best(ranking)
+        if i == 0:
+            top_prior = prior_of(move)
+        root.moves[i] = RootMove(
+            bit_of(move), top_prior - prior_of(move), random_below(&random, noise + 1), False
+        )
+    root.variation.moves[0], root.variation.length = root.moves[0].bit, 1
+    root.score = value(&searcher.evaluator, &searcher.board)
+    if rung == CAN_WIN:
+        root.score, root.depth = WIN - 1, MAX_ITERATIONS
 
 
 @cython.final
 cdef class AlphaBetaSearch:
-    """One thread's search of an unfinished Board or Pente. It can be run in several slices."""
+    """One thread's search of an unfinished game. It can be run in several slices.
 
-    cdef Worker* worker
+    `seed` breaks ties between moves. Each move's score is off by a random amount up to `noise`.
+    """
+
+    cdef Searcher* searcher
     cdef Root root
     cdef TableMemory memory
     cdef Weights weights
@@ -169,75 +191,46 @@ cdef class AlphaBetaSearch:
         self, Snapshot game not None, TableMemory memory not None, Weights weights not None,
         uint64_t seed, int noise=0,
     ):
+        require(game.pos.rules, TACTICAL_GAME, "the engine's search")
         if is_finished(&game.pos):
             raise ValueError("the game is over")
-        cdef Worker* worker = <Worker*>malloc(sizeof(Worker))
-        if worker == NULL:
+        cdef Searcher* searcher = <Searcher*>malloc(sizeof(Searcher))
+        cdef int ply
+        if searcher == NULL:
             raise MemoryError
-        self.worker, self.memory, self.weights, self.target = worker, memory, weights, MAX_DEPTH
-        worker.table, worker.random = &memory.table, seed
-        start_walk(worker, game, &weights.network)
-        self.list_root_moves(noise)
+        self.searcher, self.memory, self.weights = searcher, memory, weights
+        self.target = MAX_ITERATIONS
+        searcher.table = &memory.table
+        memset(searcher.history, 0, sizeof(searcher.history))
+        for ply in range(MAX_PLY + 1):
+            searcher.frames[ply].killer = NO_BIT
+        load_patterns(&searcher.board, game)
+        refresh(&searcher.evaluator, &weights.network, &searcher.board)
+        set_up_root(searcher, &self.root, seed, max(0, min(noise, MAX_ORDINARY)))
 
     def __dealloc__(self):
-        free(self.worker)
-
-    cdef void list_root_moves(self, int noise) noexcept:
-        cdef Worker* worker = self.worker
-        cdef Root* root = &self.root
-        cdef Moves* moves = &worker.frames[0].moves
-        cdef Bitboard bits = root_candidates(worker)
-        cdef int i, ranked, top = 0
-        order_moves(worker, worker.frames, &bits, False)
-        for i in range(moves.count):
-            moves.ranked[i] += 512 * random_below(&worker.random, 16)  # Equal moves, at random.
-        root.count = moves.count
-        for i in range(root.count):
-            ranked = take_best(moves)
-            top = top if i else prior_of_ranked(ranked)
-            root.moves[i] = RootMove(
-                bit_of_ranked(ranked), prior_of_ranked(ranked) - top,
-                random_below(&worker.random, max(0, min(noise, MAX_OPINION)) + 1), False,
-            )
-        root.line[0], root.line_length = root.moves[0].bit, 1
-        root.score = evaluate(worker, worker.frames)
-        bits = worker.board.by_threat[worker.board.pos.side][MAKES_WIN]
-        if worker.pente:
-            bits = pente_wins(worker, worker.board.pos.side)
-        if any_bit(&bits):
-            root.score, root.depth = WIN - 1, MAX_DEPTH
+        free(self.searcher)
 
     def run(self, Limits limits not None, int thread=0):
-        """Search on to `target`, or until the game looks decided. None if the slice ends first."""
-        limits.open_meter(&self.worker.meter, NODES_BETWEEN_CLOCKS, thread == 0)
+        """Search on to `target`, or until the game looks decided. That is never conclusive."""
+        limits.open_meter(&self.searcher.meter, NODES_PER_BATCH, thread == 0)
         with nogil:
-            deepen(self.worker, &self.root, min(self.target, MAX_DEPTH))
-        limits.close_meter(&self.worker.meter)
-        return None if self.worker.meter.stopped else True
+            deepen(self.searcher, &self.root, min(self.target, MAX_ITERATIONS))
+        limits.close_meter(&self.searcher.meter)
+        return Outcome.PAUSED if self.searcher.meter.stopped else Outcome.INCONCLUSIVE
 
     def follow(self, AlphaBetaSearch leader not None):
         """Take over the result of another thread's search of the same position."""
-        if not same_key(key_of(self.worker), key_of(leader.worker)):
+        if not same_key(key_of(&self.searcher.board), key_of(&leader.searcher.board)):
             raise ValueError("that search is of another position")
         self.root = leader.root
 
-    def prove_pente(self, Limits limits not None, int plies):
-        """A move that wins within `plies` whatever the defence, or None; and if it finished."""
-        cdef Worker* worker = self.worker
-        cdef bint wins
-        if not worker.pente or worker.board.pos.geometry.cells - worker.board.pos.empties < 3:
-            return None, True  # The proof does not know the opening rules.
-        limits.open_meter(&worker.meter, NODES_BETWEEN_CLOCKS, True)
-        with nogil:
-            wins = pente_forces_win(worker, worker.frames, min(plies, MAX_DEPTH))
-        limits.close_meter(&worker.meter)
-        move = worker.board.pos.geometry.cell_of[worker.frames[0].line[0]] if wins else None
-        return move, not worker.meter.stopped
-
     @property
     def line(self):
-        cdef const Geometry* geometry = self.worker.board.pos.geometry
-        return tuple([geometry.cell_of[self.root.line[i]] for i in range(self.root.line_length)])
+        """The principal variation, which has at least the best move."""
+        cdef const Geometry* geometry = self.searcher.board.pos.geometry
+        cdef const Variation* variation = &self.root.variation
+        return tuple([geometry.cell_of[variation.moves[i]] for i in range(variation.length)])
 
     @property
     def score(self):
@@ -250,41 +243,5 @@ cdef class AlphaBetaSearch:
     @property
     def choices(self):
         """The cells that the root considers, the best so far first."""
-        cdef const Geometry* geometry = self.worker.board.pos.geometry
+        cdef const Geometry* geometry = self.searcher.board.pos.geometry
         return [geometry.cell_of[self.root.moves[i].bit] for i in range(self.root.count)]
-
-    def instincts(self, double defence_weight):
-        """Odds for the cells near the stones, at a glance. `defence_weight` weighs the opponent's lines."""
-        cdef Patterns* board = &self.worker.board
-        cdef const Network* net = self.worker.net
-        cdef Bitboard bits = near_stones(&board.pos)
-        cdef Side side = board.pos.side
-        cdef double prior
-        if self.worker.pente:
-            bits = pente_openings(self.worker, bits)
-        elif not any_bit(&bits):
-            bits = central_bits(board.pos.geometry)
-        odds = {}
-        cdef Bit bit = take_bit(&bits)
-        while bit != NO_BIT:
-            prior = net.priors[0][0][board.profiles[bit][side] >> 4]
-            prior += defence_weight * net.priors[0][1][board.profiles[bit][side ^ 1] >> 4]
-            if self.worker.frames[0].move != NO_BIT:
-                prior += 2 * nearness(net, board, 0, self.worker.frames[0].move, bit)
-            odds[board.pos.geometry.cell_of[bit]] = exp(prior / <double>PRIOR_UNIT)
-            bit = take_bit(&bits)
-        return odds
-
-    def combinations(self):
-        """For fitting: each cell's combination for the mover, then for the opponent, as uint16."""
-        cdef Patterns* board = &self.worker.board
-        cdef const Geometry* geometry = board.pos.geometry
-        cdef Profile[2][MAX_CELLS] numbers
-        cdef int cell, role
-        memset(numbers, 0, sizeof(numbers))
-        for role in range(2):
-            for cell in range(geometry.cells):
-                numbers[role][cell] = (
-                    board.profiles[geometry.bit_of[cell]][board.pos.side ^ role] >> 4
-                )
-        return (<char*>numbers)[:sizeof(numbers)]

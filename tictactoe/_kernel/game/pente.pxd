@@ -90,20 +90,32 @@ cdef inline int list_captured(
     return count
 
 
+cdef inline void add_pair_ends(
+    Bitboard* found, const Bitboard* victims, const Bitboard* far_ends, int step
+) noexcept nogil:
+    """`pair_ends` along one direction, both ways, and with no regard to which cells are empty."""
+    cdef Bitboard ends, pairs = shifted(victims, step)
+    keep_only(&pairs, victims)  # The first stone of each pair.
+    ends = shifted(far_ends, 2 * step)
+    keep_only(&ends, &pairs)
+    ends = shifted(&ends, step)
+    add_all(found, &ends)
+    ends = shifted(far_ends, -step)
+    keep_only(&ends, &pairs)
+    ends = shifted(&ends, -2 * step)
+    add_all(found, &ends)
+
+
 cdef inline Bitboard pair_ends(
     const Position* pos, Side victim, const Bitboard* far_ends
 ) noexcept nogil:
     """The empty cells at one end of a pair of the victim's whose other end is in `far_ends`."""
-    cdef Bitboard found, reached, empty = empty_bits(pos)
-    cdef int _, ray, step
+    cdef Bitboard found, empty = empty_bits(pos)
+    cdef int[DIRECTIONS] steps = [1, PENTE_SIDE + 1, PENTE_SIDE + 2, PENTE_SIDE]
+    cdef int direction
     clear_bits(&found)
-    for ray in range(RAYS):
-        step = ray_step(pos.geometry, ray)
-        reached = shifted(far_ends, step)
-        for _ in range(2):
-            keep_only(&reached, &pos.stones[victim])
-            reached = shifted(&reached, step)
-        add_all(&found, &reached)
+    for direction in range(DIRECTIONS):
+        add_pair_ends(&found, &pos.stones[victim], far_ends, steps[direction])
     keep_only(&found, &empty)
     return found
 

@@ -26,7 +26,8 @@ cdef enum Guarantee:
     FREE_OPENING = 16
     FREE_AFTER_OPENING = 32
     EXTRA_STONES_HARMLESS = 64
-    THREE_STONES_SLIDE = 128
+    PENTE_CAPTURES_AT_MOST = 128
+    THREE_STONES_SLIDE = 256
 
 cdef enum:
     OPENING_STONES = 3  # The opening is over once so many stones have been played.
@@ -38,6 +39,8 @@ cdef enum:
     # As above, and to win is just to fill some k cells in a row. Theorists call such a game
     # positional, and most of what is known about solving one depends on it.
     POSITIONAL_GAME = FILLING_GAME | LONG_RUNS_WIN | EXTRA_STONES_HARMLESS
+    # Threats can be read off the windows, and off Pente's captures if there are any.
+    TACTICAL_GAME = LONG_RUNS_WIN | MOVES_ADD_STONES | FREE_AFTER_OPENING | PENTE_CAPTURES_AT_MOST
 
 cdef enum Option:
     TOURNAMENT = 1      # Pente: X's second stone must lie outside the central 5×5.

@@ -14,13 +14,14 @@ GUARANTEES = {
     <int>FREE_OPENING: "the first three stones may go on any empty cell",
     <int>FREE_AFTER_OPENING: "the later stones may go on any empty cell",
     <int>EXTRA_STONES_HARMLESS: "an extra stone never harms its owner",
+    <int>PENTE_CAPTURES_AT_MOST: "only Pente's captures can lift a stone, or win without a run",
     <int>THREE_STONES_SLIDE: "three stones a side slide on 3x3, and a third repetition draws",
 }
 
 # By game: its name in the package, its name in a message, and its guarantees.
 cdef dict GAMES = {
-    <int>FREESTYLE: ("freestyle", "Board", <int>POSITIONAL_GAME),
-    <int>PENTE: ("pente", "Pente", LONG_RUNS_WIN | MOVES_ADD_STONES | FREE_AFTER_OPENING),
+    <int>FREESTYLE: ("freestyle", "Board", POSITIONAL_GAME | TACTICAL_GAME),
+    <int>PENTE: ("pente", "Pente", <int>TACTICAL_GAME),
     <int>TERNI_LAPILLI: (
         "terni", "TerniLapilli", LONG_RUNS_WIN | ONLY_RUNS_WIN | THREE_STONES_SLIDE
     ),
@@ -64,7 +65,7 @@ cdef class Ruleset:
     def on_trial(self, int guarantees):
         """For tests: freestyle of this size and k, but passed off as a new game."""
         cdef const Geometry* geometry = self.rules.geometry
-        guarantees &= POSITIONAL_GAME
+        guarantees &= GAMES[FREESTYLE][2]
         return intern(TRIAL, geometry.rows, geometry.cols, self.rules.k, 0, guarantees)
 
 

@@ -1,60 +1,73 @@
-"""Loads weights, or makes them from a rule of thumb."""
+"""Loads the network's numbers or makes them from a rule of thumb, and shows training its inputs."""
 
 cimport cython
-from libc.math cimport log
-from libc.string cimport memcpy
+from libc.stdint cimport uint16_t
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memset
 
-import sys
+from ..game.geometry cimport MAX_CELLS
+from ..game.rules cimport TACTICAL_GAME, require
+from ..game.snapshot cimport Snapshot
+from ..tactics.patterns cimport Patterns, load_patterns
+from ..tactics.priors cimport OFFSETS, fill_rough_priors, rough_worth
+from ..tactics.shapes cimport combination_of
 
-from ..tactics.shapes cimport SHAPES, THREATS, Profile, Quad, combination_table, profile_table
+from ..base.weights_file import WeightsFormat
 
-# The rule of thumb, in 1/256 of the logarithm of the odds. Fitting starts from it, and games with
-# k < 5, which the fitted weights have never seen, keep it.
-cdef int[SHAPES] SHAPE_WORTH = [0, 0, 1, 3, 4, 5, 8, 22, 28, 26, 120, 200]
-cdef int[THREATS] THREAT_WORTH = [0, 0, 3, 0, 0, 90, 0, 30, 160, 0, 0]
-cdef int TEMPO_PERCENT = 50  # The mover's threats are worth so much more.
+cdef int FLOATS = HIDDEN * (HIDDEN + 4) + 1
 
+FORMAT = WeightsFormat(
+    b"TTT-NNUE",
+    1,
+    (<int>COMBINATIONS, <int>OFFSETS, <int>HIDDEN),
+    FLOATS,
+    (sizeof(Network) - FLOATS * sizeof(float)) // sizeof(int16_t),
+)
 
-cdef void apply_rule_of_thumb(Network* net) noexcept:
-    cdef const Quad* quads = combination_table()
-    cdef const Profile* profiles = profile_table()
-    cdef int number, nibble, worth, urgent, defending, down, across
-    net.shortcut[0], net.shortcut[1] = 1, -1
-    for number in range(COMBINATIONS):
-        worth = THREAT_WORTH[profiles[quads[number]] & 15]
-        for nibble in range(4):
-            worth += SHAPE_WORTH[quads[number] >> 4 * nibble & 15]
-        urgent = worth + max(0, worth - 20) * TEMPO_PERCENT // 100
-        net.vectors[number][0], net.vectors[number][WIDTH] = urgent, -worth
-        net.vectors[number][1], net.vectors[number][WIDTH + 1] = -urgent, worth
-        for defending in range(2):
-            net.priors[defending][0][number] = <int>(1.5 * PRIOR_UNIT * log(1 + worth / 6.0))
-            net.priors[defending][1][number] = <int>(1.3 * PRIOR_UNIT * log(1 + worth / 6.0))
-    for down in range(OFFSETS):
-        for across in range(OFFSETS):
-            net.nearness[0][down][across] = -PRIOR_UNIT * max(down, across) // 8
-            net.nearness[1][down][across] = -PRIOR_UNIT * max(down, across) // 8
+# In the rule of thumb, the mover's cells count for half as much again above this worth.
+cdef int URGENT_WORTH = 20
 
 
-cdef void swap_bytes(char* data, size_t size, size_t width) noexcept:
-    cdef size_t _, i
-    for _ in range(size // width):
-        for i in range(width // 2):
-            data[i], data[width - 1 - i] = data[width - 1 - i], data[i]
-        data += width
+cdef void apply_rule_of_thumb(Network* network) noexcept:
+    """The mover's worth less the opponent's. One unit carries that, and one its negative."""
+    cdef int combination, worth, as_mover
+    cdef int16_t* vector
+    network.shortcut[0], network.shortcut[1] = 1, -1
+    for combination in range(COMBINATIONS):
+        worth, vector = rough_worth(combination), network.vectors[combination]
+        as_mover = worth + max(0, worth - URGENT_WORTH) // 2
+        vector[0], vector[HIDDEN] = as_mover, -worth
+        vector[1], vector[HIDDEN + 1] = -as_mover, worth
+    fill_rough_priors(&network.policy)
 
 
 @cython.final
 cdef class Weights:
+    """The network in a file of FORMAT, or without `data` the rule of thumb."""
+
     def __cinit__(self, bytes data=None):
-        cdef char* start = <char*>&self.network
-        cdef size_t floats = <char*>self.network.vectors - start
+        cdef bytes numbers
         if data is None:
             apply_rule_of_thumb(&self.network)
-            return
-        if len(data) != sizeof(Network):
-            raise ValueError(f"weights must have {sizeof(Network)} bytes, not {len(data)}")
-        memcpy(start, <const char*>data, sizeof(Network))
-        if sys.byteorder == "big":
-            swap_bytes(start, floats, sizeof(float))
-            swap_bytes(start + floats, sizeof(Network) - floats, sizeof(int16_t))
+        else:
+            numbers = FORMAT.unpack(data)
+            memcpy(&self.network, <const char*>numbers, sizeof(Network))
+
+
+def inputs(Snapshot game not None):
+    """Each cell's combination for the mover, and then for the opponent: 2 × 400 of uint16."""
+    require(game.pos.rules, TACTICAL_GAME, "the network")
+    cdef Patterns* board = <Patterns*>malloc(sizeof(Patterns))
+    cdef uint16_t[2][MAX_CELLS] combinations
+    cdef int cell, whose
+    if board == NULL:
+        raise MemoryError
+    load_patterns(board, game)
+    memset(combinations, 0, sizeof(combinations))
+    for whose in range(2):
+        for cell in range(board.pos.geometry.cells):
+            combinations[whose][cell] = combination_of(
+                board.profiles[board.pos.geometry.bit_of[cell]][board.pos.side ^ whose]
+            )
+    free(board)
+    return (<char*>combinations)[:sizeof(combinations)]

@@ -1,101 +1,285 @@
-# A position that keeps, move by move, the profile of every empty cell for both sides.
+# A position that knows, move by move, what a stone of either side would make on each empty cell.
+#
+# A new stone changes the shapes only of the cells that share a window with it: at most eight on
+# each of its four tracks, for five in a row. `make` looks those up again, and writes every change
+# to a log. `unmake` then only has to read the log backwards, and so does a network that wants to
+# know what has changed since it last looked.
+#
+# The searches mostly ask whether a side has any cell with a strong threat. So the cells of each
+# such threat are counted, all in one word, which answers "at least this strong?" with one shift:
+#
+#     tally   | wins: 10 | two fours | four-three | four and more | four | two threes: 10 | bit 0
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from ..base.bitboard cimport (
-    MAX_BITS,
-    Bit,
-    Bitboard,
-    add_all,
-    add_bit,
-    clear_bits,
-    flip_bit,
-    keep_only,
-    shifted,
-    take_bit,
-)
-from ..game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_TRACKS, Crossing, Geometry
+from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, add_all, add_bit, flip_bit
 from ..base.hashing cimport Key, extended, toggle_key
-from ..base.platform cimport lowest_bit
-from ..game.position cimport NOBODY, Position, Side, empty_bits, lift_stone, owner, put_stone
+from ..base.platform cimport invariant, lowest_bit
+from ..game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_SIDE, MAX_TRACKS, Crossing, Geometry
+from ..game.moves cimport has_captures, place, unplace
+from ..game.pente cimport MAX_CAPTURED, Rays, list_captured
+from ..game.position cimport NOBODY, Position, Side, owner
+from ..game.snapshot cimport Snapshot
 from .shapes cimport (
     FIVE,
     FOUR,
-    MAKES_FOUR,
-    MAKES_TWO_FOURS,
     MAKES_TWO_THREES,
     REACH,
+    SHAPE_BITS,
     THREATS,
     WALL,
     Profile,
     Quad,
     profile_table,
+    shape_in,
     shape_table,
     shapes_at,
     table_index,
+    threat_of,
 )
 
 cdef enum:
-    # A stone changes its own cell and at most 19 on each track.
-    MAX_CHANGES = (MAX_CELLS + 1) * (1 + 4 * 19)
+    MAX_PLY = 128      # No search goes further from its root.
+    RECENT_MOVES = 2   # So many moves from before the root are known.
+    # A stone changes its own cell, and at most all the others on each of its tracks.
+    MAX_CHANGES = (MAX_CELLS + 1) * (1 + DIRECTIONS * (MAX_SIDE - 1))
+    LAST_PLACE = 23    # The last for which a track has REACH cells to spare on each side.
+    QUAD_BITS = 16
     TALLY_BITS = 10
+    LEAST_TALLIED = MAKES_TWO_THREES
 
 cdef struct Change:
-    int bit
+    Bit bit
     uint32_t old_quads
-    Profile old[2]
+    Profile old[2]  # By side.
     Profile new[2]
+
+cdef struct Step:
+    Bit move        # NO_BIT for a pass, or for a move that is not known.
+    Rays captured
+    int log_start   # The length of the log before this move.
 
 cdef struct Patterns:
     Position pos                     # Its winner is not kept: searches see a win a move ahead.
-    Key key                          # Of the shape, the stones and the turn.
+    Key key                          # Of the rules, the stones and the turn.
     const uint8_t* shape_table       # NULL for k > 5.
     const Profile* profile_table
     uint64_t tracks[MAX_TRACKS]
-    uint32_t quads[MAX_BITS]         # X's quad | O's << 16; 0 for a taken cell.
-    Profile profiles[MAX_BITS][2]
-    Bitboard by_threat[2][THREATS]   # Not meaningful for NO_THREAT.
-    uint64_t tallies[2]              # How many cells have each threat from MAKES_TWO_THREES up.
-    uint64_t tally_units[THREATS]
-    int changed                      # The length of the log.
-    Change log[MAX_CHANGES]
+    uint32_t quads[MAX_BITS]         # | O's quad | X's quad |, or 0 for a cell with a stone.
+    Profile profiles[MAX_BITS][2]    # By cell, then side.
+    Bitboard by_threat[2][THREATS]   # By side. The set for NO_THREAT means nothing.
+    uint64_t tallies[2]
+    uint64_t tally_units[THREATS]    # What one cell with a threat adds to a tally.
+    int ply                          # How many moves have been made since the root.
+    int log_length
+    Step path[RECENT_MOVES + MAX_PLY]
+    Change log[MAX_CHANGES]          # Last, and not cleared, so that its pages stay untouched.
 
 
-cdef inline uint64_t set_profile(
-    Patterns* board, Side side, Bit bit, Profile old, Profile new
-) noexcept nogil:
-    """Returns what to add to the side's tally."""
-    board.profiles[bit][side] = new
-    flip_bit(&board.by_threat[side][old & 15], bit)
-    flip_bit(&board.by_threat[side][new & 15], bit)
-    return board.tally_units[new & 15] - board.tally_units[old & 15]
+cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
+    """Work out everything from a position, which becomes the root. The rules must be tactical."""
+    cdef const Geometry* geometry = game.pos.geometry
+    cdef Crossing crossing
+    cdef Change* change = board.log
+    cdef int cell, direction, threat
+    cdef Bit bit
+    memset(board, 0, <char*>board.log - <char*>board)
+    memset(board.tracks, 0xFF, sizeof(board.tracks))  # All walls, until the cells are opened.
+    board.pos = game.pos
+    board.path[0].move, board.path[1].move = game.recent[1], game.recent[0]
+    board.key = extended(board.pos.rules.key, 0)
+    if board.pos.side:
+        toggle_turn(board)
+    board.shape_table, board.profile_table = shape_table(board.pos.rules.k), profile_table()
+    for threat in range(LEAST_TALLIED, THREATS):
+        board.tally_units[threat] = <uint64_t>1 << TALLY_BITS * (threat - LEAST_TALLIED)
+    for cell in range(geometry.cells):
+        bit = geometry.bit_of[cell]
+        toggle_on_tracks(board, bit, WALL)
+        if owner(&board.pos, bit) != NOBODY:
+            toggle_stone(board, owner(&board.pos, bit), bit)
+    for cell in range(geometry.cells):
+        bit = geometry.bit_of[cell]
+        crossing = geometry.crossings[bit]
+        for direction in range(DIRECTIONS if owner(&board.pos, bit) == NOBODY else 0):
+            change = log_shapes(
+                board, change, bit, direction,
+                board.tracks[crossing.track[direction]], crossing.place[direction],
+            )
+    apply_log(board, change)
+    board.log_length = 0
 
 
-cdef inline Change* log_quads(
-    Patterns* board, Change* change, Bit bit, uint32_t quads
-) noexcept nogil:
-    """Set a cell's quads. The log grows only if they changed, and without a branch."""
-    cdef uint32_t old = board.quads[bit]
-    change.bit = bit
-    change.old_quads = old
-    board.quads[bit] = quads
-    return change + (old != quads)
+cdef inline void make(Patterns* board, Bit bit) noexcept nogil:
+    """Play the mover's stone on an empty cell."""
+    cdef Side side = board.pos.side
+    cdef Step* step = add_step(board, bit)
+    step.captured = place(&board.pos, bit)
+    toggle_stone(board, side, bit)
+    toggle_turn(board)
+    refresh_around(board, log_quads(board, &board.log[board.log_length], bit, 0), bit)
+    if step.captured:
+        toggle_captured(board, step, side ^ 1, True)
 
 
-cdef inline void apply_log(Patterns* board, Change* end) noexcept nogil:
-    cdef Change* change = &board.log[board.changed]
+cdef inline void unmake(Patterns* board) noexcept nogil:
+    """Take back the latest `make`."""
+    cdef const Step* step = step_to(board, board.ply)
+    cdef Change* change = &board.log[board.log_length]
+    cdef Change* first = &board.log[step.log_start]
     cdef uint64_t[2] tallies = [board.tallies[0], board.tallies[1]]
-    cdef Profile old, new
     cdef Side side
-    board.changed = end - board.log
-    while change != end:
+    if step.captured:
+        toggle_captured(board, step, board.pos.side, False)
+    unplace(&board.pos, step.move, step.captured)
+    toggle_stone(board, board.pos.side, step.move)
+    toggle_turn(board)
+    board.ply -= 1
+    board.log_length = step.log_start
+    while change != first:
+        change -= 1
+        board.quads[change.bit] = change.old_quads
         for side in range(2):
-            old = change.old[side] = board.profiles[change.bit][side]
-            new = board.profile_table[<Quad>(board.quads[change.bit] >> 16 * side)]
-            change.new[side] = new
-            tallies[side] += set_profile(board, side, change.bit, old, new)
-        change += 1
+            tallies[side] += set_profile(board, side, change.bit, change.new[side], change.old[side])
     board.tallies[0], board.tallies[1] = tallies[0], tallies[1]
+
+
+cdef inline void make_pass(Patterns* board) noexcept nogil:
+    """Give the turn away. No game allows that, but it shows what the opponent threatens."""
+    add_step(board, NO_BIT)
+    board.pos.side ^= 1
+    toggle_turn(board)
+
+
+cdef inline void unmake_pass(Patterns* board) noexcept nogil:
+    board.ply -= 1
+    board.pos.side ^= 1
+    toggle_turn(board)
+
+
+# Questions.
+
+
+cdef inline Step* step_to(const Patterns* board, int ply) noexcept nogil:
+    """The move that led to a ply. Those to plies 0 and -1 were made before the search."""
+    return <Step*>&board.path[RECENT_MOVES - 1 + ply]
+
+
+cdef inline Bit recent_move(const Patterns* board, int age) noexcept nogil:
+    """The last move for age 0, and the one before it for 1."""
+    return step_to(board, board.ply - age).move
+
+
+cdef inline Key key_of(const Patterns* board) noexcept nogil:
+    if has_captures(board.pos.rules):
+        return extended(board.key, board.pos.pairs[0] << 8 | board.pos.pairs[1])
+    return board.key
+
+
+cdef inline Key key_after(const Patterns* board, Bit bit) noexcept nogil:
+    """The key that a move would give, if it captured nothing."""
+    cdef Key key = board.key
+    toggle_key(&key, &board.pos.geometry.stone_keys[board.pos.side][bit])
+    toggle_key(&key, turn_key(board))
+    return key
+
+
+cdef inline int threat_at(const Patterns* board, Side side, Bit bit) noexcept nogil:
+    return threat_of(board.profiles[bit][side])
+
+
+cdef inline bint has_at_least(const Patterns* board, Side side, int threat) noexcept nogil:
+    """Whether the side has a cell with so strong a threat, which is LEAST_TALLIED or more."""
+    return (board.tallies[side] >> TALLY_BITS * (threat - LEAST_TALLIED)) != 0
+
+
+cdef inline int count_of(const Patterns* board, Side side, int threat) noexcept nogil:
+    """How many cells have just that threat, which is LEAST_TALLIED or more."""
+    return (board.tallies[side] >> TALLY_BITS * (threat - LEAST_TALLIED)) & ((1 << TALLY_BITS) - 1)
+
+
+cdef inline void add_at_least(
+    Bitboard* bits, const Patterns* board, Side side, int least
+) noexcept nogil:
+    """Add the cells on which the side has the threat `least` or a stronger one."""
+    cdef int threat
+    for threat in range(least, THREATS):
+        add_all(bits, &board.by_threat[side][threat])
+
+
+cdef inline int add_wins_after(
+    Bitboard* bits, const Patterns* board, Side side, Bit bit
+) noexcept nogil:
+    """Add and count the cells on which a side with no win so far would win after playing `bit`."""
+    cdef const Geometry* geometry = board.pos.geometry
+    cdef Crossing crossing = geometry.crossings[bit]
+    cdef uint64_t track, empty
+    cdef int direction, centre, place, found = 0
+    for direction in range(DIRECTIONS):
+        if shape_in(quad_at(board, side, bit), direction) < FOUR:
+            continue
+        centre = crossing.place[direction]
+        track = board.tracks[crossing.track[direction]] | on_track(side + 1, centre)
+        empty = empties_near(track, centre, board.pos.rules.k)
+        while empty:
+            place = lowest_bit(empty) >> 1
+            empty &= empty - 1
+            if shape_in(shapes_on(board, track, place), side) == FIVE:
+                add_bit(bits, bit + (place - centre) * geometry.steps[direction])
+                found += 1
+    return found
+
+
+# The rest serves the functions above.
+
+
+cdef inline Step* add_step(Patterns* board, Bit bit) noexcept nogil:
+    invariant(board.ply < MAX_PLY, "a search stays within MAX_PLY")
+    board.ply += 1
+    cdef Step* step = step_to(board, board.ply)
+    step.move, step.log_start = bit, board.log_length
+    return step
+
+
+cdef inline const Key* turn_key(const Patterns* board) noexcept nogil:
+    return &board.pos.geometry.stone_keys[0][MAX_BITS - 1]  # That bit is never a cell.
+
+
+cdef inline void toggle_turn(Patterns* board) noexcept nogil:
+    toggle_key(&board.key, turn_key(board))
+
+
+cdef inline uint64_t on_track(uint64_t content, int place) noexcept nogil:
+    return content << 2 * (place + REACH)
+
+
+cdef inline void toggle_on_tracks(Patterns* board, Bit bit, int content) noexcept nogil:
+    cdef Crossing crossing = board.pos.geometry.crossings[bit]
+    cdef int direction
+    for direction in range(DIRECTIONS):
+        board.tracks[crossing.track[direction]] ^= on_track(content, crossing.place[direction])
+
+
+cdef inline void toggle_stone(Patterns* board, Side side, Bit bit) noexcept nogil:
+    """Add a stone to the key and the tracks, or take it out again."""
+    toggle_key(&board.key, &board.pos.geometry.stone_keys[side][bit])
+    toggle_on_tracks(board, bit, side + 1)
+
+
+cdef inline void toggle_captured(
+    Patterns* board, const Step* step, Side victim, bint is_new
+) noexcept nogil:
+    """Toggle the stones that a move captures. Only a new capture needs its shapes worked out."""
+    cdef short captured[MAX_CAPTURED]
+    cdef int i
+    for i in range(list_captured(board.pos.geometry, step.move, step.captured, captured)):
+        toggle_stone(board, victim, captured[i])
+        if is_new:
+            refresh_around(board, &board.log[board.log_length], captured[i])
+
+
+cdef inline Quad quad_at(const Patterns* board, Side side, Bit bit) noexcept nogil:
+    return <Quad>(board.quads[bit] >> QUAD_BITS * side)
 
 
 cdef inline int shapes_on(const Patterns* board, uint64_t track, int place) noexcept nogil:
@@ -104,42 +288,25 @@ cdef inline int shapes_on(const Patterns* board, uint64_t track, int place) noex
     return shapes_at(track, place, board.pos.rules.k)
 
 
-cdef inline Change* log_shapes(
-    Patterns* board, Change* change, Bit bit, int direction, uint64_t track, int place
-) noexcept nogil:
-    cdef uint32_t shapes = shapes_on(board, track, place), nibbles = 0xF000FU << 4 * direction
-    shapes = (shapes | shapes << 12) << 4 * direction
-    return log_quads(board, change, bit, board.quads[bit] & ~nibbles | shapes & nibbles)
-
-
 cdef inline uint64_t empties_near(uint64_t track, int place, int k) noexcept nogil:
-    """Bit 2p for each empty place p of a track that shares a window with `place`."""
-    cdef int first = max(place - k + 1, 0), last = min(place + k - 1, 23)
-    cdef uint64_t empty = ~(track | track >> 1) >> 2 * REACH & 0x5555555555555555ULL
+    """Bit 2p is set for each empty place p of a track that shares a window with `place`."""
+    cdef int first = max(place - k + 1, 0), last = min(place + k - 1, LAST_PLACE)
+    cdef uint64_t empty = (~(track | (track >> 1)) >> 2 * REACH) & 0x5555555555555555ULL
     return empty & ((<uint64_t>2 << 2 * last) - (<uint64_t>1 << 2 * first))
 
 
-cdef inline void toggle_stone(Patterns* board, Side side, Bit bit) noexcept nogil:
-    cdef Crossing crossing = board.pos.geometry.crossings[bit]
-    cdef int direction
-    toggle_key(&board.key, &board.pos.geometry.stone_keys[side][bit])
-    for direction in range(DIRECTIONS):
-        board.tracks[crossing.track[direction]] ^= (
-            <uint64_t>(side + 1) << 2 * (crossing.place[direction] + REACH)
-        )
-
-
 cdef inline void refresh_around(Patterns* board, Change* change, Bit bit) noexcept nogil:
+    """Look up the shapes of the empty cells near a changed one, and log them from `change` on."""
     cdef const Geometry* geometry = board.pos.geometry
     cdef Crossing crossing = geometry.crossings[bit]
     cdef uint64_t track, empty
-    cdef int direction, place, step
-    cdef Bit origin
+    cdef int direction, place, step, k = board.pos.rules.k
+    cdef Bit origin  # Where place 0 of the track would be.
     for direction in range(DIRECTIONS):
         track = board.tracks[crossing.track[direction]]
         step = geometry.steps[direction]
         origin = bit - step * crossing.place[direction]
-        empty = empties_near(track, crossing.place[direction], board.pos.rules.k)
+        empty = empties_near(track, crossing.place[direction], k)
         while empty:
             place = lowest_bit(empty) >> 1
             empty &= empty - 1
@@ -147,179 +314,49 @@ cdef inline void refresh_around(Patterns* board, Change* change, Bit bit) noexce
     apply_log(board, change)
 
 
-cdef inline void add_stone(Patterns* board, Side side, Bit bit) noexcept nogil:
-    cdef Change* change = &board.log[board.changed]
-    put_stone(&board.pos, side, bit)
-    toggle_stone(board, side, bit)
-    refresh_around(board, log_quads(board, change, bit, 0), bit)
+cdef inline Change* log_shapes(
+    Patterns* board, Change* change, Bit bit, int direction, uint64_t track, int place
+) noexcept nogil:
+    """Put both sides' shapes along one direction into a cell's quads."""
+    cdef uint32_t shapes = shapes_on(board, track, place)
+    cdef uint32_t slots = 0x000F000FU << SHAPE_BITS * direction
+    shapes = (shapes | (shapes << (QUAD_BITS - SHAPE_BITS))) << SHAPE_BITS * direction
+    return log_quads(board, change, bit, (board.quads[bit] & ~slots) | (shapes & slots))
 
 
-cdef inline void remove_stone(Patterns* board, Side side, Bit bit) noexcept nogil:
-    """A capture. To take a move back, use `retract`."""
-    lift_stone(&board.pos, side, bit)
-    toggle_stone(board, side, bit)
-    refresh_around(board, &board.log[board.changed], bit)
+cdef inline Change* log_quads(
+    Patterns* board, Change* change, Bit bit, uint32_t quads
+) noexcept nogil:
+    """Set a cell's quads, and return the log's new end. It moves only if they have changed."""
+    cdef uint32_t old = board.quads[bit]
+    invariant(change < board.log + MAX_CHANGES, "the log fits its memory")
+    change.bit, change.old_quads = bit, old
+    board.quads[bit] = quads
+    return change + (old != quads)
 
 
-cdef inline Key turn_key(const Patterns* board) noexcept nogil:
-    return board.pos.geometry.stone_keys[0][MAX_BITS - 1]  # Never a cell.
-
-
-cdef inline void pass_turn(Patterns* board) noexcept nogil:
-    cdef Key turn = turn_key(board)
-    board.pos.side ^= 1
-    toggle_key(&board.key, &turn)
-
-
-cdef inline int advance(Patterns* board, Bit bit) noexcept nogil:
-    """Play a move, and return the mark that `retract` needs."""
-    cdef int mark = board.changed
-    add_stone(board, board.pos.side, bit)
-    pass_turn(board)
-    return mark
-
-
-cdef inline void retract(Patterns* board, Bit bit, int mark) noexcept nogil:
-    cdef Change* change = &board.log[board.changed]
+cdef inline void apply_log(Patterns* board, Change* end) noexcept nogil:
+    """Bring the profiles, the sets and the tallies into line with the newly logged quads."""
+    cdef Change* change = &board.log[board.log_length]
     cdef uint64_t[2] tallies = [board.tallies[0], board.tallies[1]]
+    cdef Profile old, new
     cdef Side side
-    pass_turn(board)
-    lift_stone(&board.pos, board.pos.side, bit)
-    toggle_stone(board, board.pos.side, bit)
-    board.changed = mark
-    while change != &board.log[mark]:
-        change -= 1
-        board.quads[change.bit] = change.old_quads
+    board.log_length = end - board.log
+    while change != end:
         for side in range(2):
-            tallies[side] += set_profile(
-                board, side, change.bit, change.new[side], change.old[side]
-            )
+            old = change.old[side] = board.profiles[change.bit][side]
+            new = board.profile_table[quad_at(board, side, change.bit)]
+            change.new[side] = new
+            tallies[side] += set_profile(board, side, change.bit, old, new)
+        change += 1
     board.tallies[0], board.tallies[1] = tallies[0], tallies[1]
 
 
-cdef inline void load_patterns(Patterns* board, const Position* pos) noexcept:
-    cdef const Geometry* geometry = pos.geometry
-    cdef Crossing crossing
-    cdef Change* change = board.log
-    cdef int cell, direction, threat
-    cdef Bit bit
-    memset(board, 0, <char*>board.log - <char*>board)
-    memset(board.tracks, 0xFF, sizeof(board.tracks))
-    board.pos = pos[0]
-    board.key = extended(pos.rules.key, 0)
-    board.shape_table = shape_table(board.pos.rules.k)
-    board.profile_table = profile_table()
-    for threat in range(MAKES_TWO_THREES, THREATS):
-        board.tally_units[threat] = <uint64_t>1 << TALLY_BITS * (threat - MAKES_TWO_THREES)
-    board.pos.side = 0
-    if pos.side:
-        pass_turn(board)
-    for cell in range(geometry.cells):
-        bit = geometry.bit_of[cell]
-        crossing = geometry.crossings[bit]
-        for direction in range(DIRECTIONS):
-            board.tracks[crossing.track[direction]] ^= (
-                <uint64_t>WALL << 2 * (crossing.place[direction] + REACH)
-            )
-        if owner(pos, bit) != NOBODY:
-            toggle_stone(board, owner(pos, bit), bit)
-    for cell in range(geometry.cells):
-        bit = geometry.bit_of[cell]
-        crossing = geometry.crossings[bit]
-        for direction in range(DIRECTIONS if owner(pos, bit) == NOBODY else 0):
-            change = log_shapes(
-                board, change, bit, direction,
-                board.tracks[crossing.track[direction]], crossing.place[direction],
-            )
-    apply_log(board, change)
-    board.changed = 0
-
-
-cdef inline int threat_at(const Patterns* board, Side side, Bit bit) noexcept nogil:
-    return board.profiles[bit][side] & 15
-
-
-cdef inline uint64_t tally_from(const Patterns* board, Side side, int threat) noexcept nogil:
-    return board.tallies[side] >> TALLY_BITS * (threat - MAKES_TWO_THREES)
-
-
-cdef inline int count_of(const Patterns* board, Side side, int threat) noexcept nogil:
-    """How many cells have a threat, which must be MAKES_TWO_THREES or more."""
-    return tally_from(board, side, threat) & ((1 << TALLY_BITS) - 1)
-
-
-cdef inline bint has_at_least(const Patterns* board, Side side, int threat) noexcept nogil:
-    return tally_from(board, side, threat) != 0
-
-
-cdef inline void add_at_least(
-    Bitboard* bits, const Patterns* board, Side side, int least
+cdef inline uint64_t set_profile(
+    Patterns* board, Side side, Bit bit, Profile old, Profile new
 ) noexcept nogil:
-    cdef int threat
-    for threat in range(least, THREATS):
-        add_all(bits, &board.by_threat[side][threat])
-
-
-cdef inline int add_completions(
-    Bitboard* bits, const Patterns* board, Side side, Bit bit
-) noexcept nogil:
-    """Add the cells on which `side`, with no win at once so far, would win after playing `bit`."""
-    cdef const Geometry* geometry = board.pos.geometry
-    cdef Crossing crossing = geometry.crossings[bit]
-    cdef uint64_t track, empty
-    cdef int direction, centre, place, found = 0
-    for direction in range(DIRECTIONS):
-        if board.quads[bit] >> 16 * side + 4 * direction & 15 < FOUR:
-            continue
-        centre = crossing.place[direction]
-        track = board.tracks[crossing.track[direction]]
-        track |= <uint64_t>(side + 1) << 2 * (centre + REACH)
-        empty = empties_near(track, centre, board.pos.rules.k)
-        while empty:
-            place = lowest_bit(empty) >> 1
-            empty &= empty - 1
-            if shapes_on(board, track, place) >> 4 * side & 15 == FIVE:
-                add_bit(bits, bit + (place - centre) * geometry.steps[direction])
-                found += 1
-    return found
-
-
-cdef inline Bitboard defences(const Patterns* board, Bitboard* involved) noexcept nogil:
-    """The mover's only moves against a threat of two fours, when neither side can win at once.
-
-    After any other move the opponent makes two winning cells, and the mover has none. A move
-    holds only if it makes a four, or, for every such threat, takes its cell or one of its winning
-    cells when there are just two. `involved` gains the cells that the threats need.
-    """
-    cdef Side attacker = board.pos.side ^ 1
-    cdef Bitboard stoppers, moves = board.pos.geometry.board
-    cdef Bitboard threats = board.by_threat[attacker][MAKES_TWO_FOURS]
-    cdef Bit bit = take_bit(&threats)
-    cdef int wins
-    while bit >= 0:
-        clear_bits(&stoppers)
-        wins = add_completions(&stoppers, board, attacker, bit)
-        add_all(involved, &stoppers)
-        add_bit(involved, bit)
-        if wins > 2:
-            clear_bits(&stoppers)
-        add_bit(&stoppers, bit)
-        keep_only(&moves, &stoppers)
-        bit = take_bit(&threats)
-    add_at_least(&moves, board, attacker ^ 1, MAKES_FOUR)
-    return moves
-
-
-cdef inline Bitboard near_stones(const Position* pos) noexcept nogil:
-    """The empty cells within two steps of a stone."""
-    cdef Bitboard before, after, near = pos.stones[0], empty = empty_bits(pos)
-    cdef int turn, step
-    add_all(&near, &pos.stones[1])
-    for turn in range(4):
-        step = pos.geometry.steps[turn & 1]
-        before, after = shifted(&near, step), shifted(&near, -step)
-        add_all(&near, &before)
-        add_all(&near, &after)
-        keep_only(&near, &pos.geometry.board)
-    keep_only(&near, &empty)
-    return near
+    """Returns what to add to the side's tally, which the caller keeps in a register meanwhile."""
+    board.profiles[bit][side] = new
+    flip_bit(&board.by_threat[side][threat_of(old)], bit)
+    flip_bit(&board.by_threat[side][threat_of(new)], bit)
+    return board.tally_units[threat_of(new)] - board.tally_units[threat_of(old)]

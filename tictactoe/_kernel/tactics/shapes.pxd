@@ -1,55 +1,87 @@
-# What a stone on an empty cell would make: along one track (a shape), and in all (a profile).
+# What a stone on an empty cell would make.
 #
-# A window is k cells in a row with no enemy stone; its gaps are its empty cells once the stone is
-# placed. Shapes are named as in five in a row, but defined by gaps, so they serve every k.
+# Along one track that is a shape, such as a three or an open four. The names are those of five in a
+# row, but a shape is defined by windows, and so serves every k. A window is k cells in a row with
+# no enemy stone. Its gaps are the cells that would still be empty with the new stone, marked *:
+#
+#     X X * X .      a four: one gap          . X X * X .      an open four: two cells would win
+#     X . * X .      a three: two gaps        . . X * X . .    an open three
+#
+# A cell's four shapes, one for each direction, are its quad. Their order does not matter to what
+# the stone would do, so the 1,365 ways to choose four shapes are numbered: those are combinations.
+# Each combination has a threat, which sums it up for the searches. A profile is the two together:
+#
+#     Quad      bit 15 | rising: 4 | falling: 4 | column: 4 | row: 4 | bit 0
+#     Profile   bit 15 | combination: 12                    | threat: 4 | bit 0
+#
+# A track is one word with two bits for each cell: 0 if empty, 1 for X, 2 for O and 3 for a wall,
+# which is anything off the board. Place 0 comes after REACH walls, so that every cell has REACH
+# neighbours on each side. Those eight neighbours are the index into a table of shapes:
+#
+#     bit 63 | walls ... | last place | ... | place 1 | place 0 | 4 walls | bit 0
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 cdef enum:
     # Shapes.
-    DEAD = 0           # No window.
+    DEAD = 0           # There is no window.
     FAR = 1            # Four gaps or more.
-    TWO = 2            # Three gaps in one window; up to +3 for more windows.
-    OPEN_TWO = 3
+    TWO = 2            # Three gaps in one window.
+    OPEN_TWO = 3       # The same in two windows; 4 and 5 are for three and four.
     THREE = 6          # Two gaps.
-    OPEN_THREE = 7     # One more stone makes an open four; +1 if there are two ways.
+    OPEN_THREE = 7     # One more stone would make an open four; 8 is for two ways to do so.
     FOUR = 9           # One gap.
     OPEN_FOUR = 10     # Two different cells would win.
-    FIVE = 11
+    FIVE = 11          # The stone wins.
     SHAPES = 12
 
 cdef enum:
-    # Threats, in order: the proofs rely on "at least" meaning "with at most so many gaps".
+    # Threats. The proofs rely on their order: from a note of gaps on, some window has so few.
     NO_THREAT = 0
-    MAKES_TWO
+    MAKES_TWO            # An open one.
     MAKES_TWO_TWOS
-    MAKES_THREE         # From here on, some window has at most two gaps.
+    MAKES_THREE          # At most two gaps.
     MAKES_OPEN_THREE
-    MAKES_TWO_THREES    # Both open.
-    MAKES_FOUR          # From here on, at most one.
+    MAKES_TWO_THREES     # Both open.
+    MAKES_FOUR           # At most one gap.
     MAKES_FOUR_AND_MORE  # With a three on another track.
-    MAKES_FOUR_THREE    # With an open three on another track.
-    MAKES_TWO_FOURS     # Two different cells would win, on one track or on two.
+    MAKES_FOUR_THREE     # With an open three on another track.
+    MAKES_TWO_FOURS      # Two different cells would win, on one track or on two: a double four.
     MAKES_WIN
     THREATS
 
 cdef enum:
-    COMBINATIONS = 1365  # Of four shapes, in any order.
-    REACH = 4            # Tables see so many cells to each side, which is enough for k <= 5.
-    WALL = 3             # Tracks have two bits a cell: 0 empty, 1 X, 2 O, 3 off the board.
+    COMBINATIONS = 1365
+    SHAPE_BITS = 4
+    THREAT_BITS = 4
+    REACH = 4  # Enough for k up to 5. For a longer k the shapes are worked out each time.
+    WALL = 3
 
-ctypedef uint16_t Quad     # Four shapes, one in each nibble.
-ctypedef uint16_t Profile  # Their combination's number << 4 | their threat.
+ctypedef uint16_t Quad
+ctypedef uint16_t Profile
 
 # These need the GIL, and build their table on first use.
-cdef const Profile* profile_table() noexcept
-cdef const uint8_t* shape_table(int k) noexcept
-cdef const Quad* combination_table() noexcept
+cdef const uint8_t* shape_table(int k) noexcept  # `shapes_at` by `table_index`; NULL for k > 5.
+cdef const Profile* profile_table() noexcept     # By quad.
+cdef const Quad* combination_table() noexcept    # By combination: its quad, the best shape lowest.
 
-# X's shape | O's shape << 4 at a place of a track, for any k. Tracks start with REACH walls.
+# The shapes at a place of a track, for any k: | O's: 4 | X's: 4 |.
 cdef uint8_t shapes_at(uint64_t track, int place, int k) noexcept nogil
 
 
 cdef inline int table_index(uint64_t track, int place) noexcept nogil:
-    """The four cells before a place and the four after it."""
+    """The four cells after a place, and in the low byte the four before it."""
     track >>= 2 * place
-    return (track & 0xFF) | (track >> 2 & 0xFF00)
+    return (track & 0xFF) | ((track >> 2) & 0xFF00)
+
+
+cdef inline int shape_in(int shapes, int index) noexcept nogil:
+    """One shape of a quad, by direction, or of what `shapes_at` returns, by side."""
+    return (shapes >> SHAPE_BITS * index) & ((1 << SHAPE_BITS) - 1)
+
+
+cdef inline int threat_of(Profile profile) noexcept nogil:
+    return profile & ((1 << THREAT_BITS) - 1)
+
+
+cdef inline int combination_of(Profile profile) noexcept nogil:
+    return profile >> THREAT_BITS

@@ -1,9 +1,12 @@
 from typing import final
 
 from ..base.limits import Limits
+from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
 from ..network.weights import Weights
+
+NEEDS: int
 
 @final
 class ThreatSearch:
@@ -16,7 +19,7 @@ class ThreatSearch:
         hints: TableMemory | None = None,
         zones: bool = True,
     ) -> ThreatSearch: ...
-    def run(self, limits: Limits, thread: int = 0) -> bool | None: ...
+    def run(self, limits: Limits, thread: int = 0) -> Outcome: ...
     @property
     def move(self) -> int | None: ...
     @property

@@ -1,347 +1,325 @@
-"""Threat-space search: proves wins, and only wins, against every defence.
+"""The threat search, which proves wins against every defence.
 
-It is a depth-first proof-number search with one number: the cost, an estimate of the work left.
-The attacker's cost is the least of the moves', each weighted by how unlikely the move looks; the
-defender's is their sum. The weights only choose where to work. A cost of 0 is a proof.
+It is a depth-first proof-number search, df-pn, with one number for each node: its cost, an estimate
+of the work that a proof still needs. The attacker needs one move that wins, so an attacker's node
+costs as much as its cheapest move. The defender must be beaten after every reply, so a defender's
+node costs the sum of them. A cost of 0 is a proof. The search always goes where a proof looks
+cheapest, and stays there until the cost passes a threshold at which some other move would be
+cheaper. It keeps the costs in the table, and so can come back later.
+
+The attacker may leave any move out, which can only miss a win. The defender's replies are left out
+only where they are known to lose:
+
+- Against a four or an open three, the ladder says which few moves might hold.
+- After a quiet move, the search first proves a win against a pass. That proof has a relevance zone,
+  and it beats every reply outside the zone too. The replies inside it are searched, and each proof
+  of one narrows them again. This rests on an extra stone never harming its owner.
 """
 
 cimport cython
 from libc.math cimport INFINITY, expf
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from ..base.bitboard cimport *
-from ..game.geometry cimport MAX_CELLS
-from ..base.hashing cimport Key, extended, mix, same_key, toggle_key
-from ..network.weights cimport *
+from ..base.bitboard cimport NO_BIT, Bit, clear_bits, drop_bit, has_bit, keep_only, size_of
+from ..base.hashing cimport Key, extended, mix, same_key, toggled
 from ..base.limits cimport Limits, spend_node
-from ..tactics.patterns cimport *
-from ..game.position cimport Side, empty_bits, is_finished
-from ..tactics.shapes cimport *
-from ..game.rules cimport POSITIONAL_GAME, require
+from ..base.scores cimport AT_LEAST, DECISIVE, SCORE_UNIT, PackedScore
+from ..base.table cimport Entry, TableMemory, prefetch_entry, probe, store
+from ..game.geometry cimport Geometry
+from ..game.position cimport empty_bits, is_blank, is_finished
+from ..game.rules cimport POSITIONAL_GAME, TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
-from ..base.table cimport Entry, Table, TableMemory, prefetch_entry, probe, store
-from ..network.walk cimport *
+from ..network.evaluator cimport refresh, value
+from ..network.weights cimport Weights
+from ..tactics.ladder cimport (
+    CAN_DOUBLE_FOUR,
+    CAN_WIN,
+    CANNOT_BLOCK,
+    MUST_BLOCK,
+    MUST_DEFEND,
+    Rung,
+    forced_move,
+    forced_moves,
+    rung_of,
+)
+from ..tactics.patterns cimport (
+    MAX_PLY,
+    Patterns,
+    add_at_least,
+    key_after,
+    load_patterns,
+    step_to,
+    threat_at,
+)
+from ..tactics.priors cimport Priors, rank_moves
+from ..tactics.ranking cimport PRIOR_UNIT, Ranking, bit_of, prior_of
+from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_TWO, MAKES_TWO_TWOS
+from .state cimport (
+    PASS,
+    REPLY_SLOTS,
+    Children,
+    Dfpn,
+    OpenReplies,
+    PackedEstimate,
+    ascend,
+    descend,
+    look_up,
+)
+from .tuning cimport (
+    EVEN_COST,
+    FEW_REPLIES,
+    FOUR_COST,
+    HINT_WEIGHT,
+    LEAST_SHARE,
+    MOVE_WEIGHT,
+    OVERSHOOT,
+    PASS_WEIGHT,
+    PROOF_PRIORITY,
+    QUIET_COST,
+    QUIET_REPLY_COST,
+    SLOPE,
+    THREE_COST,
+    UNLIKELY,
+    WORST_ODDS,
+)
+from .zones cimport find_zone
+
+from ..base.outcome import Outcome
+
+NEEDS = POSITIONAL_GAME | TACTICAL_GAME
 
 cdef enum:
-    REPLY_SLOTS = 1024
-    SEEN_SLOTS = 1024
-    NODES_BETWEEN_CLOCKS = 32
-    UNLIKELY = 7 * 256  # The attacker skips quiet moves whose prior is so far below the best.
-    FEW_REPLIES = 8     # So few are quicker searched than covered by a zone.
+    NODES_PER_BATCH = 32
+    MAX_WORK = 1 << 24  # In a table entry's priority.
 
-cdef float LEAST_COST = 1e-6  # So that no product of weights can round to a proof.
-
-# What a move costs before it is tried, by the threat that it makes.
-cdef float FOUR_COST = 1, THREE_COST = 3, QUIET_COST = 10
-cdef float QUIET_REPLY_COST = 0.3  # Most replies to a quiet move are far from the play.
-cdef float PASS_WEIGHT = 8         # A proof against a pass is only the start of the real one.
-cdef float MOVE_WEIGHT = 1.05      # So that no chain of fours is free.
-cdef float HINT_WEIGHT = 0.3
-cdef float SLOPE = 0.5             # From logarithms of odds to logarithms of costs.
-cdef float EVEN_DOUBT = 4
-cdef float WORST_ODDS = 12
-cdef float OVERSHOOT = 1.5         # Going a little past the next best move saves many trips.
-cdef float NUDGE = 1.001           # So that rounding cannot stall the search.
-
-cdef struct Estimate:
-    float cost
-    int move
-
-cdef union Stored:
-    Estimate estimate
-    uint64_t data
-
-cdef struct Options:
-    int count
-    short bits[MAX_CELLS]
-    float costs[MAX_CELLS]
-    float weights[MAX_CELLS]
-    Bitboard moves
-
-cdef struct Replies:
-    # The replies to a quiet move that no proof has covered yet.
-    Key key
-    Bitboard left
-
-cdef struct Dfpn:
-    Table* hints             # The engine's table, or NULL.
-    Side attacker
-    Key salt                 # Keeps these entries apart from all others.
-    int thread
-    bint use_zones
-    int64_t nodes
-    int64_t spared           # Replies that zones have covered.
-    Bit best
-    Replies replies[REPLY_SLOTS]
-    Bitboard zone
-    Key zone_salt
-    Key seen[SEEN_SLOTS]     # Nodes that are in `zone` already.
-    Options options[MAX_PLY + 1]  # From here on nothing is cleared, so pages stay untouched.
-    Worker worker
+cdef float LEAST_COST = 1e-6  # So that no product of weights can round down to a proof.
+cdef float NUDGE = 1.001      # Raises a threshold, so that rounding cannot stall the search.
 
 
-cdef inline Key salted(Key key, Key salt) noexcept nogil:
-    toggle_key(&key, &salt)
-    return key
-
-
-cdef inline Key key_after(const Dfpn* hunt, Bit bit) noexcept nogil:
-    cdef const Patterns* board = &hunt.worker.board
-    cdef Key key = salted(board.key, board.pos.geometry.stone_keys[board.pos.side][bit])
-    return salted(salted(key, turn_key(board)), hunt.salt)
-
-
-cdef inline Estimate look_up(Dfpn* hunt, Key key, float otherwise) noexcept nogil:
-    cdef Entry entry
-    cdef Stored stored
-    if not probe(hunt.worker.table, key, &entry):
-        return Estimate(otherwise, NO_BIT)
-    stored.data = entry.data
-    return stored.estimate
-
-
-cdef inline void make_pass(Worker* worker, Frame* frame) noexcept nogil:
-    cdef Frame* child = frame + 1
-    child.move, child.summed, child.mark = NO_BIT, False, worker.board.changed
-    pass_turn(&worker.board)
-
-
-cdef Bit win_at_a_glance(const Patterns* board) noexcept nogil:
-    """A cell that wins at once, or that makes two such while the opponent has none."""
-    cdef Side side = board.pos.side
-    if count_of(board, side, MAKES_WIN):
-        return first_bit(&board.by_threat[side][MAKES_WIN])
-    if count_of(board, side, MAKES_TWO_FOURS) and not count_of(board, side ^ 1, MAKES_WIN):
-        return first_bit(&board.by_threat[side][MAKES_TWO_FOURS])
-    return NO_BIT
-
-
-include "zones.pxi"
-
-
-cdef float doubt(Dfpn* hunt, Frame* frame) noexcept nogil:
-    """The cost of a move not yet tried, from how well the attacker seems to stand."""
-    cdef float odds = opinion_at(&hunt.worker, frame) / <float>SCORE_UNIT
-    if hunt.worker.board.pos.side != hunt.attacker:
-        odds = -odds
-    return 1 + EVEN_DOUBT * expf(SLOPE * min(-odds, WORST_ODDS))
-
-
-cdef void list_options(Dfpn* hunt, Frame* frame, Options* options) noexcept nogil:
-    """List `options.moves`, each with the logarithm of how much less likely than the best it is."""
-    cdef Moves* moves = &frame.moves
-    cdef int i, top = -(1 << 30)
-    cdef bint attacking = hunt.worker.board.pos.side == hunt.attacker
-    cdef int gap
-    cdef Bit bit
-    rank_moves(
-        moves, &options.moves, hunt.worker.net, &hunt.worker.board, frame.move, (frame - 1).move
-    )
-    for i in range(moves.count):
-        top = max(top, prior_of_ranked(moves.ranked[i]))
-    options.count = 0
-    for i in range(moves.count):
-        bit, gap = bit_of_ranked(moves.ranked[i]), top - prior_of_ranked(moves.ranked[i])
-        # Only the attacker may leave moves out.
-        if attacking and gap > UNLIKELY:
-            if threat_at(&hunt.worker.board, hunt.attacker, bit) < MAKES_OPEN_THREE:
-                continue
-        if hunt.thread:
-            gap += mix(key_after(hunt, bit).low + hunt.thread) % PRIOR_UNIT
-        options.bits[options.count], options.weights[options.count] = bit, gap / <float>PRIOR_UNIT
-        prefetch_entry(hunt.worker.table, key_after(hunt, bit))
-        options.count += 1
-
-
-cdef Bit hinted_move(Dfpn* hunt) noexcept nogil:
-    """The move with which the engine believes that the mover wins."""
-    cdef Entry entry
-    cdef Packed packed
-    if hunt.hints == NULL or not probe(hunt.hints, hunt.worker.board.key, &entry):
-        return NO_BIT
-    packed.data = entry.data
-    if packed.memo.score >= DECISIVE and packed.memo.bound & AT_LEAST:
-        return packed.memo.move
-    return NO_BIT
-
-
-cdef void list_attacks(Dfpn* hunt, Frame* frame, Options* options) noexcept nogil:
-    cdef const Patterns* board = &hunt.worker.board
-    cdef Side side = hunt.attacker
-    cdef float fresh = doubt(hunt, frame)
-    cdef Bit hint = hinted_move(hunt)
-    cdef int i, threat
-    clear_bits(&options.moves)
-    if count_of(board, side ^ 1, MAKES_TWO_FOURS):
-        options.moves = defences(board, &options.moves)
+cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
+    """The position's cost: 0, or else at least `threshold` unless the slice has ended."""
+    cdef Patterns* board = &search.board
+    cdef Children* children = &search.children[board.ply]
+    cdef bint attacking = board.pos.side == search.attacker
+    cdef int64_t entered = search.nodes
+    cdef PackedEstimate packed
+    cdef Bit move = NO_BIT
+    cdef float cost
+    if not spend_node(&search.meter):
+        return 1
+    search.nodes += 1
+    cdef Rung rung = rung_of(board)
+    if rung == CAN_WIN or rung == CAN_DOUBLE_FOUR:
+        move, cost = forced_move(board, rung), 0 if attacking else INFINITY
+    elif rung == CANNOT_BLOCK:
+        cost = INFINITY if attacking else 0
+    elif board.pos.empties == 0 or board.ply >= MAX_PLY - 1:
+        cost = INFINITY
+    elif rung == MUST_BLOCK:
+        move = forced_move(board, rung)
+        cost = cost_after(search, move, threshold)
+    elif attacking:
+        list_attacks(search, children, rung)
+        cost = attack(search, children, threshold)
+        move = search.best
+    elif rung == MUST_DEFEND:
+        children.moves = forced_moves(board, rung)
+        cost = defend(search, children, threshold, False)
     else:
-        add_at_least(&options.moves, board, side, MAKES_TWO)
-        add_at_least(&options.moves, board, side ^ 1, MAKES_TWO_TWOS)
-    list_options(hunt, frame, options)
-    for i in range(options.count):
-        threat = threat_at(board, side, options.bits[i])
-        options.weights[i] = MOVE_WEIGHT * expf(SLOPE * options.weights[i])
-        options.costs[i] = fresh * (
-            FOUR_COST if threat >= MAKES_FOUR
-            else THREE_COST if threat >= MAKES_OPEN_THREE
-            else QUIET_COST
+        cost = defend_quietly(search, children, threshold)
+    if cost != 0:
+        cost = max(cost, LEAST_COST)
+    search.best = move
+    if not search.meter.stopped:
+        packed.estimate.cost, packed.estimate.move = cost, move
+        store(
+            search.table, &search.meter, toggled(board.key, search.salt), packed.data,
+            min(search.nodes - entered, MAX_WORK) * (PROOF_PRIORITY if cost == 0 else 1),
         )
-        if options.bits[i] == hint:
-            options.weights[i], options.costs[i] = HINT_WEIGHT, 1
-        options.costs[i] = look_up(hunt, key_after(hunt, options.bits[i]), options.costs[i]).cost
+    return cost
 
 
-cdef float attack(Dfpn* hunt, Frame* frame, Options* options, float limit) noexcept nogil:
-    """Work on the cheapest move until one wins or all cost `limit`. `hunt.best` gets the move."""
+cdef float cost_after(Dfpn* search, Bit move, float threshold) noexcept nogil:
+    cdef float cost = LEAST_COST
+    descend(search, move)
+    if move == PASS:  # The others were looked up when they were listed.
+        cost = look_up(search, search.board.key, LEAST_COST).cost
+    if move != PASS or 0 < cost < threshold:
+        cost = search_position(search, threshold)
+    ascend(search, move)
+    return cost
+
+
+cdef float attack(Dfpn* search, Children* children, float threshold) noexcept nogil:
+    """Work on the cheapest move until one wins or all reach the threshold. Sets `search.best`."""
     cdef float cost, least, second
     cdef int i, best
-    list_attacks(hunt, frame, options)
+    if children.count == 0:
+        search.best = NO_BIT
+        return INFINITY
     while True:
         least = second = INFINITY
         best = 0
-        for i in range(options.count):
-            cost = options.costs[i] * options.weights[i]
+        for i in range(children.count):
+            cost = children.costs[i] * children.weights[i]
             if cost < least:
                 least, second, best = cost, least, i
             elif cost < second:
                 second = cost
-        if least == 0 or least >= limit or hunt.worker.meter.stopped:
-            hunt.best = options.bits[best]
+        if least == 0 or least >= threshold or search.meter.stopped:
+            search.best = children.bits[best]
             return least
-        cost = min(limit, second * OVERSHOOT) / options.weights[best]
-        options.costs[best] = cost_after(hunt, frame, options.bits[best], cost * NUDGE)
+        cost = min(threshold, second * OVERSHOOT) / children.weights[best]
+        children.costs[best] = cost_after(search, children.bits[best], cost * NUDGE)
 
 
-cdef float defend(
-    Dfpn* hunt, Frame* frame, Options* options, float limit, bint quiet
-) noexcept nogil:
-    """Work on the dearest of `options.moves` until all lose or together they cost `limit`."""
-    cdef float total, fresh = doubt(hunt, frame) * (QUIET_REPLY_COST if quiet else 1)
+cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet) noexcept nogil:
+    """Work on the dearest of `children.moves`, until all lose or their sum reaches the threshold."""
+    cdef float total, untried = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
     cdef int i, best
-    list_options(hunt, frame, options)
-    for i in range(options.count):
-        total = fresh * expf(-SLOPE * min(options.weights[i], WORST_ODDS))
-        options.costs[i] = look_up(hunt, key_after(hunt, options.bits[i]), total).cost
+    list_children(search, children)
+    for i in range(children.count):
+        children.costs[i] = look_up(
+            search, key_after(&search.board, children.bits[i]),
+            untried * expf(-SLOPE * min(children.weights[i], WORST_ODDS)),
+        ).cost
     while True:
         total, best = 0, 0
-        for i in range(options.count):
-            total += options.costs[i]
-            if options.costs[i] > options.costs[best]:
+        for i in range(children.count):
+            total += children.costs[i]
+            if children.costs[i] > children.costs[best]:
                 best = i
-        if total == 0 or total >= limit or hunt.worker.meter.stopped:
+        if total == 0 or total >= threshold or search.meter.stopped:
             return total
-        options.costs[best] = cost_after(
-            hunt, frame, options.bits[best], max(limit - total, limit / 64) + options.costs[best]
+        children.costs[best] = cost_after(
+            search, children.bits[best],
+            children.costs[best] + max(threshold - total, threshold * LEAST_SHARE),
         )
-        if quiet and options.costs[best] == 0:
-            cover_replies(hunt, frame, options, options.bits[best])
-            for i in range(options.count):
-                if not has_bit(&options.moves, options.bits[i]):
-                    options.costs[i] = 0
+        if quiet and children.costs[best] == 0:
+            drop_beaten_replies(search, children, children.bits[best])
+            for i in range(children.count):
+                if not has_bit(&children.moves, children.bits[i]):
+                    children.costs[i] = 0
 
 
-cdef float defend_quietly(Dfpn* hunt, Frame* frame, Options* options, float limit) noexcept nogil:
-    """Nothing is threatened, so every reply counts. What would win after a pass covers most."""
-    cdef Key key = hunt.worker.board.key
-    cdef Replies* known = &hunt.replies[key.low % REPLY_SLOTS]
+cdef float defend_quietly(Dfpn* search, Children* children, float threshold) noexcept nogil:
+    """Nothing is threatened, so every reply counts. The proof against a pass beats most of them."""
+    cdef const OpenReplies* known = &search.open_replies[search.board.key.low % REPLY_SLOTS]
     cdef float cost
-    if same_key(known.key, key):
-        options.moves = known.left
+    if same_key(known.key, search.board.key):
+        children.moves = known.moves
     else:
-        cost = cost_after(hunt, frame, NO_BIT, limit / PASS_WEIGHT * NUDGE)
+        cost = cost_after(search, PASS, threshold / PASS_WEIGHT * NUDGE)
         if cost > 0:
             return cost * PASS_WEIGHT
-        options.moves = empty_bits(&hunt.worker.board.pos)
-        cover_replies(hunt, frame, options, NO_BIT)
-    return defend(hunt, frame, options, limit, True)
+        children.moves = empty_bits(&search.board.pos)
+        drop_beaten_replies(search, children, PASS)
+    return defend(search, children, threshold, True)
 
 
-cdef void cover_replies(Dfpn* hunt, Frame* frame, Options* options, Bit beaten) noexcept nogil:
-    """Drop from `options.moves` the replies that the proof against `beaten` beats too.
+cdef void drop_beaten_replies(Dfpn* search, Children* children, Bit beaten) noexcept nogil:
+    """Drop from `children.moves` a reply that is proven to lose, and all that its proof beats too.
 
-    It would hold with one more defending stone outside its zone, and so with that stone alone.
+    The proof would hold with one more stone of the defender's outside its zone. So it holds with
+    that stone alone, which can be no better for the defender than the two together.
     """
-    cdef Key key = hunt.worker.board.key
-    cdef Replies* known = &hunt.replies[key.low % REPLY_SLOTS]
-    cdef int before = size_of(&options.moves)
-    if beaten != NO_BIT:
-        drop_bit(&options.moves, beaten)
-    if hunt.use_zones and before > FEW_REPLIES:
-        clear_bits(&hunt.zone)
-        hunt.zone_salt = extended(hunt.zone_salt, 1)
-        if widen_zone_after(hunt, frame, beaten):
-            keep_only(&options.moves, &hunt.zone)
-            hunt.spared += before - size_of(&options.moves) - (beaten != NO_BIT)
-    known.key, known.left = key, options.moves
+    cdef OpenReplies* known = &search.open_replies[search.board.key.low % REPLY_SLOTS]
+    cdef int before = size_of(&children.moves)
+    if beaten != PASS:
+        drop_bit(&children.moves, beaten)
+    if search.uses_zones and before > FEW_REPLIES and find_zone(search, beaten):
+        keep_only(&children.moves, &search.zone)
+        search.spared += before - size_of(&children.moves) - (beaten != PASS)
+    known.key, known.moves = search.board.key, children.moves
 
 
-cdef float cost_after(Dfpn* hunt, Frame* frame, Bit bit, float limit) noexcept nogil:
-    """NO_BIT is a pass."""
-    cdef float cost
-    if bit == NO_BIT:
-        make_pass(&hunt.worker, frame)
-        cost = look_up(hunt, salted(hunt.worker.board.key, hunt.salt), LEAST_COST).cost
-        if 0 < cost < limit:
-            cost = cost_of(hunt, frame + 1, limit)
-        pass_turn(&hunt.worker.board)
+# The rest only chooses where to work.
+
+
+cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nogil:
+    """List the attacker's moves, each with its cost and the weight by which that is multiplied."""
+    cdef const Patterns* board = &search.board
+    cdef float untried = initial_cost(search)
+    cdef Bit hint = hinted_move(search)
+    cdef int i, threat
+    if rung == MUST_DEFEND:
+        children.moves = forced_moves(board, rung)
     else:
-        make(&hunt.worker, frame, bit)
-        cost = cost_of(hunt, frame + 1, limit)
-        unmake(&hunt.worker, frame)
-    return cost
-
-
-cdef float cost_of(Dfpn* hunt, Frame* frame, float limit) noexcept nogil:
-    """0 if the attacker wins; else at least `limit`, unless the search was stopped."""
-    cdef Patterns* board = &hunt.worker.board
-    cdef Side side = board.pos.side
-    cdef Options* options = &hunt.options[frame - hunt.worker.frames]
-    cdef bint attacking = side == hunt.attacker
-    cdef int threats = count_of(board, side ^ 1, MAKES_WIN)
-    cdef int64_t entered = hunt.nodes
-    cdef Stored stored
-    cdef float cost
-    if not spend_node(&hunt.worker.meter):
-        return 1
-    hunt.nodes += 1
-    stored.estimate.move = win_at_a_glance(board)
-    if stored.estimate.move != NO_BIT:
-        cost = 0 if attacking else INFINITY
-    elif threats > 1:
-        cost = INFINITY if attacking else 0
-    elif board.pos.empties == 0 or frame >= &hunt.worker.frames[MAX_PLY - 1]:
-        cost = INFINITY
-    elif threats:
-        stored.estimate.move = first_bit(&board.by_threat[side ^ 1][MAKES_WIN])
-        cost = cost_after(hunt, frame, stored.estimate.move, limit)
-    elif attacking:
-        cost = attack(hunt, frame, options, limit)
-        stored.estimate.move = hunt.best
-    elif count_of(board, side ^ 1, MAKES_TWO_FOURS):
-        clear_bits(&options.moves)
-        options.moves = defences(board, &options.moves)
-        cost = defend(hunt, frame, options, limit, False)
-    else:
-        cost = defend_quietly(hunt, frame, options, limit)
-    if cost != 0:
-        cost = max(cost, LEAST_COST)
-    hunt.best, stored.estimate.cost = stored.estimate.move, cost
-    if not hunt.worker.meter.stopped:
-        store(
-            hunt.worker.table, &hunt.worker.meter, salted(board.key, hunt.salt), stored.data,
-            min(hunt.nodes - entered, 1 << 24) * (16 if cost == 0 else 1),
+        clear_bits(&children.moves)
+        add_at_least(&children.moves, board, search.attacker, MAKES_TWO)
+        add_at_least(&children.moves, board, search.attacker ^ 1, MAKES_TWO_TWOS)
+    list_children(search, children)
+    for i in range(children.count):
+        threat = threat_at(board, search.attacker, children.bits[i])
+        children.weights[i] = MOVE_WEIGHT * expf(SLOPE * children.weights[i])
+        children.costs[i] = untried * (
+            FOUR_COST if threat >= MAKES_FOUR
+            else THREE_COST if threat >= MAKES_OPEN_THREE
+            else QUIET_COST
         )
-    return cost
+        if children.bits[i] == hint:
+            children.weights[i], children.costs[i] = HINT_WEIGHT, 1
+        children.costs[i] = look_up(
+            search, key_after(board, children.bits[i]), children.costs[i]
+        ).cost
+
+
+cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
+    """List `children.moves`. Each one's weight is how far its prior is below the best."""
+    cdef const Patterns* board = &search.board
+    cdef Ranking* ranking = &search.ranking
+    cdef bint attacking = board.pos.side == search.attacker
+    cdef int i, gap, top = -(1 << 30)
+    cdef Key key
+    cdef Bit bit
+    rank_moves(search.priors, board, &children.moves, ranking)
+    for i in range(ranking.count):
+        top = max(top, prior_of(ranking.moves[i]))
+    children.count = 0
+    for i in range(ranking.count):
+        bit, gap = bit_of(ranking.moves[i]), top - prior_of(ranking.moves[i])
+        if attacking and gap > UNLIKELY and threat_at(board, search.attacker, bit) < MAKES_OPEN_THREE:
+            continue
+        key = toggled(key_after(board, bit), search.salt)
+        if search.thread:  # Each helper has priors of its own, so that the threads spread out.
+            gap += mix(key.low + search.thread) % PRIOR_UNIT
+        children.bits[children.count] = bit
+        children.weights[children.count] = gap / <float>PRIOR_UNIT
+        children.count += 1
+        prefetch_entry(search.table, key)
+
+
+cdef float initial_cost(Dfpn* search) noexcept nogil:
+    """What a move costs before it is tried: the more, the worse the attacker seems to stand."""
+    cdef float odds = value(&search.evaluator, &search.board) / <float>SCORE_UNIT
+    if search.board.pos.side != search.attacker:
+        odds = -odds
+    return 1 + EVEN_COST * expf(SLOPE * min(-odds, WORST_ODDS))
+
+
+cdef Bit hinted_move(Dfpn* search) noexcept nogil:
+    """The move with which the engine's search believes that the mover wins, or NO_BIT."""
+    cdef Entry entry
+    cdef PackedScore known
+    if search.hints == NULL or not probe(search.hints, search.board.key, &entry):
+        return NO_BIT
+    known.data = entry.data
+    if known.entry.score >= DECISIVE and known.entry.bound & AT_LEAST:
+        return known.entry.move
+    return NO_BIT
 
 
 @cython.final
 cdef class ThreatSearch:
-    """One thread's search for a win by the side to move, or with `by_mover` false, the other."""
+    """One thread's search for a win by the side to move, or with `by_mover` false, the other.
 
-    cdef Dfpn* hunt
-    cdef tuple owners
+    It can be run in several slices. `hints` is the table of an engine's search of the position.
+    """
+
+    cdef Dfpn* search
+    cdef tuple owners  # Of the memory that the search points into.
     cdef float cost
     cdef Bit best
 
@@ -349,47 +327,53 @@ cdef class ThreatSearch:
         self, Snapshot game not None, bint by_mover, TableMemory memory not None,
         Weights weights not None, TableMemory hints=None, bint zones=True,
     ):
-        require(game.pos.rules, POSITIONAL_GAME, "the threat search")
+        require(game.pos.rules, NEEDS, "the threat search")
         if is_finished(&game.pos):
-            raise ValueError("the threat search takes an unfinished Board")
-        cdef Dfpn* hunt = <Dfpn*>malloc(sizeof(Dfpn))
-        if hunt == NULL:
+            raise ValueError("the game is over")
+        cdef Dfpn* search = <Dfpn*>malloc(sizeof(Dfpn))
+        cdef const Geometry* geometry = game.pos.geometry
+        if search == NULL:
             raise MemoryError
-        self.hunt, self.owners, self.cost = hunt, (memory, weights, hints), 1
-        memset(hunt, 0, <char*>hunt.options - <char*>hunt)
-        start_walk(&hunt.worker, game, &weights.network)
-        hunt.worker.table, hunt.hints = &memory.table, &hints.table if hints is not None else NULL
-        hunt.attacker, hunt.use_zones = game.pos.side ^ (not by_mover), zones
-        hunt.salt = extended(game.pos.rules.key, 2 + hunt.attacker)
-        if game.pos.empties == game.pos.geometry.cells:
+        self.search, self.owners, self.cost = search, (memory, weights, hints), 1
+        memset(search, 0, <char*>&search.ranking - <char*>search)
+        search.table, search.priors = &memory.table, &weights.network.policy
+        search.hints = NULL if hints is None else &hints.table
+        search.attacker, search.uses_zones = game.pos.side ^ (not by_mover), zones
+        search.salt = extended(game.pos.rules.key, 2 + search.attacker)
+        load_patterns(&search.board, game)
+        refresh(&search.evaluator, &weights.network, &search.board)
+        if is_blank(&game.pos):
             # Moves near the last one come first, so this starts the search in the middle.
-            hunt.worker.frames[0].move = (
-                game.pos.geometry.rows // 2 * game.pos.geometry.stride + game.pos.geometry.cols // 2
+            step_to(&search.board, 0).move = (
+                geometry.rows // 2 * geometry.stride + geometry.cols // 2
             )
 
     def __dealloc__(self):
-        free(self.hunt)
+        free(self.search)
 
     def run(self, Limits limits not None, int thread=0):
-        """Return True for a proof, False if nothing is left to try, None if the slice ends."""
-        cdef Dfpn* hunt = self.hunt
+        """Search until the win is proven, no move is left to try, or the slice ends."""
+        cdef Dfpn* search = self.search
         if 0 < self.cost < INFINITY:
-            hunt.thread = thread
-            limits.open_meter(&hunt.worker.meter, NODES_BETWEEN_CLOCKS, thread == 0)
+            search.thread = thread
+            limits.open_meter(&search.meter, NODES_PER_BATCH, thread == 0)
             with nogil:
-                self.cost = cost_of(hunt, hunt.worker.frames, INFINITY)
-            self.best = hunt.best
-            limits.close_meter(&hunt.worker.meter)
-        return None if 0 < self.cost < INFINITY else self.cost == 0
+                self.cost = search_position(search, INFINITY)
+            self.best = search.best
+            limits.close_meter(&search.meter)
+        if 0 < self.cost < INFINITY:
+            return Outcome.PAUSED
+        return Outcome.PROVEN if self.cost == 0 else Outcome.INCONCLUSIVE
 
     @property
     def move(self):
         """The winning cell, once the side to move is proven to win."""
-        cdef const Patterns* board = &self.hunt.worker.board
-        if self.cost != 0 or board.pos.side != self.hunt.attacker:
+        cdef const Patterns* board = &self.search.board
+        if self.cost != 0 or board.pos.side != self.search.attacker:
             return None
         return board.pos.geometry.cell_of[self.best]
 
     @property
     def spared(self):
-        return self.hunt.spared
+        """How many replies zones have beaten without search."""
+        return self.search.spared

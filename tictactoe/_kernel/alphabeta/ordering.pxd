@@ -1,0 +1,62 @@
+# Which moves a node looks at, and in what order: by the network's priors, with a bonus for the
+# killer move and for the history heuristic.
+from libc.stdlib cimport abs
+
+from ..base.bitboard cimport Bit, Bitboard, add_all, any_bit, clear_bits, size_of
+from ..game.moves cimport has_captures
+from ..game.pente cimport capture_threats, capturing_bits
+from ..game.position cimport Position, empty_bits
+from ..network.evaluator cimport priors
+from ..tactics.ladder cimport MUST_DEFEND, UNFORCED, Rung, forced_moves
+from ..tactics.nearby cimport near_stones
+from ..tactics.patterns cimport Patterns, add_at_least
+from ..tactics.ranking cimport Ranking, bit_of, raise_prior
+from ..tactics.shapes cimport MAKES_TWO_TWOS
+from .state cimport Frame, Searcher
+from .tuning cimport FEW_CANDIDATES, HISTORY_SHIFT, KILLER_BONUS, MAX_HISTORY
+
+
+cdef inline Bitboard candidates(const Patterns* board, Rung rung, bint wide) noexcept nogil:
+    """The forced moves, or else those that make something for either side."""
+    cdef Bitboard bits, near
+    if rung != UNFORCED:
+        return forced_moves(board, rung)
+    clear_bits(&bits)
+    add_at_least(&bits, board, 0, MAKES_TWO_TWOS)
+    add_at_least(&bits, board, 1, MAKES_TWO_TWOS)
+    if wide or size_of(&bits) < FEW_CANDIDATES:
+        near = near_stones(&board.pos)
+        add_all(&bits, &near)
+    return bits if any_bit(&bits) else empty_bits(&board.pos)
+
+
+cdef inline void add_capture_moves(Bitboard* bits, const Position* pos, Rung rung) noexcept nogil:
+    """Add the moves that make, stop or threaten a capture, unless a win must be parried."""
+    cdef Bitboard more
+    cdef int side
+    if not has_captures(pos.rules) or (rung != UNFORCED and rung != MUST_DEFEND):
+        return
+    for side in range(2):
+        more = capturing_bits(pos, side)
+        add_all(bits, &more)
+    more = capture_threats(pos, pos.side)
+    add_all(bits, &more)
+
+
+cdef inline void order_moves(Searcher* searcher, Frame* frame, const Bitboard* bits) noexcept nogil:
+    cdef Ranking* ranking = &frame.ranking
+    cdef const short* history = searcher.history[searcher.board.pos.side]
+    cdef Bit bit
+    cdef int i
+    priors(&searcher.evaluator, &searcher.board, bits, ranking)
+    for i in range(ranking.count):
+        bit = bit_of(ranking.moves[i])
+        raise_prior(
+            &ranking.moves[i], (history[bit] >> HISTORY_SHIFT) + KILLER_BONUS * (bit == frame.killer)
+        )
+
+
+cdef inline void add_history(Searcher* searcher, Bit bit, int step) noexcept nogil:
+    """The further a history is from 0, the less a step moves it on, so it stays within bounds."""
+    cdef short* history = &searcher.history[searcher.board.pos.side][bit]
+    history[0] += step - history[0] * abs(step) // MAX_HISTORY

@@ -1,0 +1,267 @@
+"""Principal-variation search: alpha-beta that expects its first move to be the best.
+
+The first move of a node is searched with the whole window. Each later one is only asked whether it
+is better, with a null window and at less depth the less likely it looks. Forced moves use up little
+depth or none, so that forcing play is followed much further than quiet play.
+
+Threads search the same tree and share the table. Each counts itself in on the move that it is
+searching, and leaves for last a move that another thread is on, as in the algorithm ABDADA.
+"""
+
+from libc.math cimport log
+from libc.stdint cimport int64_t
+from libc.stdlib cimport abs
+
+from ..base.bitboard cimport NO_BIT, Bitboard, has_bit
+from ..base.hashing cimport Key
+from ..base.limits cimport spend_node
+from ..base.platform cimport atomic_add, atomic_read
+from ..base.scores cimport AT_LEAST, AT_MOST, DECISIVE, EXACT, INFINITE, WIN, PackedScore
+from ..base.table cimport Entry, busy_counter, prefetch_entry, probe, store
+from ..game.geometry cimport MAX_CELLS
+from ..game.position cimport NOBODY, owner
+from ..network.evaluator cimport update, value
+from ..tactics.ladder cimport (
+    CAN_WIN,
+    CANNOT_BLOCK,
+    MUST_BLOCK,
+    MUST_DEFEND,
+    MUST_PARRY,
+    UNFORCED,
+    Rung,
+    forced_move,
+    rung_of,
+)
+from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, key_of, make, unmake
+from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
+from ..tactics.shapes cimport MAKES_TWO_FOURS
+from .ordering cimport add_capture_moves, add_history, candidates, order_moves
+from .state cimport DeferredMove, Frame, set_variation
+from .tuning cimport (
+    DEFENCE_STEP,
+    DEFEND_BELOW,
+    DOUBLE_FOUR_BELOW,
+    FAILURE_DIVISOR,
+    FUTILITY_MARGIN,
+    HISTORY_PER_DEPTH,
+    LATE_REDUCTION,
+    MAX_DEFERRED,
+    MAX_HISTORY_STEP,
+    NO_HINT_DEPTH,
+    NO_HINT_REDUCTION,
+    NULL_WINDOW_REDUCTION,
+    PARRY_BELOW,
+    PLY,
+    PRIOR_REDUCTION,
+    PRUNE_BELOW,
+    RAZOR_MARGIN,
+    SHARED_DEPTH,
+    WIDE_DEPTH,
+)
+from .vcf cimport evident_win, win_by_fours
+
+cdef enum:
+    LOG_UNIT = 16
+
+cdef int LOGARITHMS[MAX_CELLS + 2]
+
+
+cdef void fill_logarithms() noexcept:
+    cdef int number
+    for number in range(1, MAX_CELLS + 2):
+        LOGARITHMS[number] = <int>(LOG_UNIT * log(number))
+
+
+fill_logarithms()
+
+
+cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcept nogil:
+    """The score for the mover: exact if it is inside the window, and otherwise a bound."""
+    cdef Patterns* board = &searcher.board
+    cdef int ply = board.ply
+    cdef Frame* frame = &searcher.frames[ply]
+    cdef Key key = key_of(board)
+    cdef bint is_null_window = beta - alpha == 1
+    cdef Entry entry
+    cdef PackedScore known
+    cdef Bit best_move
+    cdef int score, plies
+    frame.variation.length = 0
+    if not spend_node(&searcher.meter) or board.pos.empties == 0 or ply >= MAX_PLY - 2:
+        return 0
+    prefetch_entry(searcher.table, key)
+
+    # 1. The ladder. A block uses up no depth.
+    cdef Rung rung = rung_of(board)
+    if rung == CAN_WIN:
+        return WIN - ply - 1
+    if rung == CANNOT_BLOCK:
+        return -WIN + ply + 2
+    if rung == MUST_BLOCK:
+        best_move = forced_move(board, MUST_BLOCK)
+        score = search_move(searcher, best_move, alpha, beta, depth, 0, True)
+        set_variation(frame, best_move)
+        return score
+    plies = evident_win(board, rung)
+    if plies:
+        return WIN - ply - plies
+    if alpha >= WIN - ply - 3:
+        return alpha  # No win from here could be quicker than one that is known.
+
+    # 2. Leaves. A double four that is left by now may fall to a capture, so it is played out.
+    if count_of(board, board.pos.side, MAKES_TWO_FOURS) and depth > DOUBLE_FOUR_BELOW:
+        depth = max(depth, 1)
+    if depth <= (PARRY_BELOW if rung == MUST_PARRY else DEFEND_BELOW if rung == MUST_DEFEND else 0):
+        return leaf_score(searcher, value(&searcher.evaluator, board), beta)
+
+    # 3. The table. It cuts only null windows, so that the principal variation stays whole.
+    best_move = NO_BIT
+    if probe(searcher.table, key, &entry):
+        known.data = entry.data
+        best_move, score = known.entry.move, shift_decisive(known.entry.score, -ply)
+        if is_null_window and (known.entry.depth >= depth or abs(score) >= DECISIVE):
+            if known.entry.bound & (AT_LEAST if score >= beta else AT_MOST):
+                return score
+
+    # 4. Reverse futility pruning and razoring: the static score is far above or below the window.
+    if is_null_window and rung != MUST_PARRY and abs(beta) < DECISIVE:
+        score = value(&searcher.evaluator, board)
+        if rung == UNFORCED and score - FUTILITY_MARGIN * depth // PLY >= beta:
+            return score
+        if score + RAZOR_MARGIN * (max(depth, 0) + PLY // 2) // PLY <= alpha:
+            return leaf_score(searcher, score, beta)
+
+    # 5. The moves.
+    cdef Bitboard moves = candidates(board, rung, depth >= WIDE_DEPTH)
+    if best_move == NO_BIT and depth >= NO_HINT_DEPTH and rung == UNFORCED:
+        depth -= NO_HINT_REDUCTION
+    (frame + 2).killer = NO_BIT
+    score = search_moves(searcher, rung, &moves, &best_move, alpha, beta, depth)
+    if not searcher.meter.stopped:
+        known.entry.score, known.entry.depth = shift_decisive(score, ply), depth
+        known.entry.move = best_move
+        known.entry.bound = AT_LEAST if score >= beta else EXACT if score > alpha else AT_MOST
+        store(searcher.table, &searcher.meter, key, known.data, table_priority(board, depth))
+    return score
+
+
+cdef int search_moves(
+    Searcher* searcher, Rung rung, Bitboard* moves, Bit* best_move, int alpha, int beta, int depth
+) noexcept nogil:
+    """Try `best_move`, the table's, and then `moves` by their priors. It gets any better one."""
+    cdef Patterns* board = &searcher.board
+    cdef Frame* frame = &searcher.frames[board.ply]
+    cdef bint is_quiet = rung == UNFORCED
+    cdef int depth_after = depth - (PLY if is_quiet else DEFENCE_STEP)
+    cdef int history_step = max(0, min(depth * HISTORY_PER_DEPTH, MAX_HISTORY_STEP))
+    # What the mover gets with no defence at all: a loss in two plies or in four.
+    cdef int best = -WIN + board.ply + (2 if rung == MUST_PARRY else 4)
+    cdef int score, reduction = 0, tried = 0, deferred = 0, top_prior = -INFINITE
+    cdef RankedMove move
+    cdef Bit bit = best_move[0], hint = NO_BIT
+    cdef bint is_ordered = False  # The hint often cuts, and then the others need no priors.
+    if bit != NO_BIT and owner(&board.pos, bit) == NOBODY and (is_quiet or has_bit(moves, bit)):
+        hint = bit
+    while True:
+        # Pick the next move: the hint, the best of the ranking, or one that was put off.
+        if not is_ordered and (tried or hint == NO_BIT):
+            add_capture_moves(moves, &board.pos, rung)
+            order_moves(searcher, frame, moves)
+            is_ordered = True
+        if is_ordered and frame.ranking.count == 0:
+            if deferred == 0:
+                break
+            deferred -= 1
+            bit, reduction = frame.deferred[deferred].bit, frame.deferred[deferred].reduction
+        elif is_ordered:
+            move = take_best(&frame.ranking)
+            bit, top_prior = bit_of(move), max(top_prior, prior_of(move))
+            if bit == hint:
+                continue
+            reduction = late_move_reduction(
+                top_prior - prior_of(move), tried + 1, max(depth, 0) // PLY + 1
+            )
+            if beta - alpha == 1 and is_quiet:
+                reduction += NULL_WINDOW_REDUCTION
+            if tried and depth_after - reduction < PRUNE_BELOW and best > -DECISIVE:
+                frame.ranking.count = 0  # The rest are less likely still.
+                continue
+            if tried and deferred < MAX_DEFERRED and is_busy(searcher, bit, depth_after):
+                frame.deferred[deferred] = DeferredMove(bit, reduction)
+                deferred += 1
+                tried += 1
+                continue
+
+        score = search_move(searcher, bit, alpha, beta, depth_after, reduction, tried == 0)
+        tried += 1
+        if searcher.meter.stopped:
+            break
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_move[0] = score, bit
+            set_variation(frame, bit)
+        if score >= beta:
+            if is_quiet:
+                frame.killer = bit
+                add_history(searcher, bit, history_step)
+            break
+        if is_quiet:
+            add_history(searcher, bit, -history_step // FAILURE_DIVISOR)
+    return best
+
+
+cdef int search_move(
+    Searcher* searcher, Bit bit, int alpha, int beta, int depth, int reduction, bint is_first
+) noexcept nogil:
+    cdef int score
+    cdef int64_t* busy = NULL
+    if searcher.table.shared and depth >= SHARED_DEPTH:
+        busy = busy_counter(searcher.table.busy, searcher.board.key, bit)
+        atomic_add(busy, 1)
+    make(&searcher.board, bit)
+    update(&searcher.evaluator, &searcher.board)
+    if is_first:
+        score = -search_node(searcher, -beta, -alpha, depth)
+    else:
+        score = -search_node(searcher, -alpha - 1, -alpha, depth - reduction)
+        if alpha < score < DECISIVE and reduction > 0 and depth > 0:
+            score = -search_node(searcher, -alpha - 1, -alpha, depth)
+        if alpha < score < beta:
+            score = -search_node(searcher, -beta, -alpha, depth)
+    unmake(&searcher.board)
+    if busy != NULL:
+        atomic_add(busy, -1)
+    return score
+
+
+cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexcept nogil:
+    """The static score, unless that fails to cut and the mover has a win by fours."""
+    cdef int plies = 0 if static_score >= beta else win_by_fours(&searcher.board, &searcher.meter)
+    return WIN - searcher.board.ply - plies if plies else static_score
+
+
+cdef int late_move_reduction(int prior_gap, int rank, int plies) noexcept nogil:
+    return prior_gap * PRIOR_REDUCTION // PRIOR_UNIT + (
+        LOGARITHMS[rank] * LOGARITHMS[plies] * LATE_REDUCTION // (LOG_UNIT * LOG_UNIT)
+    )
+
+
+cdef bint is_busy(Searcher* searcher, Bit bit, int depth) noexcept nogil:
+    return (
+        searcher.table.shared
+        and depth >= SHARED_DEPTH
+        and atomic_read(busy_counter(searcher.table.busy, searcher.board.key, bit)) != 0
+    )
+
+
+cdef inline int shift_decisive(int score, int plies) noexcept nogil:
+    """A decisive score as it looks from so many plies further down. Others stay as they are."""
+    if abs(score) < DECISIVE:
+        return score
+    return score + plies if score > 0 else score - plies
+
+
+cdef inline int table_priority(const Patterns* board, int depth) noexcept nogil:
+    """Each stone that the root has counts for a ply of depth, so that old searches give way."""
+    cdef int root_empties = board.pos.empties + board.ply
+    return max(depth, 1) + PLY * (MAX_CELLS + MAX_PLY - root_empties)

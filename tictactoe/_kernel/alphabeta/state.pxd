@@ -1,0 +1,41 @@
+# What one thread of the alpha-beta search keeps. It is on the heap, so a small stack will do.
+from libc.string cimport memcpy
+
+from ..base.bitboard cimport MAX_BITS, Bit
+from ..base.limits cimport Meter
+from ..base.table cimport Table
+from ..network.evaluator cimport Evaluator
+from ..tactics.patterns cimport MAX_PLY, Patterns
+from ..tactics.ranking cimport Ranking
+from .tuning cimport MAX_DEFERRED
+
+cdef struct Variation:
+    # The principal variation: the best play for both sides that the search has found.
+    int length
+    short moves[MAX_PLY]
+
+cdef struct DeferredMove:
+    Bit bit
+    int reduction
+
+cdef struct Frame:
+    # One ply of the present path.
+    Bit killer         # The quiet move that last caused a cutoff at this ply, or NO_BIT.
+    Ranking ranking    # The moves that are still to be tried.
+    DeferredMove deferred[MAX_DEFERRED]  # Moves that another thread was on, to be tried last.
+    Variation variation
+
+cdef struct Searcher:
+    Table* table
+    Meter meter
+    short history[2][MAX_BITS]  # By side and cell: how well the move has done anywhere in the tree.
+    Evaluator evaluator
+    Frame frames[MAX_PLY + 1]
+    Patterns board
+
+
+cdef inline void set_variation(Frame* frame, Bit bit) noexcept nogil:
+    """Make the frame's variation a move that has just been searched, and that move's own."""
+    cdef const Variation* rest = &(frame + 1).variation
+    frame.variation.moves[0], frame.variation.length = bit, rest.length + 1
+    memcpy(&frame.variation.moves[1], rest.moves, rest.length * sizeof(short))

@@ -1,0 +1,121 @@
+# The ladder of forced moves, which every search over patterns climbs in the same order:
+#
+#   1. If the mover can win at once, nothing else matters.
+#   2. If the opponent could, the mover must stop that.
+#   3. If the mover can make two winning cells, a double four, only one of them can be blocked.
+#   4. If the opponent could, the mover must stop that, or keep the opponent busy with a four.
+#
+# Where stones can be captured, a capture may stop two winning cells at once. So there the second
+# rung has more answers, the third is no sure win, and the moves of the fourth are only likely ones.
+from ..base.bitboard cimport (
+    NO_BIT,
+    Bit,
+    Bitboard,
+    add_all,
+    add_bit,
+    any_bit,
+    clear_bits,
+    first_bit,
+    keep_only,
+    take_bit,
+)
+from ..base.platform cimport invariant
+from ..game.moves cimport has_captures
+from ..game.pente cimport add_capture_wins, capturing_bits
+from ..game.position cimport Side
+from .patterns cimport Patterns, add_at_least, add_wins_after, count_of
+from .shapes cimport MAKES_FOUR, MAKES_TWO_FOURS, MAKES_WIN
+
+cdef enum Rung:
+    CAN_WIN          # 1.
+    CANNOT_BLOCK     # 2, with two winning cells or more: the mover loses.
+    MUST_BLOCK       # 2, with one.
+    MUST_PARRY       # 2, where stones can be captured.
+    CAN_DOUBLE_FOUR  # 3: the mover wins.
+    MUST_DEFEND      # 4.
+    UNFORCED
+
+
+cdef inline Rung rung_of(const Patterns* board) noexcept nogil:
+    cdef Side mover = board.pos.side, opponent = mover ^ 1
+    if has_captures(board.pos.rules):
+        if has_winning_cell(board, mover):
+            return CAN_WIN
+        if has_winning_cell(board, opponent):
+            return MUST_PARRY
+    elif count_of(board, mover, MAKES_WIN):
+        return CAN_WIN
+    elif count_of(board, opponent, MAKES_WIN):
+        return MUST_BLOCK if count_of(board, opponent, MAKES_WIN) == 1 else CANNOT_BLOCK
+    elif count_of(board, mover, MAKES_TWO_FOURS):
+        return CAN_DOUBLE_FOUR
+    return MUST_DEFEND if count_of(board, opponent, MAKES_TWO_FOURS) else UNFORCED
+
+
+cdef inline bint faces_a_win(Rung rung) noexcept nogil:
+    """Whether this is the second rung."""
+    return rung == CANNOT_BLOCK or rung == MUST_BLOCK or rung == MUST_PARRY
+
+
+cdef inline Bitboard forced_moves(const Patterns* board, Rung rung) noexcept nogil:
+    """The moves that win, or the only ones that may save the mover. The rung must force some."""
+    cdef Side mover = board.pos.side
+    cdef Bitboard moves, capturing
+    invariant(rung != UNFORCED, "forced moves are asked for only where there are some")
+    if rung == CAN_WIN:
+        return winning_cells(board, mover)
+    if rung == CAN_DOUBLE_FOUR:
+        return board.by_threat[mover][MAKES_TWO_FOURS]
+    if rung == MUST_DEFEND:
+        clear_bits(&moves)
+        return defences(board, &moves)
+    moves = winning_cells(board, mover ^ 1)
+    if rung == MUST_PARRY:
+        # A move that neither takes a winning cell nor captures leaves every such win as it was.
+        capturing = capturing_bits(&board.pos, mover)
+        add_all(&moves, &capturing)
+    return moves
+
+
+cdef inline Bit forced_move(const Patterns* board, Rung rung) noexcept nogil:
+    """The first of `forced_moves`, for the rungs on which one is as good as another."""
+    cdef Bitboard moves = forced_moves(board, rung)
+    return first_bit(&moves)
+
+
+cdef inline Bitboard defences(const Patterns* board, Bitboard* involved) noexcept nogil:
+    """The moves of the fourth rung. `involved` gains the cells that the opponent's threats need.
+
+    After any other move the opponent makes two winning cells, while the mover has none. To hold, a
+    move must make a four, or else stop every double four: by taking its cell, or by taking one of
+    its winning cells if it has just two.
+    """
+    cdef Side opponent = board.pos.side ^ 1
+    cdef Bitboard stoppers, moves = board.pos.geometry.board
+    cdef Bitboard double_fours = board.by_threat[opponent][MAKES_TWO_FOURS]
+    cdef Bit bit = take_bit(&double_fours)
+    cdef int wins
+    while bit != NO_BIT:
+        clear_bits(&stoppers)
+        wins = add_wins_after(&stoppers, board, opponent, bit)
+        add_all(involved, &stoppers)
+        add_bit(involved, bit)
+        if wins > 2:
+            clear_bits(&stoppers)
+        add_bit(&stoppers, bit)
+        keep_only(&moves, &stoppers)
+        bit = take_bit(&double_fours)
+    add_at_least(&moves, board, opponent ^ 1, MAKES_FOUR)
+    return moves
+
+
+cdef inline Bitboard winning_cells(const Patterns* board, Side side) noexcept nogil:
+    cdef Bitboard wins = board.by_threat[side][MAKES_WIN]
+    if has_captures(board.pos.rules):
+        add_capture_wins(&wins, &board.pos, side)
+    return wins
+
+
+cdef inline bint has_winning_cell(const Patterns* board, Side side) noexcept nogil:
+    cdef Bitboard wins = winning_cells(board, side)
+    return any_bit(&wins)
