@@ -18,7 +18,8 @@ from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe.solver._priors import weights_for
+from tictactoe.engine._weights import weights_for
+from tictactoe.solver._priors import priors_for
 from tictactoe.variants import Pente
 
 WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}
@@ -63,7 +64,7 @@ def exact(board, by_mover, deadline=None, width=narrow, nodes=100_000):
 
 def threats(board, by_mover):
     limits = Limits(nodes=10_000)
-    search = ThreatSearch(board._snapshot(), by_mover, table(), weights_for(board.k))
+    search = ThreatSearch(board._snapshot(), by_mover, table(), priors_for(board.k))
     wins = search.run(limits)
     return limits.nodes, wins is Outcome.PROVEN, search.move
 

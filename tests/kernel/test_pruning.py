@@ -16,7 +16,7 @@ from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe.solver._priors import weights_for
+from tictactoe.solver._priors import priors_for
 
 WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}
 ALL = sum(Pruning)
@@ -105,7 +105,7 @@ def test_a_search_in_many_stints_gives_the_same_answer():
 
 def hunt(board, by_mover, zones=True, nodes=20_000):
     table = TableMemory(8 << 20)
-    search = ThreatSearch(board._snapshot(), by_mover, table, weights_for(board.k), zones=zones)
+    search = ThreatSearch(board._snapshot(), by_mover, table, priors_for(board.k), zones=zones)
     return search.run(Limits(nodes=nodes)) is Outcome.PROVEN, search
 
 

@@ -13,9 +13,10 @@ from .._kernel.threats.short_wins import ShortWinSearch
 from .._run.threads import run_together
 from ..board import Board
 from ..results import SearchResult
-from ..solver._priors import priors_for, weights_for
+from ..solver._priors import priors_for
 from ..solver._proof import NARROW, ExactProver, Proof, Tables, after
 from ._levels import Level, glance
+from ._weights import weights_for
 
 if TYPE_CHECKING:
     from ..variants import Pente

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import os
 
-from .._kernel.network.weights import Weights
 from .._kernel.tactics.priors import Priors
 
 FITTED_K = 5  # Everything was fitted on five in a row. A shorter k gets the rule of thumb.
@@ -21,12 +20,3 @@ def _priors(fitted: bool) -> Priors:
         return Priors()
     with open(os.path.join(os.path.dirname(__file__), "priors.bin"), "rb") as file:
         return Priors(file.read())
-
-
-@functools.cache
-def weights_for(k: int) -> Weights:
-    if k < FITTED_K:
-        return Weights()
-    path = os.path.join(os.path.dirname(__file__), "../engine/weights/freestyle.bin")
-    with open(path, "rb") as file:
-        return Weights(file.read())

@@ -18,7 +18,7 @@ from .._kernel.threats.dfpn import ThreatSearch
 from .._run.threads import run_together
 from .._text.notation import GameT
 from ..board import Board
-from ._priors import weights_for
+from ._priors import priors_for
 
 NARROW = 64  # The most cells that the one-word search takes.
 FIRST_TURN = 512  # In nodes.
@@ -89,9 +89,9 @@ class Portfolio:
             return
         table, threads, hints = self.tables
         if self.threats is None:
-            game, weights = self.board._snapshot(), weights_for(self.board.k)
+            game, priors = self.board._snapshot(), priors_for(self.board.k)
             self.threats = [
-                ThreatSearch(game, self.by_mover, table, weights, hints) for _ in range(threads)
+                ThreatSearch(game, self.by_mover, table, priors, hints) for _ in range(threads)
             ]
         limits.begin_slice(nodes)
         index = run_together(self.threats, limits)

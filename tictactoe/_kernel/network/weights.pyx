@@ -1,44 +1,18 @@
-"""Loads the network's numbers or makes them from a rule of thumb, and shows training its inputs."""
+"""Holds the engine's network, and shows training its inputs."""
 
 cimport cython
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from ..game.geometry cimport MAX_CELLS
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
+from ..tactics.pattern_net cimport file_format, load_net
 from ..tactics.patterns cimport Patterns, load_patterns
-from ..tactics.priors cimport OFFSETS, fill_rough_priors, rough_worth
 from ..tactics.shapes cimport combination_of
 
-from ..base.weights_file import WeightsFormat
-
-cdef int FLOATS = HIDDEN * (HIDDEN + 4) + 1
-
-FORMAT = WeightsFormat(
-    b"TTT-NNUE",
-    1,
-    (<int>COMBINATIONS, <int>OFFSETS, <int>HIDDEN),
-    FLOATS,
-    (sizeof(Network) - FLOATS * sizeof(float)) // sizeof(int16_t),
-)
-
-# In the rule of thumb, the mover's cells count for half as much again above this worth.
-cdef int URGENT_WORTH = 20
-
-
-cdef void apply_rule_of_thumb(Network* network) noexcept:
-    """The mover's worth less the opponent's. One unit carries that, and one its negative."""
-    cdef int combination, worth, as_mover
-    cdef int16_t* vector
-    network.shortcut[0], network.shortcut[1] = 1, -1
-    for combination in range(COMBINATIONS):
-        worth, vector = rough_worth(combination), network.vectors[combination]
-        as_mover = worth + max(0, worth - URGENT_WORTH) // 2
-        vector[0], vector[HIDDEN] = as_mover, -worth
-        vector[1], vector[HIDDEN + 1] = -as_mover, worth
-    fill_rough_priors(&network.policy)
+FORMAT = file_format(b"TTT-NNUE")
 
 
 @cython.final
@@ -46,12 +20,7 @@ cdef class Weights:
     """The network in a file of FORMAT, or without `data` the rule of thumb."""
 
     def __cinit__(self, bytes data=None):
-        cdef bytes numbers
-        if data is None:
-            apply_rule_of_thumb(&self.network)
-        else:
-            numbers = FORMAT.unpack(data)
-            memcpy(&self.network, <const char*>numbers, sizeof(Network))
+        load_net(&self.network, None if data is None else FORMAT.unpack(data))
 
 
 def inputs(Snapshot game not None):

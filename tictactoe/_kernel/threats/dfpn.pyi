@@ -4,7 +4,7 @@ from ..base.limits import Limits
 from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
-from ..network.weights import Weights
+from ..tactics.priors import Priors
 
 NEEDS: int
 
@@ -15,7 +15,7 @@ class ThreatSearch:
         game: Snapshot,
         by_mover: bool,
         memory: TableMemory,
-        weights: Weights,
+        priors: Priors,
         hints: TableMemory | None = None,
         zones: bool = True,
     ) -> ThreatSearch: ...

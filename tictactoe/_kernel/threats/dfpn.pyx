@@ -31,8 +31,6 @@ from ..game.geometry cimport Geometry
 from ..game.position cimport empty_bits, is_blank, is_finished
 from ..game.rules cimport POSITIONAL_GAME, TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
-from ..network.evaluator cimport refresh, value
-from ..network.weights cimport Weights
 from ..tactics.ladder cimport (
     CAN_DOUBLE_FOUR,
     CAN_WIN,
@@ -44,6 +42,7 @@ from ..tactics.ladder cimport (
     forced_moves,
     rung_of,
 )
+from ..tactics.pattern_net cimport net_score, start_sums
 from ..tactics.patterns cimport (
     MAX_PLY,
     Patterns,
@@ -53,7 +52,8 @@ from ..tactics.patterns cimport (
     step_to,
     threat_at,
 )
-from ..tactics.priors cimport Priors, rank_moves
+from ..tactics.policy cimport rank_moves
+from ..tactics.priors cimport Priors
 from ..tactics.ranking cimport PRIOR_UNIT, Ranking, bit_of, prior_of
 from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_TWO, MAKES_TWO_TWOS
 from .state cimport (
@@ -274,7 +274,7 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
     cdef int i, gap, top = -(1 << 30)
     cdef Key key
     cdef Bit bit
-    rank_moves(search.priors, board, &children.moves, ranking)
+    rank_moves(&search.sums.net.policy, board, &children.moves, ranking)
     for i in range(ranking.count):
         top = max(top, prior_of(ranking.moves[i]))
     children.count = 0
@@ -293,7 +293,7 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
 
 cdef float initial_cost(Dfpn* search) noexcept nogil:
     """What a move costs before it is tried: the more, the worse the attacker seems to stand."""
-    cdef float odds = value(&search.evaluator, &search.board) / <float>SCORE_UNIT
+    cdef float odds = net_score(&search.sums, &search.board) / <float>SCORE_UNIT
     if search.board.pos.side != search.attacker:
         odds = -odds
     return 1 + EVEN_COST * expf(SLOPE * min(-odds, WORST_ODDS))
@@ -325,7 +325,7 @@ cdef class ThreatSearch:
 
     def __cinit__(
         self, Snapshot game not None, bint by_mover, TableMemory memory not None,
-        Weights weights not None, TableMemory hints=None, bint zones=True,
+        Priors priors not None, TableMemory hints=None, bint zones=True,
     ):
         require(game.pos.rules, NEEDS, "the threat search")
         if is_finished(&game.pos):
@@ -334,14 +334,14 @@ cdef class ThreatSearch:
         cdef const Geometry* geometry = game.pos.geometry
         if search == NULL:
             raise MemoryError
-        self.search, self.owners, self.cost = search, (memory, weights, hints), 1
+        self.search, self.owners, self.cost = search, (memory, priors, hints), 1
         memset(search, 0, <char*>&search.ranking - <char*>search)
-        search.table, search.priors = &memory.table, &weights.network.policy
+        search.table = &memory.table
         search.hints = NULL if hints is None else &hints.table
         search.attacker, search.uses_zones = game.pos.side ^ (not by_mover), zones
         search.salt = extended(game.pos.rules.key, 2 + search.attacker)
         load_patterns(&search.board, game)
-        refresh(&search.evaluator, &weights.network, &search.board)
+        start_sums(&search.sums, &priors.net, &search.board)
         if is_blank(&game.pos):
             # Moves near the last one come first, so this starts the search in the middle.
             step_to(&search.board, 0).move = (

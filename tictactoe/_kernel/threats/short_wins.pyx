@@ -16,7 +16,8 @@ from ..game.rules cimport OPENING_STONES, TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
 from ..tactics.ladder cimport CAN_WIN, Rung, faces_a_win, forced_move, forced_moves, rung_of
 from ..tactics.patterns cimport Patterns, add_at_least, load_patterns, make, unmake
-from ..tactics.priors cimport Priors, PriorTable, rank_moves
+from ..tactics.policy cimport Policy, rank_moves
+from ..tactics.priors cimport Priors
 from ..tactics.ranking cimport Ranking, bit_of, take_best
 from ..tactics.shapes cimport MAKES_FOUR
 
@@ -27,7 +28,7 @@ cdef enum:
     NODES_PER_BATCH = 64
 
 cdef struct PlainSearch:
-    const PriorTable* priors
+    const Policy* policy
     Meter meter
     Bit winning_move  # Of the node that has just been found to win.
     Ranking rankings[LONGEST_WIN + 1]
@@ -51,7 +52,7 @@ cdef bint wins_within(PlainSearch* search, int plies) noexcept nogil:
         moves = forced_moves(board, rung)
     else:
         moves = threatening_moves(board) if plies < 5 else empty_bits(&board.pos)
-    rank_moves(search.priors, board, &moves, ranking)
+    rank_moves(search.policy, board, &moves, ranking)
     while ranking.count and spend_node(&search.meter):
         bit = bit_of(take_best(ranking))
         make(board, bit)
@@ -78,7 +79,7 @@ cdef bint loses_within(PlainSearch* search, int plies) noexcept nogil:
         return False
     else:
         moves = empty_bits(&board.pos)
-    rank_moves(search.priors, board, &moves, ranking)
+    rank_moves(search.policy, board, &moves, ranking)
     while ranking.count and loses:
         make(board, bit_of(take_best(ranking)))
         loses = spend_node(&search.meter) and wins_within(search, plies - 1)
@@ -116,7 +117,7 @@ cdef class ShortWinSearch:
         self.search = <PlainSearch*>malloc(sizeof(PlainSearch))
         if self.search == NULL:
             raise MemoryError
-        self.priors, self.search.priors = priors, &priors.table
+        self.priors, self.search.policy = priors, &priors.net.policy
         load_patterns(&self.search.board, game)
 
     def __dealloc__(self):

@@ -7,9 +7,8 @@ from ..base.limits cimport Meter
 from ..base.table cimport Entry, Table, probe
 from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport Side
-from ..network.evaluator cimport Evaluator, update
+from ..tactics.pattern_net cimport LazySums, mark_stale
 from ..tactics.patterns cimport MAX_PLY, Patterns, make, make_pass, unmake, unmake_pass
-from ..tactics.priors cimport PriorTable
 from ..tactics.ranking cimport Ranking
 
 cdef enum:
@@ -41,7 +40,6 @@ cdef struct OpenReplies:
 cdef struct Dfpn:
     Table* table
     Table* hints             # The engine's table, or NULL.
-    const PriorTable* priors
     Meter meter
     Side attacker
     Key salt                 # Keeps these entries apart from the other searches' and attacker's.
@@ -56,7 +54,7 @@ cdef struct Dfpn:
     Key seen[SEEN_SLOTS]     # The nodes that are in `zone` already.
     Ranking ranking          # From here on nothing is cleared, so that pages stay untouched.
     Children children[MAX_PLY + 1]
-    Evaluator evaluator
+    LazySums sums            # Of the provers' own pattern network.
     Patterns board
 
 
@@ -75,7 +73,7 @@ cdef inline void descend(Dfpn* search, Bit move) noexcept nogil:
         make_pass(&search.board)
     else:
         make(&search.board, move)
-    update(&search.evaluator, &search.board)
+    mark_stale(&search.sums, &search.board)
 
 
 cdef inline void ascend(Dfpn* search, Bit move) noexcept nogil:
