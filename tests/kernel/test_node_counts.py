@@ -107,7 +107,7 @@ def test_the_threat_search():
 
 def test_the_alpha_beta_search():
     assert signature(alpha_beta(board, 10) for board in OPEN) == (247_365, 0xEEDB3A76)
-    assert signature(alpha_beta(board, 9) for board in PENTE) == (104_453, 0x6C3FD747)
+    assert signature(alpha_beta(board, 9) for board in PENTE) == (109_788, 0xAD7D815A)
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():

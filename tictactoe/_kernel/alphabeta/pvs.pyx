@@ -32,7 +32,7 @@ from ..tactics.ladder cimport (
     forced_move,
     rung_of,
 )
-from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, key_of, make, unmake
+from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
 from ..tactics.shapes cimport MAKES_TWO_FOURS
 from .ordering cimport add_capture_moves, add_history, candidates, order_moves
@@ -80,7 +80,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     cdef Patterns* board = &searcher.board
     cdef int ply = board.ply
     cdef Frame* frame = &searcher.frames[ply]
-    cdef Key key = key_of(board)
+    cdef Key key = board.key
     cdef bint is_null_window = beta - alpha == 1
     cdef Entry entry
     cdef PackedScore known

@@ -24,7 +24,7 @@ from ..network.evaluator cimport refresh, value
 from ..network.weights cimport Weights
 from ..tactics.ladder cimport CAN_WIN, MUST_DEFEND, UNFORCED, Rung, forced_moves, rung_of
 from ..tactics.nearby cimport natural_moves
-from ..tactics.patterns cimport MAX_PLY, Patterns, add_at_least, key_of, load_patterns
+from ..tactics.patterns cimport MAX_PLY, Patterns, add_at_least, load_patterns
 from ..tactics.ranking cimport RankedMove, Ranking, bit_of, prior_of, raise_prior, take_best
 from ..tactics.shapes cimport MAKES_FOUR, MAKES_TWO_FOURS
 from .ordering cimport candidates, order_moves
@@ -221,7 +221,7 @@ cdef class AlphaBetaSearch:
 
     def follow(self, AlphaBetaSearch leader not None):
         """Take over the result of another thread's search of the same position."""
-        if not same_key(key_of(&self.searcher.board), key_of(&leader.searcher.board)):
+        if not same_key(self.searcher.board.key, leader.searcher.board.key):
             raise ValueError("that search is of another position")
         self.root = leader.root
 

@@ -55,7 +55,7 @@ cdef struct Rules:
     int options
     int guarantees
     bint wins_in_one_word  # Whether `word_has_long_run` alone can tell a win.
-    Key key                # Of all the above, so that no two games share a table entry.
+    Key key                # Of the game, its options, size and k, for table entries.
     PyObject* owner        # The Ruleset; borrowed.
 
 

@@ -78,7 +78,8 @@ cdef Ruleset intern(GameName game, int rows, int cols, int k, int options, int g
     rules.geometry = geometry_for(rows, cols)
     rules.k, rules.game, rules.options, rules.guarantees = k, game, options, guarantees
     rules.wins_in_one_word = rules.geometry.words == 1 and gives(rules, LONG_RUNS_WIN)
-    rules.key = extended(Key(1, 1), rows << 16 | cols << 8 | k)
+    shape = (rows << 16) | (cols << 8) | k
+    rules.key = extended(Key(1, 1), (<int>game << 28) | (options << 24) | shape)
     return rulesets.setdefault(identity, made)  # Another thread may have been quicker.
 
 

@@ -13,10 +13,10 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, add_all, add_bit, flip_bit
-from ..base.hashing cimport Key, extended, toggle_key
+from ..base.hashing cimport Key, extended, toggle_key, toggled
 from ..base.platform cimport invariant, lowest_bit
 from ..game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_SIDE, MAX_TRACKS, Crossing, Geometry
-from ..game.moves cimport has_captures, place, unplace
+from ..game.moves cimport place, unplace
 from ..game.pente cimport MAX_CAPTURED, Rays, list_captured
 from ..game.position cimport NOBODY, Position, Side, owner
 from ..game.snapshot cimport Snapshot
@@ -61,7 +61,7 @@ cdef struct Step:
 
 cdef struct Patterns:
     Position pos                     # Its winner is not kept: searches see a win a move ahead.
-    Key key                          # Of the rules, the stones and the turn.
+    Key key                          # Of the rules, the stones, the turn and the captures.
     const uint8_t* shape_table       # NULL for k > 5.
     const Profile* profile_table
     uint64_t tracks[MAX_TRACKS]
@@ -82,6 +82,7 @@ cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
     cdef Crossing crossing
     cdef Change* change = board.log
     cdef int cell, direction, threat
+    cdef Side side
     cdef Bit bit
     memset(board, 0, <char*>board.log - <char*>board)
     memset(board.tracks, 0xFF, sizeof(board.tracks))  # All walls, until the cells are opened.
@@ -90,6 +91,8 @@ cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
     board.key = extended(board.pos.rules.key, 0)
     if board.pos.side:
         toggle_turn(board)
+    for side in range(2):
+        toggle_pairs(board, side, board.pos.pairs[side])
     board.shape_table, board.profile_table = shape_table(board.pos.rules.k), profile_table()
     for threat in range(LEAST_TALLIED, THREATS):
         board.tally_units[threat] = <uint64_t>1 << TALLY_BITS * (threat - LEAST_TALLIED)
@@ -170,12 +173,6 @@ cdef inline Bit recent_move(const Patterns* board, int age) noexcept nogil:
     return step_to(board, board.ply - age).move
 
 
-cdef inline Key key_of(const Patterns* board) noexcept nogil:
-    if has_captures(board.pos.rules):
-        return extended(board.key, board.pos.pairs[0] << 8 | board.pos.pairs[1])
-    return board.key
-
-
 cdef inline Key key_after(const Patterns* board, Bit bit) noexcept nogil:
     """The key that a move would give, if it captured nothing."""
     cdef Key key = board.key
@@ -249,6 +246,11 @@ cdef inline void toggle_turn(Patterns* board) noexcept nogil:
     toggle_key(&board.key, turn_key(board))
 
 
+cdef inline void toggle_pairs(Patterns* board, Side side, int pairs) noexcept nogil:
+    if pairs:
+        board.key = toggled(board.key, extended(Key(2, side), pairs))
+
+
 cdef inline uint64_t on_track(uint64_t content, int place) noexcept nogil:
     return content << 2 * (place + REACH)
 
@@ -269,10 +271,12 @@ cdef inline void toggle_stone(Patterns* board, Side side, Bit bit) noexcept nogi
 cdef inline void toggle_captured(
     Patterns* board, const Step* step, Side victim, bint is_new
 ) noexcept nogil:
-    """Toggle the stones that a move captures. Only a new capture needs its shapes worked out."""
+    """Toggle a move's captures, which `pos` must show. Only new ones need their shapes again."""
     cdef short captured[MAX_CAPTURED]
-    cdef int i
-    for i in range(list_captured(board.pos.geometry, step.move, step.captured, captured)):
+    cdef int i, count = list_captured(board.pos.geometry, step.move, step.captured, captured)
+    toggle_pairs(board, victim ^ 1, board.pos.pairs[victim ^ 1] - count // 2)
+    toggle_pairs(board, victim ^ 1, board.pos.pairs[victim ^ 1])
+    for i in range(count):
         toggle_stone(board, victim, captured[i])
         if is_new:
             refresh_around(board, &board.log[board.log_length], captured[i])
