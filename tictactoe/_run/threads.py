@@ -1,81 +1,100 @@
-"""Threads that search one position together, and the memory that they share."""
+"""The threads that search one position together."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
-from .._kernel.base.table import TableMemory
-from . import checks
 
-FREE_THREADS = 8  # So many fit in the 50 MB that a search may use beside its table.
-MB_PER_THREAD = 4
+if TYPE_CHECKING:
+    from queue import SimpleQueue
 
 
-class Runner(Protocol):
+class Search(Protocol):
     def run(self, limits: Limits, thread: int = 0) -> Outcome: ...
 
 
-class Resources:
-    """The settings of a `Solver` or an `Engine`, which serves one call at a time."""
-
-    def __init__(self, memory_mb: object, threads: object) -> None:
-        self.memory_mb = checks.bounded(memory_mb, "memory_mb", 1, checks.MAX_MEMORY_MB)
-        self.asked_threads = checks.bounded(threads, "threads", 1, checks.MAX_THREADS)
-        self.threads = min(self.asked_threads, FREE_THREADS + self.memory_mb // (2 * MB_PER_THREAD))
-        self._busy = threading.Lock()
-
-    def new_table(self, parts: int = 1) -> TableMemory:
-        """One of `parts` tables that share the memory."""
-        megabytes = self.memory_mb - MB_PER_THREAD * max(0, self.threads - FREE_THREADS)
-        return TableMemory((megabytes << 20) // parts, self.threads > 1)
-
-    @contextmanager
-    def alone(self, name: str) -> Iterator[None]:
-        if not self._busy.acquire(blocking=False):
-            raise RuntimeError(f"this {name} is busy: give each thread its own")
-        try:
-            yield
-        finally:
-            self._busy.release()
+SearchT = TypeVar("SearchT", bound=Search)
 
 
-def run_together(runners: Sequence[Runner], limits: Limits) -> int | None:
-    """Run each on a thread until the slice ends, or one has an answer; return its index."""
-    if len(runners) == 1:
-        return None if runners[0].run(limits) is Outcome.PAUSED else 0
-    finished: list[int] = []
+class SearchThreads:
+    """The threads of one call: the caller's own, and helpers that live until the `with` ends.
 
-    def work(thread: int) -> None:
-        if runners[thread].run(limits, thread) is not Outcome.PAUSED:
-            finished.append(thread)
-            limits.end_slice()
+    A call is searched in many short slices, so a helper waits for the next and is not started anew.
+    """
 
-    helpers = []
+    _reports: SimpleQueue[tuple[int, Outcome | BaseException]]
+
+    def __init__(self, count: int, limits: Limits) -> None:
+        self.count, self.limits = count, limits
+        self._helpers: list[threading.Thread] = []
+        self._orders: list[SimpleQueue[Search | None]] = []
+
+    def __enter__(self) -> SearchThreads:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._orders:
+            _despite_interrupts(self._dismiss)
+
+    def run(self, searches: Sequence[SearchT], nodes: int | None) -> tuple[Outcome, SearchT]:
+        """Run a search on each thread, until one ends or they have spent `nodes` between them.
+
+        Returns the first search that ended and its outcome, or else PAUSED and the first search.
+        """
+        self.limits.begin_slice(nodes)
+        if len(searches) == 1:
+            return searches[0].run(self.limits), searches[0]
+        for thread, search in enumerate(searches[1:], 1):
+            if thread > len(self._helpers):
+                self._start_helper(thread)
+            self._orders[thread - 1].put(search)
+        outcomes = {0: searches[0].run(self.limits)}
+        self.limits.end_slice()
+        while len(outcomes) < len(searches):
+            thread, report = self._reports.get()
+            if isinstance(report, BaseException):
+                raise report
+            outcomes[thread] = report
+        first = min(outcomes, key=lambda thread: (outcomes[thread] is Outcome.PAUSED, thread))
+        return outcomes[first], searches[first]
+
+    def _start_helper(self, thread: int) -> None:
+        from queue import SimpleQueue  # A search on one thread never loads it.
+
+        if not self._orders:
+            self._reports = SimpleQueue()
+        self._orders.append(SimpleQueue())
+        helper = threading.Thread(target=self._serve, args=(thread,), daemon=True)
+        helper.start()
+        self._helpers.append(helper)
+
+    def _serve(self, thread: int) -> None:
+        while (search := self._orders[thread - 1].get()) is not None:
+            report: Outcome | BaseException
+            try:
+                report = search.run(self.limits, thread)
+            except BaseException as error:
+                report = error
+            if report is not Outcome.PAUSED:
+                self.limits.end_slice()
+            self._reports.put((thread, report))
+
+    def _dismiss(self) -> None:
+        self.limits.end_slice()
+        for orders in self._orders:
+            orders.put(None)
+        for helper in self._helpers:
+            helper.join()
+
+
+def _despite_interrupts(step: Callable[[], None]) -> None:
+    """No helper may outlive its call, so Ctrl-C is held back until the step has run to its end."""
     try:
-        for thread in range(1, len(runners)):
-            helper = threading.Thread(target=work, args=(thread,), daemon=True)
-            helper.start()
-            helpers.append(helper)
-        work(0)
-    finally:
-        limits.end_slice()
-        _despite_interrupts(helper.join for helper in helpers)
-    return min(finished, default=None)
-
-
-def _despite_interrupts(steps: Iterator[Callable[[], None]]) -> None:
-    """No helper may outlive its call, so Ctrl-C waits until they are all back."""
-    interrupt = None
-    for step in steps:
-        try:
-            step()
-        except KeyboardInterrupt as error:
-            interrupt = error
-            step()
-    if interrupt is not None:
-        raise interrupt
+        step()
+    except KeyboardInterrupt:
+        step()
+        raise

@@ -12,7 +12,6 @@ from ..errors import LimitReached
 from ..records._record import AnyBoard
 from ..results import Solution, merit, sign
 from ..solver import solve_moves
-from ..solver._proof import after
 from ..variants import Pente
 
 CLEAR_SCORE = 400  # Odds of about seven to one.
@@ -71,7 +70,7 @@ def _reply_to(move: int, child: AnyBoard, reply: MoveVerdict | None) -> MoveVerd
 
 
 def _judge(engine: Engine, board: AnyBoard, move: int, limits: dict[str, Any]) -> MoveVerdict:
-    child = after(board, move)
+    child = board._after(move)
     return _reply_to(move, child, None if child.is_over else _best(engine, child, limits))
 
 
@@ -119,7 +118,7 @@ def _proven_line(
     engine: Engine, board: AnyBoard, move: int, limits: dict[str, Any]
 ) -> tuple[int, ...]:
     """Play on for as long as each move is proven, but not round and round a drawn cycle."""
-    board, line = after(board, move), [move]
+    board, line = board._after(move), [move]
     while not board.is_over and len(line) < LONGEST_LINE:
         reply = _best(engine, board, limits)
         if reply.value is None or (reply.value == 0 and len(line) >= LONGEST_DRAWN_LINE):

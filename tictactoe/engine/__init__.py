@@ -1,26 +1,30 @@
-"""Good moves on a clock."""
+"""Good moves on a clock.
+
+This file has the API. `_driver` runs one move's search and proof, `_schedule` shares the work
+between the two, `_levels` says how the weak levels err, and `_terni` plays terni lapilli.
+"""
 
 from __future__ import annotations
 
 import random
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
-from .._game import base_copy
-from .._kernel.alphabeta.search import DEEPEST, WIN_SCORE
+from .._game import Game, base_copy
+from .._kernel.alphabeta.search import DEEPEST, NEEDS, WIN_SCORE
 from .._kernel.base.limits import Limits
-from .._kernel.enumerate.terni_solver import score_moves
 from .._run import checks
-from .._run.checks import MAX_LEVEL, ProgressCallback, StopEvent
-from .._run.threads import Resources
-from ..board import Board
+from .._run.checks import MAX_LEVEL as MAX_LEVEL
+from .._run.checks import ProgressCallback, StopEvent
+from .._run.resources import Resources
+from .._run.threads import SearchThreads
+from ..board import Board as Board
 from ..errors import IllegalMoveError
-from ..results import SearchResult, merit, sign
-from ..solver._proof import Tables
+from ..results import SearchResult
+from . import _terni
 from ._driver import Driver
-from ._levels import LEVELS, blur
+from ._levels import LEVELS
 
-if TYPE_CHECKING:
-    from ..variants import Pente, TerniLapilli
+__all__ = ["Engine", "best_move"]
 
 DEFAULT_SECONDS = 0.1
 MAX_DEPTH = 1000
@@ -39,7 +43,7 @@ class Engine:
     def __init__(
         self, *, memory_mb: int = 64, threads: int = 1, level: int = 10, seed: int | None = None
     ) -> None:
-        self._resources = Resources(memory_mb, threads)
+        self._resources = Resources("Engine", memory_mb, threads)
         self._level = checks.level(level)
         self._seed = None if seed is None else checks.seed(seed)
         self.clear()
@@ -53,18 +57,22 @@ class Engine:
         )
 
     def clear(self) -> None:
-        """Forget everything, and start the random choices again from `seed`."""
-        with self._resources.alone("Engine"):
+        """Forget everything, and start the random choices again from `seed`.
+
+        >>> engine = Engine(seed=1)
+        >>> first = engine.search(Board(9), nodes=1000).line
+        >>> engine.clear()
+        >>> engine.search(Board(9), nodes=1000).line == first
+        True
+        """
+        with self._resources:
             # Opinions and proofs have a table each, so that one is never taken for the other.
-            self._table = self._resources.new_table(2)
-            self._tables = Tables(
-                self._resources.new_table(2), self._resources.threads, hints=self._table
-            )
+            self._scores, self._proofs = self._resources.new_table(2), self._resources.new_table(2)
             self._rng = random.Random(self._seed)
 
     def search(
         self,
-        board: Board | Pente | TerniLapilli,
+        board: Game,
         *,
         time: float | None = None,
         nodes: int | None = None,
@@ -75,6 +83,9 @@ class Engine:
         """Return the best move found within the limits; with none given, within 0.1 s.
 
         It returns early once the position is solved. Raises `IllegalMoveError` if the game is over.
+
+        >>> Engine().search(Board.from_moves("h8 h7", 15), depth=4).depth
+        4
         """
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
@@ -84,62 +95,39 @@ class Engine:
             plies = min(checks.bounded(depth, "depth", 1, MAX_DEPTH), DEEPEST - 1)
         return self._think(board, limits, plies, hurry=False)
 
-    def _move(
-        self, board: Board | Pente | TerniLapilli, time: float | None, nodes: int | None
-    ) -> int:
+    def _move(self, board: Game, time: float | None, nodes: int | None) -> int:
+        """For the package's own players. It needs no score, so a forced move comes back at once."""
         time = DEFAULT_SECONDS if time is None and nodes is None else time
         return self._think(board, checks.limits(time, nodes, None, None), DEEPEST, hurry=True).move
 
-    def _candidates(self, board: Board | Pente | TerniLapilli) -> list[int]:
+    def _candidates(self, board: Game) -> list[int]:
         """The moves of an unfinished game that look best at a glance, in that order."""
         if board._rules.slides:
             return board.legal_moves()
-        return Driver(cast("Board | Pente", board), Limits(), self._table, self._rng).main.choices
+        return Driver(board, SearchThreads(1, Limits()), self._scores, self._rng).main.choices
 
-    def _think(
-        self, board: Board | Pente | TerniLapilli, limits: Limits, depth: int, hurry: bool
-    ) -> SearchResult:
-        board = base_copy(board, "a search")
+    def _think(self, board: Game, limits: Limits, depth: int, hurry: bool) -> SearchResult:
+        board = base_copy(board, "the engine")
+        if not board._rules.slides:
+            board._rules.require(NEEDS, "the engine")
         if board.is_over:
             raise IllegalMoveError("there is no move to choose: the game is over")
-        with self._resources.alone("Engine"):
+        level = LEVELS.get(self._level)  # Full strength has no entry.
+        count = self._resources.threads if level is None else 1
+        with self._resources, SearchThreads(count, limits) as threads:
             if wins := board.winning_moves():
                 move = self._rng.choice(wins)
                 return SearchResult(move, WIN_SCORE - 1, 1, (move,), 1, 0, limits.seconds)
             if board._rules.slides:
-                return self._play_terni(cast("TerniLapilli", board), limits)
-            board = cast("Board | Pente", board)
-            if self._level < MAX_LEVEL:
-                level = LEVELS[self._level]
-                thought = Driver(board, limits, self._table, self._rng, noise=level.noise)
-                return thought.play_at_level(level, depth)
-            thought = Driver(board, limits, self._table, self._rng, self._resources.threads)
-            if isinstance(board, Board):
-                return thought.play_plain(board, self._tables, depth, hurry)
-            return thought.play_pente(depth, hurry)
-
-    def _play_terni(self, board: TerniLapilli, limits: Limits) -> SearchResult:
-        positions, scores = score_moves(board._snapshot())
-        perfect = self._level == MAX_LEVEL
-        if not perfect:
-            scores = blur(scores, self._level, self._rng)
-        best = max(scores.values(), key=merit)
-        move = self._rng.choice([move for move in scores if scores[move] == best])
-        value = sign(best) if perfect else None
-        nodes = min(positions, limits.nodes_left)
-        return SearchResult(
-            move,
-            sign(best) * WIN_SCORE - best,
-            value,
-            (move,),
-            max(abs(best), 1),
-            nodes,
-            limits.seconds,
-        )
+                return _terni.play(board, level, limits, self._rng)
+            driver = Driver(board, threads, self._scores, self._rng, level.noise if level else 0)
+            if level is not None:
+                return driver.play_at_level(level, depth)
+            return driver.play(self._proofs, depth, hurry)
 
 
 def best_move(
-    board: Board | Pente | TerniLapilli,
+    board: Game,
     *,
     time: float | None = DEFAULT_SECONDS,
     nodes: int | None = None,

@@ -3,71 +3,129 @@
 from __future__ import annotations
 
 import random
-from typing import TYPE_CHECKING
+from typing import cast
 
+from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
-from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.threats.short_wins import ShortWinSearch
-from .._run.threads import run_together
+from .._run.threads import SearchThreads
 from ..board import Board
 from ..results import SearchResult
+from ..solver import _proof
+from ..solver._portfolio import ExactProver, Workspace
 from ..solver._priors import priors_for
-from ..solver._proof import NARROW, ExactProver, Proof, Tables, after
-from ._levels import Level, glance
+from ..solver._proof import Proof
+from ..solver._schedule import NARROW
+from . import _schedule
+from ._levels import Level
 from ._weights import weights_for
-
-if TYPE_CHECKING:
-    from ..variants import Pente
-
-# Nodes of proof for each node of search.
-SOLVABLE_SHARE = 6.0
-PROMISING_SHARE = 0.8
-QUIET_SHARE = 0.04
-PROMISING_SCORE = 600
-LEAST_PROOF = 2_000  # Nodes, where a proof looks near.
-REFINING_NODES = 30_000  # For the distance and for equal moves, once the value is known.
-PLAYFUL_CELLS = 16  # With more empty cells, a draw is played for a win and not at random.
-PENTE_PLIES = (3, 5)  # Wins so short are looked for among all moves.
 
 
 class Driver:
-    """The search of one unfinished position, on every thread."""
+    """The search of one unfinished position in which the mover cannot win at once."""
 
     def __init__(
         self,
-        board: Board | Pente,
-        limits: Limits,
+        board: Game,
+        threads: SearchThreads,
         table: TableMemory,
         rng: random.Random,
-        threads: int = 1,
         noise: int = 0,
     ) -> None:
-        self.board, self.limits, self.rng = board, limits, rng
+        self.board, self.threads, self.limits = board, threads, threads.limits
+        self.table, self.rng = table, rng
         game, weights = board._snapshot(), weights_for(board.k)
         self.searches = [
             AlphaBetaSearch(game, table, weights, rng.getrandbits(64), noise)
-            for _ in range(threads)
+            for _ in range(threads.count)
         ]
         self.main = self.searches[0]
-        self.settled = self.main.line[0]
 
-    def deepen(self, depth: int, nodes: int | None = None) -> None:
+    def play_at_level(self, level: Level, depth: int) -> SearchResult:
+        if self.rng.random() < level.blunder_rate:
+            odds = priors_for(self.board.k).glance(self.board._snapshot(), level.defence_weight)
+            return self._result(self.rng.choices(list(odds), list(odds.values()))[0])
+        self._deepen(min(depth, level.depth), level.nodes)
+        return self._result()
+
+    def play(self, proofs: TableMemory, depth: int, hurry: bool) -> SearchResult:
+        """At full strength. With `hurry` no score is wanted, so a forced move is not searched."""
+        if not self.board._rules.gives(_proof.NEEDS):
+            return self._play_with_short_wins(depth, hurry)
+        if hurry and len(self.main.choices) == 1 and self.board._empties() > NARROW:
+            return self._result()
+        space = Workspace(self.threads, proofs, hints=self.table)
+        return self._play_with_proof(Proof(cast(Board, self.board), space), depth)
+
+    def _play_with_proof(self, proof: Proof, depth: int) -> SearchResult:
+        limits, is_solvable, searched, proved = self.limits, proof.is_narrow(), 0, 0
+        for target in range(min(2, depth), depth + 1):
+            searched += self._deepen(target)
+            proof.favour(mover=_schedule.favours_mover(self.main.score))
+            before = limits.nodes
+            if proof.settle(_schedule.proof_nodes(self.main.score, is_solvable, searched, proved)):
+                return self._refine(proof, is_solvable)
+            proved += limits.nodes - before
+            if limits.reached:
+                break
+        # With no depth asked for, another limit ends the call, and the proof gets what is left.
+        if depth == DEEPEST and proof.settle():
+            return self._refine(proof, is_solvable)
+        return self._result()
+
+    def _play_with_short_wins(self, depth: int, hurry: bool) -> SearchResult:
+        limits, untried_plies = self.limits, list(_schedule.SHORT_WIN_PLIES)
+        prover = ShortWinSearch(self.board._snapshot(), priors_for(self.board.k))
+        for target in range(1, depth + 1):
+            if limits.reached or (hurry and len(self.main.choices) == 1):
+                break
+            searched = self._deepen(target)
+            for plies, nodes in _schedule.short_win_tries(
+                self.main.score, untried_plies, searched, limits.nodes
+            ):
+                limits.begin_slice(nodes)
+                outcome = prover.run(limits, plies)
+                if outcome is Outcome.PROVEN:
+                    return self._result(prover.move, value=1)
+                if outcome is Outcome.INCONCLUSIVE and plies in untried_plies:
+                    untried_plies.remove(plies)
+        return self._result()
+
+    def _deepen(self, depth: int, nodes: int | None = None) -> int:
+        """Search on to a depth on every thread, agree on a result, and return the nodes spent."""
+        before, best_move = self.limits.nodes, self.main.line[0]
         for search in self.searches:
             search.target = depth
-        self.limits.begin_slice(nodes)
-        first = run_together(self.searches, self.limits)
-        leader = self.searches[first or 0]
-        if first is None:  # A thread that has changed its mind has found a better move.
-            leader = max(self.searches, key=lambda search: search.line[0] != self.settled)
+        outcome, leader = self.threads.run(self.searches, nodes)
+        if outcome is Outcome.PAUSED:  # A thread that has changed its mind has found a better move.
+            leader = max(self.searches, key=lambda search: search.line[0] != best_move)
         for search in self.searches:
             search.follow(leader)
-        self.settled = leader.line[0]
+        return self.limits.nodes - before
 
-    def result(
+    def _refine(self, proof: Proof, is_solvable: bool) -> SearchResult:
+        """Win soonest or lose latest if that is cheap to find, and choose among equal moves."""
+        limits = self.limits
+        last = limits.nodes + _schedule.refining_nodes(is_solvable, limits.nodes)
+        if not proof.measure(last - limits.nodes):
+            # In a lost position on an open board, the search's move is the more stubborn.
+            is_hopeless = proof.value == -1 and not is_solvable
+            return self._result(None if is_hopeless else proof.move, proof.value)
+        if proof.value == -1 and proof.plies == 2:
+            return self._result(None, -1, 2)  # Every move loses at once, but the search's blocks.
+        moves = self.main.choices
+        if is_solvable and (proof.value or self.board._empties() <= _schedule.PLAYFUL_CELLS):
+            moves = self.board.legal_moves()
+            self.rng.shuffle(moves)
+        chosen = _first_as_good(moves, proof, last)
+        return self._result(chosen, proof.value, proof.plies)
+
+    def _result(
         self, move: int | None = None, value: int | None = None, plies: int | None = None
     ) -> SearchResult:
+        """The search's result, with whatever a proof or a glance knows better."""
         line, score = self.main.line, self.main.score
         if move is not None and move != line[0]:
             line = (move,)
@@ -76,97 +134,23 @@ class Driver:
         spent = self.limits.nodes, self.limits.seconds
         return SearchResult(line[0], score, value, line, self.main.depth, *spent)
 
-    def play_at_level(self, level: Level, depth: int) -> SearchResult:
-        if self.rng.random() < level.blunder_rate:
-            return self.result(
-                glance(
-                    priors_for(self.board.k).glance(self.board._snapshot(), level.defence_weight),
-                    self.rng,
-                )
-            )
-        self.deepen(min(depth, level.depth), level.nodes)
-        return self.result()
 
-    def play_pente(self, depth: int, hurry: bool) -> SearchResult:
-        limits, main = self.limits, self.main
-        unsettled = list(PENTE_PLIES)
-        prover = ShortWinSearch(self.board._snapshot(), priors_for(self.board.k))
-        for target in range(1, depth + 1):
-            if limits.reached or (hurry and len(main.choices) == 1):
-                break
-            before = limits.nodes
-            self.deepen(target)
-            nodes = limits.nodes - before
-            horizons = unsettled[:1] if main.score > -PROMISING_SCORE else []
-            if main.score >= DECISIVE_SCORE:
-                horizons, nodes = [*unsettled, WIN_SCORE - main.score], limits.nodes + LEAST_PROOF
-            for plies in horizons:
-                limits.begin_slice(nodes // (1 if main.score > PROMISING_SCORE else 4) + 100)
-                outcome = prover.run(limits, plies)
-                if outcome is Outcome.PROVEN:
-                    return self.result(prover.move, 1)
-                if outcome is Outcome.INCONCLUSIVE and plies in unsettled:
-                    unsettled.remove(plies)
-        return self.result()
-
-    def play_plain(self, board: Board, tables: Tables, depth: int, hurry: bool) -> SearchResult:
-        """With `hurry` only the move is wanted, so one that is forced comes back at once."""
-        limits, main = self.limits, self.main
-        if hurry and len(main.choices) == 1 and board._empties() > NARROW:
-            return self.result()
-        proof, searched, proved = Proof(board, tables), 0, 0
-        solvable = proof.is_narrow()
-        for target in range(min(2, depth), depth + 1):
-            before = limits.nodes
-            self.deepen(target)
-            searched += limits.nodes - before
-            if abs(main.score) >= DECISIVE_SCORE:
-                nodes = proved + LEAST_PROOF if solvable or main.score > 0 else searched // 4
-            elif solvable:
-                nodes = int(SOLVABLE_SHARE * searched) + LEAST_PROOF - proved
-            else:
-                share = PROMISING_SHARE if main.score > PROMISING_SCORE else QUIET_SHARE
-                nodes = int(share * searched) - proved
-            proof.expect(main.score if abs(main.score) > PROMISING_SCORE else 0)
-            before = limits.nodes
-            if proof.settle(limits, nodes if nodes > 200 else 0):
-                return self._refine(board, proof, solvable)
-            proved += limits.nodes - before
-            if limits.reached:
-                break
-        # With no depth asked for, another limit ends the call, and the proof gets what is left.
-        if depth == DEEPEST and proof.settle(limits):
-            return self._refine(board, proof, solvable)
-        return self.result()
-
-    def _refine(self, board: Board, proof: Proof, solvable: bool) -> SearchResult:
-        """Win soonest or lose latest if that is cheap to find, and choose among equal moves."""
-        limits = self.limits
-        last = limits.nodes + (max(REFINING_NODES, limits.nodes) if solvable else 300)
-        if not proof.measure(limits, last - limits.nodes):
-            losing = proof.value == -1 and not solvable
-            return self.result(None if losing else proof.move, proof.value)
-        moves = self.main.choices
-        if proof.value == -1 and proof.plies == 2:
-            return self.result(None, -1, 2)  # The search chose among the blocks.
-        if solvable and (proof.value or board._empties() <= PLAYFUL_CELLS):
-            moves = board.legal_moves()
-            self.rng.shuffle(moves)
-        for move in moves:
-            limits.begin_slice(last - limits.nodes)
-            equal = move == proof.move or _is_as_good(board, move, proof, limits)
-            if equal is not False:
-                return self.result(move if equal else proof.move, proof.value, proof.plies)
-        return self.result(proof.move, proof.value, proof.plies)
-
-
-def _is_as_good(board: Board, move: int, proof: Proof, limits: Limits) -> bool | None:
-    """Whether a move keeps a measured proof's value and distance. None if the slice ends first."""
+def _first_as_good(moves: list[int], proof: Proof, last_node: int) -> int | None:
+    """The first move that keeps a measured proof's value and distance, or else the proof's own."""
     assert proof.plies is not None
-    child = after(board, move)
-    if child.is_over:
-        return proof.value == 0
-    winning = proof.value == 1
+    is_winning = proof.value == 1
     deadline = (proof.plies - 1) // 2 if proof.value else None
-    wins = ExactProver(child, not winning, proof.tables, deadline).run(limits)
-    return None if wins is None else wins == winning
+    # A winning move must still win in time. After any other, the opponent must not win sooner.
+    wanted = Outcome.PROVEN if is_winning else Outcome.DISPROVEN
+    for move in moves:
+        child = proof.board._after(move)
+        if move == proof.move or (child.is_over and proof.value == 0):
+            return move
+        if not child.is_over:
+            prover = ExactProver(child, not is_winning, proof.space, deadline)
+            outcome = prover.run(last_node - proof.limits.nodes)
+            if outcome is wanted:
+                return move
+            if outcome is Outcome.PAUSED:
+                break
+    return proof.move

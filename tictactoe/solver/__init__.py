@@ -1,31 +1,35 @@
-"""Exact answers."""
+"""Exact answers.
+
+This file has the API. `_proof` proves a value with the provers of `_portfolio`, `_schedule` shares
+the work between them, `_moves` solves every move, and `_terni` answers for terni lapilli.
+"""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+import functools
+from typing import TYPE_CHECKING, Any, cast
 
-from .._game import base_copy
-from .._kernel.base.limits import Limits
-from .._kernel.exact.line_game import NEEDS
+from .._game import Game, base_copy
 from .._run import checks
 from .._run.checks import ProgressCallback, StopEvent
-from .._run.threads import Resources
+from .._run.resources import Resources
+from .._run.threads import SearchThreads
 from ..board import Board
 from ..errors import LimitReached
 from ..results import Solution
-from ._proof import Proof, Tables, after
+from ._moves import solve_each_move, solve_here, solve_there
+from ._portfolio import Workspace
+from ._proof import NEEDS, attempt
+from ._schedule import EASY_PASSES as EASY_PASSES
+from ._schedule import FIRST_REMOTE_SECONDS as FIRST_REMOTE_SECONDS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ..variants import TerniLapilli
+__all__ = ["Solver", "solve", "solve_moves"]
 
-SOLVABLE = ("plain", "terni")
 DEFAULT_MEMORY_MB = 256
-EASY_PASSES = (256, 16_384)  # Nodes a move, so that one hard move does not hold up the rest.
-FIRST_REMOTE_SECONDS = 2.0
+SOLVABLE = ("plain", "terni")  # Unused, but programs written against release 0.1 can see it.
 
 
 class Solver:
@@ -39,20 +43,27 @@ class Solver:
     """
 
     def __init__(self, *, memory_mb: int = DEFAULT_MEMORY_MB, threads: int = 1) -> None:
-        self._resources = Resources(memory_mb, threads)
-        self._tables = Tables(self._resources.new_table(), self._resources.threads)
+        self._resources = Resources("Solver", memory_mb, threads)
+        self._table = self._resources.new_table()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._resources.memory_mb, self._resources.asked_threads)
 
     def clear(self) -> None:
-        """Forget everything, and give the memory back."""
-        with self._resources.alone("Solver"):
-            self._tables = self._tables._replace(table=self._resources.new_table())
+        """Forget everything, and give the memory back.
+
+        >>> solver = Solver()
+        >>> first = solver.solve(Board(5, k=4)).nodes
+        >>> solver.clear()
+        >>> solver.solve(Board(5, k=4)).nodes == first
+        True
+        """
+        with self._resources:
+            self._table = self._resources.new_table()
 
     def solve(
         self,
-        board: Board | TerniLapilli,
+        board: Game,
         *,
         distance: bool = False,
         time: float | None = None,
@@ -60,23 +71,27 @@ class Solver:
         stop: StopEvent | None = None,
         progress: ProgressCallback | None = None,
     ) -> Solution:
-        """As `tictactoe.solve`."""
-        board = _solvable(board, "solve")
+        """As `tictactoe.solve`, with this solver's table and threads.
+
+        >>> Solver().solve(Board.from_moves("b2 b1")).winner
+        Player.X
+        """
+        board = _solvable_copy(board, "solve")
         distance = checks.flag(distance, "distance")
         limits = checks.limits(time, nodes, stop, progress)
-        with self._resources.alone("Solver"):
-            if not isinstance(board, Board):
+        with self._resources, SearchThreads(self._resources.threads, limits) as threads:
+            if board._rules.slides:
                 from . import _terni
 
                 return _terni.solve(board, distance, limits)
-            solution = _attempt(board, distance, self._tables, limits)
+            solution = attempt(cast(Board, board), distance, Workspace(threads, self._table))
         if solution is None:
             raise LimitReached(limits.nodes, limits.seconds)
         return solution
 
     def solve_moves(
         self,
-        board: Board | TerniLapilli,
+        board: Game,
         *,
         distance: bool = False,
         time: float | None = None,
@@ -85,36 +100,32 @@ class Solver:
         progress: ProgressCallback | None = None,
         executor: Executor | None = None,
     ) -> dict[int, Solution]:
-        """As `tictactoe.solve_moves`."""
-        board = _solvable(board, "solve_moves")
+        """As `tictactoe.solve_moves`, with this solver's table and threads.
+
+        >>> {result.value for result in Solver().solve_moves(Board()).values()}
+        {0}
+        """
+        board = _solvable_copy(board, "solve_moves")
         distance = checks.flag(distance, "distance")
         limits = checks.limits(time, nodes, stop, progress)
         checks.executor(executor)
-        with self._resources.alone("Solver"):
-            if not isinstance(board, Board):
+        with self._resources, SearchThreads(self._resources.threads, limits) as threads:
+            if board._rules.slides:
                 from . import _terni
 
                 return _terni.solve_moves(board, distance, limits)
-            images = _images_of_moves(board)
             if executor is None:
-                replies = _solve_here(board, list(images), distance, self._tables, limits)
+                solver = functools.partial(solve_here, distance, Workspace(threads, self._table))
             else:
-                replies = _solve_there(
-                    board, list(images), distance, self._resources, limits, executor
-                )
-            found = {
-                image: _seen_by_mover(reply, image)
-                for move, reply in replies
-                for image in images[move]
-            }
-        found = dict(sorted(found.items()))
+                solver = functools.partial(solve_there, distance, self._resources, limits, executor)
+            found = solve_each_move(cast(Board, board), solver)
         if len(found) < len(board.legal_moves()):
             raise LimitReached(limits.nodes, limits.seconds, found)
         return found
 
 
 def solve(
-    board: Board | TerniLapilli,
+    board: Game,
     *,
     distance: bool = False,
     time: float | None = None,
@@ -138,7 +149,7 @@ def solve(
 
 
 def solve_moves(
-    board: Board | TerniLapilli,
+    board: Game,
     *,
     distance: bool = False,
     time: float | None = None,
@@ -172,94 +183,8 @@ def _restore(memory_mb: int, threads: int) -> Solver:
     return Solver(memory_mb=memory_mb, threads=threads)
 
 
-def _solvable(board: Board | TerniLapilli, what: str) -> Board | TerniLapilli:
+def _solvable_copy(board: Game, what: str) -> Game:
     board = base_copy(board, what)
     if not board._rules.slides:
         board._rules.require(NEEDS, what)
     return board
-
-
-def _attempt(
-    board: Board, distance: bool, tables: Tables, limits: Limits, nodes: int | None = None
-) -> Solution | None:
-    spent, started = limits.nodes, limits.seconds
-    proof = Proof(board, tables)
-    proof.settle(limits, nodes or math.inf)
-    if proof.value is None or (distance and not proof.measure(limits, nodes)):
-        return None
-    winner = (None, board.turn, board.turn.opponent)[proof.value]
-    plies = proof.plies if distance else None
-    return Solution(
-        proof.value, winner, proof.move, plies, limits.nodes - spent, limits.seconds - started
-    )
-
-
-def _seen_by_mover(reply: Solution, move: int) -> Solution:
-    plies = None if reply.plies is None else reply.plies + 1
-    return Solution(-reply.value, reply.winner, move, plies, reply.nodes, reply.seconds)
-
-
-def _images_of_moves(board: Board) -> dict[int, set[int]]:
-    """One move of each set that the position's symmetries make alike, with that set."""
-    maps = board._own_symmetry_maps()
-    images = {move: {cells[move] for cells in maps} for move in board.legal_moves()}
-    return {move: alike for move, alike in images.items() if move == min(alike)}
-
-
-def _solve_here(
-    board: Board, moves: list[int], distance: bool, tables: Tables, limits: Limits
-) -> Iterator[tuple[int, Solution]]:
-    """Each finished move, with the solution of the position after it."""
-    if board._empties() == board.rows * board.cols:
-        whole = _attempt(board, distance, tables, limits)
-        if whole is not None and whole.value == 0:
-            # No move wins, and by strategy stealing none loses.
-            reply = whole._replace(plies=whole.plies and whole.plies - 1)
-            yield from ((move, reply) for move in moves)
-            return
-    for nodes in (*EASY_PASSES, None):
-        unfinished = []
-        for move in moves:
-            if limits.reached:
-                return
-            solution = _attempt(after(board, move), distance, tables, limits, nodes)
-            if solution is None:
-                unfinished.append(move)
-            else:
-                yield move, solution
-        moves = unfinished
-
-
-def _solve_remotely(
-    board: Board, distance: bool, settings: tuple[int, int], time: float, nodes: int
-) -> Solution | LimitReached:
-    try:
-        return _restore(*settings).solve(board, distance=distance, time=time, nodes=nodes)
-    except LimitReached as limit:
-        return limit
-
-
-def _solve_there(
-    board: Board,
-    moves: list[int],
-    distance: bool,
-    resources: Resources,
-    limits: Limits,
-    executor: Executor,
-) -> Iterator[tuple[int, Solution]]:
-    """A running task cannot be called back, so each gets a time limit that grows by rounds."""
-    from .._run.executors import as_finished
-
-    settings, seconds = (resources.memory_mb, resources.asked_threads), FIRST_REMOTE_SECONDS
-    while moves and not limits.reached:
-        time = max(min(seconds, limits.seconds_left), 1e-6)
-        nodes = max(limits.nodes_left // len(moves), 1)
-        moves, tried = [], moves[: limits.nodes_left]
-        tasks = [(after(board, move), distance, settings, time, nodes) for move in tried]
-        for index, result in as_finished(executor, _solve_remotely, tasks, limits):
-            limits.add_nodes(result.nodes)
-            if isinstance(result, Solution):
-                yield tried[index], result
-            else:
-                moves.append(tried[index])
-        seconds *= 8

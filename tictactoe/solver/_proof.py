@@ -1,125 +1,49 @@
-"""Proves a position's value, by giving the provers turns of growing length.
+"""Proves a position's value, and then the length of the game.
 
-A value takes two answers: whether the mover can force a win, and whether the opponent can. The
-exact search can give either answer; the threat search only finds wins, but much deeper ones.
+A value takes up to two answers: whether the mover can force a win, and whether the opponent can.
+A draw is two noes.
 """
 
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
-from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
-from .._kernel.base.table import TableMemory
-from .._kernel.exact import narrow, wide
+from .._kernel.exact.line_game import NEEDS as NEEDS
 from .._kernel.exact.line_game import LineGame
-from .._kernel.threats.dfpn import ThreatSearch
-from .._run.threads import run_together
-from .._text.notation import GameT
 from ..board import Board
-from ._priors import priors_for
-
-NARROW = 64  # The most cells that the one-word search takes.
-FIRST_TURN = 512  # In nodes.
-LONGEST_TURN = 1 << 24
-LESSER_SHARE = 8  # The prover that suits a position less, and the opponent's question, get 1/8.
-CROWDED = 24  # With so few live cells the exact search needs no help.
-LINES_PER_NODE = 24  # A wide node takes as long as a threat node for each so many of its lines.
+from ..results import Solution
+from . import _schedule
+from ._portfolio import ExactProver, Portfolio, Workspace
 
 
-def after(board: GameT, move: int) -> GameT:
-    board = board.copy()
-    board.push(move)
-    return board
+def cannot_be_lost(board: Board) -> bool:
+    """Whether strategy stealing shows that the mover can at least draw, and with any first move.
 
-
-class Tables(NamedTuple):
-    table: TableMemory
-    threads: int = 1
-    hints: TableMemory | None = None  # An engine's table, for the threat search.
-
-
-class ExactProver:
-    """The exact search of one question, on every thread."""
-
-    def __init__(self, board: Board, by_mover: bool, tables: Tables, deadline: int | None = None):
-        question = LineGame(board._snapshot(), by_mover, deadline, tables.threads > 1)
-        self.width, self.lines = question.width, question.lines
-        prover = narrow.ExactSearch if self.width <= NARROW else wide.ExactSearch
-        self.provers = [prover(question, tables.table) for _ in range(tables.threads)]
-        self.move: int | None = None
-
-    def run(self, limits: Limits) -> bool | None:
-        index = run_together(self.provers, limits)
-        if index is None:
-            return None
-        self.move = self.provers[index].move
-        return self.provers[index].run(limits) is Outcome.PROVEN
-
-
-class Portfolio:
-    """Whether one side can force a win."""
-
-    def __init__(self, board: Board, by_mover: bool, tables: Tables) -> None:
-        self.board, self.by_mover, self.tables = board, by_mover, tables
-        self.exact = ExactProver(board, by_mover, tables)
-        self.threats: list[ThreatSearch] | None = None
-        self.wins: bool | None = None
-        self.move: int | None = None
-
-    def take_turn(self, limits: Limits, nodes: int) -> None:
-        exact = self.exact
-        if exact.width <= NARROW:
-            self._search_exactly(limits, nodes)
-            if exact.width > CROWDED and nodes >= 4 * FIRST_TURN:
-                self._search_threats(limits, nodes // LESSER_SHARE)
-        else:
-            self._search_threats(limits, nodes)
-            share = LESSER_SHARE if self.threats else 1
-            self._search_exactly(limits, nodes * LINES_PER_NODE // exact.lines // share + 1)
-
-    def _search_exactly(self, limits: Limits, nodes: int) -> None:
-        if self.wins is None:
-            limits.begin_slice(nodes)
-            self.wins, self.move = self.exact.run(limits), self.exact.move
-
-    def _search_threats(self, limits: Limits, nodes: int) -> None:
-        if self.wins is not None or self.threats == []:
-            return
-        table, threads, hints = self.tables
-        if self.threats is None:
-            game, priors = self.board._snapshot(), priors_for(self.board.k)
-            self.threats = [
-                ThreatSearch(game, self.by_mover, table, priors, hints) for _ in range(threads)
-            ]
-        limits.begin_slice(nodes)
-        index = run_together(self.threats, limits)
-        if index is not None and self.threats[index].run(limits) is Outcome.PROVEN:
-            self.wins, self.move = True, self.threats[index].move
-        elif index is not None:
-            self.threats = []
+    Suppose that the second player had a win from the empty board. Then the first could play
+    anywhere and follow that strategy, for an extra stone never harms its owner; so both would win.
+    And where the first player cannot win either, a first stone only makes the draw easier to hold.
+    """
+    return board._empties() == board.rows * board.cols
 
 
 class Proof:
     """The value of a position that nobody changes meanwhile, and a move that keeps it."""
 
-    def __init__(self, board: Board, tables: Tables) -> None:
-        self.board, self.tables = board, tables
+    def __init__(self, board: Board, space: Workspace) -> None:
+        board._rules.require(NEEDS, "a proof")
+        self.board, self.space, self.limits = board, space, space.threads.limits
         self.value: int | None = None
         self.plies: int | None = None
         self._move: int | None = None
-        self._inquiries: dict[bool, Portfolio] = {}
-        self._open = [True, False]  # Who may still win, as `by_mover`.
-        self._turn = FIRST_TURN
+        self._portfolios: dict[bool, Portfolio] = {}
+        # Who may still have a win, as `by_mover`. The one who is favoured comes first.
+        self._contenders = [True] if cannot_be_lost(board) else [True, False]
+        self._round = _schedule.FIRST_ROUND
         if board.is_over:
             self.value, self.plies = (-1 if board.winner else 0), 0
         elif wins := board.winning_moves():
             self.value, self.plies, self._move = 1, 1, wins[0]
-        elif board._empties() == board.rows * board.cols:
-            # Strategy stealing: were there a win for the second player, the first could play
-            # anywhere and then follow it. For the same reason any first move keeps a draw.
-            self._open = [True]
 
     @property
     def move(self) -> int | None:
@@ -131,56 +55,79 @@ class Proof:
 
     def is_narrow(self) -> bool:
         """Whether few enough cells are live for the exact search to stand a chance."""
-        return self.board._empties() <= NARROW or (
-            self.board._empties() < self.board.rows * self.board.cols * 0.6
-            and LineGame(self.board._snapshot(), True).width <= NARROW
+        empties = self.board._empties()
+        return empties <= _schedule.NARROW or (
+            empties < self.board.rows * self.board.cols * _schedule.SPARSE_SHARE
+            and LineGame(self.board._snapshot(), True).width <= _schedule.NARROW
         )
 
-    def expect(self, value: int) -> None:
-        """Give most of the work to the side that looks like winning."""
-        self._open.sort(reverse=value >= 0)
+    def favour(self, mover: bool) -> None:
+        """Give most of the work to the mover's win, or else to the opponent's."""
+        self._contenders.sort(reverse=mover)
 
-    def settle(self, limits: Limits, nodes: float = math.inf) -> bool:
-        """Work for about `nodes`. Returns whether `value` is known."""
+    def settle(self, nodes: float = math.inf) -> bool:
+        """Work for about `nodes`, within the limits. Returns whether `value` is known."""
+        limits = self.limits
         last = limits.nodes + nodes
         while self.value is None:
             if limits.reached or limits.nodes >= last:
                 return False
-            turn = int(min(self._turn, last - limits.nodes))
-            for rank, by_mover in enumerate(self._open[:]):
+            this_round = int(min(self._round, last - limits.nodes))
+            for by_mover in self._contenders[:]:
                 if self.value is None:
-                    lesser = rank > 0 and len(self._open) > 1
-                    self._inquire(by_mover, limits, turn // LESSER_SHARE if lesser else turn)
-            self._turn = min(2 * self._turn, LONGEST_TURN)
+                    is_favoured = by_mover == self._contenders[0]
+                    self._ask(by_mover, _schedule.question_nodes(this_round, is_favoured))
+            self._round = _schedule.next_round(self._round)
         return True
 
-    def _inquire(self, by_mover: bool, limits: Limits, nodes: int) -> None:
-        if by_mover not in self._inquiries:
-            self._inquiries[by_mover] = Portfolio(self.board, by_mover, self.tables)
-        inquiry = self._inquiries[by_mover]
-        inquiry.take_turn(limits, nodes)
-        if inquiry.wins:
-            self.value, self._move = (1 if by_mover else -1), inquiry.move
-        elif inquiry.wins is False:
-            self._open.remove(by_mover)
-            self._move = self._move if by_mover else inquiry.move
-            self.value = None if self._open else 0
+    def _ask(self, by_mover: bool, nodes: int) -> None:
+        if by_mover not in self._portfolios:
+            self._portfolios[by_mover] = Portfolio(self.board, by_mover, self.space)
+        portfolio = self._portfolios[by_mover]
+        outcome = portfolio.run(nodes)
+        if outcome is Outcome.PROVEN:
+            self.value, self._move = (1 if by_mover else -1), portfolio.move
+        elif outcome is Outcome.DISPROVEN:
+            self._contenders.remove(by_mover)
+            if not by_mover:
+                self._move = portfolio.move  # It keeps the opponent from winning.
+            if not self._contenders:
+                self.value = 0
 
-    def measure(self, limits: Limits, nodes: int | None = None) -> bool:
-        """Once `value` is known, find `plies`, and the move that wins soonest or loses latest."""
+    def measure(self, nodes: int | None = None) -> bool:
+        """Once `value` is known, find `plies`, and the move that wins soonest or loses latest.
+
+        The winner gets a deadline of one move, then of two, and so on, until one is enough.
+        """
         if self.plies is None and self.value == 0:
             self.plies = self.board._empties()
-        winning, moves = self.value == 1, 1
+        limits, winning, deadline = self.limits, self.value == 1, 1
         last = None if nodes is None else limits.nodes + nodes
         while self.plies is None:
-            limits.begin_slice(None if last is None else last - limits.nodes)
-            search = ExactProver(self.board, winning, self.tables, deadline=moves)
-            wins = search.run(limits)
-            if wins is None:
+            prover = ExactProver(self.board, winning, self.space, deadline)
+            outcome = prover.run(None if last is None else last - limits.nodes)
+            if outcome is Outcome.PAUSED:
                 return False
-            if wins == winning:
-                self._move = search.move
-            if wins:
-                self.plies = 2 * moves - winning
-            moves += 1
+            if (outcome is Outcome.PROVEN) == winning:
+                self._move = prover.move  # It wins in time, or holds out past this deadline.
+            if outcome is Outcome.PROVEN:
+                self.plies = 2 * deadline - winning
+            deadline += 1
         return True
+
+
+def attempt(
+    board: Board, distance: bool, space: Workspace, nodes: int | None = None
+) -> Solution | None:
+    """The solution, or None if the limits end the proof first, or about so many `nodes` do."""
+    limits = space.threads.limits
+    spent, started = limits.nodes, limits.seconds
+    proof = Proof(board, space)
+    proof.settle(nodes or math.inf)
+    if proof.value is None or (distance and not proof.measure(nodes)):
+        return None
+    winner = (None, board.turn, board.turn.opponent)[proof.value]
+    plies = proof.plies if distance else None
+    return Solution(
+        proof.value, winner, proof.move, plies, limits.nodes - spent, limits.seconds - started
+    )

@@ -1,19 +1,15 @@
-"""Exact answers for terni lapilli, from the kernel's backward analysis."""
+"""Exact answers for terni lapilli, from the kernel's retrograde analysis."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from .._game import Game
 from .._kernel.base.limits import Limits
 from .._kernel.enumerate.terni_solver import score_moves
 from ..errors import LimitReached
 from ..results import Solution, merit, sign
 
-if TYPE_CHECKING:
-    from ..variants import TerniLapilli
 
-
-def solve_moves(board: TerniLapilli, distance: bool, limits: Limits) -> dict[int, Solution]:
+def solve_moves(board: Game, distance: bool, limits: Limits) -> dict[int, Solution]:
     """The analysis takes a millisecond or two, so the limits are read before it and after it."""
     if limits.reached and not board.is_over:
         raise LimitReached(0, limits.seconds)
@@ -29,7 +25,7 @@ def solve_moves(board: TerniLapilli, distance: bool, limits: Limits) -> dict[int
     return results
 
 
-def solve(board: TerniLapilli, distance: bool, limits: Limits) -> Solution:
+def solve(board: Game, distance: bool, limits: Limits) -> Solution:
     if board.is_over:
         value = -1 if board.winner else 0
         return Solution(value, board.winner, None, 0 if distance else None, 0, limits.seconds)

@@ -1,0 +1,73 @@
+"""How one move's work is shared between the alpha-beta search and the provers.
+
+After each depth of the search, the provers catch up to a share of its work. That share is large
+where a proof looks near, and small where it would only take time from the search. All amounts are
+in nodes, and scores are the search's, for the side to move.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE
+
+PROMISING_SCORE = 600  # Odds of about twenty to one.
+
+# Nodes of proof for each node of search.
+SOLVABLE_SHARE = 6.0  # Where few cells are live.
+PROMISING_SHARE = 0.8
+QUIET_SHARE = 0.04
+HOPELESS_SHARE = 0.25  # Where the search sees a loss, which no proof would save.
+
+HEAD_START = 2_000  # On top of that, where a proof looks near.
+LEAST_SLICE = 200  # So few nodes would not pay for setting the provers up.
+
+# Once the value is known: for the distance, and for choosing among equal moves.
+REFINING_NODES = 30_000
+OPEN_REFINING_NODES = 300  # On an open board, where that is rarely within reach.
+PLAYFUL_CELLS = 16  # With more empty cells, a draw is played for a win and not at random.
+
+# In a game such as Pente, which only the search for short wins can prove.
+SHORT_WIN_PLIES = (3, 5)  # Wins so short are looked for even if the search sees none.
+SHORT_WIN_SHARE = 0.25  # Of the last depth's nodes, unless the score is promising.
+SHORT_WIN_HEAD_START = 100
+
+
+def proof_nodes(score: int, is_solvable: bool, searched: int, proved: int) -> int:
+    """The provers' next slice, when they have had `proved` nodes and the search `searched`."""
+    if score >= DECISIVE_SCORE or (score <= -DECISIVE_SCORE and is_solvable):
+        nodes = proved + HEAD_START  # The search has nothing left to find, so their work doubles.
+    elif score <= -DECISIVE_SCORE:
+        nodes = int(HOPELESS_SHARE * searched)
+    elif is_solvable:
+        nodes = int(SOLVABLE_SHARE * searched) + HEAD_START - proved
+    else:
+        share = PROMISING_SHARE if score > PROMISING_SCORE else QUIET_SHARE
+        nodes = int(share * searched) - proved
+    return nodes if nodes > LEAST_SLICE else 0
+
+
+def favours_mover(score: int) -> bool:
+    """Whether the provers should look chiefly for the mover's win, and not for the opponent's."""
+    return score >= -PROMISING_SCORE
+
+
+def refining_nodes(is_solvable: bool, spent: int) -> int:
+    return max(REFINING_NODES, spent) if is_solvable else OPEN_REFINING_NODES
+
+
+def short_win_tries(
+    score: int, untried_plies: Sequence[int], last_depth: int, spent: int
+) -> list[tuple[int, int]]:
+    """The plies and the nodes of each search for a short win that should follow a depth.
+
+    `untried_plies` are those of SHORT_WIN_PLIES that have not been searched to the end.
+    `last_depth` is the nodes of that depth, and `spent` those of the whole move.
+    """
+    if score >= DECISIVE_SCORE:
+        nodes = spent + HEAD_START + SHORT_WIN_HEAD_START
+        return [(plies, nodes) for plies in (*untried_plies, WIN_SCORE - score)]
+    if score <= -PROMISING_SCORE:
+        return []
+    share = 1 if score > PROMISING_SCORE else SHORT_WIN_SHARE
+    return [(plies, int(share * last_depth) + SHORT_WIN_HEAD_START) for plies in untried_plies[:1]]
