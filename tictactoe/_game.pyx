@@ -39,7 +39,7 @@ from ._kernel.game.symmetry cimport source_cell
 
 from . import _subclasses
 from ._run import checks
-from ._text import notation
+from ._text import grids, names, positions
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import O, X
 
@@ -92,7 +92,7 @@ cdef class Game:
         cdef int overflow = 0
         cdef long cell
         if isinstance(move, str):
-            row, col = notation.read_name(move)
+            row, col = names.read_name(move)
         elif isinstance(move, (tuple, list)):
             if len(move) != 2:
                 raise IllegalMoveError(f"{checks.show(move)} is no move: expected (row, col)")
@@ -117,7 +117,7 @@ cdef class Game:
         raise IllegalMoveError(
             f"{checks.show(move)} is off the {geometry.rows}x{geometry.cols} board: expected "
             f"0 to {geometry.cells - 1}, or a1 to "
-            f"{notation.cell_name(geometry.rows - 1, geometry.cols - 1)}"
+            f"{names.cell_name(geometry.rows - 1, geometry.cols - 1)}"
         )
 
     cdef int load(self, text) except -1:
@@ -445,10 +445,10 @@ cdef class Game:
         options = self._options()
         if moves and self.plies:
             options.update(self._history_options())
-        return notation.write_position(self._grid(), options)
+        return positions.write_position(self._grid(), options)
 
     def __str__(self):
-        return notation.write_diagram(self._grid(), self._options())
+        return positions.write_diagram(self._grid(), self._options())
 
     def __repr__(self):
         if self.pos.geometry == NULL:
@@ -531,7 +531,7 @@ cdef class Game:
         cdef Position pos = self.pos
         cdef int[3] marks = [0, 1, -1]
         stones = [marks[owner(&pos, geometry.bit_of[cell]) + 1] for cell in range(geometry.cells)]
-        return notation.Grid(geometry.rows, geometry.cols, stones)
+        return grids.Grid(geometry.rows, geometry.cols, stones)
 
     def _ends(self, move):
         """The cell that a move leaves, or None for a new stone; and the cell that it takes."""
@@ -569,12 +569,12 @@ cdef class Game:
 
     def _options(self):
         """What a position string must say beyond its grid."""
-        usual = notation.usual_turn(self._grid().stones)
+        usual = positions.usual_turn(self._grid().stones)
         return {} if self.turn is usual else {"turn": str(self.turn)}
 
     def _history_options(self):
         """What a position string must say to keep the moves."""
-        return notation.history_from_start(base_copy(self, "to_string"))
+        return positions.history_from_start(base_copy(self, "to_string"))
 
 
 cdef int refuse_unready(game) except -1:
@@ -603,10 +603,10 @@ cdef int refuse_move(Game game, Move move) except -1:
 cdef str move_name(Game game, Move move):
     cdef int cols = game.pos.geometry.cols
     cdef Cell source = source_of(&game.pos, move), target = target_of(&game.pos, move)
-    name = notation.cell_name(target // cols, target % cols)
+    name = names.cell_name(target // cols, target % cols)
     if source == NO_CELL:
         return name
-    return f"{notation.cell_name(source // cols, source % cols)}-{name}"
+    return f"{names.cell_name(source // cols, source % cols)}-{name}"
 
 
 cdef Side side_of(player) except -1:

@@ -14,7 +14,7 @@ from ._game import Game, base_copy
 from ._run import checks, players
 from ._run.executors import in_order
 from ._run.players import AnyPlayer
-from ._text import notation
+from ._text import names
 from .engine import Engine
 from .errors import InvalidBoardError
 from .player import O, Player, X
@@ -185,7 +185,7 @@ def _starts(board: AnyBoard, openings: Iterable[Any] | None) -> list[AnyBoard]:
         if isinstance(opening, Game):
             start = base_copy(opening, "match")
         else:
-            start = notation.push_all(board.copy(), opening)
+            start = names.push_all(board.copy(), opening)
         if type(start) is not type(board) or _shape(start) != _shape(board):
             raise InvalidBoardError(f"opening {number} is not on the match's board")
         if start.is_over:

@@ -9,7 +9,7 @@ from ._kernel.game.rules cimport Rules, Ruleset, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
 
 from ._run import checks
-from ._text import notation
+from ._text import grids, names, positions
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import X
 
@@ -53,8 +53,8 @@ cdef class Board(Game):
         >>> Board.from_array([[1, 0, 0], [0, -1, 0], [0, 0, 0]])
         Board.from_string('X../.O./...')
         """
-        grid = notation.read_array(array)
-        return as_class(cls, from_grid(grid, k, notation.read_turn(grid.stones, None, turn)))
+        grid = grids.read_array(array)
+        return as_class(cls, from_grid(grid, k, positions.read_turn(grid.stones, None, turn)))
 
     @classmethod
     def from_moves(cls, moves, rows=3, cols=None, k=None, *, turn=X):
@@ -63,7 +63,7 @@ cdef class Board(Game):
         >>> Board.from_moves("h8 h7", 15).moves
         (112, 97)
         """
-        return notation.push_all(cls(rows, cols, k, turn=turn), moves)
+        return names.push_all(cls(rows, cols, k, turn=turn), moves)
 
     cdef int load(self, text) except -1:
         return self.copy_from(from_text(text, None, None))
@@ -125,19 +125,19 @@ cdef Board from_grid(grid, k, turn):
 
 
 cdef Board from_text(text, k, turn):
-    grid, options = notation.read_position(text, ("k", "turn", "moves"))
+    grid, options = positions.read_position(text, ("k", "turn", "moves"))
     if "k" in options:
-        written = notation.read_number(options["k"], "k")
+        written = positions.read_number(options["k"], "k")
         if k is not None and checks.integer(k, "k") != written:
             raise InvalidBoardError(
                 f"the argument k={checks.show(k)} contradicts the text's k={written}"
             )
         k = written
-    turn = notation.read_turn(grid.stones, options.get("turn"), turn)
+    turn = positions.read_turn(grid.stones, options.get("turn"), turn)
     board = from_grid(grid, k, turn)
     try:
         # Lift the moves' stones from the grid, last first, and then play them again.
-        cells = [board.cell(name) for name in notation.split_moves(options.get("moves", ""))]
+        cells = [board.cell(name) for name in names.split_moves(options.get("moves", ""))]
         for cell in reversed(cells):
             turn = turn.opponent
             if grid.stones[cell] != turn:

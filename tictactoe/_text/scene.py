@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .._run import checks
 from ..results import Solution
-from .notation import Grid
+from .grids import Grid
 
 LARGEST_WITH_MARKS = 6  # A board with a longer side gets stones, not crosses and noughts.
 

@@ -7,7 +7,7 @@ from html import escape
 
 from .._run import checks
 from ..player import X
-from .notation import COLUMNS
+from .names import COLUMNS
 from .scene import Scene
 
 UNIT = 40  # A cell's side.

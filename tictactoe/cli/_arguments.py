@@ -15,7 +15,7 @@ from .. import records
 from .._run import checks
 from .._run.checks import show
 from .._run.players import AnyPlayer, describe
-from .._text import notation
+from .._text import names, positions
 from ..board import Board
 from ..errors import InvalidBoardError
 from ..records._formats import SUFFIXES
@@ -100,12 +100,12 @@ def executor(args: Namespace) -> Iterator[Executor | None]:
 
 
 def shape(args: Namespace) -> Board:
-    return Board(*notation.read_size(args.size or str(MOVES_SIDE)), args.k)
+    return Board(*names.read_size(args.size or str(MOVES_SIDE)), args.k)
 
 
 def is_file(text: str) -> bool:
     """A size stays a size even if a file has its name."""
-    if text == "-" or notation.SIZE.fullmatch(text):
+    if text == "-" or names.SIZE.fullmatch(text):
         return False
     return text.lower().endswith(SUFFIXES) or (os.path.exists(text) and not os.path.isdir(text))
 
@@ -114,23 +114,23 @@ def game(args: Namespace) -> Record:
     """The game or position that the arguments name."""
     text, empty = args.position, _empty_variant(args)
     if text == "-":
-        text = sys.stdin.read(notation.MAX_TEXT + 1)
+        text = sys.stdin.read(names.MAX_TEXT + 1)
     elif text is not None and is_file(text):
         return _game_in_file(text, empty or shape(args), args)
     if text is None and empty is None:
         text = args.size or args.default_position
         if text is None:
             raise ValueError("expected a size, a position or a file (see --help)")
-    turn = args.turn and notation.read_turn([], args.turn, None)
+    turn = args.turn and positions.read_turn([], args.turn, None)
     if empty is not None:
         return Record(_variant_position(empty, text, turn))
-    if notation.SIZE.fullmatch(text):
-        return Record(Board(*notation.read_size(text), args.k, turn=turn or Board().turn))
+    if names.SIZE.fullmatch(text):
+        return Record(Board(*names.read_size(text), args.k, turn=turn or Board().turn))
     if _is_move_list(text):
         start = Board(shape(args).rows, shape(args).cols, args.k, turn=turn or Board().turn)
-        return Record(notation.push_all(start, text))
+        return Record(names.push_all(start, text))
     if re.match(r"\s*[-+]?[0-9]", text):
-        notation.read_size(text)
+        names.read_size(text)
     return Record(Board.from_string(text, args.k, turn))
 
 
@@ -160,15 +160,15 @@ def _empty_variant(args: Namespace) -> Pente | TerniLapilli | None:
 
 
 def _variant_position(empty: Pente | TerniLapilli, text: str | None, turn: Any) -> AnyBoard:
-    sized = text is not None and notation.SIZE.fullmatch(text)
-    if text and sized and notation.read_size(text) != (empty.rows, empty.cols):
+    sized = text is not None and names.SIZE.fullmatch(text)
+    if text and sized and names.read_size(text) != (empty.rows, empty.cols):
         raise InvalidBoardError(f"this game is played on {empty.rows}x{empty.cols}, not on {text}")
     if text is not None and not sized and not _is_move_list(text):
         rules = [f"{name}={value}" for name, value in empty._options().items()]
         return type(empty).from_string(" ".join([text, *rules]), turn)
     if turn not in (None, empty.turn):
         raise InvalidBoardError("X begins this game: --turn applies only to a grid")
-    return notation.push_all(empty, "" if text is None or sized else text)
+    return names.push_all(empty, "" if text is None or sized else text)
 
 
 def player(text: str, args: Namespace) -> AnyPlayer:

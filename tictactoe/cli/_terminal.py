@@ -9,7 +9,8 @@ import sys
 import time
 from typing import Any, TextIO
 
-from .._text.notation import COLUMNS, MARKS
+from .._text.names import COLUMNS
+from .._text.positions import MARKS
 from ..player import O, X
 from ..records._record import AnyBoard
 from ..variants import Pente, TerniLapilli

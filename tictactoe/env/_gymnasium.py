@@ -14,7 +14,7 @@ from .._run.players import AnyPlayer
 from ..board import Board
 from ..engine import best_move
 from ..player import O, Player, X
-from ._table import RENDER_MODES, Observation, Table
+from ._agent_board import RENDER_MODES, AgentBoard, Observation
 
 NODES = 30_000  # Work, and not the clock, limits a level, so that a seed repeats.
 
@@ -34,7 +34,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         side: Player | None = X,
         render_mode: str | None = None,
     ) -> None:
-        self._table, self.render_mode = Table(rows, cols, k, render_mode), render_mode
+        self._table, self.render_mode = AgentBoard(rows, cols, k, render_mode), render_mode
         self._opponent = opponent if callable(opponent) else checks.level(opponent)
         self._chosen = None if side is None else checks.player(side, "side")
         if self._chosen is not X and (self._table.board.k == 1):

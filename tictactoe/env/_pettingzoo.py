@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 
 from ..board import Board
 from ..player import O, X
-from ._table import RENDER_MODES, Observation, Table
+from ._agent_board import RENDER_MODES, AgentBoard, Observation
 
 AGENTS = {X: "player_1", O: "player_2"}
 PLAYERS = {agent: player for player, agent in AGENTS.items()}
@@ -34,7 +34,7 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._table, self.render_mode = Table(rows, cols, k, render_mode), render_mode
+        self._table, self.render_mode = AgentBoard(rows, cols, k, render_mode), render_mode
         self.possible_agents = list(PLAYERS)
         self.action_spaces = {agent: self._table.action_space() for agent in PLAYERS}
         self.observation_spaces = {agent: self._table.observation_space() for agent in PLAYERS}

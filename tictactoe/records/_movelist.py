@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from .._run.checks import default_k, show
-from .._text.notation import MAX_TEXT, read_number, read_size, split_moves
+from .._text.names import MAX_TEXT, read_size, split_moves
+from .._text.positions import read_number
 from ..board import Board
 from ..errors import RecordError, TicTacToeError
 from ..player import O, Player

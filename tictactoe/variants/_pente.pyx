@@ -10,7 +10,7 @@ from .._kernel.game.position cimport Side, is_blank
 from .._kernel.game.rules cimport PENTE, TOURNAMENT, Rules, rules_for
 
 from .._run import checks
-from .._text import notation
+from .._text import names, positions
 from ..errors import InvalidBoardError
 
 cdef int MAX_PAIRS = PAIRS_TO_WIN - 1 + RAYS  # The last move can capture along every ray.
@@ -51,7 +51,7 @@ cdef class Pente(Game):
         >>> Pente.from_moves("j10 k10", tournament=True).is_legal("j11")
         False
         """
-        return notation.push_all(cls(tournament=tournament), moves)
+        return names.push_all(cls(tournament=tournament), moves)
 
     @property
     def tournament(self):
@@ -101,7 +101,7 @@ cdef class Pente(Game):
             options["pairs"] = f"{by_x},{by_o}"
         if self.tournament:
             options["rule"] = "tournament"
-        if self.turn is not notation.usual_turn(stones_played(self._grid(), by_x, by_o)):
+        if self.turn is not positions.usual_turn(stones_played(self._grid(), by_x, by_o)):
             options["turn"] = str(self.turn)
         return options
 
@@ -116,7 +116,7 @@ cdef list stones_played(grid, int by_x, int by_o):
 
 
 cdef tuple read_pairs(text):
-    counts = tuple([notation.read_number(count, "pairs") for count in text.split(",")])
+    counts = tuple([positions.read_number(count, "pairs") for count in text.split(",")])
     if len(counts) != 2 or max(counts) > MAX_PAIRS:
         raise InvalidBoardError(
             f"pairs= must be two counts from 0 to {MAX_PAIRS}, not {checks.show(text)}"
@@ -131,7 +131,7 @@ cdef Pente from_grid(grid, options, turn):
     if options.get("rule", "tournament") != "tournament":
         raise InvalidBoardError(f"rule= must be tournament, not {checks.show(options['rule'])}")
     pairs = read_pairs(options.get("pairs", "0,0"))
-    turn = notation.read_turn(stones_played(grid, pairs[0], pairs[1]), options.get("turn"), turn)
+    turn = positions.read_turn(stones_played(grid, pairs[0], pairs[1]), options.get("turn"), turn)
     board.set_up(pente_rules("rule" in options), grid.stones, turn, pairs)
     if board.pos.pairs[board.pos.side] >= PAIRS_TO_WIN:
         raise InvalidBoardError(f"{turn} is to move but has already captured five pairs")
@@ -140,12 +140,12 @@ cdef Pente from_grid(grid, options, turn):
 
 cdef Pente from_text(text, turn):
     known = ("pairs", "rule", "turn")
-    grid, options = notation.read_position(text, (*known, "from", "moves"))
+    grid, options = positions.read_position(text, (*known, "from", "moves"))
     cdef Pente board = from_grid(grid, options, turn)
     if "moves" not in options:
         return board
     start = board._empty()
     if "from" in options:
-        grid, start_options = notation.read_start(options["from"], known)
+        grid, start_options = positions.read_start(options["from"], known)
         start = from_grid(grid, start_options, None)
-    return notation.replay(start, options["moves"], board)
+    return positions.replay(start, options["moves"], board)

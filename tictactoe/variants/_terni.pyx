@@ -20,7 +20,7 @@ from .._kernel.game.terni cimport (
 )
 
 from .._run import checks
-from .._text import notation
+from .._text import names, positions
 from ..errors import IllegalMoveError, InvalidBoardError
 
 # Each option of a position string, with the one value that it can have.
@@ -61,7 +61,7 @@ cdef class TerniLapilli(Game):
         >>> TerniLapilli.from_moves("b2 a1")
         TerniLapilli.from_string('O../.X./...')
         """
-        return notation.push_all(cls(centre_opening=centre_opening, adjacent=adjacent), moves)
+        return names.push_all(cls(centre_opening=centre_opening, adjacent=adjacent), moves)
 
     @property
     def centre_opening(self):
@@ -181,7 +181,7 @@ cdef TerniLapilli from_grid(grid, options, turn):
     for name, value in OPTIONS.items():
         if options.get(name, value) != value:
             raise InvalidBoardError(f"{name}= must be {value}, not {checks.show(options[name])}")
-    turn = notation.read_turn(grid.stones, options.get("turn"), turn)
+    turn = positions.read_turn(grid.stones, options.get("turn"), turn)
     board.set_up(terni_rules("centre" not in options, "slide" not in options), grid.stones, turn)
     if "end" in options:
         if board.pos.winner != NOBODY or board.pos.empties > POINTS - 2 * STONES_EACH:
@@ -192,12 +192,12 @@ cdef TerniLapilli from_grid(grid, options, turn):
 
 cdef TerniLapilli from_text(text, turn):
     known = (*OPTIONS, "turn")
-    grid, options = notation.read_position(text, (*known, "from", "moves"))
+    grid, options = positions.read_position(text, (*known, "from", "moves"))
     cdef TerniLapilli board = from_grid(grid, options, turn)
     if "moves" not in options:
         return board
     start = board._empty()
     if "from" in options:
-        grid, start_options = notation.read_start(options["from"], known)
+        grid, start_options = positions.read_start(options["from"], known)
         start = from_grid(grid, start_options, None)
-    return notation.replay(start, options["moves"], board)
+    return positions.replay(start, options["moves"], board)

@@ -1,0 +1,118 @@
+"""Position strings and diagrams: a grid, and then `name=value` options."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from .._run import checks
+from .._run.checks import show
+from ..errors import IllegalMoveError, InvalidBoardError
+from ..player import O, Player, X
+from .grids import Grid, read_grid
+from .names import COLUMNS, MAX_TEXT, push_all
+
+MARKS = {1: "X", -1: "O", 0: "."}
+
+_OPTION = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,12})=(?!=)(\S*)")
+
+
+def usual_turn(stones: Sequence[int]) -> Player | None:
+    """Who is to move if X began and the players alternated."""
+    return {0: X, 1: O}.get(sum(stones))
+
+
+def write_position(grid: Grid, options: dict[str, str]) -> str:
+    rows = ["".join(marks) for marks in _marks_by_row(grid)]
+    return " ".join(["/".join(rows) + "/" * (grid.rows == 1), *_write_options(options)])
+
+
+def write_diagram(grid: Grid, options: dict[str, str]) -> str:
+    width = len(str(grid.rows))
+    lines = [" " * (width + 1) + " ".join(COLUMNS[: grid.cols])]
+    lines += [f"{n:>{width}} {' '.join(row)}" for n, row in enumerate(_marks_by_row(grid), 1)]
+    if options:
+        lines.append(" ".join(_write_options(options)))
+    return "\n".join(lines)
+
+
+def _write_options(options: dict[str, str]) -> list[str]:
+    return [f"{name}={value}" for name, value in options.items()]
+
+
+def _marks_by_row(grid: Grid) -> list[list[str]]:
+    marks = [MARKS[stone] for stone in grid.stones]
+    return [marks[start : start + grid.cols] for start in range(0, len(marks), grid.cols)]
+
+
+def read_position(text: object, known: Sequence[str]) -> tuple[Grid, dict[str, str]]:
+    """A grid as people type it, and the `name=value` options that follow it."""
+    if not isinstance(text, str):
+        raise TypeError(f"a position must be a string, not {show(text)}")
+    if len(text) > MAX_TEXT:
+        raise InvalidBoardError(
+            f"a position has at most {MAX_TEXT:,} characters, not {len(text):,}"
+        )
+    options: dict[str, str] = {}
+    for name, value in _OPTION.findall(text):
+        if name.lower() not in known:
+            raise InvalidBoardError(f"unknown option {name}=; expected {'=, '.join(known)}=")
+        if options.setdefault(name.lower(), value) != value:
+            raise InvalidBoardError(f"{name}= is given twice, with different values")
+    return read_grid(_OPTION.sub("", text).replace("\ufeff", "")), options
+
+
+def read_number(text: str, name: str) -> int:
+    if not re.fullmatch("[0-9]{1,4}", text):
+        raise InvalidBoardError(f"{name}= must be a small whole number, not {show(text)}")
+    return int(text)
+
+
+def read_turn(stones: Sequence[int], written: str | None, given: object) -> Player:
+    """The side to move, from the text's `turn=`, the caller's argument, or the counts."""
+    turn = None if given is None else checks.player(given, "turn", InvalidBoardError)
+    if written is not None:
+        if written.upper() not in ("X", "O"):
+            raise InvalidBoardError(f"turn= must be X or O, not {show(written)}")
+        if turn not in (None, Player[written.upper()]):
+            raise InvalidBoardError(
+                f"the argument turn={turn} contradicts the text's turn={written}"
+            )
+        return Player[written.upper()]
+    turn = turn or usual_turn(stones)
+    if turn is None:
+        raise InvalidBoardError(
+            f"X has {stones.count(1)} stones and O has {stones.count(-1)}: expected equal counts "
+            "or one X more; give turn to set such a position up on purpose"
+        )
+    return turn
+
+
+# Where stones move or are captured, a grid does not show what came before it. So the variants'
+# `moves=` start from the empty board, or from the position in `from=`, which has ";" for " " and
+# ":" for "=".
+
+
+def history_from_start(start: Any) -> dict[str, str]:
+    """`start` is a copy of the board, which this takes back to its start."""
+    names = [start.name(start.pop()) for _ in start.moves]
+    moves = {"moves": ",".join(reversed(names))}
+    if start == start._empty():
+        return moves
+    return {"from": start.to_string().replace(" ", ";").replace("=", ":"), **moves}
+
+
+def read_start(text: str, known: Sequence[str]) -> tuple[Grid, dict[str, str]]:
+    return read_position(text.replace(";", " ").replace(":", "="), known)
+
+
+def replay(start: Any, moves: str, end: Any) -> Any:
+    """Play the moves on `start`, and return it if that makes it the board `end`."""
+    try:
+        push_all(start, moves)
+    except IllegalMoveError as error:
+        raise InvalidBoardError(f"moves= does not lead to this grid: {error}") from None
+    if start._grid() != end._grid() or start._options() != end._options():
+        raise InvalidBoardError("moves= does not lead to this grid")
+    return start

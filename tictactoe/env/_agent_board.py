@@ -1,0 +1,82 @@
+"""A board as agents see it. As in `tictactoe_v3`, actions count down each column."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from .._run import checks
+from .._run.checks import show
+from ..board import Board
+from ..errors import IllegalMoveError
+from ..player import Player, X
+
+Observation = dict[str, NDArray[np.int8]]
+
+RENDER_MODES = ["ansi", "human"]
+
+
+class AgentBoard:
+    """Keeps both players' observations up to date, so that to observe is only to copy."""
+
+    def __init__(self, rows: int, cols: int | None, k: int | None, render_mode: str | None) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise ValueError(
+                f"render_mode must be 'ansi', 'human' or None, not {show(render_mode)}"
+            )
+        self.board, self.render_mode = Board(rows, cols, k), render_mode
+        self.cells = self.board.rows * self.board.cols
+        self.reset()
+
+    def reset(self) -> None:
+        board = self.board = Board(self.board.rows, self.board.cols, self.board.k)
+        self.views = [np.zeros((board.cols, board.rows, 2), np.int8) for _ in range(2)]
+        self.empty = np.ones(self.cells, np.int8)
+
+    def action_space(self) -> spaces.Discrete[np.int64]:
+        return spaces.Discrete(self.cells)
+
+    def observation_space(self) -> spaces.Dict:
+        return spaces.Dict(
+            {
+                "observation": spaces.Box(0, 1, self.views[0].shape, np.int8),
+                "action_mask": spaces.Box(0, 1, self.empty.shape, np.int8),
+            }
+        )
+
+    def observe(self, player: Player, to_move: bool) -> Observation:
+        mask = self.empty.copy() if to_move else np.zeros(self.cells, np.int8)
+        return {"observation": self.views[player is not X].copy(), "action_mask": mask}
+
+    def act(self, action: Any) -> bool:
+        """Play an action, unless its cell is taken."""
+        number = checks.integer(action, "an action")
+        if not 0 <= number < self.cells:
+            raise IllegalMoveError(
+                f"an action must be from 0 to {self.cells - 1}, not {show(number)}"
+            )
+        if not self.empty[number]:
+            return False
+        col, row = divmod(number, self.board.rows)
+        self.place(row, col)
+        return True
+
+    def place(self, row: int, col: int) -> None:
+        board = self.board
+        side = int(board.turn is not X)
+        board.push(row * board.cols + col)
+        self.views[side][col, row, 0] = self.views[1 - side][col, row, 1] = 1
+        self.empty[col * board.rows + row] = 0
+
+    def render(self) -> str | None:
+        if self.render_mode == "ansi":
+            return str(self.board)
+        if self.render_mode == "human":
+            print(self.board, end="\n\n")
+        else:
+            gymnasium.logger.warn("render() needs a render_mode: 'ansi' or 'human'")
+        return None
