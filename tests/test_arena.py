@@ -6,6 +6,7 @@ from sampling import at_random, first_legal
 
 from tictactoe import Board, InvalidBoardError, O, X, records
 from tictactoe.arena import Bot, MatchResult, match
+from tictactoe.variants import Pente
 
 
 def test_each_opening_is_played_with_both_colours(tmp_path):
@@ -81,3 +82,16 @@ def test_elo():
 def test_bad_arguments(options, error):
     with pytest.raises(error):
         match(first_legal, first_legal, **{"board": Board(), "games": 2, "seed": 1, **options})
+
+
+def test_an_opening_under_other_rules_is_refused():
+    opening = Pente.from_moves("j10 k10 j11")
+    with pytest.raises(InvalidBoardError, match="opening 1 is not on the match's board and rules"):
+        match(
+            first_legal,
+            first_legal,
+            board=Pente(tournament=True),
+            games=1,
+            seed=1,
+            openings=[opening],
+        )

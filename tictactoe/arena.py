@@ -19,7 +19,7 @@ from .engine import Engine
 from .errors import InvalidBoardError
 from .player import O, Player, X
 from .records import Record
-from .records._record import RESULTS, AnyBoard
+from .records._record import RESULTS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -51,15 +51,15 @@ class Bot:
     def __str__(self) -> str:
         return "tictactoe" if self.level == checks.MAX_LEVEL else f"tictactoe level {self.level}"
 
-    def __call__(self, board: AnyBoard) -> int:
+    def __call__(self, board: Game) -> int:
         return self._player(self.seed)(board)
 
     @contextlib.contextmanager
-    def for_game(self, board: AnyBoard, seed: int) -> Iterator[Callable[[AnyBoard], int]]:
+    def for_game(self, board: Game, seed: int) -> Iterator[Callable[[Game], int]]:
         """The player for one game of a match."""
         yield self._player(seed + (self.seed or 0))
 
-    def _player(self, seed: int | None) -> Callable[[AnyBoard], int]:
+    def _player(self, seed: int | None) -> Callable[[Game], int]:
         engine = Engine(memory_mb=self.memory_mb, threads=self.threads, level=self.level, seed=seed)
         return lambda board: engine._move(board, self.time, self.nodes)
 
@@ -129,7 +129,7 @@ def match(
     a: AnyPlayer,
     b: AnyPlayer,
     *,
-    board: AnyBoard,
+    board: Game,
     games: int,
     seed: int | None,
     openings: Iterable[Any] | None = None,
@@ -176,7 +176,7 @@ def _elo(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def _starts(board: AnyBoard, openings: Iterable[Any] | None) -> list[AnyBoard]:
+def _starts(board: Game, openings: Iterable[Any] | None) -> list[Game]:
     if isinstance(openings, (str, bytes)):
         raise TypeError("openings must be a list of openings, not one text")
     starts = []
@@ -186,8 +186,8 @@ def _starts(board: AnyBoard, openings: Iterable[Any] | None) -> list[AnyBoard]:
             start = base_copy(opening, "match")
         else:
             start = names.push_all(board.copy(), opening)
-        if type(start) is not type(board) or _shape(start) != _shape(board):
-            raise InvalidBoardError(f"opening {number} is not on the match's board")
+        if start._rules is not board._rules:
+            raise InvalidBoardError(f"opening {number} is not on the match's board and rules")
         if start.is_over:
             raise InvalidBoardError(f"opening {number} is a finished game")
         starts.append(start)
@@ -196,12 +196,8 @@ def _starts(board: AnyBoard, openings: Iterable[Any] | None) -> list[AnyBoard]:
     return starts
 
 
-def _shape(board: Game) -> tuple[int, int, int]:
-    return board.rows, board.cols, board.k
-
-
 def _play(
-    a: AnyPlayer, b: AnyPlayer, start: AnyBoard, game: int, seed: int, limit: float | None
+    a: AnyPlayer, b: AnyPlayer, start: Game, game: int, seed: int, limit: float | None
 ) -> tuple[float, Record, Forfeit | None]:
     colour = O if game % 2 else X
     record = Record(start.copy())

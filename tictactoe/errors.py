@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from .results import Solution
 
+__all__ = ["IllegalMoveError", "InvalidBoardError", "LimitReached", "RecordError", "TicTacToeError"]
+
 
 class TicTacToeError(Exception):
     """The base of this package's own errors."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from enum import IntEnum
 
+__all__ = ["O", "Player", "X"]
+
 
 class Player(IntEnum):
     """X is 1 and O is -1, as in `Board.to_numpy`.

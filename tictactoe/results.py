@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from .player import Player
 
+__all__ = ["Progress", "SearchResult", "Solution", "Tally"]
+
 
 class Solution(NamedTuple):
     """The result of perfect play. `value` is +1, 0 or -1 for the side to move.

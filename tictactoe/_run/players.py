@@ -4,15 +4,26 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from .._game import Game
 from .checks import show
 
 AnyPlayer = Callable[[Any], Any]
+
+
+class Playable(Protocol):
+    """What this module needs of a board."""
+
+    @property
+    def moves(self) -> tuple[int, ...]: ...
+    def copy(self) -> Playable: ...
+    def push(self, move: Any) -> None: ...
 
 
 class Reply(NamedTuple):
@@ -40,7 +51,7 @@ def describe(error: BaseException) -> str:
 
 
 @contextlib.contextmanager
-def seated(player: AnyPlayer, board: Game, seed: int) -> Iterator[AnyPlayer]:
+def seated(player: AnyPlayer, board: Playable, seed: int) -> Iterator[AnyPlayer]:
     """The player's own `for_game`, if it has one. If that fails, so does the first move."""
     with contextlib.ExitStack() as stack:
         if hasattr(player, "for_game"):
@@ -51,11 +62,11 @@ def seated(player: AnyPlayer, board: Game, seed: int) -> Iterator[AnyPlayer]:
         yield player
 
 
-def _fail(error: Exception, _: Game) -> None:
+def _fail(error: Exception, _: Playable) -> None:
     raise error
 
 
-def ask(player: AnyPlayer, board: Game, limit: float | None = None) -> Reply:
+def ask(player: AnyPlayer, board: Playable, limit: float | None = None) -> Reply:
     """A thread cannot be killed, so a player that overruns `limit` is left to run out."""
     if limit is None:
         return _ask(player, board.copy(), board)
@@ -69,7 +80,7 @@ def ask(player: AnyPlayer, board: Game, limit: float | None = None) -> Reply:
     return Reply(None, f"overran its time of {limit:g} s", limit, late=True)
 
 
-def _ask(player: AnyPlayer, given: Game, board: Game) -> Reply:
+def _ask(player: AnyPlayer, given: Playable, board: Playable) -> Reply:
     started = time.perf_counter()
     try:
         move = player(given)
@@ -81,3 +92,33 @@ def _ask(player: AnyPlayer, given: Game, board: Game) -> Reply:
     except Exception as error:
         return Reply(None, f"made an illegal move: {error}", seconds)
     return Reply(trial.moves[-1], None, seconds)
+
+
+class ImportedPlayer:
+    """`module:function`, found from the working directory too. It pickles as that name."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        module, _, path = name.partition(":")
+        if os.getcwd() not in sys.path:
+            sys.path.append(os.getcwd())
+        try:
+            found: Any = importlib.import_module(module)
+            for part in path.split("."):
+                found = getattr(found, part)
+        except Exception as error:
+            raise ValueError(f"loading {name} {describe(error)}") from None
+        if not callable(found):
+            raise TypeError(f"{name} is not callable")
+        self.function = found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ImportedPlayer, (self.name,)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __call__(self, board: Playable) -> Any:
+        # What a player prints must not end up in a table or in JSON.
+        with contextlib.redirect_stdout(sys.stderr):
+            return self.function(board)

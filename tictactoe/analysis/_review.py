@@ -6,13 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE
 from ..engine import Engine
 from ..errors import LimitReached
-from ..records._record import AnyBoard
 from ..results import Solution, merit, sign
-from ..solver import solve_moves
-from ..variants import Pente
+from ..solver import _can_solve, solve_moves
 
 CLEAR_SCORE = 400  # Odds of about seven to one.
 ALTERNATIVES = 4
@@ -41,7 +40,7 @@ class MoveVerdict:
 @dataclass(frozen=True)
 class Mistake:
     ply: int  # From 1.
-    board: AnyBoard  # Before the move.
+    board: Game  # Before the move.
     played: MoveVerdict
     better: MoveVerdict
 
@@ -55,12 +54,12 @@ def _share(limits: dict[str, Any], part: float) -> dict[str, Any]:
     return {"time": time and time * part, "nodes": nodes and max(1, int(nodes * part))}
 
 
-def _best(engine: Engine, board: AnyBoard, limits: dict[str, Any]) -> MoveVerdict:
+def _best(engine: Engine, board: Game, limits: dict[str, Any]) -> MoveVerdict:
     found = engine.search(board, **limits)
     return MoveVerdict(found.move, found.value, None, found.score, found.line)
 
 
-def _reply_to(move: int, child: AnyBoard, reply: MoveVerdict | None) -> MoveVerdict:
+def _reply_to(move: int, child: Game, reply: MoveVerdict | None) -> MoveVerdict:
     """`reply` is the best move after `move`, unless that ended the game."""
     if reply is None:
         won = int(child.winner is not None)
@@ -69,17 +68,17 @@ def _reply_to(move: int, child: AnyBoard, reply: MoveVerdict | None) -> MoveVerd
     return MoveVerdict(move, value, None, -reply.score, (move, *reply.line))
 
 
-def _judge(engine: Engine, board: AnyBoard, move: int, limits: dict[str, Any]) -> MoveVerdict:
+def _judge(engine: Engine, board: Game, move: int, limits: dict[str, Any]) -> MoveVerdict:
     child = board._after(move)
     return _reply_to(move, child, None if child.is_over else _best(engine, child, limits))
 
 
 def judge_position(
-    engine: Engine, board: AnyBoard, limits: dict[str, Any]
+    engine: Engine, board: Game, limits: dict[str, Any]
 ) -> tuple[list[MoveVerdict], dict[int, Solution]]:
     """The best moves first, and those that were solved. The first has the whole line."""
     solved: dict[int, Solution] = {}
-    if not isinstance(board, Pente):
+    if _can_solve(board):
         try:
             solved = solve_moves(board, distance=True, **_share(limits, 0.25))
         except LimitReached as limit:
@@ -114,9 +113,7 @@ def judge_position(
     return moves, solved
 
 
-def _proven_line(
-    engine: Engine, board: AnyBoard, move: int, limits: dict[str, Any]
-) -> tuple[int, ...]:
+def _proven_line(engine: Engine, board: Game, move: int, limits: dict[str, Any]) -> tuple[int, ...]:
     """Play on for as long as each move is proven, but not round and round a drawn cycle."""
     board, line = board._after(move), [move]
     while not board.is_over and len(line) < LONGEST_LINE:
@@ -129,7 +126,7 @@ def _proven_line(
 
 
 def judge_game(
-    engine: Engine, end: AnyBoard, limits: dict[str, Any], progress: Callable[[int], object]
+    engine: Engine, end: Game, limits: dict[str, Any], progress: Callable[[int], object]
 ) -> list[Mistake]:
     """The moves that changed the outlook. It works from the end, so that proofs carry back."""
     board, mistakes = end.copy(), []
@@ -151,7 +148,7 @@ def judge_game(
 
 
 def _instead(
-    engine: Engine, board: AnyBoard, played: MoveVerdict, limits: dict[str, Any]
+    engine: Engine, board: Game, played: MoveVerdict, limits: dict[str, Any]
 ) -> MoveVerdict:
     """The search chose the move played, which is now proven not to win: try some others."""
     best = played

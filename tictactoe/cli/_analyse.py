@@ -5,10 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE
 from ..analysis._review import Mistake, MoveVerdict, judge_game, judge_position
 from ..engine import Engine
-from ..records._record import AnyBoard
 from ..results import Solution
 from . import _arguments
 from ._show import add_svg, put_svg
@@ -62,7 +62,7 @@ def _opinion(judged: MoveVerdict) -> str:
     return f"scores {judged.score:+d} (not proven)"
 
 
-def _fields(board: AnyBoard, judged: MoveVerdict) -> dict[str, Any]:
+def _fields(board: Game, judged: MoveVerdict) -> dict[str, Any]:
     return {
         "move": judged.move,
         "name": board.name(judged.move),
@@ -74,7 +74,7 @@ def _fields(board: AnyBoard, judged: MoveVerdict) -> dict[str, Any]:
     }
 
 
-def _position(engine: Engine, board: AnyBoard, limits: dict[str, Any]) -> tuple[str, Any, str]:
+def _position(engine: Engine, board: Game, limits: dict[str, Any]) -> tuple[str, Any, str]:
     moves, solved = ([], {}) if board.is_over else judge_position(engine, board, limits)
     lines = [diagram(board), "", status(board)]
     lines += [f"  {board.name(each.move):<5} {_opinion(each)}" for each in moves[:LISTED_MOVES]]
@@ -111,7 +111,7 @@ def _mistake_fields(mistake: Mistake) -> dict[str, Any]:
     }
 
 
-def _game(engine: Engine, board: AnyBoard, limits: dict[str, Any]) -> tuple[str, Any, str]:
+def _game(engine: Engine, board: Game, limits: dict[str, Any]) -> tuple[str, Any, str]:
     with StatusLine() as line:
         mistakes = judge_game(engine, board, limits, lambda done: line.bar(done, len(board.moves)))
     # In a game that was won, only the loser can have thrown it away.

@@ -3,37 +3,41 @@
 from __future__ import annotations
 
 import contextlib
-import importlib
 import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from .. import records
+from .._game import Game
 from .._run import checks
 from .._run.checks import show
-from .._run.players import AnyPlayer, describe
+from .._run.players import AnyPlayer, ImportedPlayer
 from .._text import names, positions
 from ..board import Board
 from ..errors import InvalidBoardError
 from ..records._formats import SUFFIXES
-from ..records._record import AnyBoard, Record
+from ..records._record import Record
 from ..variants import Pente, TerniLapilli
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 MOVES_SIDE = 15
+MAX_JOBS = 256
 POSITION_HELP = (
     "a size (4, or 5x6 for 5 rows and 6 columns), a grid (X.O/.X./..O), moves (h8 h7 i7), "
     "a game file, or - for standard input"
 )
 PLAYER_HELP = "engine, level:N, module:function, or brain:COMMAND for a Gomocup engine"
-VARIANT_RULES: dict[str, dict[str, dict[str, bool]]] = {
-    "terni": {"no-centre": {"centre_opening": False}, "anywhere": {"adjacent": False}},
-    "pente": {"tournament": {"tournament": True}},
+# By --game: its class, and for each of its --rule the argument that that sets.
+VARIANTS: dict[str, tuple[type[Pente | TerniLapilli], dict[str, dict[str, bool]]]] = {
+    "terni": (
+        TerniLapilli,
+        {"no-centre": {"centre_opening": False}, "anywhere": {"adjacent": False}},
+    ),
+    "pente": (Pente, {"tournament": {"tournament": True}}),
 }
 
 
@@ -52,12 +56,12 @@ def add_position(parser: ArgumentParser, default: str | None = None) -> None:
     parser.set_defaults(default_position=default)
     add_shape(parser)
     parser.add_argument("--turn", type=str.upper, choices=["X", "O"], help="the side to move")
-    parser.add_argument("--game", choices=["plain", *VARIANT_RULES], default="plain")
+    parser.add_argument("--game", choices=["plain", *VARIANTS], default="plain")
     parser.add_argument(
         "--rule",
         action="append",
         default=[],
-        choices=[rule for rules in VARIANT_RULES.values() for rule in rules],
+        choices=[rule for _, rules in VARIANTS.values() for rule in rules],
         help="an option of terni lapilli or Pente",
     )
     parser.add_argument("--number", type=int, default=1, metavar="N", help="a file's N-th game")
@@ -82,21 +86,12 @@ def limits(args: Namespace) -> dict[str, Any]:
     return {"time": time, "nodes": args.nodes}
 
 
-@contextlib.contextmanager
-def executor(args: Namespace) -> Iterator[Executor | None]:
-    if checks.bounded(args.jobs, "--jobs", 1, 256) == 1:
-        yield None
-        return
-    import signal
-    from concurrent.futures import ProcessPoolExecutor
+def executor(args: Namespace) -> contextlib.AbstractContextManager[Executor | None]:
+    if checks.bounded(args.jobs, "--jobs", 1, MAX_JOBS) == 1:
+        return contextlib.nullcontext()
+    from .._run.executors import process_pool
 
-    pool = ProcessPoolExecutor(
-        args.jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return process_pool(args.jobs)
 
 
 def shape(args: Namespace) -> Board:
@@ -138,7 +133,7 @@ def _is_move_list(text: str) -> bool:
     return re.match(r"\ufeff?\s*([0-9]+[.)]\s*)?[A-Za-z][1-9]", text) is not None
 
 
-def _game_in_file(path: str, empty: AnyBoard, args: Namespace) -> Record:
+def _game_in_file(path: str, empty: Game, args: Namespace) -> Record:
     games = records.read(path, board=empty)
     record = games[checks.bounded(args.number, "--number", 1, len(games)) - 1]
     if args.k not in (None, record.board.k) or args.turn not in (None, str(record.board.turn)):
@@ -147,19 +142,18 @@ def _game_in_file(path: str, empty: AnyBoard, args: Namespace) -> Record:
 
 
 def _empty_variant(args: Namespace) -> Pente | TerniLapilli | None:
+    variant, rules = VARIANTS.get(args.game, (None, {}))
     options: dict[str, bool] = {}
     for rule in args.rule:
-        if rule not in VARIANT_RULES.get(args.game, {}):
+        if rule not in rules:
             raise ValueError(f"--rule {rule} does not apply to --game {args.game}")
-        options.update(VARIANT_RULES[args.game][rule])
-    if args.game == "plain":
-        return None
-    if args.k is not None or args.size is not None:
+        options.update(rules[rule])
+    if variant is not None and (args.k is not None or args.size is not None):
         raise ValueError(f"-k and --size do not apply to --game {args.game}")
-    return Pente(**options) if args.game == "pente" else TerniLapilli(**options)
+    return None if variant is None else variant(**options)
 
 
-def _variant_position(empty: Pente | TerniLapilli, text: str | None, turn: Any) -> AnyBoard:
+def _variant_position(empty: Pente | TerniLapilli, text: str | None, turn: Any) -> Game:
     sized = text is not None and names.SIZE.fullmatch(text)
     if text and sized and names.read_size(text) != (empty.rows, empty.cols):
         raise InvalidBoardError(f"this game is played on {empty.rows}x{empty.cols}, not on {text}")
@@ -189,33 +183,3 @@ def player(text: str, args: Namespace) -> AnyPlayer:
         return Brain(rest if kind == "brain" else text, time=time, info=info)
     except FileNotFoundError as error:
         raise ValueError(f"{error}; a player is {PLAYER_HELP}") from None
-
-
-class ImportedPlayer:
-    """`module:function`, found from the working directory too. It pickles as that name."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        module, _, path = name.partition(":")
-        if os.getcwd() not in sys.path:
-            sys.path.append(os.getcwd())
-        try:
-            found: Any = importlib.import_module(module)
-            for part in path.split("."):
-                found = getattr(found, part)
-        except Exception as error:
-            raise ValueError(f"loading {name} {describe(error)}") from None
-        if not callable(found):
-            raise TypeError(f"{name} is not callable")
-        self.function = found
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return ImportedPlayer, (self.name,)
-
-    def __str__(self) -> str:
-        return self.name
-
-    def __call__(self, board: AnyBoard) -> Any:
-        # What a player prints must not end up in a table or in JSON.
-        with contextlib.redirect_stdout(sys.stderr):
-            return self.function(board)

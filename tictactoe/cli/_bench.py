@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import json
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from .._text import files
-from ..errors import RecordError
 from . import _arguments
 from ._terminal import StatusLine, duration, print_json, print_table, printable
 
 if TYPE_CHECKING:
-    from ..suites import Answer, Case, Report
+    from ..suites import Answer, Report
 
 SUMMARY = "grade players on a suite of solved positions"
 EXAMPLES = [
@@ -23,7 +19,6 @@ EXAMPLES = [
     "bench suite.tsv engine level:3 mybot:choose --mistakes",
     "bench suite.tsv brain:./pbrain-other --checkpoint answers.jsonl --json",
 ]
-JOURNAL_HEADER = '{"tictactoe bench": 1}\n'
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,59 +34,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true")
 
 
-class Journal:
-    """Answers by player, limits and position: one line of JSON each, added as they come."""
-
-    def __init__(self, args: Namespace) -> None:
-        self.path = args.checkpoint
-        self.settings = [args.time, args.nodes, args.threads, args.time_limit, args.seed]
-        self.answers: dict[str, list[Any]] = {}
-        if self.path is None:
-            return
-        text = files.read_text(self.path) if os.path.exists(self.path) else ""
-        if text and not text.startswith(JOURNAL_HEADER):
-            raise RecordError("this is no checkpoint of tictactoe bench", self.path, 1)
-        whole = (
-            text[: text.rfind("\n") + 1] or JOURNAL_HEADER
-        )  # A killed run can leave half a line.
-        for number, line in enumerate(whole.split("\n")[1:-1], 2):
-            try:
-                key, move, fault, seconds = json.loads(line)
-                self.answers[key] = [move, fault, float(seconds)]
-            except (ValueError, TypeError):
-                raise RecordError("the checkpoint is damaged", self.path, number) from None
-        files.write_whole(self.path, whole.encode())
-
-    def key(self, name: str, case: Case) -> str:
-        return f"{name} {self.settings} {case.board.to_string()}"
-
-    def add(self, name: str, answer: Answer) -> None:
-        key = self.key(name, answer.case)
-        self.answers[key] = [answer.move, answer.fault, answer.seconds]
-        if self.path is not None:
-            with open(self.path, "a", encoding="utf-8") as file:
-                file.write(json.dumps([key, *self.answers[key]]) + "\n")
-
-    def missing(self, name: str, cases: list[Case]) -> list[Case]:
-        return [case for case in cases if self._known(name, case) is None]
-
-    def _known(self, name: str, case: Case) -> list[Any] | None:
-        known = self.answers.get(self.key(name, case))
-        return known if known and known[0] in (None, *case.moves) else None
-
-    def report(self, name: str, cases: list[Case]) -> Report:
-        from ..suites import Answer, Report
-
-        known = [(case, self._known(name, case)) for case in cases]
-        return Report(tuple(Answer(case, *fields) for case, fields in known if fields))
-
-
 def run(args: Namespace) -> int:
     from .. import suites
+    from ..suites._answer_log import AnswerLog
 
     cases = [case for case in suites.read(args.suite) if case.moves]
     players = {name: _arguments.player(name, args) for name in args.players or ["engine"]}
-    journal = Journal(args)
+    settings = [args.time, args.nodes, args.threads, args.time_limit, args.seed]
+    journal = AnswerLog(args.checkpoint, settings)
     try:
         with StatusLine() as line, _arguments.executor(args) as executor:
             for name, player in players.items():

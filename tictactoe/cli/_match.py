@@ -7,9 +7,9 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from .. import records
+from .._game import Game
 from ..arena import MatchResult, match
 from ..records._formats import serialise
-from ..records._record import AnyBoard
 from . import _arguments
 from ._terminal import StatusLine, print_json, printable
 
@@ -68,7 +68,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _check_output(path: str, board: AnyBoard, games: int) -> None:
+def _check_output(path: str, board: Game, games: int) -> None:
     """Before the match, and not after it."""
     serialise([records.Record(board)] * min(max(games, 1), 2), path)
     if not os.path.isdir(os.path.dirname(path) or "."):

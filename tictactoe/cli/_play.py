@@ -12,7 +12,6 @@ from ..engine import Engine
 from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ..records._record import RESULTS, Record, has_stones, start_of
-from ..variants import Pente, TerniLapilli
 from . import _arguments
 from ._terminal import diagram, is_terminal, printable, status, verdict
 
@@ -61,18 +60,13 @@ class Session:
 
     def introduce(self) -> None:
         board = self.board
-        goal = f"{board.k} in a row wins"
-        if isinstance(board, Pente):
-            goal = "Five in a row, or five captured pairs, win"
-        elif isinstance(board, TerniLapilli):
-            goal = "Place three stones, then slide them (a1-b2); three in a row wins"
         who = f"You are {self.people[0]}, against level {self.level}. " * (len(self.people) == 1)
         example = board.name((board.legal_moves() or [0])[len(board.legal_moves()) // 2])
-        print(f"{who}{goal}.\nType a move such as {example}. {COMMANDS}")
+        print(f"{who}{board._goal()}.\nType a move such as {example}. {COMMANDS}")
 
     def show(self) -> None:
         print(f"\n{diagram(self.board)}")
-        if self.board.is_over or isinstance(self.board, Pente):
+        if self.board.is_over or self.board._captured_pairs() is not None:
             print(status(self.board))
 
     def play(self) -> None:
@@ -114,7 +108,7 @@ class Session:
 
     def push(self, typed: str) -> None:
         words = typed.replace("-", " ").split()
-        slide = isinstance(self.board, TerniLapilli) and len(words) == 2 and len(words[0]) > 1
+        slide = self.board._rules.slides and len(words) == 2 and len(words[0]) > 1
         self.board.push("-".join(words) if slide else typed.replace(" ", ""))
 
     def undo(self) -> None:

@@ -6,8 +6,8 @@ import time
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from .._game import Game
 from ..errors import LimitReached
-from ..records._record import AnyBoard
 from ..results import Progress, Solution, merit
 from ..solver import DEFAULT_MEMORY_MB, Solver
 from . import _arguments
@@ -71,14 +71,14 @@ def run(args: Namespace) -> int:
     return LIMIT_REACHED if best is None else 0
 
 
-def _best(board: AnyBoard, moves: dict[int, Solution]) -> Solution:
+def _best(board: Game, moves: dict[int, Solution]) -> Solution:
     wins = board.winning_moves()
     if wins:
         return moves[wins[0]]
     return max(moves.values(), key=lambda each: merit(each.value * (each.plies or 1)))
 
 
-def _fields(board: AnyBoard, solution: Solution | None) -> dict[str, Any]:
+def _fields(board: Game, solution: Solution | None) -> dict[str, Any]:
     if solution is None:
         return dict.fromkeys(["value", "winner", "move", "name", "plies"])
     return {
@@ -90,7 +90,7 @@ def _fields(board: AnyBoard, solution: Solution | None) -> dict[str, Any]:
     }
 
 
-def _summary(board: AnyBoard, best: Solution | None) -> str:
+def _summary(board: Game, best: Solution | None) -> str:
     if best is None:
         return f"{status(board)} Not solved: a limit was reached."
     if best.move is None:

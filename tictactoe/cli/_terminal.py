@@ -9,11 +9,10 @@ import sys
 import time
 from typing import Any, TextIO
 
+from .._game import Game
 from .._text.names import COLUMNS
 from .._text.positions import MARKS
 from ..player import O, X
-from ..records._record import AnyBoard
-from ..variants import Pente, TerniLapilli
 
 STYLES = {X: "1;36", O: "1;33", 0: "2"}
 REDRAW_SECONDS = 0.08
@@ -33,14 +32,12 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def diagram(board: AnyBoard) -> str:
+def diagram(board: Game) -> str:
     """A terminal gets the last move in brackets; a pipe gets `str(board)`, which reads back."""
     if not is_terminal(sys.stdout):
         return str(board)
     colour, stones, winning = wants_colour(), board._grid().stones, board.winning_line
-    last = board.moves[-1] if board.moves else None
-    if last is not None and isinstance(board, TerniLapilli):
-        last %= len(stones)
+    last = board._ends(board.moves[-1])[1] if board.moves else None
     lines = ["   " + "".join(f" {letter} " for letter in COLUMNS[: board.cols])]
     for row in range(board.rows):
         marks = []
@@ -53,12 +50,12 @@ def diagram(board: AnyBoard) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def status(board: AnyBoard) -> str:
+def status(board: Game) -> str:
     text = f"{board.turn} to move"
     if board.is_over:
         text = f"{board.winner} has won" if board.winner else "The game is drawn"
-    if isinstance(board, Pente):
-        text += f"; pairs captured: X {board.pairs(X)}, O {board.pairs(O)}"
+    if (pairs := board._captured_pairs()) is not None:
+        text += "; pairs captured: X {}, O {}".format(*pairs)
     return text + "."
 
 

@@ -6,14 +6,13 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from .._game import base_copy
+from .._game import Game, base_copy
 from .._run.checks import show
 from .._text import files
 from ..board import Board
 from ..errors import RecordError
-from ..variants import Pente, TerniLapilli
 from . import _movelist, _pente, _psq
-from ._record import AnyBoard, Record, checked
+from ._record import Record, checked
 
 SUFFIXES = (".psq", ".sgf", ".txt")
 DEFAULT_SIDE = 15
@@ -24,7 +23,7 @@ _SGF = re.compile(r"\s*\(\s*;")
 def read(
     path: files.Path,
     *,
-    board: AnyBoard | None = None,
+    board: Game | None = None,
     on_error: Callable[[RecordError], object] | None = None,
     encoding: str | None = None,
 ) -> list[Record]:
@@ -34,7 +33,7 @@ def read(
     called with the error instead, and the game is skipped. `encoding` overrides the guess.
     """
     name = files.name_of(path)
-    shape = _empty(Board(DEFAULT_SIDE) if board is None else base_copy(board, "read"))
+    shape = Board(DEFAULT_SIDE) if board is None else base_copy(board, "read")._empty()
     if on_error is not None and not callable(on_error):
         raise TypeError(f"on_error must be callable, not {show(on_error)}")
     text = files.read_text(name, encoding)
@@ -51,13 +50,13 @@ def read(
     return records
 
 
-def write(records: Iterable[Record | AnyBoard] | Record | AnyBoard, path: files.Path) -> None:
+def write(records: Iterable[Record | Game] | Record | Game, path: files.Path) -> None:
     """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
 
     Raises `RecordError` if the format cannot hold them. The file is replaced whole or not at all.
     """
     name = files.name_of(path)
-    if isinstance(records, (Record, Board, Pente, TerniLapilli)):
+    if isinstance(records, (Record, Game)):
         records = [records]
     try:
         games = [checked(item) for item in records]
@@ -71,17 +70,7 @@ def _suffix(name: str) -> str:
     return os.path.splitext(name)[1].lower()
 
 
-def _empty(board: AnyBoard) -> AnyBoard:
-    if isinstance(board, Pente):
-        return Pente(tournament=board.tournament)
-    if isinstance(board, TerniLapilli):
-        return TerniLapilli(centre_opening=board.centre_opening, adjacent=board.adjacent)
-    return Board(board.rows, board.cols, board.k)
-
-
-def _parse(
-    text: str, suffix: str, shape: AnyBoard, fail_fast: bool
-) -> Iterator[Record | RecordError]:
+def _parse(text: str, suffix: str, shape: Game, fail_fast: bool) -> Iterator[Record | RecordError]:
     """The content decides where it can, since files get renamed."""
     plain = shape if isinstance(shape, Board) else Board(DEFAULT_SIDE)
     if not text.strip():
@@ -114,6 +103,6 @@ def serialise(records: list[Record], name: str) -> bytes:
         from . import _sgf
 
         return _sgf.write(records)
-    if any(isinstance(record.board, Pente) for record in records):
+    if any(record.board._rules.game == "pente" for record in records):
         return _pente.write(records)
     return _movelist.write(records)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from .._game import Game
 from .._run.checks import default_k, show
 from .._text.names import MAX_TEXT, read_size, split_moves
 from .._text.positions import read_number
@@ -13,7 +14,7 @@ from ..board import Board
 from ..errors import RecordError, TicTacToeError
 from ..player import O, Player
 from ..variants import TerniLapilli
-from ._record import AnyBoard, Record, has_stones, one_line, push, start_of
+from ._record import Record, has_stones, one_line, push, require_game, start_of
 
 _HEADER = re.compile(r"#\s*(size|game)\s*=", re.IGNORECASE)
 _TAG = re.compile(r"#\s*(\w{1,50}):(.*)")
@@ -30,7 +31,7 @@ class Section:
     tags: dict[str, str] = field(default_factory=dict)
 
 
-def read(text: str, shape: AnyBoard) -> Iterator[Record | RecordError]:
+def read(text: str, shape: Game) -> Iterator[Record | RecordError]:
     sections = [Section(None)]
     for number, raw in enumerate(text.split("\n"), 1):
         line = raw.strip().strip('"\ufeff')
@@ -70,7 +71,7 @@ def _games(section: Section) -> list[list[tuple[int, str]]]:
     return games
 
 
-def _start(header: str) -> AnyBoard:
+def _start(header: str) -> Game:
     words = re.sub(r"\s*=\s*", "=", header[1:MAX_TEXT].lower()).split()
     options = dict(word.partition("=")[::2] for word in words)
     if options.pop("game", None) == "terni":
@@ -82,7 +83,7 @@ def _start(header: str) -> AnyBoard:
     return Board(*read_size(options["size"]), k, turn=Player[turn])
 
 
-def _play(board: AnyBoard, lines: list[tuple[int, str]]) -> AnyBoard:
+def _play(board: Game, lines: list[tuple[int, str]]) -> Game:
     for number, line in lines:
         if len(line) < MAX_TEXT and _OFFSETS.fullmatch(line):
             offsets = [int(offset) for offset in re.findall("-?[0-9]+", line)]
@@ -106,10 +107,11 @@ def write(records: list[Record]) -> bytes:
 
 def _write_game(record: Record) -> str:
     board = record.board
-    start = start_of(board)
-    if has_stones(start) or (start.turn is O and not isinstance(start, Board)):
+    require_game(board, ["freestyle", "terni"], "a move list")
+    start, is_freestyle = start_of(board), board._rules.game == "freestyle"
+    if has_stones(start) or (start.turn is O and not is_freestyle):
         raise RecordError("a move list has no room for set-up stones: use .sgf")
-    if isinstance(start, Board):
+    if is_freestyle:
         header = [f"size={start.rows}x{start.cols}"]
         header += [f"k={start.k}"] * (start.k != default_k(start.rows, start.cols))
         header += ["turn=O"] * (start.turn is O)

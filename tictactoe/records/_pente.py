@@ -6,11 +6,12 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from .._game import Game
 from .._run.checks import show
 from ..errors import RecordError
 from ..player import O, X
 from ..variants import Pente
-from ._record import AnyBoard, Record, one_line, push, start_of, winner_of
+from ._record import Record, one_line, push, start_of, winner_of
 
 SIGNATURE = re.compile(r'\s*\[[^\]\n"]{1,60}"')
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
@@ -32,7 +33,7 @@ _TAG = re.compile(r'\[([^\]"]{1,60})"(.*)"\s*\]')
 _MOVE = re.compile(r"([A-HJ-T])([1-9][0-9]?)")
 
 
-def read(text: str, _: AnyBoard) -> Iterator[Record | RecordError]:
+def read(text: str, _: Game) -> Iterator[Record | RecordError]:
     games: list[list[tuple[int, str]]] = []
     for number, raw in enumerate(text.split("\n"), 1):
         if line := raw.strip().lstrip("\ufeff"):
@@ -84,14 +85,14 @@ def write(records: list[Record]) -> bytes:
 
 def _write_game(record: Record) -> str:
     board = record.board
-    if not isinstance(board, Pente):
+    if board._rules.game != "pente":
         raise RecordError("one file cannot hold both Pente and another game")
-    if start_of(board) != Pente(tournament=board.tournament):
+    if start_of(board) != board._empty():
         raise RecordError("Pente's game text has no room for set-up stones")
     drawn = board.is_over or record.tags.get("RE") == "0"
     result = {X: "1-0", O: "0-1", None: "1/2-1/2" if drawn else "*"}[winner_of(record)]
     names = {tag: name for name, tag in TAG_NAMES.items()}
-    tags = {"Game": "Pente", **({"Rule": "Tournament"} if board.tournament else {})}
+    tags = {"Game": "Pente", **({"Rule": "Tournament"} if "rule" in board._options() else {})}
     for key, value in record.tags.items():
         if re.fullmatch(r"\w[\w ]{0,50}", key) and key not in (*OWN_TAGS, "RE"):
             tags[names.get(key, key)] = re.sub(r'(["\\])', r"\\\1", one_line(value))

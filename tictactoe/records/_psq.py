@@ -9,7 +9,7 @@ from .._run.checks import default_k, show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, X
-from ._record import RESULTS, Record, has_stones, one_line, push, start_of, winner_of
+from ._record import RESULTS, Record, has_stones, one_line, push, require_game, start_of, winner_of
 
 SIGNATURE = re.compile(r"\s*piskvorky", re.IGNORECASE)
 COLOURS = "Colours: X,O"  # Our own last line. Piskvork lists the names in no order of colour.
@@ -101,8 +101,7 @@ def write(records: list[Record]) -> bytes:
     if len(records) != 1:
         raise RecordError(f"a .psq file holds one game, not {len(records)}: use .sgf")
     board, tags = records[0].board, records[0].tags
-    if not isinstance(board, Board):
-        raise RecordError(f"a .psq file cannot hold {type(board).__name__}: use .txt")
+    require_game(board, ["freestyle"], "a .psq file", ": use .txt")
     start = start_of(board)
     if has_stones(start) or start.turn is O or board.k != default_k(board.rows, board.cols):
         raise RecordError(

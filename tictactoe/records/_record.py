@@ -7,15 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from .._game import base_copy
+from .._game import Game, base_copy
 from .._run.checks import show
-from ..board import Board
 from ..errors import IllegalMoveError, RecordError
 from ..player import O, Player, X
-from ..variants import Pente, TerniLapilli
 
-AnyBoard = Board | Pente | TerniLapilli
-BoardT = TypeVar("BoardT", Board, Pente, TerniLapilli, AnyBoard)
+BoardT = TypeVar("BoardT", bound=Game)
 
 RESULTS = {X: "B+", O: "W+", None: "0"}
 
@@ -30,7 +27,7 @@ class Record:
     [None, None]
     """
 
-    board: AnyBoard
+    board: Game
     tags: dict[str, str] = field(default_factory=dict)
     times: list[float | None] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
@@ -41,7 +38,7 @@ class Record:
         self.comments = list(self.comments or [""] * plies)
 
 
-def checked(item: Record | AnyBoard) -> Record:
+def checked(item: Record | Game) -> Record:
     """A plain copy of a record or a board, whose fields a writer can trust."""
     if not isinstance(item, Record):
         return Record(base_copy(item, "write"))
@@ -66,6 +63,12 @@ def checked(item: Record | AnyBoard) -> Record:
     )
 
 
+def require_game(board: Game, games: Sequence[str], holder: str, advice: str = "") -> None:
+    """A format names the games that it can hold, so that it refuses a new one by default."""
+    if board._rules.game not in games:
+        raise RecordError(f"{holder} cannot hold {board._rules.title}{advice}")
+
+
 def start_of(board: BoardT) -> BoardT:
     start = board.copy()
     for _ in board.moves:
@@ -73,7 +76,7 @@ def start_of(board: BoardT) -> BoardT:
     return start
 
 
-def has_stones(board: AnyBoard) -> bool:
+def has_stones(board: Game) -> bool:
     return any(board._grid().stones)
 
 
@@ -82,7 +85,7 @@ def winner_of(record: Record) -> Player | None:
     return record.board.winner or {"B+": X, "W+": O}.get(record.tags.get("RE", "")[:2].upper())
 
 
-def push(board: AnyBoard, move: str | Sequence[int], written: str, line: int | None) -> None:
+def push(board: Game, move: str | Sequence[int], written: str, line: int | None) -> None:
     try:
         board.push(move)
     except IllegalMoveError as error:

@@ -11,11 +11,12 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, unquote
 
+from .._game import Game
 from .._run.checks import default_k, show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, Player, X
-from ._record import Record, push, start_of
+from ._record import Record, push, require_game, start_of
 
 try:
     from sgfmill import sgf_grammar as grammar
@@ -222,8 +223,7 @@ def write(records: list[Record]) -> bytes:
 
 def _write_game(record: Record) -> bytes:
     board = record.board
-    if not isinstance(board, Board):
-        raise RecordError(f"an .sgf file cannot hold {type(board).__name__}: use .txt")
+    require_game(board, ["freestyle"], "an .sgf file", ": use .txt")
     start = start_of(board)
     tree = grammar.Coarse_game_tree()
     tree.sequence.append(_root(start, record.tags))
@@ -245,11 +245,11 @@ def _colour(player: Player) -> str:
     return "B" if player is X else "W"
 
 
-def _letters(board: Board, cell: int) -> bytes:
+def _letters(board: Game, cell: int) -> bytes:
     return bytes(ord("a") + number for number in reversed(board.coords(cell)))
 
 
-def _root(start: Board, tags: dict[str, str]) -> Node:
+def _root(start: Game, tags: dict[str, str]) -> Node:
     size = str(start.cols) if start.rows == start.cols else f"{start.cols}:{start.rows}"
     root: Node = {"FF": [b"4"], "GM": [b"4"], "CA": [b"UTF-8"], "SZ": [size.encode()]}
     if start.k != default_k(start.rows, start.cols):

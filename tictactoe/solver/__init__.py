@@ -183,8 +183,12 @@ def _restore(memory_mb: int, threads: int) -> Solver:
     return Solver(memory_mb=memory_mb, threads=threads)
 
 
+def _can_solve(board: Game) -> bool:
+    return board._rules.slides or board._rules.gives(NEEDS)
+
+
 def _solvable_copy(board: Game, what: str) -> Game:
     board = base_copy(board, what)
-    if not board._rules.slides:
+    if not _can_solve(board):
         board._rules.require(NEEDS, what)
     return board
