@@ -35,6 +35,9 @@ class Bot:
     """Our engine as a player that pickles. In a match it keeps its table through each game.
 
     With `nodes` and no `time`, its games depend on the match's seed alone.
+
+    >>> Bot(level=9, nodes=1000)(Board.from_string("XX./.O./..."))
+    2
     """
 
     level: int = 10
@@ -66,7 +69,11 @@ class Bot:
 
 @dataclass(frozen=True)
 class Forfeit:
-    """Game number `game`, from 0, was lost by `player`, "a" or "b", for this `reason`."""
+    """Game number `game`, from 0, was lost by `player`, "a" or "b", for this `reason`.
+
+    >>> match(lambda board: "z9", Bot(), board=Board(), games=1, seed=1).forfeits[0].player
+    'a'
+    """
 
     game: int
     player: str
@@ -75,7 +82,12 @@ class Forfeit:
 
 @dataclass(frozen=True)
 class MatchResult:
-    """A match as player `a` sees it. `scores` has 1, 0.5 or 0 for each of `records`."""
+    """A match as player `a` sees it. `scores` has 1, 0.5 or 0 for each of `records`.
+
+    >>> result = match(Bot(), Bot(), board=Board(), games=2, seed=1)
+    >>> result.scores, result.score, result.elo
+    ((0.5, 0.5), 0.5, 0.0)
+    """
 
     scores: tuple[float, ...]
     records: tuple[Record, ...]
@@ -87,14 +99,17 @@ class MatchResult:
 
     @property
     def wins(self) -> int:
+        """How many games `a` won."""
         return self.scores.count(1)
 
     @property
     def draws(self) -> int:
+        """How many games were drawn."""
         return self.scores.count(0.5)
 
     @property
     def losses(self) -> int:
+        """How many games `a` lost."""
         return self.scores.count(0)
 
     @property

@@ -8,19 +8,40 @@ __all__ = ["IllegalMoveError", "InvalidBoardError", "LimitReached", "RecordError
 
 
 class TicTacToeError(Exception):
-    """The base of this package's own errors."""
+    """The base of this package's own errors.
+
+    >>> try:
+    ...     Board(21)
+    ... except TicTacToeError as error:
+    ...     print(error)
+    rows must be from 1 to 20, not 21
+    """
 
 
 class IllegalMoveError(TicTacToeError, ValueError):
-    """A taken cell, a cell off the board, a bad name, or a move after the end."""
+    """A taken cell, a cell off the board, a bad name, or a move after the end.
+
+    >>> Board.from_moves("b2 b2")
+    Traceback (most recent call last):
+    tictactoe.errors.IllegalMoveError: b2 is taken by X: expected an empty cell
+    """
 
 
 class InvalidBoardError(TicTacToeError, ValueError):
-    """A size, `k` or grid that makes no board."""
+    """A size, `k` or grid that makes no board.
+
+    >>> Board(3, k=4)
+    Traceback (most recent call last):
+    tictactoe.errors.InvalidBoardError: k on a 3x3 board must be from 1 to 3, not 4
+    """
 
 
 class RecordError(TicTacToeError, ValueError):
-    """A file that cannot be read or written. `path` and `line` are `None` where unknown."""
+    """A file that cannot be read or written. `path` and `line` are `None` where unknown.
+
+    >>> print(RecordError("h8 is taken", "games.txt", 2))
+    games.txt, line 2: h8 is taken
+    """
 
     def __init__(self, cause: str, path: str | None = None, line: int | None = None) -> None:
         super().__init__(cause, path, line)
@@ -34,7 +55,14 @@ class RecordError(TicTacToeError, ValueError):
 
 
 class LimitReached(TicTacToeError):
-    """A limit ended a proof. `partial` has the moves that `solve_moves` had finished."""
+    """A limit ended a proof. `partial` has the moves that `solve_moves` had finished.
+
+    >>> try:
+    ...     solve(Board(15), nodes=1000)
+    ... except LimitReached as limit:
+    ...     print(limit.nodes)
+    1000
+    """
 
     def __init__(
         self, nodes: int = 0, seconds: float = 0.0, partial: dict[int, Solution] | None = None

@@ -19,6 +19,7 @@ class Player(IntEnum):
 
     @property
     def opponent(self) -> Player:
+        """The other player."""
         return O if self is X else X
 
     def __str__(self) -> str:

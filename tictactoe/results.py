@@ -14,6 +14,9 @@ class Solution(NamedTuple):
 
     `move` keeps the value, and is `None` if the game is over. `plies` counts to the end of the
     game, and is `None` unless `distance` was asked for.
+
+    >>> solve(Board.from_string("XX./OO./..."), distance=True)[:4]
+    (1, Player.X, 2, 1)
     """
 
     value: int
@@ -25,9 +28,15 @@ class Solution(NamedTuple):
 
 
 class SearchResult(NamedTuple):
-    """An engine's choice. `line` starts with `move`.
+    """An engine's choice. `line` is the play that it expects, and starts with `move`.
 
-    `score` is an opinion, for the side to move; `value` is `None` unless it is proven.
+    `value` is `None` unless it is proven. `score` is an opinion, for the side to move: 200 times
+    the logarithm of the odds of winning, or 30,000 less the plies to a win that the search sees.
+    29,000 is a proven win whose length is not known. A loss has the negative of these.
+
+    >>> result = Engine().search(Board.from_string("XX./OO./..."))
+    >>> result.move, result.score, result.value
+    (2, 29999, 1)
     """
 
     move: int
@@ -40,14 +49,24 @@ class SearchResult(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """What a `progress` callback gets."""
+    """What a `progress` callback gets: the work and the time of the call so far.
+
+    >>> def report(so_far: Progress) -> None:
+    ...     print(f"{so_far.nodes:,} nodes in {so_far.seconds} s")
+    >>> report(Progress(nodes=25_000, seconds=0.1))
+    25,000 nodes in 0.1 s
+    """
 
     nodes: int
     seconds: float
 
 
 class Tally(NamedTuple):
-    """How many random games X won, O won and nobody won, and their total length."""
+    """How many random games X won, O won and nobody won, and their total length.
+
+    >>> playouts(Board.from_string("XOX/OXO/OX."), 5)
+    Tally(x=5, o=0, draws=0, plies=5)
+    """
 
     x: int
     o: int
@@ -56,6 +75,7 @@ class Tally(NamedTuple):
 
 
 def sign(score: float) -> int:
+    """The value, +1, 0 or -1, that a score stands for."""
     return (score > 0) - (score < 0)
 
 

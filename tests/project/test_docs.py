@@ -2,9 +2,11 @@
 
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,23 +18,65 @@ from tictactoe.cli._main import COMMANDS, build_parser
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PUBLIC_MODULES = [
+    importlib.import_module(found.name)
+    for found in pkgutil.walk_packages(tictactoe.__path__, "tictactoe.")
+    if "._" not in found.name
+] + [tictactoe]
+# What a docstring's example may use without importing it, beside the names of its own module.
 NAMES = {
     **{name: getattr(tictactoe, name) for name in tictactoe.__all__},
     "generate": suites.generate,
+    "Path": Path,
 }
+
+
+def public_things():
+    """Each public class and function, and each member that such a class has from the package."""
+    things = {}
+    for module in PUBLIC_MODULES:
+        for thing in filter(callable, (getattr(module, name) for name in module.__all__)):
+            things[f"{thing.__module__}.{thing.__name__}"] = thing
+    for name, kind in list(things.items()):
+        own = [base for base in getattr(kind, "__mro__", ()) if "tictactoe" in base.__module__]
+        fields = {field for base in own for field in inspect.get_annotations(base)}
+        for member in {member for base in own for member in vars(base)} - fields:
+            found = getattr(kind, member, None)
+            if member[0] != "_" and (callable(found) or inspect.isdatadescriptor(found)):
+                things[f"{name}.{member}"] = found
+    return things
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
 
 
-def test_docstrings():
-    runner = doctest.DocTestRunner()
-    for found in pkgutil.walk_packages(tictactoe.__path__, "tictactoe."):
-        module = importlib.import_module(found.name)
-        for test in doctest.DocTestFinder().find(module, extraglobs=NAMES):
-            runner.run(test)
-    assert runner.failures == 0 and runner.tries > 30
+def test_every_public_module_says_what_it_offers():
+    assert len(PUBLIC_MODULES) > 12
+    assert [module for module in PUBLIC_MODULES if not module.__doc__] == []
+    assert [module for module in PUBLIC_MODULES if not hasattr(module, "__all__")] == []
+
+
+def test_every_public_name_has_a_docstring_and_most_an_example():
+    things = public_things()
+    assert [name for name, thing in things.items() if not thing.__doc__] == []
+    members = {name for name in things if name.rpartition(".")[0] in things}
+    exempt = {name for name in members if not name.startswith("tictactoe.board.Board.")}
+    assert len(members - exempt) > 25
+    assert [name for name in things.keys() - exempt if ">>>" not in things[name].__doc__] == []
+
+
+def test_the_examples_in_docstrings(tmp_path, monkeypatch):
+    """Doctest's own finder would miss the properties of compiled classes."""
+    monkeypatch.chdir(tmp_path)
+    runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
+    for name, thing in [("tictactoe", tictactoe), *public_things().items()]:
+        home = max(
+            (module for module in sys.modules if f"{name}.".startswith(f"{module}.")), key=len
+        )
+        names = {**vars(sys.modules[home]), **NAMES}
+        runner.run(parser.get_doctest(thing.__doc__, names, name, None, 0))
+    assert runner.failures == 0 and runner.tries > 150
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
@@ -66,10 +110,7 @@ def test_help_examples_parse():
 
 def test_the_reference_names_everything_public():
     text = (ROOT / "docs" / "api.md").read_text("utf-8")
-    modules = ["", ".suites", ".arena", ".records", ".gomocup", ".env", ".variants"]
-    public = {
-        name for part in modules for name in importlib.import_module(f"tictactoe{part}").__all__
-    }
+    public = {name for module in PUBLIC_MODULES for name in module.__all__}
     public |= {name for kind in (tictactoe.Board, tictactoe.Batch) for name in dir(kind)}
     # Only the name that a piece of code starts with counts: not prose, and not an argument.
     named = set(re.findall(r"^(?:\w+\.)?(\w+)", "\n".join(text.split("`")[1::2]), re.M))

@@ -55,7 +55,19 @@ def build_parser() -> Parser:
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Returns 0, or 1 if a limit ended a proof, 2 for bad input, 130 for Ctrl-C."""
+    """Run the command `tictactoe` with these arguments, or else with those of the process.
+
+    Returns 0, or 1 if a limit ended a proof, 2 for bad input, and 130 for Ctrl-C.
+
+    >>> main(["show", "X../.O./..."])
+      a b c
+    1 X . .
+    2 . O .
+    3 . . .
+    <BLANKLINE>
+    X to move.
+    0
+    """
     parser = build_parser()
     # A grid may begin with a dash for an empty cell, which would make it look like an option.
     words = [_DASHED_GRID.sub(".", word) for word in (sys.argv[1:] if argv is None else argv)]

@@ -20,7 +20,13 @@ NODES = 30_000  # Work, and not the clock, limits a level, so that a seed repeat
 
 
 class SoloEnv(gymnasium.Env[Observation, Any]):
-    """What `gym_env` returns."""
+    """One agent against a level or any player. `gym_env` says more.
+
+    >>> game = SoloEnv(4, opponent=1, side=O)
+    >>> _ = game.reset(seed=1)
+    >>> int(game.action_masks().sum())
+    15
+    """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
@@ -55,6 +61,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Start a game, in which the opponent has moved if it is X."""
         super().reset(seed=seed)
         self._table.reset()
         self.side = self._chosen or (X, O)[self.np_random.integers(2)]
@@ -65,6 +72,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         return self._observe(), {}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Play the agent's action, and then the opponent's reply."""
         if self._ended:
             raise gymnasium.error.ResetNeeded("no episode is under way: call reset()")
         legal, board = self._table.act(action), self._table.board
@@ -78,6 +86,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         return self._observe(), reward, self._ended, False, {"illegal": not legal}
 
     def render(self) -> Any:
+        """Return the board as text in the mode "ansi", or print it in the mode "human"."""
         return self._table.render()
 
     def _observe(self) -> Observation:

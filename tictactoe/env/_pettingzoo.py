@@ -16,7 +16,14 @@ PLAYERS = {agent: player for player, agent in AGENTS.items()}
 
 
 class TurnEnv(AECEnv):  # type: ignore[misc]
-    """What `env` returns. It makes its own checks, since a wrapper costs more than a step."""
+    """Two agents who take turns. `env` says more.
+
+    It makes its own checks, since one of PettingZoo's wrappers would cost more than a step.
+
+    >>> game = TurnEnv(4)
+    >>> game.observe("player_1")["observation"].shape
+    (4, 4, 2)
+    """
 
     metadata = {  # noqa: RUF012
         "name": "tictactoe_mnk_v0",
@@ -46,12 +53,15 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         return self._table.board.copy()
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """An action is `col * rows + row`."""
         return self.action_spaces[agent]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """An `observation` of the shape (cols, rows, 2), and an `action_mask`."""
         return self.observation_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a game. Nothing in it is random, so the seed is not used."""
         self._table.reset()
         self.agents = list(PLAYERS)
         self.agent_selection = AGENTS[X]
@@ -63,9 +73,11 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         self._skip_agent_selection = None
 
     def observe(self, agent: str) -> Observation:
+        """The board with the agent's own plane first. Only the agent to move has legal actions."""
         return self._table.observe(PLAYERS[agent], agent == self.agent_selection)
 
     def step(self, action: Any) -> None:
+        """Play for `agent_selection`. Once the game is over, each agent steps with `None`."""
         agent, board = self.agent_selection, self._table.board
         if not self.agents:
             raise RuntimeError("the episode is over: call reset()")
@@ -91,6 +103,7 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
 
     def render(self) -> str | None:
+        """Return the board as text in the mode "ansi", or print it in the mode "human"."""
         return self._table.render()
 
     def close(self) -> None:

@@ -32,7 +32,15 @@ _ANSWER = re.compile(rf"OK\b|ERROR\b|UNKNOWN\b|{_MOVE.pattern}", re.IGNORECASE)
 
 
 class BrainError(TicTacToeError):
-    """An outside engine did not start, died, refused, or gave no move in time."""
+    """An outside engine did not start, died, refused, or gave no move in time.
+
+    >>> import sys
+    >>> try:
+    ...     Brain([sys.executable, "-c", "pass"], timeout=30)(Board(15))
+    ... except BrainError as error:
+    ...     print("ended" in str(error))
+    True
+    """
 
 
 class Brain:
@@ -42,6 +50,11 @@ class Brain:
     `time` is the engine's allowance for a move, and after `timeout` (by default 2 s more) it is
     killed. `info` is sent as INFO lines. The engine starts on first use, and again after a failure;
     `close`, or the end of a `with` block or of the program, ends it.
+
+    >>> import sys
+    >>> with Brain([sys.executable, "-m", "tictactoe.gomocup"], time=0.1, timeout=30) as brain:
+    ...     brain(Board(15))
+    112
     """
 
     def __init__(

@@ -233,7 +233,13 @@ def _short_lines(stream: io.TextIOWrapper) -> Iterator[str]:
 
 
 def main(argv: list[str] | None = None) -> int:
-    """The script `pbrain-tictactoe`."""
+    """The script `pbrain-tictactoe`, which serves a manager on standard input and output.
+
+    >>> import subprocess, sys
+    >>> script = [sys.executable, "-c", "from tictactoe.gomocup import main; main([])"]
+    >>> subprocess.run(script, input="START 15", capture_output=True, text=True).stdout.split()
+    ['OK']
+    """
     parser = argparse.ArgumentParser(
         prog="pbrain-tictactoe",
         description="A freestyle gomoku engine that speaks the Gomocup protocol on standard input.",

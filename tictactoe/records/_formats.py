@@ -31,6 +31,10 @@ def read(
 
     A damaged game, or one under another rule, raises `RecordError`; with `on_error`, that is
     called with the error instead, and the game is skipped. `encoding` overrides the guess.
+
+    >>> _ = Path("games.txt").write_text("h8 h7 i7")
+    >>> [record.board.moves for record in read("games.txt")]
+    [(112, 97, 98)]
     """
     name = files.name_of(path)
     shape = Board(DEFAULT_SIDE) if board is None else base_copy(board, "read")._empty()
@@ -54,6 +58,11 @@ def write(records: Iterable[Record | Game] | Record | Game, path: files.Path) ->
     """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
 
     Raises `RecordError` if the format cannot hold them. The file is replaced whole or not at all.
+
+    >>> write(Board.from_moves("b2 a1"), "game.txt")
+    >>> print(Path("game.txt").read_text(), end="")
+    # size=3x3
+    b2 a1
     """
     name = files.name_of(path)
     if isinstance(records, (Record, Game)):

@@ -15,6 +15,9 @@ class Case:
     """`value` is for the side to move, and `plies` counts to the end under best play.
 
     `moves` has each legal move's score: +n wins on the n-th ply from now, -n loses on it, 0 draws.
+
+    >>> Case(Board.from_string("XX./OO./XO."), 1, 1, {2: 1, 5: 0, 8: -2}).best_moves
+    [2]
     """
 
     board: Board

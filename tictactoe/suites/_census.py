@@ -23,6 +23,10 @@ class TrainingArrays:
     `grids` is (count, rows, cols), with X = 1 and O = -1. `value` is for the side in `turn`, and
     `plies` counts to the end under best play. `best_moves` is a (count, cells) mask of the moves
     that keep the value.
+
+    >>> arrays = training_arrays(Board.from_string("XOX/OXO/OX."))
+    >>> arrays.turn.tolist(), arrays.value.tolist(), arrays.plies.tolist()
+    ([1, -1], [1, -1], [1, 0])
     """
 
     grids: NDArray[np.int8]
@@ -65,7 +69,11 @@ def training_arrays(board: Board, *, symmetric: bool = False) -> TrainingArrays:
 
 
 def positions(board: Board, *, symmetric: bool = False) -> Iterator[Board]:
-    """Return the positions of `training_arrays`, in its order, as boards without `moves`."""
+    """Return the positions of `training_arrays`, in its order, as boards without `moves`.
+
+    >>> [board.to_string() for board in positions(Board(1, 2, 2))]
+    ['../ k=2', 'X./ k=2', '.X/ k=2', 'OX/ k=2', 'XO/ k=2']
+    """
     arrays, k = training_arrays(board, symmetric=symmetric), board.k
     return (
         Board.from_array(grid, k, turn)

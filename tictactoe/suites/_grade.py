@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Answer:
-    """What a player did on one case. Without a legal `move`, `fault` says why."""
+    """What a player did on one case. Without a legal `move`, `fault` says why.
+
+    >>> case = Case(Board.from_string("XX./OO./XO."), 1, 1, {2: 1, 5: 0, 8: -2})
+    >>> Answer(case, move=5, fault=None, seconds=0.1).reason
+    'c2 draws; c1 wins'
+    """
 
     case: Case
     move: int | None
@@ -29,10 +34,12 @@ class Answer:
 
     @property
     def board(self) -> Board:
+        """The case's position."""
         return self.case.board
 
     @property
     def is_optimal(self) -> bool:
+        """Whether the move keeps the value."""
         return self.move is not None and sign(self.case.moves[self.move]) == self.case.value
 
     @property
@@ -48,7 +55,12 @@ class Answer:
 
 @dataclass(frozen=True)
 class Report:
-    """`optimal` of the `total` answers kept the value; the others are `mistakes`."""
+    """`optimal` of the `total` answers kept the value; the others are `mistakes`.
+
+    >>> report = grade(lambda board: "z9", generate(Board(), 3, seed=1))
+    >>> report.total, report.optimal, len(report.mistakes)
+    (3, 0, 3)
+    """
 
     answers: tuple[Answer, ...]
 
@@ -57,18 +69,22 @@ class Report:
 
     @property
     def total(self) -> int:
+        """How many cases were asked."""
         return len(self.answers)
 
     @property
     def optimal(self) -> int:
+        """How many answers kept the value."""
         return sum(answer.is_optimal for answer in self.answers)
 
     @property
     def mistakes(self) -> list[Answer]:
+        """The answers that did not keep the value, or gave no legal move."""
         return [answer for answer in self.answers if not answer.is_optimal]
 
     @property
     def seconds_per_move(self) -> float:
+        """The mean time of an answer."""
         return statistics.fmean([answer.seconds for answer in self.answers] or [0])
 
 

@@ -25,6 +25,10 @@ def read(path: files.Path) -> list[Case]:
     """Return the cases of a table with the columns k, grid, value, plies and moves.
 
     Raises `RecordError`, with the line, for a row that is damaged or contradicts itself.
+
+    >>> write(generate(Board(), 5, seed=1), "suite.tsv")
+    >>> len(read("suite.tsv"))
+    5
     """
     name = files.name_of(path)
     text = files.read_text(name).replace("\u2212", "-").replace("\xa0", " ")
@@ -39,7 +43,13 @@ def read(path: files.Path) -> list[Case]:
 
 
 def write(cases: Iterable[Case], path: files.Path) -> None:
-    """Write a table with tabs. The file is replaced whole or not at all."""
+    """Write a table with tabs. The file is replaced whole or not at all.
+
+    >>> cases = generate(Board(), 5, seed=1)
+    >>> write(cases, "suite.tsv")
+    >>> read("suite.tsv") == cases
+    True
+    """
     files.write_whole(path, to_text(cases).encode())
 
 
