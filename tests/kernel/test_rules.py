@@ -1,0 +1,132 @@
+"""A game gets a search's answer only if it guarantees what that search needs.
+
+A game on trial plays as freestyle does, but is passed off as a new rule with fewer guarantees.
+"""
+
+import itertools
+import sys
+
+import pytest
+from sampling import first_legal, positions
+
+import tictactoe as ttt
+from tictactoe import Board, Engine, records, suites
+from tictactoe._kernel.alphabeta.search import AlphaBetaSearch
+from tictactoe._kernel.base.table import TableMemory
+from tictactoe._kernel.enumerate.census import Census
+from tictactoe._kernel.enumerate.terni_solver import score_moves
+from tictactoe._kernel.exact.line_game import LineGame
+from tictactoe._kernel.game.rules import GUARANTEES
+from tictactoe._kernel.network.weights import Weights, inputs
+from tictactoe._kernel.tactics.priors import Priors
+from tictactoe._kernel.threats.dfpn import ThreatSearch
+from tictactoe._kernel.threats.short_wins import ShortWinSearch
+from tictactoe.arena import match
+from tictactoe.gomocup import Brain
+from tictactoe.variants import Pente, TerniLapilli
+
+ADD, STAY, LONG, RUNS, OPENING, LATER, HARMLESS, CAPTURES, SLIDES = GUARANTEES
+EVERYTHING = sum(GUARANTEES)
+FILLING = {ADD, STAY, RUNS, OPENING, LATER}
+TACTICAL = {ADD, LONG, LATER, CAPTURES}
+BOARD = Board.from_moves("b2 a1 c3")
+
+
+def in_kernel(search):
+    return lambda board: search(board._snapshot())
+
+
+NEEDS = {
+    "solve": (ttt.solve, FILLING | {LONG, HARMLESS}),
+    "solve_moves": (ttt.solve_moves, FILLING | {LONG, HARMLESS}),
+    "best_move": (ttt.best_move, TACTICAL),
+    "can_win": (lambda board: board.can_win(ttt.X), FILLING | {LONG}),
+    "exact": (in_kernel(lambda game: LineGame(game, True)), FILLING | {LONG, HARMLESS}),
+    "threats": (
+        in_kernel(lambda game: ThreatSearch(game, True, TableMemory(1), Priors())),
+        FILLING | TACTICAL | {HARMLESS},
+    ),
+    "short wins": (in_kernel(lambda game: ShortWinSearch(game, Priors())), TACTICAL),
+    "alpha-beta": (
+        in_kernel(lambda game: AlphaBetaSearch(game, TableMemory(1), Weights(), 1)),
+        TACTICAL,
+    ),
+    "glance": (in_kernel(lambda game: Priors().glance(game, 1)), TACTICAL),
+    "inputs": (in_kernel(inputs), TACTICAL),
+    "census": (in_kernel(lambda game: Census(game, False)), FILLING),
+}
+
+
+@pytest.mark.parametrize("name", NEEDS)
+def test_a_search_refuses_a_game_that_lacks_any_of_its_needs(name):
+    search, needs = NEEDS[name]
+    for missing in needs:
+        with pytest.raises(
+            TypeError, match=f"on trial: it needs a game in which {GUARANTEES[missing]}"
+        ):
+            search(BOARD._on_trial(EVERYTHING - missing))
+    search(BOARD._on_trial(sum(needs)))
+
+
+def test_only_terni_lapilli_gets_retrograde_analysis():
+    for board in (BOARD, BOARD._on_trial(EVERYTHING), Pente()):
+        with pytest.raises(TypeError, match=GUARANTEES[SLIDES]):
+            score_moves(board._snapshot())
+
+
+def put_in_batch(board):
+    ttt.Batch(1)[0] = board
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        put_in_batch,
+        suites.training_arrays,
+        lambda board: suites.generate(board, 1, seed=1),
+        lambda board: suites.write([suites.Case(board, 0, 1, {})], "suite.tsv"),
+        lambda board: records.write(board, "game.psq"),
+        lambda board: records.write(board, "game.sgf"),
+        lambda board: records.write(board, "game.txt"),
+        lambda board: Brain([sys.executable])(board),
+        lambda board: match(
+            first_legal, first_legal, board=Board(), games=1, seed=1, openings=[board]
+        ),
+    ],
+)
+def test_what_is_defined_as_freestyle_refuses_any_other_game(use, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises((TypeError, ValueError), match=r"a game on trial|board and rules"):
+        use(BOARD._on_trial(EVERYTHING))
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("guarantees", [0, ADD, ADD + LATER, sum(FILLING)])
+def test_the_plain_paths_agree_with_the_shortcuts(guarantees):
+    for board in itertools.islice(positions(1, 3, 9), 60):
+        trial = board._on_trial(guarantees)
+        assert trial != board and trial.key() != board.key()
+        assert trial.legal_moves() == board.legal_moves()
+        for depth in (1, 2, 5):
+            assert ttt.perft(trial, depth) == ttt.perft(board, depth)
+        assert not guarantees or ttt.perft(trial) == ttt.perft(board)
+    tally = ttt.playouts(Board()._on_trial(guarantees), 100_000, seed=1)
+    assert tally[:3] == pytest.approx((58_492, 28_810, 12_698), abs=600)
+
+
+def test_an_engine_without_the_solver_still_claims_only_true_wins():
+    proven = 0
+    for board in itertools.islice(positions(2, 6, 14), 300):
+        result = Engine(seed=1).search(board._on_trial(sum(TACTICAL)), nodes=3000)
+        if result.value is not None:
+            assert result.value == ttt.solve_moves(board)[result.move].value == 1, board
+            proven += 1
+    assert proven > 40
+
+
+def test_equal_rules_are_one_value():
+    boards = [Board(), Board(3, k=2), Board(19), Pente(), Pente(tournament=True), TerniLapilli()]
+    boards += [TerniLapilli(adjacent=False), TerniLapilli(centre_opening=False)]
+    assert len({id(board._rules) for board in boards}) == len(boards)
+    for board in boards:
+        assert type(board).from_string(board.to_string())._rules is board._rules
