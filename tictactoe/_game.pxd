@@ -19,6 +19,7 @@ cdef class Game:
     cdef void start(self, const Rules* rules, Side side) noexcept
     cdef int set_up(self, const Rules* rules, stones, turn, tuple pairs=*) except -1
     cdef int make_room(self, int plies) except -1
+    cdef Move pop_move(self) except -1
     cdef Cell read_cell(self, move) except -1
 
     # Hooks.

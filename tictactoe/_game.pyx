@@ -85,12 +85,25 @@ cdef class Game:
             self.history, self.room = <uint16_t*>larger, plies
         return 0
 
+    cdef Move pop_move(self) except -1:
+        ready(self)
+        if self.plies == 0:
+            raise IndexError("there is no move to take back")
+        cdef Move move = self.history[self.plies - 1]
+        undo(&self.pos, move, self.last_captures())
+        self.plies -= 1
+        return move
+
     cdef Cell read_cell(self, move) except -1:
         # Converting a move can run the caller's code, which may even give the board another size.
         # So the geometry is read afterwards.
         cdef const Geometry* geometry
         cdef int overflow = 0
         cdef long cell
+        if type(move) is int:
+            cell = PyLong_AsLongAndOverflow(move, &overflow)
+            if 0 <= cell < ready(self).cells:
+                return cell
         if isinstance(move, str):
             row, col = names.read_name(move)
         elif isinstance(move, (tuple, list)):
@@ -242,32 +255,12 @@ cdef class Game:
         raise TypeError(f"a {type(self).__name__} is not iterable: use legal_moves() or to_numpy()")
 
     def push(self, move):
-        """Play a move. Raises `IllegalMoveError`, and changes nothing, if it cannot be played.
-
-        >>> board = Board()
-        >>> board.push("b2"); board.push((0, 1)); board.push(8)
-        >>> board
-        Board.from_string('.O./.X./..X')
-        """
-        cdef int overflow = 0
-        cdef long number = PyLong_AsLongAndOverflow(move, &overflow) if type(move) is int else -1
-        if not 0 <= number < ready(self).cells:
-            number = self.read_move(move)
-        self.push_move(number)
+        """Play a move. Raises `IllegalMoveError`, and changes nothing, if it cannot be played."""
+        self.push_move(self.read_move(move))
 
     def pop(self):
-        """Take back the last move and return it. Raises `IndexError` if there is none.
-
-        >>> Board.from_moves("a1 b2").pop()
-        4
-        """
-        ready(self)
-        if self.plies == 0:
-            raise IndexError("there is no move to take back")
-        cdef Move move = self.history[self.plies - 1]
-        undo(&self.pos, move, self.last_captures())
-        self.plies -= 1
-        return move
+        """Take back the last move and return it. Raises `IndexError` if there is none."""
+        return self.pop_move()
 
     def legal_moves(self):
         """Return the cells that may be played in ascending order, or [] once the game is over.
@@ -668,7 +661,7 @@ cdef Game image_of(Game game, int symmetry):
     cdef Cell cell, source
     cdef Side side
     cdef Move move
-    moves = [Game.pop(image) for _ in range(image.plies)]
+    moves = [image.pop_move() for _ in range(image.plies)]
     cdef Position start = image.pos
     memset(image.pos.stones, 0, sizeof(image.pos.stones))
     image.pos.empties = geometry.cells

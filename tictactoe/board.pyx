@@ -65,6 +65,28 @@ cdef class Board(Game):
         """
         return names.push_all(cls(rows, cols, k, turn=turn), moves)
 
+    # These two are the base class's. CPython calls a method a fifth faster on its very own class.
+
+    def push(self, move):
+        """Play a move. Raises `IllegalMoveError`, and changes nothing, if it cannot be played.
+
+        >>> board = Board()
+        >>> board.push("b2"); board.push((0, 1)); board.push(8)
+        >>> board
+        Board.from_string('.O./.X./..X')
+        """
+        cdef int overflow = 0
+        cdef long cell = PyLong_AsLongAndOverflow(move, &overflow) if type(move) is int else -1
+        self.push_move(cell if 0 <= cell < ready(self).cells else self.read_cell(move))
+
+    def pop(self):
+        """Take back the last move and return its cell. Raises `IndexError` if there is none.
+
+        >>> Board.from_moves("a1 b2").pop()
+        4
+        """
+        return self.pop_move()
+
     cdef int load(self, text) except -1:
         return self.copy_from(from_text(text, None, None))
 

@@ -111,7 +111,7 @@ cdef const Rules* pente_rules(bint tournament) except NULL:
 
 
 cdef list stones_played(grid, int by_x, int by_o):
-    """The stones on the board and those that were captured, which together show whose turn it is."""
+    """The stones on the board and those that were captured. Together they show the turn."""
     return grid.stones + [1] * (2 * by_o) + [-1] * (2 * by_x)
 
 

@@ -168,7 +168,7 @@ cdef class TerniLapilli(Game):
 
 
 cdef const Rules* terni_rules(bint centre_opening, bint adjacent) except NULL:
-    cdef int options = (0 if centre_opening else CENTRE_BARRED) | (0 if adjacent else SLIDE_ANYWHERE)
+    cdef int options = CENTRE_BARRED * (not centre_opening) | SLIDE_ANYWHERE * (not adjacent)
     return rules_for(TERNI_LAPILLI, 3, 3, 3, options)
 
 

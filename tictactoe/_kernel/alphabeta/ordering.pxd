@@ -47,13 +47,12 @@ cdef inline void order_moves(Searcher* searcher, Frame* frame, const Bitboard* b
     cdef Ranking* ranking = &frame.ranking
     cdef const short* history = searcher.history[searcher.board.pos.side]
     cdef Bit bit
-    cdef int i
+    cdef int i, bonus
     priors(&searcher.evaluator, &searcher.board, bits, ranking)
     for i in range(ranking.count):
         bit = bit_of(ranking.moves[i])
-        raise_prior(
-            &ranking.moves[i], (history[bit] >> HISTORY_SHIFT) + KILLER_BONUS * (bit == frame.killer)
-        )
+        bonus = (history[bit] >> HISTORY_SHIFT) + KILLER_BONUS * (bit == frame.killer)
+        raise_prior(&ranking.moves[i], bonus)
 
 
 cdef inline void add_history(Searcher* searcher, Bit bit, int step) noexcept nogil:

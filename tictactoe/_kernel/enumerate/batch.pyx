@@ -98,6 +98,7 @@ cdef int64_t first_illegal(const BatchState* shared, const int64_t* cells) noexc
 
 
 cdef inline void step_each(BatchState games, const int64_t* cells) noexcept nogil:
+    cdef Rules rules = games.rules[0]  # A local copy can stay in registers.
     cdef Status status
     cdef Word* stones
     cdef Word* mover
@@ -113,7 +114,7 @@ cdef inline void step_each(BatchState games, const int64_t* cells) noexcept nogi
         cell = cells[game]
         bit, stones = games.geometry.bit_of[cell], stones_of(&games, game, status.side)
         # The side if it wins, else NOBODY; a branch here would often be mispredicted.
-        status.winner = (status.side + 1) * wins_on(games.rules, stones, bit) - 1
+        status.winner = (status.side + 1) * wins_on(&rules, stones, bit) - 1
         stones[bit >> 6] |= <Word>1 << (bit & 63)
         mover, other = plane_of(&games, game, 0), plane_of(&games, game, 1)
         for word in range(games.plane_words):

@@ -17,7 +17,7 @@ from libc.string cimport memset
 from ..base.bitboard cimport Bitboard, list_bits
 from ..base.limits cimport Limits, Meter, spend_node
 from ..game.geometry cimport Cell, Geometry
-from ..game.moves cimport play_bit, unplace
+from ..game.moves cimport play_bit, unplace_stone
 from ..game.position cimport NOBODY, Position, Side, empty_bits, is_finished
 from ..game.rules cimport FILLING_GAME, require
 from ..game.snapshot cimport Snapshot
@@ -107,7 +107,7 @@ cdef class Census:
                     if rank == UNREACHED:
                         play_bit(&self.pos, self.bits[place])
                         rank = self.solve(child, empty_places ^ (1 << place))
-                        unplace(&self.pos, self.bits[place], 0)
+                        unplace_stone(&self.pos, self.bits[place], 0)
                     best = max(best, rank_before(rank))
         self.ranks[index] = best
         return best

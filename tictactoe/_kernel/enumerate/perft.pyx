@@ -38,7 +38,9 @@ cdef struct Counter:
     Meter meter
 
 
-cdef uint64_t count_by_rules(Counter* counter, Position* pos, short* moves, int depth) noexcept nogil:
+cdef uint64_t count_by_rules(
+    Counter* counter, Position* pos, short* moves, int depth
+) noexcept nogil:
     """Count for any game. `depth` is at least 1, and `moves` has room for all the plies to come."""
     if is_finished(pos):
         return depth > LONGEST_FINITE_GAME
@@ -88,7 +90,9 @@ cdef uint64_t count_by_bits(
     return total
 
 
-cdef uint64_t count_sequences(Counter* counter, Position pos, short* moves, int depth) noexcept nogil:
+cdef uint64_t count_sequences(
+    Counter* counter, Position pos, short* moves, int depth
+) noexcept nogil:
     cdef Bitboard empty = empty_bits(&pos)
     cdef OneWord mover, other, empty_word
     if is_finished(&pos) or not gives(pos.rules, FILLING_GAME | LONG_RUNS_WIN):
@@ -97,7 +101,8 @@ cdef uint64_t count_sequences(Counter* counter, Position pos, short* moves, int 
         return count_by_bits(
             counter, &pos.stones[pos.side], &pos.stones[pos.side ^ 1], &empty, depth
         )
-    mover.words[0], other.words[0] = pos.stones[pos.side].words[0], pos.stones[pos.side ^ 1].words[0]
+    mover.words[0] = pos.stones[pos.side].words[0]
+    other.words[0] = pos.stones[pos.side ^ 1].words[0]
     empty_word.words[0] = empty.words[0]
     return count_by_bits(counter, &mover, &other, &empty_word, depth)
 

@@ -53,25 +53,34 @@ cdef void play_by_rules(
 cdef void play_from_empties(
     const Position* start, uint64_t games, uint64_t random, Meter* meter, Totals* totals
 ) noexcept nogil:
-    """Keep a list of the empty cells, and draw again if the opening's rules bar the one drawn."""
+    """Keep a list of the empty cells, and draw again if the opening's rules bar the one drawn.
+
+    They may bar nearly all the first moves, so those are listed once and drawn from directly.
+    """
     cdef short bits[MAX_CELLS]
+    cdef short first_picks[MAX_CELLS]
     cdef Bitboard empty = empty_bits(start)
     cdef Position pos
-    cdef int pick, count
+    cdef int pick, count, firsts = 0
     cdef Rays captured
     cdef Bit bit
+    for pick in range(list_bits(&empty, bits)):
+        first_picks[firsts] = pick
+        firsts += is_allowed(start, start.geometry.cell_of[bits[pick]])
     while games and spend_node(meter):
         games -= 1
         pos, count = start[0], list_bits(&empty, bits)
+        pick = first_picks[random_below(&random, firsts)]
         while not is_finished(&pos):
-            pick = random_below(&random, count)
             bit = bits[pick]
             if is_allowed(&pos, pos.geometry.cell_of[bit]):
                 count -= 1
                 bits[pick] = bits[count]
                 captured = play_bit(&pos, bit)
-                count += list_captured(pos.geometry, bit, captured, bits + count)
+                if captured:
+                    count += list_captured(pos.geometry, bit, captured, bits + count)
                 totals.plies += 1
+            pick = random_below(&random, count)
         totals.endings[pos.winner + 1] += 1
 
 

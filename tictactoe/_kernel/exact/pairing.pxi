@@ -82,7 +82,7 @@ cdef inline bint add_demand(Pairing* pairing, Cells allowed) noexcept nogil:
 
 cdef inline void take_back(Pairing* pairing, const Decision* decision) noexcept nogil:
     if some(decision.before):
-        allow(pairing, decision.demand, decision.before)  # That was matched once, so it cannot fail.
+        allow(pairing, decision.demand, decision.before)  # It was matched so before, so it can be.
     else:
         pairing.demands -= 1
         pairing.taken = without(pairing.taken, pairing.held[pairing.demands])

@@ -21,7 +21,7 @@ cdef void* carve(uintptr_t* address, size_t count, size_t size) noexcept:
 
 
 cdef uintptr_t lay_out(Negamax* search, uint16_t** line_lists, uintptr_t address) noexcept:
-    """Place the search's arrays from `address` on, widest items first, and return where they end."""
+    """Place the search's arrays from `address` on, widest items first, and return their end."""
     cdef size_t lines = search.graph.counts[ATTACKER] + search.graph.counts[DEFENDER]
     cdef size_t levels = search.graph.width + 2  # Each level takes a cell, or splits some off.
     cdef int role

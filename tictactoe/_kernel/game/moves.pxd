@@ -1,7 +1,7 @@
 # Which moves are legal, and how one is made and taken back, in every game.
 #
-# Boards and searches all change a position through `place`. What Pente and terni lapilli do
-# differently comes in through the hooks at the top, which are where another game would join.
+# Boards and searches all change a position through `place_stone`. What Pente and terni lapilli
+# do differently comes in through the hooks at the top, which are where another game would join.
 from ..base.bitboard cimport (
     NO_BIT,
     Bit,
@@ -12,16 +12,16 @@ from ..base.bitboard cimport (
     list_bits,
     take_bit,
 )
-from ..base.platform cimport DEBUG_BUILD, count_bits, invariant
+from ..base.platform cimport DEBUG_BUILD, invariant
 from .geometry cimport Cell
 from .pente cimport (
-    MAX_CAPTURED,
     PAIRS_TO_WIN,
     Rays,
     add_capture_wins,
     captured_rays,
-    list_captured,
     pente_allows,
+    return_pairs,
+    take_pairs,
 )
 from .position cimport (
     NOBODY,
@@ -120,42 +120,34 @@ cdef inline Bitboard winning_bits(const Position* pos, Side side) noexcept nogil
     return wins
 
 
-cdef inline Rays place(Position* pos, Bit bit) noexcept nogil:
+cdef inline Rays place_stone(Position* pos, Bit bit) noexcept nogil:
     """Put the mover's stone on an empty cell, lift what it captures, and pass the turn.
 
-    This does not look for a win, since searches see one coming. Returns what `unplace` needs.
+    This does not look for a win, since searches see one coming. Returns the captures.
     """
     cdef Side side = pos.side
     cdef Rays rays = captured_rays(pos, side, bit) if has_captures(pos.rules) else 0
-    cdef short captured[MAX_CAPTURED]
-    cdef int i
     put_stone(pos, side, bit)
     pos.side = side ^ 1
     if rays:
-        pos.pairs[side] += count_bits(rays)
-        for i in range(list_captured(pos.geometry, bit, rays, captured)):
-            lift_stone(pos, side ^ 1, captured[i])
+        take_pairs(pos, side, bit, rays)
     return rays
 
 
-cdef inline void unplace(Position* pos, Bit bit, Rays rays) noexcept nogil:
-    """Take back the latest `place` or `play_bit`."""
+cdef inline void unplace_stone(Position* pos, Bit bit, Rays rays) noexcept nogil:
+    """Take back the latest `place_stone` or `play_bit`."""
     cdef Side side = pos.side ^ 1
-    cdef short captured[MAX_CAPTURED]
-    cdef int i
     lift_stone(pos, side, bit)
     pos.side, pos.winner, pos.repeated = side, NOBODY, False
     if rays:
-        pos.pairs[side] -= count_bits(rays)
-        for i in range(list_captured(pos.geometry, bit, rays, captured)):
-            put_stone(pos, side ^ 1, captured[i])
+        return_pairs(pos, side, bit, rays)
 
 
 cdef inline Rays play_bit(Position* pos, Bit bit) noexcept nogil:
-    """`place`, and set the winner if that wins. The game must not be over."""
+    """`place_stone`, and set the winner if that wins. The game must not be over."""
     cdef Side side = pos.side
     cdef bint makes_run = wins_on(pos.rules, pos.stones[side].words, bit)
-    cdef Rays rays = place(pos, bit)
+    cdef Rays rays = place_stone(pos, bit)
     if makes_run or (rays and pos.pairs[side] >= PAIRS_TO_WIN):
         pos.winner = side
     if DEBUG_BUILD:
@@ -175,7 +167,7 @@ cdef inline Rays play(Position* pos, Move move) noexcept nogil:
 cdef inline void undo(Position* pos, Move move, Rays rays) noexcept nogil:
     """Take back the latest `play`."""
     cdef Cell source = source_of(pos, move)
-    unplace(pos, pos.geometry.bit_of[target_of(pos, move)], rays)
+    unplace_stone(pos, pos.geometry.bit_of[target_of(pos, move)], rays)
     if source != NO_CELL:
         put_stone(pos, pos.side, pos.geometry.bit_of[source])
 

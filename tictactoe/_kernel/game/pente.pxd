@@ -24,7 +24,7 @@ from ..base.bitboard cimport (
 )
 from ..base.platform cimport count_bits, lowest_bit
 from .geometry cimport DIRECTIONS, Geometry
-from .position cimport Position, Side, empty_bits
+from .position cimport Position, Side, empty_bits, lift_stone, put_stone
 from .rules cimport OPENING_STONES, TOURNAMENT
 
 ctypedef uint8_t Rays  # A bit for each ray: the four directions, and then their opposites.
@@ -49,7 +49,7 @@ cdef inline bint pente_allows(const Position* pos, Bit bit) noexcept nogil:
     """Whether an empty cell may be played. Only X's first two stones are restricted."""
     if not in_opening(pos):
         return True
-    cdef int stones = pos.geometry.cells - pos.empties, stride = pos.geometry.stride
+    cdef int stones = pos.geometry.cells - pos.empties, stride = PENTE_SIDE + 1
     cdef int from_centre = max(
         abs(bit // stride - PENTE_SIDE // 2), abs(bit % stride - PENTE_SIDE // 2)
     )
@@ -88,6 +88,22 @@ cdef inline int list_captured(
         count += 2
         rays &= rays - 1
     return count
+
+
+cdef inline void take_pairs(Position* pos, Side side, Bit bit, Rays rays) noexcept nogil:
+    cdef short captured[MAX_CAPTURED]
+    cdef int i
+    pos.pairs[side] += count_bits(rays)
+    for i in range(list_captured(pos.geometry, bit, rays, captured)):
+        lift_stone(pos, side ^ 1, captured[i])
+
+
+cdef inline void return_pairs(Position* pos, Side side, Bit bit, Rays rays) noexcept nogil:
+    cdef short captured[MAX_CAPTURED]
+    cdef int i
+    pos.pairs[side] -= count_bits(rays)
+    for i in range(list_captured(pos.geometry, bit, rays, captured)):
+        put_stone(pos, side ^ 1, captured[i])
 
 
 cdef inline void add_pair_ends(

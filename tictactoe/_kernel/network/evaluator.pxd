@@ -47,7 +47,8 @@ cdef inline int capture_score(const Position* pos) noexcept nogil:
     cdef int[PAIRS_TO_WIN] taken_worth = [0, 170, 370, 620, 1000]
     cdef int[PAIRS_TO_WIN] chance_worth = [110, 130, 170, 260, 400]
     cdef int own = pos.pairs[pos.side], other = pos.pairs[pos.side ^ 1]
-    cdef Bitboard chances = capturing_bits(pos, pos.side), dangers = capturing_bits(pos, pos.side ^ 1)
+    cdef Bitboard chances = capturing_bits(pos, pos.side)
+    cdef Bitboard dangers = capturing_bits(pos, pos.side ^ 1)
     invariant(max(own, other) < PAIRS_TO_WIN, "no finished game is evaluated")
     # Two chances count at most, and the opponent's only by half, since the mover can answer one.
     return (

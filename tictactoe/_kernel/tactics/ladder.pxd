@@ -39,17 +39,24 @@ cdef enum Rung:
 cdef inline Rung rung_of(const Patterns* board) noexcept nogil:
     cdef Side mover = board.pos.side, opponent = mover ^ 1
     if has_captures(board.pos.rules):
-        if has_winning_cell(board, mover):
-            return CAN_WIN
-        if has_winning_cell(board, opponent):
-            return MUST_PARRY
-    elif count_of(board, mover, MAKES_WIN):
+        return rung_with_captures(board)
+    if count_of(board, mover, MAKES_WIN):
         return CAN_WIN
-    elif count_of(board, opponent, MAKES_WIN):
+    if count_of(board, opponent, MAKES_WIN):
         return MUST_BLOCK if count_of(board, opponent, MAKES_WIN) == 1 else CANNOT_BLOCK
-    elif count_of(board, mover, MAKES_TWO_FOURS):
+    if count_of(board, mover, MAKES_TWO_FOURS):
         return CAN_DOUBLE_FOUR
     return MUST_DEFEND if count_of(board, opponent, MAKES_TWO_FOURS) else UNFORCED
+
+
+cdef inline Rung rung_with_captures(const Patterns* board) noexcept nogil:
+    cdef Bitboard wins
+    cdef int whose
+    for whose in range(2):
+        wins = winning_cells(board, board.pos.side ^ whose)
+        if any_bit(&wins):
+            return MUST_PARRY if whose else CAN_WIN
+    return MUST_DEFEND if count_of(board, board.pos.side ^ 1, MAKES_TWO_FOURS) else UNFORCED
 
 
 cdef inline bint faces_a_win(Rung rung) noexcept nogil:
@@ -79,7 +86,10 @@ cdef inline Bitboard forced_moves(const Patterns* board, Rung rung) noexcept nog
 
 cdef inline Bit forced_move(const Patterns* board, Rung rung) noexcept nogil:
     """The first of `forced_moves`, for the rungs on which one is as good as another."""
-    cdef Bitboard moves = forced_moves(board, rung)
+    cdef Bitboard moves
+    if rung == MUST_BLOCK:  # The commonest by far, and quicker without a copy of the set.
+        return first_bit(&board.by_threat[board.pos.side ^ 1][MAKES_WIN])
+    moves = forced_moves(board, rung)
     return first_bit(&moves)
 
 
@@ -114,8 +124,3 @@ cdef inline Bitboard winning_cells(const Patterns* board, Side side) noexcept no
     if has_captures(board.pos.rules):
         add_capture_wins(&wins, &board.pos, side)
     return wins
-
-
-cdef inline bint has_winning_cell(const Patterns* board, Side side) noexcept nogil:
-    cdef Bitboard wins = winning_cells(board, side)
-    return any_bit(&wins)

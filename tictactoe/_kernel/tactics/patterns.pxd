@@ -16,7 +16,7 @@ from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, add_all, add_bit, 
 from ..base.hashing cimport Key, extended, toggle_key, toggled
 from ..base.platform cimport invariant, lowest_bit
 from ..game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_SIDE, MAX_TRACKS, Crossing, Geometry
-from ..game.moves cimport place, unplace
+from ..game.moves cimport place_stone, unplace_stone
 from ..game.pente cimport MAX_CAPTURED, Rays, list_captured
 from ..game.position cimport NOBODY, Position, Side, owner
 from ..game.snapshot cimport Snapshot
@@ -117,7 +117,7 @@ cdef inline void make(Patterns* board, Bit bit) noexcept nogil:
     """Play the mover's stone on an empty cell."""
     cdef Side side = board.pos.side
     cdef Step* step = add_step(board, bit)
-    step.captured = place(&board.pos, bit)
+    step.captured = place_stone(&board.pos, bit)
     toggle_stone(board, side, bit)
     toggle_turn(board)
     refresh_around(board, log_quads(board, &board.log[board.log_length], bit, 0), bit)
@@ -127,23 +127,27 @@ cdef inline void make(Patterns* board, Bit bit) noexcept nogil:
 
 cdef inline void unmake(Patterns* board) noexcept nogil:
     """Take back the latest `make`."""
-    cdef const Step* step = step_to(board, board.ply)
+    cdef Step step = step_to(board, board.ply)[0]
     cdef Change* change = &board.log[board.log_length]
     cdef Change* first = &board.log[step.log_start]
     cdef uint64_t[2] tallies = [board.tallies[0], board.tallies[1]]
-    cdef Side side
+    cdef Side side, mover = board.pos.side ^ 1
+    cdef Change undone
     if step.captured:
-        toggle_captured(board, step, board.pos.side, False)
-    unplace(&board.pos, step.move, step.captured)
-    toggle_stone(board, board.pos.side, step.move)
+        toggle_captured(board, &step, mover ^ 1, False)
+    toggle_stone(board, mover, step.move)
     toggle_turn(board)
+    unplace_stone(&board.pos, step.move, step.captured)
     board.ply -= 1
     board.log_length = step.log_start
     while change != first:
         change -= 1
-        board.quads[change.bit] = change.old_quads
+        undone = change[0]  # A copy, which the stores below cannot be taken to overwrite.
+        board.quads[undone.bit] = undone.old_quads
         for side in range(2):
-            tallies[side] += set_profile(board, side, change.bit, change.new[side], change.old[side])
+            tallies[side] += set_profile(
+                board, side, undone.bit, undone.new[side], undone.old[side]
+            )
     board.tallies[0], board.tallies[1] = tallies[0], tallies[1]
 
 

@@ -176,7 +176,7 @@ cdef float attack(Dfpn* search, Children* children, float threshold) noexcept no
 
 
 cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet) noexcept nogil:
-    """Work on the dearest of `children.moves`, until all lose or their sum reaches the threshold."""
+    """Work on the dearest of `children.moves`, until all lose or the sum reaches the threshold."""
     cdef float total, untried = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
     cdef int i, best
     list_children(search, children)
@@ -280,8 +280,9 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
     children.count = 0
     for i in range(ranking.count):
         bit, gap = bit_of(ranking.moves[i]), top - prior_of(ranking.moves[i])
-        if attacking and gap > UNLIKELY and threat_at(board, search.attacker, bit) < MAKES_OPEN_THREE:
-            continue
+        if attacking and gap > UNLIKELY:  # Only the attacker may leave a move out.
+            if threat_at(board, search.attacker, bit) < MAKES_OPEN_THREE:
+                continue
         key = toggled(key_after(board, bit), search.salt)
         if search.thread:  # Each helper has priors of its own, so that the threads spread out.
             gap += mix(key.low + search.thread) % PRIOR_UNIT

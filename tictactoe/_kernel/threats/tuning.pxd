@@ -2,7 +2,7 @@
 from ..tactics.ranking cimport PRIOR_UNIT
 
 cdef enum:
-    UNLIKELY = 7 * PRIOR_UNIT  # The attacker skips quiet moves whose prior is so far below the best.
+    UNLIKELY = 7 * PRIOR_UNIT  # The attacker skips a quiet move that is so far below the best.
     FEW_REPLIES = 8            # To search so few replies is quicker than to work out a zone.
     PROOF_PRIORITY = 16        # The table keeps a proof as it would so many times the work.
 
