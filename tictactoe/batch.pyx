@@ -185,6 +185,8 @@ cdef class Batch:
         shape = (self.games.count, *shape)
         if out is None:
             out = numpy.empty(shape, dtype)
+            self.run(job, out)
+            return out
         plain = checks.out_array(out, shape, dtype)
         if plain.flags.c_contiguous and plain.flags.aligned:
             self.run(job, plain)
