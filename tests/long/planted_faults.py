@@ -1,0 +1,159 @@
+"""Plants each of a list of faults in a copy of the checkout, and expects a check to fail on it.
+
+A test that cannot fail looks just like one that passes, so this is the test of the tests. It needs
+a `python` that has the extras `test` and `lint`, Cython and setuptools. Arguments pick faults by a
+word of their name.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+LAYERS = [sys.executable, "-c", "from importlinter.cli import lint_imports_command as c; c()"]
+
+
+class Fault(NamedTuple):
+    name: str
+    path: str
+    right: str
+    wrong: str
+    check: list[str]
+
+
+def pytest(file, test):
+    return [sys.executable, "-m", "pytest", "-qx", f"tests/{file}", "-k", test]
+
+
+FAULTS = [
+    Fault(
+        "a board without a position pickles",
+        "tictactoe/_game.pyx",
+        "        text = Game.to_string(self, moves=True)\n",
+        "        text = Game.to_string(self, moves=True) if self.pos.geometry else './'\n",
+        pytest("project/test_bad_input.py", "skips_init"),
+    ),
+    Fault(
+        "a board without a position answers",
+        "tictactoe/variants/_pente.pyx",
+        "        ready(self)\n        return self.pos.pairs[side]",
+        "        return self.pos.pairs[side]",
+        pytest("project/test_bad_input.py", "skips_init"),
+    ),
+    Fault(
+        "a damaged pickle gets an obscure error",
+        "tictactoe/_text/positions.py",
+        'raise InvalidBoardError("moves= does not lead to this grid")',
+        'raise KeyError("moves")',
+        pytest("project/test_bad_input.py", "damaged_pickles"),
+    ),
+    Fault(
+        "a damaged pickle of a batch is misread",
+        "tictactoe/batch.pyx",
+        "if not -1 <= rows[1 + cell] <= 1:",
+        "if rows[1 + cell] == 100:",
+        pytest("project/test_bad_input.py", "damaged_pickles"),
+    ),
+    Fault(
+        "an engine's command goes through a shell",
+        "tictactoe/gomocup/_process.py",
+        "            command,\n",
+        '            __import__("shlex").join(command).replace("\';\'", ";"), shell=True,\n',
+        pytest("gomocup", "no_shell"),
+    ),
+    Fault(
+        "the engine takes a good score for a proof",
+        "tictactoe/engine/_driver.py",
+        "        spent = self.limits.nodes, self.limits.seconds\n",
+        "        value = 1 if value is None and score > 0 else value\n"
+        "        spent = self.limits.nodes, self.limits.seconds\n",
+        pytest("engine", "only_with_a_proof"),
+    ),
+    Fault(
+        "the reference has a name only in its prose",
+        "docs/api.md",
+        "`turn`, `moves` | Read-only",
+        "`turn` and the moves | Read-only",
+        pytest("project/test_docs.py", "reference_names"),
+    ),
+    Fault(
+        "generate starts afresh in spite of its checkpoint",
+        "tictactoe/suites/_generate.py",
+        "checkpoint)\n",
+        "checkpoint and os.remove(checkpoint) or checkpoint)\n",
+        pytest("project/test_stored.py", "checkpoint_of_generate"),
+    ),
+    Fault(
+        "a released argument is renamed",
+        "tictactoe/counting.py",
+        "def playouts(board: Game, count: int,",
+        "def playouts(board: Game, count: int, /,",
+        pytest("project/test_released_interface.py", "names_and_signatures"),
+    ),
+    Fault(
+        "a compiled module imports from above",
+        "tictactoe/_arrays.pyx",
+        "from ._run import checks\n",
+        "from ._run import checks\nfrom .solver import solve\n",
+        LAYERS,
+    ),
+    Fault(
+        "the kernel cimports from above",
+        "tictactoe/_kernel/threats/state.pxd",
+        "from ..game.position cimport Side\n",
+        "from ..game.position cimport Side\nfrom ..network.evaluator cimport (\n    value,\n)\n",
+        LAYERS,
+    ),
+    Fault(
+        "Python imports a compiled module from above",
+        "tictactoe/_text/names.py",
+        "def cell_name(row: int, col: int) -> str:\n",
+        "def cell_name(row: int, col: int) -> str:\n    from .._game import Game\n",
+        LAYERS,
+    ),
+    Fault(
+        "a take-back leaves the captures in the key",
+        "tictactoe/_kernel/tactics/patterns.pxd",
+        "    toggle_pairs(board, victim ^ 1, board.pos.pairs[victim ^ 1])\n",
+        "    toggle_pairs(board, victim ^ 1, board.pos.pairs[victim ^ 1] * is_new)\n",
+        pytest("kernel/test_incremental.py", "captures"),
+    ),
+]
+
+
+def passes(check, copy):
+    build = [sys.executable, "setup.py", "-q", "build_ext", "--inplace"]
+    if check is not LAYERS:
+        subprocess.run(build, cwd=copy, check=True, capture_output=True)
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(copy), str(copy / ".ci")])}
+    status = subprocess.run(check, cwd=copy, env=environment, capture_output=True).returncode
+    if status not in (0, 1):
+        raise SystemExit(f"{check} ended with {status}")
+    return status == 0
+
+
+def main():
+    faults = [fault for fault in FAULTS if all(word in fault.name for word in sys.argv[1:])]
+    missed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / "checkout"
+        shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache"))
+        for fault in faults:
+            path = copy / fault.path
+            text = path.read_text("utf-8")
+            if text.count(fault.right) != 1 or not passes(fault.check, copy):
+                raise SystemExit(f"{fault.name}: the code has changed, or the check fails anyway")
+            path.write_text(text.replace(fault.right, fault.wrong), "utf-8")
+            is_missed = passes(fault.check, copy)
+            path.write_text(text, "utf-8")
+            missed += is_missed
+            print(f"{'MISSED' if is_missed else 'caught'}: {fault.name}", flush=True)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
