@@ -263,11 +263,7 @@ cdef class Game:
         return self.pop_move()
 
     def legal_moves(self):
-        """Return the cells that may be played in ascending order, or [] once the game is over.
-
-        >>> Board.from_string("XOX/.O./OX.").legal_moves()
-        [3, 5, 8]
-        """
+        """Return the cells that may be played in ascending order, or [] once the game is over."""
         cdef const Geometry* geometry = ready(self)
         cdef Bitboard legal = legal_bits(&self.pos)
         return cell_list(geometry, &legal)

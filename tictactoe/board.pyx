@@ -1,9 +1,9 @@
 """The board of the m,n,k game."""
 
-from cpython.long cimport PyLong_AsLongAndOverflow
-
-from ._game cimport ready, side_of
+from ._game cimport cell_list, ready, side_of
+from ._kernel.base.bitboard cimport Bitboard
 from ._kernel.game.geometry cimport MAX_SIDE, Cell, Geometry, off_centre
+from ._kernel.game.moves cimport legal_bits
 from ._kernel.game.position cimport NOBODY, owner
 from ._kernel.game.rules cimport Rules, Ruleset, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
@@ -65,7 +65,7 @@ cdef class Board(Game):
         """
         return names.push_all(cls(rows, cols, k, turn=turn), moves)
 
-    # These two are the base class's. CPython calls a method a fifth faster on its very own class.
+    # These three are the base class's. CPython calls a method faster on its very own class.
 
     def push(self, move):
         """Play a move. Raises `IllegalMoveError`, and changes nothing, if it cannot be played.
@@ -75,8 +75,7 @@ cdef class Board(Game):
         >>> board
         Board.from_string('.O./.X./..X')
         """
-        cdef int overflow = 0
-        cdef long cell = PyLong_AsLongAndOverflow(move, &overflow) if type(move) is int else -1
+        cdef long cell = small_int(move)
         self.push_move(cell if 0 <= cell < ready(self).cells else self.read_cell(move))
 
     def pop(self):
@@ -86,6 +85,16 @@ cdef class Board(Game):
         4
         """
         return self.pop_move()
+
+    def legal_moves(self):
+        """Return the empty cells in ascending order, or [] once the game is over.
+
+        >>> Board.from_string("XOX/.O./OX.").legal_moves()
+        [3, 5, 8]
+        """
+        cdef const Geometry* geometry = ready(self)
+        cdef Bitboard legal = legal_bits(&self.pos)
+        return cell_list(geometry, &legal)
 
     cdef int load(self, text) except -1:
         return self.copy_from(from_text(text, None, None))
@@ -123,19 +132,19 @@ cdef class Board(Game):
         return twin
 
 
-cdef inline long side_or_zero(number) except? -1:
-    """A plain int that is a possible side or k, and 0 for anything else."""
-    cdef int overflow = 0
-    cdef long value = PyLong_AsLongAndOverflow(number, &overflow) if type(number) is int else 0
-    return value if 1 <= value <= MAX_SIDE else 0
+cdef inline long small_int(number) noexcept:
+    """A plain int as a C one, or -1 for anything else, which then takes the slow path."""
+    try:
+        return <long>number if type(number) is int else -1
+    except OverflowError:
+        return -1
 
 
 cdef const Rules* checked_rules(rows, cols, k) except NULL:
     """Good, plain arguments are read here, which is several times faster than `checks.shape`."""
-    cdef long height = side_or_zero(rows)
-    cdef long width = height if cols is None else side_or_zero(cols)
-    cdef long length = min(height, width, LONGEST_DEFAULT_K) if k is None else side_or_zero(k)
-    if not (height and width and 1 <= length <= max(height, width)):
+    cdef long height = small_int(rows), width = height if cols is None else small_int(cols)
+    cdef long length = min(height, width, LONGEST_DEFAULT_K) if k is None else small_int(k)
+    if min(height, width, length) < 1 or not length <= max(height, width) <= MAX_SIDE:
         height, width, length = checks.shape(rows, cols, k)
     return freestyle_rules(height, width, length)
 
