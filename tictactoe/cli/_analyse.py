@@ -10,7 +10,7 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE
 from ..analysis._review import Mistake, MoveVerdict, judge_game, judge_position
 from ..engine import Engine
 from ..results import Solution
-from . import _arguments
+from . import _arguments, _position
 from ._show import add_svg, put_svg
 from ._terminal import StatusLine, diagram, print_json, status, verdict
 
@@ -25,7 +25,7 @@ LISTED_MOVES = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    _arguments.add_position(parser)
+    _position.add_position(parser)
     _arguments.add_limits(
         parser,
         f"a position (default: {POSITION_SECONDS:g} s), or each of a game's ({GAME_SECONDS} s)",
@@ -38,12 +38,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.json and args.svg == "-":
         raise ValueError("--json and --svg cannot both go to standard output: give --svg a file")
-    board = _arguments.game(args).board
-    in_file = args.position is not None and _arguments.is_file(args.position)
+    board = _position.game(args).board
+    in_file = args.position is not None and _position.is_file(args.position)
     whole_game = bool(board.moves) and (in_file or board.is_over) and not args.last
     args.default_time = GAME_SECONDS if whole_game else POSITION_SECONDS
     engine, limits = Engine(threads=args.threads, seed=0), _arguments.limits(args)
-    analyse = _game if whole_game else _position
+    analyse = _game if whole_game else _one_position
     text, data, picture = analyse(engine, board, limits)
     if args.svg:
         put_svg(picture, args.svg)
@@ -74,7 +74,7 @@ def _fields(board: Game, judged: MoveVerdict) -> dict[str, Any]:
     }
 
 
-def _position(engine: Engine, board: Game, limits: dict[str, Any]) -> tuple[str, Any, str]:
+def _one_position(engine: Engine, board: Game, limits: dict[str, Any]) -> tuple[str, Any, str]:
     moves, solved = ([], {}) if board.is_over else judge_position(engine, board, limits)
     lines = [diagram(board), "", status(board)]
     lines += [f"  {board.name(each.move):<5} {_opinion(each)}" for each in moves[:LISTED_MOVES]]

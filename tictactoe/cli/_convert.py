@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from .. import records
 from .._run import checks
 from ..errors import RecordError
-from . import _arguments
+from . import _position
 from ._terminal import count, printable
 
 SUMMARY = "convert game files between .psq, .sgf and .txt"
@@ -22,7 +22,7 @@ EXAMPLES = [
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE")
     parser.add_argument("target", metavar="TARGET", help="its suffix names the format")
-    _arguments.add_shape(parser)
+    _position.add_shape(parser)
     parser.add_argument("--number", type=int, metavar="N", help="only the N-th game")
     parser.add_argument("--skip-bad", action="store_true", help="name bad games, and go on")
 
@@ -32,7 +32,7 @@ def _report(error: RecordError) -> None:
 
 
 def run(args: Namespace) -> int:
-    shape, on_error = _arguments.shape(args), _report if args.skip_bad else None
+    shape, on_error = _position.shape(args), _report if args.skip_bad else None
     games = [
         game for path in args.sources for game in records.read(path, board=shape, on_error=on_error)
     ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from . import _arguments
+from . import _arguments, _position
 from ._terminal import StatusLine, count
 
 SUMMARY = "make a suite of solved positions"
@@ -13,7 +13,7 @@ EXAMPLES = ["generate 5 -k 4 --count 200 --output suite.tsv"]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    _arguments.add_position(parser)
+    _position.add_position(parser)
     _arguments.add_workers(parser)
     parser.add_argument("--count", type=int, default=100, metavar="N", help="(default: 100)")
     parser.add_argument(
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from ..suites import generate
 
-    board: Any = _arguments.game(args).board
+    board: Any = _position.game(args).board
     with StatusLine() as line, _arguments.executor(args) as executor:
         cases = generate(
             board,

@@ -10,7 +10,7 @@ from .. import records
 from .._game import Game
 from ..arena import MatchResult, match
 from ..records._formats import serialise
-from . import _arguments
+from . import _arguments, _position
 from ._terminal import StatusLine, print_json, printable
 
 SUMMARY = "play a match between two players"
@@ -24,7 +24,7 @@ EXAMPLES = [
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("a", metavar="PLAYER", help=_arguments.PLAYER_HELP)
     parser.add_argument("b", metavar="OPPONENT", help="likewise")
-    _arguments.add_position(parser, "15")
+    _position.add_position(parser, "15")
     _arguments.add_limits(parser, "a move", 0.1)
     _arguments.add_workers(parser)
     parser.add_argument("--games", type=int, default=10, metavar="N", help="(default: 10)")
@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    board = _arguments.game(args).board
+    board = _position.game(args).board
     players = [_arguments.player(text, args) for text in (args.a, args.b)]
     openings = records.read(args.openings, board=board) if args.openings else None
     if args.output:

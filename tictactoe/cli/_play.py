@@ -12,7 +12,7 @@ from ..engine import Engine
 from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ..records._record import RESULTS, Record, has_stones, start_of
-from . import _arguments
+from . import _arguments, _position
 from ._terminal import diagram, is_terminal, printable, status, verdict
 
 SUMMARY = "play against the computer or another person"
@@ -29,7 +29,7 @@ LONGEST_INPUT = 4096
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    _arguments.add_position(parser, "3")
+    _position.add_position(parser, "3")
     _arguments.add_limits(parser, "the computer's move", 0.5)
     parser.add_argument("--level", type=int, help=f"1 to 10 (default: {DEFAULT_LEVEL})")
     parser.add_argument(
@@ -50,7 +50,7 @@ class Session:
         self.engine = Engine(level=self.level, threads=args.threads, seed=args.seed)
         self.adviser, self.limits = Engine(threads=args.threads), _arguments.limits(args)
         self.path = None  # Only a file that this game was saved to may be overwritten unasked.
-        if args.position and _arguments.is_file(args.position) and "Level" in record.tags:
+        if args.position and _position.is_file(args.position) and "Level" in record.tags:
             self.path = args.position if len(records.read(args.position)) == 1 else None
 
     def _saved_settings(self) -> tuple[int, list[Player]]:
@@ -148,7 +148,7 @@ class Session:
 
 
 def run(args: Namespace) -> int:
-    session = Session(_arguments.game(args), args)
+    session = Session(_position.game(args), args)
     if is_terminal(sys.stdin):
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401  (It gives `input` line editing.)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from .._run import checks
-from .._text import files
-from . import _arguments
+from .._text import output
+from . import _position
 from ._terminal import diagram, printable, status
 
 SUMMARY = "print a position or a game, or draw it as SVG"
@@ -22,7 +22,7 @@ TAGS = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    _arguments.add_position(parser)
+    _position.add_position(parser)
     parser.add_argument("--ply", type=int, metavar="N", help="the position after N moves")
     add_svg(parser)
     parser.add_argument("--numbers", action="store_true", help="number the moves in the picture")
@@ -38,11 +38,11 @@ def put_svg(picture: str, path: str) -> None:
     if path == "-":
         print(picture)
     else:
-        files.write_whole(path, f"{picture}\n".encode())
+        output.write_whole(path, f"{picture}\n".encode())
 
 
 def run(args: Namespace) -> int:
-    record = _arguments.game(args)
+    record = _position.game(args)
     board = record.board
     if args.ply is not None:
         for _ in board.moves[checks.bounded(args.ply, "--ply", 0, len(board.moves)) :]:

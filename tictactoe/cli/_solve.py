@@ -10,7 +10,7 @@ from .._game import Game
 from ..errors import LimitReached
 from ..results import Progress, Solution, merit
 from ..solver import DEFAULT_MEMORY_MB, Solver
-from . import _arguments
+from . import _arguments, _position
 from ._terminal import StatusLine, count, diagram, duration, print_json, status, verdict
 
 SUMMARY = "prove who wins with perfect play"
@@ -24,7 +24,7 @@ LIMIT_REACHED = 1
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    _arguments.add_position(parser, "3")
+    _position.add_position(parser, "3")
     _arguments.add_limits(parser, "the whole proof")
     parser.add_argument("--memory-mb", type=int, default=DEFAULT_MEMORY_MB, metavar="MB")
     parser.add_argument("--moves", action="store_true", help="solve every legal move too")
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    board: Any = _arguments.game(args).board
+    board: Any = _position.game(args).board
     solver = Solver(memory_mb=args.memory_mb, threads=args.threads)
     best: Solution | None = None
     moves: dict[int, Solution] = {}

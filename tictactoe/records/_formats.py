@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from .._game import Game, base_copy
 from .._run.checks import show
-from .._text import files
+from .._text import files, output
 from ..board import Board
 from ..errors import RecordError
 from . import _movelist, _pente, _psq
@@ -72,7 +72,7 @@ def write(records: Iterable[Record | Game] | Record | Game, path: files.Path) ->
         data = serialise(games, name)
     except RecordError as error:
         raise RecordError(error.cause, name) from None
-    files.write_whole(name, data)
+    output.write_whole(name, data)
 
 
 def _suffix(name: str) -> str:

@@ -6,7 +6,7 @@ import json
 import os
 from typing import Any
 
-from .._text import files
+from .._text import files, output
 from ..errors import RecordError
 from ._case import Case
 from ._grade import Answer, Report
@@ -33,7 +33,7 @@ class AnswerLog:
                 self.answers[key] = [move, fault, float(seconds)]
             except (ValueError, TypeError):
                 raise RecordError("the checkpoint is damaged", self.path, number) from None
-        files.write_whole(self.path, whole.encode())
+        output.write_whole(self.path, whole.encode())
 
     def key(self, name: str, case: Case) -> str:
         return f"{name} {self.settings} {case.board.to_string()}"

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from .._game import base_copy
 from .._run import checks
 from .._run.executors import in_order
-from .._text import files
+from .._text import files, output
 from ..board import Board
 from ..errors import InvalidBoardError, LimitReached, RecordError
 from ..solver import solve_moves
@@ -100,7 +100,7 @@ class Generation:
     def save(self) -> None:
         if self.path is not None:
             started, title = time.monotonic(), f"# generate {self.job} {self.draws} {self.idle}\n"
-            files.write_whole(self.path, (title + _tsv.to_text(self.cases.values())).encode())
+            output.write_whole(self.path, (title + _tsv.to_text(self.cases.values())).encode())
             # A long file is saved less often.
             self.due = started + SAVE_SECONDS + 10 * (time.monotonic() - started)
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 from .._run.checks import show
-from .._text import files
+from .._text import files, output
 from ..board import Board
 from ..errors import RecordError
 from ._case import Case, check
@@ -50,7 +50,7 @@ def write(cases: Iterable[Case], path: files.Path) -> None:
     >>> read("suite.tsv") == cases
     True
     """
-    files.write_whole(path, to_text(cases).encode())
+    output.write_whole(path, to_text(cases).encode())
 
 
 def to_text(cases: Iterable[Case]) -> str:
