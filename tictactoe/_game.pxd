@@ -32,6 +32,7 @@ cdef class Game:
 
 
 cdef int refuse_unready(game) except -1
+cdef Game filled_from(made, Game board)
 cdef Side side_of(player) except -1
 cdef list cell_list(const Geometry* geometry, const Bitboard* bits)
 

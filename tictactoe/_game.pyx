@@ -366,7 +366,11 @@ cdef class Game:
         >>> [image.to_string() for image in Board.from_moves("a1", 2, 3).symmetries()]
         ['X../...', '.../..X', '..X/...', '.../X..']
         """
-        return [image_of(self, symmetry) for symmetry in range(ready(self).symmetries)]
+        cdef Game plain = base_copy(self, "symmetries")
+        images = [image_of(type(self), plain, i) for i in range(plain.pos.geometry.symmetries)]
+        for image in images:  # Last, since this can run a subclass's code.
+            _subclasses.set_state(image, _subclasses.state_of(self))
+        return images
 
     def symmetry_maps(self):
         """Return tuples `p` with `symmetries()[i][c] == board[p[c]]`.
@@ -650,9 +654,9 @@ cdef bytes key_bytes(const Position* pos, int symmetry):
     return key[:end + 3]
 
 
-cdef Game image_of(Game game, int symmetry):
+cdef Game image_of(cls, Game game, int symmetry):
     """The image of the starting position, with the images of the moves played on it."""
-    cdef Game image = Game.copy(game)
+    cdef Game image = copy_as(<object>Py_TYPE(game), game)
     cdef const Geometry* geometry = ready(image)
     cdef Cell cell, source
     cdef Side side
@@ -672,7 +676,7 @@ cdef Game image_of(Game game, int symmetry):
         source = source_of(&start, move)
         slide = 0 if source == NO_CELL else geometry.cells * (destination[source] + 1)
         image.push_move(slide + destination[target_of(&start, move)])
-    return image
+    return copy_as(cls, image)
 
 
 cdef inline PyTypeObject* own_class(PyTypeObject* cls) noexcept:
@@ -692,6 +696,14 @@ cdef inline Game copy_as(cls, Game game):
     cdef Game twin = blank(cls)
     twin.copy_from(game)
     return twin
+
+
+cdef Game filled_from(made, Game board):
+    """Put a board into what a subclass's constructor has made, which could be anything."""
+    if not isinstance(made, Game) or own_class(Py_TYPE(made)) != Py_TYPE(board):
+        raise TypeError(f"expected a {type(board).__name__}, not {checks.show(made)}")
+    (<Game>made).copy_from(board)
+    return made
 
 
 def base_copy(game, what, only=None):

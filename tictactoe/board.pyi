@@ -1,13 +1,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from typing_extensions import Self
+from typing_extensions import Self, disjoint_base
 
 from ._game import Game, _Move
 from .player import Player
 
 __all__ = ["Board"]
 
+@disjoint_base
 class Board(Game):
     def __init__(
         self, rows: int = 3, cols: int | None = None, k: int | None = None, *, turn: Player = ...

@@ -1,6 +1,7 @@
 """Misuse gets a clear error, and never a crash."""
 
 import contextlib
+import itertools
 import math
 import pickle
 import random
@@ -72,6 +73,33 @@ def test_a_subclass_cannot_mislead_a_search():
 
     assert ttt.solve(Liar()).value == 0
     assert list(ttt.solve_moves(Liar())) == list(range(9))
+
+
+@pytest.mark.parametrize("bases", itertools.permutations([Board, Pente, TerniLapilli], 2))
+def test_no_class_is_two_games_at_once(bases):
+    with pytest.raises(TypeError, match="conflict"):
+        type("Both", bases, {})
+
+
+@pytest.mark.parametrize("kind", [Pente, TerniLapilli])
+def test_a_subclass_that_makes_something_else(kind):
+    others = [other() for other in (Board, Pente, TerniLapilli) if other is not kind]
+    for made in (None, 5, *others):
+        odd = type("Odd", (kind,), {"__new__": lambda *_, made=made, **__: made})
+        with pytest.raises(TypeError):
+            odd.from_string(kind().to_string())
+
+
+def test_a_subclass_that_changes_the_board_while_it_is_copied():
+    class Fickle(Board):
+        __slots__ = ["note"]
+
+        def __setattr__(self, name, value):
+            super().__init__(1, 20)
+
+    board = Fickle.from_moves("a1 b1")
+    Fickle.note.__set__(board, 1)
+    assert [image.cols for image in board.symmetries()] == [20] * 8
 
 
 def test_a_move_that_changes_the_board_while_it_is_read():

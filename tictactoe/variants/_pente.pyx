@@ -2,7 +2,7 @@
 
 from libc.string cimport memcpy
 
-from .._game cimport Game, ready, side_of
+from .._game cimport Game, filled_from, ready, side_of
 from .._kernel.game.geometry cimport MAX_CELLS
 from .._kernel.game.moves cimport Move
 from .._kernel.game.pente cimport PAIRS_TO_WIN, PENTE_K, PENTE_SIDE, RAYS, Rays
@@ -40,9 +40,8 @@ cdef class Pente(Game):
         Player.X
         """
         board = from_text(text, turn)
-        cdef Pente made = cls(tournament=board.tournament)
-        made.copy_from(board)
-        return made
+        made = cls(tournament=board.tournament)
+        return filled_from(made, board)
 
     @classmethod
     def from_moves(cls, moves, *, tournament=False):

@@ -1,12 +1,13 @@
 from collections.abc import Iterable
 
-from typing_extensions import Self
+from typing_extensions import Self, disjoint_base
 
 from .._game import Game, _Move
 from ..player import Player
 
 OPTIONS: dict[str, str]
 
+@disjoint_base
 class TerniLapilli(Game):
     def __init__(self, *, centre_opening: bool = True, adjacent: bool = True) -> None: ...
     @classmethod

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
-from .._game cimport Game, ready, side_of
+from .._game cimport Game, filled_from, ready, side_of
 from .._kernel.game.geometry cimport Cell
 from .._kernel.game.moves cimport Move, list_moves, play, source_of, undo
 from .._kernel.game.position cimport NOBODY, Position, Side, owner
@@ -38,6 +38,8 @@ cdef class TerniLapilli(Game):
     ('b3-b2', 76)
     """
 
+    cdef char exclusive  # As in Board.
+
     def __init__(self, *, centre_opening=True, adjacent=True):
         cdef bint centre = checks.flag(centre_opening, "centre_opening")
         self.start(terni_rules(centre, checks.flag(adjacent, "adjacent")), 0)
@@ -50,9 +52,8 @@ cdef class TerniLapilli(Game):
         False
         """
         board = from_text(text, turn)
-        cdef TerniLapilli made = cls(centre_opening=board.centre_opening, adjacent=board.adjacent)
-        made.copy_from(board)
-        return made
+        made = cls(centre_opening=board.centre_opening, adjacent=board.adjacent)
+        return filled_from(made, board)
 
     @classmethod
     def from_moves(cls, moves, *, centre_opening=True, adjacent=True):

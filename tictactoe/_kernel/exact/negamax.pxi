@@ -147,6 +147,7 @@ cdef int negamax(Negamax* search) noexcept nogil:
         if result == UNSETTLED:
             result = examine(search, node)
             if result == UNSETTLED and search.meter.stopped:
+                leave_move(node)
                 break  # The node is examined again in the next slice.
 
         # Pass the result up, for as long as it settles the parent too.
