@@ -38,7 +38,7 @@ class ExactProver:
         self.width, self.lines = game.width, game.lines
         self.move: int | None = None  # With which the mover succeeds, once that is known.
         search = narrow.ExactSearch
-        if self.width > narrow.MAX_CELLS:
+        if self.width > narrow.MAX_WIDTH:
             from .._kernel.exact.wide import ExactSearch as search  # Small boards never load it.
         self._threads = space.threads
         self._searches = [search(game, space.table) for _ in range(space.threads.count)]

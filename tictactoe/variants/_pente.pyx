@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 from .._game cimport Game, filled_from, ready, side_of
 from .._kernel.game.geometry cimport MAX_CELLS
 from .._kernel.game.moves cimport Move
-from .._kernel.game.pente cimport PAIRS_TO_WIN, PENTE_K, PENTE_SIDE, RAYS, Rays
+from .._kernel.game.pente cimport PAIRS_TO_WIN, PENTE_K, PENTE_SIZE, RAYS, Rays
 from .._kernel.game.position cimport Side, is_blank
 from .._kernel.game.rules cimport PENTE, TOURNAMENT, Rules, rules_for
 
@@ -106,7 +106,7 @@ cdef class Pente(Game):
 
 
 cdef const Rules* pente_rules(bint tournament) except NULL:
-    return rules_for(PENTE, PENTE_SIDE, PENTE_SIDE, PENTE_K, TOURNAMENT if tournament else 0)
+    return rules_for(PENTE, PENTE_SIZE, PENTE_SIZE, PENTE_K, TOURNAMENT if tournament else 0)
 
 
 cdef list stones_played(grid, int by_x, int by_o):
@@ -125,7 +125,7 @@ cdef tuple read_pairs(text):
 
 cdef Pente from_grid(grid, options, turn):
     cdef Pente board = Pente.__new__(Pente)
-    if (grid.rows, grid.cols) != (PENTE_SIDE, PENTE_SIDE):
+    if (grid.rows, grid.cols) != (PENTE_SIZE, PENTE_SIZE):
         raise InvalidBoardError(f"Pente is played on 19x19, not on {grid.rows}x{grid.cols}")
     if options.get("rule", "tournament") != "tournament":
         raise InvalidBoardError(f"rule= must be tournament, not {checks.show(options['rule'])}")

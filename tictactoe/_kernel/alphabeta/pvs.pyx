@@ -34,7 +34,7 @@ from ..tactics.ladder cimport (
 )
 from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
-from ..tactics.shapes cimport MAKES_TWO_FOURS
+from ..tactics.shapes cimport MAKES_DOUBLE_FOUR
 from .ordering cimport add_capture_moves, add_history, candidates, order_moves
 from .state cimport DeferredMove, Frame, set_variation
 from .tuning cimport (
@@ -109,7 +109,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
         return alpha  # No win from here could be quicker than one that is known.
 
     # 2. Leaves. A double four that is left by now may fall to a capture, so it is played out.
-    if count_of(board, board.pos.side, MAKES_TWO_FOURS) and depth > DOUBLE_FOUR_BELOW:
+    if count_of(board, board.pos.side, MAKES_DOUBLE_FOUR) and depth > DOUBLE_FOUR_BELOW:
         depth = max(depth, 1)
     if depth <= (PARRY_BELOW if rung == MUST_PARRY else DEFEND_BELOW if rung == MUST_DEFEND else 0):
         return leaf_score(searcher, value(&searcher.evaluator, board), beta)

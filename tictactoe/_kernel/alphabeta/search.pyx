@@ -26,7 +26,7 @@ from ..tactics.ladder cimport CAN_WIN, MUST_DEFEND, UNFORCED, Rung, forced_moves
 from ..tactics.nearby cimport natural_moves
 from ..tactics.patterns cimport MAX_PLY, Patterns, add_at_least, load_patterns
 from ..tactics.ranking cimport RankedMove, Ranking, bit_of, prior_of, raise_prior, take_best
-from ..tactics.shapes cimport MAKES_FOUR, MAKES_TWO_FOURS
+from ..tactics.shapes cimport MAKES_FOUR, MAKES_DOUBLE_FOUR
 from .ordering cimport candidates, order_moves
 from .pvs cimport is_busy, late_move_reduction, search_move
 from .state cimport Frame, Searcher, Variation, set_variation
@@ -142,7 +142,7 @@ cdef Bitboard root_candidates(const Patterns* board, Rung rung) noexcept:
         return bits
     if rung == MUST_DEFEND:
         bits = forced_moves(board, rung)
-        return bits if any_bit(&bits) else board.by_threat[board.pos.side ^ 1][MAKES_TWO_FOURS]
+        return bits if any_bit(&bits) else board.by_threat[board.pos.side ^ 1][MAKES_DOUBLE_FOUR]
     if is_blank(&board.pos) or board.pos.rules.k < TWOS_NEED_K:
         return natural_moves(&board.pos)
     return candidates(board, rung, True)

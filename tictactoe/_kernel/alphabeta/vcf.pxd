@@ -35,7 +35,7 @@ from ..tactics.shapes cimport (
     MAKES_FOUR,
     MAKES_FOUR_AND_MORE,
     MAKES_FOUR_THREE,
-    MAKES_TWO_FOURS,
+    MAKES_DOUBLE_FOUR,
     MAKES_TWO_THREES,
 )
 from .tuning cimport VCF_FOURS
@@ -69,7 +69,7 @@ cdef inline int search_fours(Patterns* board, Meter* meter, int fours_left) noex
         fours = forced_moves(board, rung)
         if threat_at(board, side, first_bit(&fours)) < MAKES_FOUR:
             return 0
-        if threat_at(board, side, first_bit(&fours)) == MAKES_TWO_FOURS:
+        if threat_at(board, side, first_bit(&fours)) == MAKES_DOUBLE_FOUR:
             return 3
     else:
         plies = evident_win(board, rung)

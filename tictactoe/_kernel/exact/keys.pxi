@@ -40,7 +40,7 @@ cdef void identify(Negamax* search, Node* node) noexcept nogil:
     cdef int i
     if graph.has_lossless_keys:
         low = attacker.words[0] | (defender.words[0] << LOSSLESS_CELLS)
-        high = (defender.words[0] >> 28) | (state << 8) | (<uint64_t>graph.shape << 18)
+        high = (defender.words[0] >> 28) | (state << 8) | (<uint64_t>graph.size_code << 18)
         node.key.low, node.key.high = mix(low ^ mix(high)), high << 32
     else:
         node.key = extended(graph.key, state)

@@ -31,7 +31,7 @@ cdef struct Hypergraph:
     int deadline               # How many moves the attacker may make, or NO_DEADLINE.
 
     bint has_lossless_keys
-    int shape                  # For lossless keys: rows, cols and k as one number of 13 bits.
+    int size_code              # For lossless keys: rows, cols and k as one number of 13 bits.
     Key key                    # For the others: a hash of the rules and of what the numbers mean.
 
     int symmetries             # How many the position has, apart from the identity.

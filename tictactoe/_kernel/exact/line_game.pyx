@@ -91,7 +91,7 @@ cdef void prepare_keys(Hypergraph* graph, const Position* pos) noexcept:
     cdef const Geometry* geometry = pos.geometry
     cdef int i, word
     graph.has_lossless_keys = geometry.cells <= LOSSLESS_CELLS
-    graph.shape = ((geometry.rows - 1) * MAX_SIDE + geometry.cols - 1) * MAX_SIDE + pos.rules.k - 1
+    graph.size_code = ((geometry.rows - 1) * MAX_SIDE + geometry.cols - 1) * MAX_SIDE + pos.rules.k - 1
     graph.key = extended(pos.rules.key, 1)
     if not is_renumbered(geometry):
         return

@@ -5,7 +5,7 @@ from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from .line_game import LineGame
 
-MAX_CELLS: int
+MAX_WIDTH: int
 
 @final
 class ExactSearch:

@@ -11,7 +11,7 @@ from .pruning cimport ALL_PRUNING
 
 from ..base.outcome import Outcome
 
-MAX_CELLS = <int>WIDTH
+MAX_WIDTH = <int>WIDTH
 
 
 cdef void* carve(uintptr_t* address, size_t count, size_t size) noexcept:
@@ -69,7 +69,7 @@ cdef class ExactSearch:
         cdef Negamax* search = &self.search
         cdef uint16_t* line_lists
         if game.graph.width > WIDTH:
-            raise ValueError(f"this search takes {MAX_CELLS} cells, not {game.graph.width}")
+            raise ValueError(f"this search takes {MAX_WIDTH} cells, not {game.graph.width}")
         self.game, self.memory, self.result = game, memory, UNSETTLED
         search.graph, search.table, search.pruning = &game.graph, &memory.table, pruning
         self.block = malloc(lay_out(search, &line_lists, 0))  # Laid out from 0, it gives its size.

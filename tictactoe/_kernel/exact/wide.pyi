@@ -1,2 +1,2 @@
-from .narrow import MAX_CELLS as MAX_CELLS
+from .narrow import MAX_WIDTH as MAX_WIDTH
 from .narrow import ExactSearch as ExactSearch

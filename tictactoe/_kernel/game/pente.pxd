@@ -30,7 +30,7 @@ from .rules cimport OPENING_STONES, TOURNAMENT
 ctypedef uint8_t Rays  # A bit for each ray: the four directions, and then their opposites.
 
 cdef enum:
-    PENTE_SIDE = 19
+    PENTE_SIZE = 19
     PENTE_K = 5
     PAIRS_TO_WIN = 5
     RAYS = 8
@@ -49,9 +49,9 @@ cdef inline bint pente_allows(const Position* pos, Bit bit) noexcept nogil:
     """Whether an empty cell may be played. Only X's first two stones are restricted."""
     if not in_opening(pos):
         return True
-    cdef int stones = pos.geometry.cells - pos.empties, stride = PENTE_SIDE + 1
+    cdef int stones = pos.geometry.cells - pos.empties, stride = PENTE_SIZE + 1
     cdef int from_centre = max(
-        abs(bit // stride - PENTE_SIDE // 2), abs(bit % stride - PENTE_SIDE // 2)
+        abs(bit // stride - PENTE_SIZE // 2), abs(bit % stride - PENTE_SIZE // 2)
     )
     if stones == 0:
         return from_centre == 0
@@ -65,7 +65,7 @@ cdef inline Rays captured_rays(const Position* pos, Side side, Bit bit) noexcept
     cdef Word ahead = word_from(pos.stones[side ^ 1].words, MAX_WORDS, bit)
     cdef Word behind = word_up_to(pos.stones[side ^ 1].words, bit)
     # Constants let the compiler unroll the loop. Three of the longest step just fit in a word.
-    cdef int[DIRECTIONS] steps = [1, PENTE_SIDE + 1, PENTE_SIDE + 2, PENTE_SIDE]
+    cdef int[DIRECTIONS] steps = [1, PENTE_SIZE + 1, PENTE_SIZE + 2, PENTE_SIZE]
     cdef int direction, step
     cdef Word forwards, backwards
     cdef Rays rays = 0
@@ -127,7 +127,7 @@ cdef inline Bitboard pair_ends(
 ) noexcept nogil:
     """The empty cells at one end of a pair of the victim's whose other end is in `far_ends`."""
     cdef Bitboard found, empty = empty_bits(pos)
-    cdef int[DIRECTIONS] steps = [1, PENTE_SIDE + 1, PENTE_SIDE + 2, PENTE_SIDE]
+    cdef int[DIRECTIONS] steps = [1, PENTE_SIZE + 1, PENTE_SIZE + 2, PENTE_SIZE]
     cdef int direction
     clear_bits(&found)
     for direction in range(DIRECTIONS):

@@ -24,7 +24,7 @@ from ..game.moves cimport has_captures
 from ..game.pente cimport add_capture_wins, capturing_bits
 from ..game.position cimport Side
 from .patterns cimport Patterns, add_at_least, add_wins_after, count_of
-from .shapes cimport MAKES_FOUR, MAKES_TWO_FOURS, MAKES_WIN
+from .shapes cimport MAKES_FOUR, MAKES_DOUBLE_FOUR, MAKES_WIN
 
 cdef enum Rung:
     CAN_WIN          # 1.
@@ -44,9 +44,9 @@ cdef inline Rung rung_of(const Patterns* board) noexcept nogil:
         return CAN_WIN
     if count_of(board, opponent, MAKES_WIN):
         return MUST_BLOCK if count_of(board, opponent, MAKES_WIN) == 1 else CANNOT_BLOCK
-    if count_of(board, mover, MAKES_TWO_FOURS):
+    if count_of(board, mover, MAKES_DOUBLE_FOUR):
         return CAN_DOUBLE_FOUR
-    return MUST_DEFEND if count_of(board, opponent, MAKES_TWO_FOURS) else UNFORCED
+    return MUST_DEFEND if count_of(board, opponent, MAKES_DOUBLE_FOUR) else UNFORCED
 
 
 cdef inline Rung rung_with_captures(const Patterns* board) noexcept nogil:
@@ -56,7 +56,7 @@ cdef inline Rung rung_with_captures(const Patterns* board) noexcept nogil:
         wins = winning_cells(board, board.pos.side ^ whose)
         if any_bit(&wins):
             return MUST_PARRY if whose else CAN_WIN
-    return MUST_DEFEND if count_of(board, board.pos.side ^ 1, MAKES_TWO_FOURS) else UNFORCED
+    return MUST_DEFEND if count_of(board, board.pos.side ^ 1, MAKES_DOUBLE_FOUR) else UNFORCED
 
 
 cdef inline bint faces_a_win(Rung rung) noexcept nogil:
@@ -72,7 +72,7 @@ cdef inline Bitboard forced_moves(const Patterns* board, Rung rung) noexcept nog
     if rung == CAN_WIN:
         return winning_cells(board, mover)
     if rung == CAN_DOUBLE_FOUR:
-        return board.by_threat[mover][MAKES_TWO_FOURS]
+        return board.by_threat[mover][MAKES_DOUBLE_FOUR]
     if rung == MUST_DEFEND:
         clear_bits(&moves)
         return defences(board, &moves)
@@ -102,7 +102,7 @@ cdef inline Bitboard defences(const Patterns* board, Bitboard* involved) noexcep
     """
     cdef Side opponent = board.pos.side ^ 1
     cdef Bitboard stoppers, moves = board.pos.geometry.board
-    cdef Bitboard double_fours = board.by_threat[opponent][MAKES_TWO_FOURS]
+    cdef Bitboard double_fours = board.by_threat[opponent][MAKES_DOUBLE_FOUR]
     cdef Bit bit = take_bit(&double_fours)
     cdef int wins
     while bit != NO_BIT:

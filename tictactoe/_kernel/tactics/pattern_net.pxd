@@ -17,7 +17,7 @@ from libc.string cimport memcmp, memset
 from ..base.platform cimport DEBUG_BUILD, invariant
 from ..base.scores cimport MAX_ORDINARY, SCORE_UNIT
 from ..game.position cimport Side
-from .patterns cimport MAX_PLY, Change, Patterns, step_to
+from .patterns cimport MAX_PLY, Change, Patterns, move_to
 from .policy cimport Policy
 from .shapes cimport COMBINATIONS, combination_of
 
@@ -89,10 +89,10 @@ cdef inline void catch_up_sums(LazySums* sums, const Patterns* board) noexcept n
         ply -= 1
     while ply < board.ply:
         ply += 1
-        end = board.log_length if ply == board.ply else step_to(board, ply + 1).log_start
+        end = board.log_length if ply == board.ply else move_to(board, ply + 1).log_start
         sums.accumulators[ply] = with_changes(
             sums.accumulators[ply - 1], sums.net,
-            &board.log[step_to(board, ply).log_start], &board.log[end],
+            &board.log[move_to(board, ply).log_start], &board.log[end],
         )
         sums.is_current[ply] = True
     if DEBUG_BUILD:

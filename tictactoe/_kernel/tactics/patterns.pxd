@@ -54,7 +54,7 @@ cdef struct Change:
     Profile old[2]  # By side.
     Profile new[2]
 
-cdef struct Step:
+cdef struct PathMove:
     Bit move        # NO_BIT for a pass, or for a move that is not known.
     Rays captured
     int log_start   # The length of the log before this move.
@@ -72,7 +72,7 @@ cdef struct Patterns:
     uint64_t tally_units[THREATS]    # What one cell with a threat adds to a tally.
     int ply                          # How many moves have been made since the root.
     int log_length
-    Step path[RECENT_MOVES + MAX_PLY]
+    PathMove path[RECENT_MOVES + MAX_PLY]
     Change log[MAX_CHANGES]          # Last, and not cleared, so that its pages stay untouched.
 
 
@@ -116,30 +116,30 @@ cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
 cdef inline void make(Patterns* board, Bit bit) noexcept nogil:
     """Play the mover's stone on an empty cell."""
     cdef Side side = board.pos.side
-    cdef Step* step = add_step(board, bit)
-    step.captured = place_stone(&board.pos, bit)
+    cdef PathMove* made = extend_path(board, bit)
+    made.captured = place_stone(&board.pos, bit)
     toggle_stone(board, side, bit)
     toggle_turn(board)
     refresh_around(board, log_quads(board, &board.log[board.log_length], bit, 0), bit)
-    if step.captured:
-        toggle_captured(board, step, side ^ 1, True)
+    if made.captured:
+        toggle_captured(board, made, side ^ 1, True)
 
 
 cdef inline void unmake(Patterns* board) noexcept nogil:
     """Take back the latest `make`."""
-    cdef Step step = step_to(board, board.ply)[0]
+    cdef PathMove made = move_to(board, board.ply)[0]
     cdef Change* change = &board.log[board.log_length]
-    cdef Change* first = &board.log[step.log_start]
+    cdef Change* first = &board.log[made.log_start]
     cdef uint64_t[2] tallies = [board.tallies[0], board.tallies[1]]
     cdef Side side, mover = board.pos.side ^ 1
     cdef Change undone
-    if step.captured:
-        toggle_captured(board, &step, mover ^ 1, False)
-    toggle_stone(board, mover, step.move)
+    if made.captured:
+        toggle_captured(board, &made, mover ^ 1, False)
+    toggle_stone(board, mover, made.move)
     toggle_turn(board)
-    unplace_stone(&board.pos, step.move, step.captured)
+    unplace_stone(&board.pos, made.move, made.captured)
     board.ply -= 1
-    board.log_length = step.log_start
+    board.log_length = made.log_start
     while change != first:
         change -= 1
         undone = change[0]  # A copy, which the stores below cannot be taken to overwrite.
@@ -153,7 +153,7 @@ cdef inline void unmake(Patterns* board) noexcept nogil:
 
 cdef inline void make_pass(Patterns* board) noexcept nogil:
     """Give the turn away. No game allows that, but it shows what the opponent threatens."""
-    add_step(board, NO_BIT)
+    extend_path(board, NO_BIT)
     board.pos.side ^= 1
     toggle_turn(board)
 
@@ -167,14 +167,14 @@ cdef inline void unmake_pass(Patterns* board) noexcept nogil:
 # Questions.
 
 
-cdef inline Step* step_to(const Patterns* board, int ply) noexcept nogil:
+cdef inline PathMove* move_to(const Patterns* board, int ply) noexcept nogil:
     """The move that led to a ply. Those to plies 0 and -1 were made before the search."""
-    return <Step*>&board.path[RECENT_MOVES - 1 + ply]
+    return <PathMove*>&board.path[RECENT_MOVES - 1 + ply]
 
 
 cdef inline Bit recent_move(const Patterns* board, int age) noexcept nogil:
     """The last move for age 0, and the one before it for 1."""
-    return step_to(board, board.ply - age).move
+    return move_to(board, board.ply - age).move
 
 
 cdef inline Key key_after(const Patterns* board, Bit bit) noexcept nogil:
@@ -234,12 +234,12 @@ cdef inline int add_wins_after(
 # The rest serves the functions above.
 
 
-cdef inline Step* add_step(Patterns* board, Bit bit) noexcept nogil:
+cdef inline PathMove* extend_path(Patterns* board, Bit bit) noexcept nogil:
     invariant(board.ply < MAX_PLY, "a search stays within MAX_PLY")
     board.ply += 1
-    cdef Step* step = step_to(board, board.ply)
-    step.move, step.log_start = bit, board.log_length
-    return step
+    cdef PathMove* made = move_to(board, board.ply)
+    made.move, made.log_start = bit, board.log_length
+    return made
 
 
 cdef inline const Key* turn_key(const Patterns* board) noexcept nogil:
@@ -273,11 +273,11 @@ cdef inline void toggle_stone(Patterns* board, Side side, Bit bit) noexcept nogi
 
 
 cdef inline void toggle_captured(
-    Patterns* board, const Step* step, Side victim, bint is_new
+    Patterns* board, const PathMove* made, Side victim, bint is_new
 ) noexcept nogil:
     """Toggle a move's captures, which `pos` must show. Only new ones need their shapes again."""
     cdef short captured[MAX_CAPTURED]
-    cdef int i, count = list_captured(board.pos.geometry, step.move, step.captured, captured)
+    cdef int i, count = list_captured(board.pos.geometry, made.move, made.captured, captured)
     toggle_pairs(board, victim ^ 1, board.pos.pairs[victim ^ 1] - count // 2)
     toggle_pairs(board, victim ^ 1, board.pos.pairs[victim ^ 1])
     for i in range(count):

@@ -10,7 +10,7 @@ from ..game.pente cimport capture_threats, capturing_bits
 from ..game.position cimport Position, Side
 from .patterns cimport RECENT_MOVES, Patterns, count_of, recent_move
 from .ranking cimport PRIOR_UNIT, Ranking, bit_of, raise_prior, ranked
-from .shapes cimport COMBINATIONS, MAKES_TWO_FOURS, combination_of
+from .shapes cimport COMBINATIONS, MAKES_DOUBLE_FOUR, combination_of
 
 cdef enum:
     OFFSETS = 6  # Distances from a recent move are told apart up to 5.
@@ -40,7 +40,7 @@ cdef inline void rank_moves(
 ) noexcept nogil:
     cdef short listed[MAX_CELLS]
     cdef Side side = board.pos.side
-    cdef bint defending = count_of(board, side ^ 1, MAKES_TWO_FOURS) != 0
+    cdef bint defending = count_of(board, side ^ 1, MAKES_DOUBLE_FOUR) != 0
     cdef Bit bit, last = recent_move(board, 0), before_last = recent_move(board, 1)
     cdef int i, prior
     ranking.count = list_bits(bits, listed)

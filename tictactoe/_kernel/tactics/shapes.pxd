@@ -45,7 +45,7 @@ cdef enum:
     MAKES_FOUR           # At most one gap.
     MAKES_FOUR_AND_MORE  # With a three on another track.
     MAKES_FOUR_THREE     # With an open three on another track.
-    MAKES_TWO_FOURS      # Two different cells would win, on one track or on two: a double four.
+    MAKES_DOUBLE_FOUR      # Two different cells would win, on one track or on two: a double four.
     MAKES_WIN
     THREATS
 

@@ -93,7 +93,7 @@ cdef int threat_from(int best, int second) noexcept:
     if best == FIVE:
         return MAKES_WIN
     if best == OPEN_FOUR or second == FOUR:
-        return MAKES_TWO_FOURS
+        return MAKES_DOUBLE_FOUR
     if best == FOUR:
         if second >= OPEN_THREE:
             return MAKES_FOUR_THREE

@@ -49,7 +49,7 @@ from ..tactics.patterns cimport (
     add_at_least,
     key_after,
     load_patterns,
-    step_to,
+    move_to,
     threat_at,
 )
 from ..tactics.policy cimport rank_moves
@@ -177,13 +177,13 @@ cdef float attack(Dfpn* search, Children* children, float threshold) noexcept no
 
 cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet) noexcept nogil:
     """Work on the dearest of `children.moves`, until all lose or the sum reaches the threshold."""
-    cdef float total, untried = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
+    cdef float total, base_cost = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
     cdef int i, best
     list_children(search, children)
     for i in range(children.count):
         children.costs[i] = look_up(
             search, key_after(&search.board, children.bits[i]),
-            untried * expf(-SLOPE * min(children.weights[i], WORST_ODDS)),
+            base_cost * expf(-SLOPE * min(children.weights[i], WORST_ODDS)),
         ).cost
     while True:
         total, best = 0, 0
@@ -241,7 +241,7 @@ cdef void drop_beaten_replies(Dfpn* search, Children* children, Bit beaten) noex
 cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nogil:
     """List the attacker's moves, each with its cost and the weight by which that is multiplied."""
     cdef const Patterns* board = &search.board
-    cdef float untried = initial_cost(search)
+    cdef float base_cost = initial_cost(search)
     cdef Bit hint = hinted_move(search)
     cdef int i, threat
     if rung == MUST_DEFEND:
@@ -254,7 +254,7 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
     for i in range(children.count):
         threat = threat_at(board, search.attacker, children.bits[i])
         children.weights[i] = MOVE_WEIGHT * expf(SLOPE * children.weights[i])
-        children.costs[i] = untried * (
+        children.costs[i] = base_cost * (
             FOUR_COST if threat >= MAKES_FOUR
             else THREE_COST if threat >= MAKES_OPEN_THREE
             else QUIET_COST
@@ -345,7 +345,7 @@ cdef class ThreatSearch:
         start_sums(&search.sums, &priors.net, &search.board)
         if is_blank(&game.pos):
             # Moves near the last one come first, so this starts the search in the middle.
-            step_to(&search.board, 0).move = (
+            move_to(&search.board, 0).move = (
                 geometry.rows // 2 * geometry.stride + geometry.cols // 2
             )
 
