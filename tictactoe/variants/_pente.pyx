@@ -26,7 +26,8 @@ cdef class Pente(Game):
     (1, None)
     """
 
-    # By ply. A game has at most 361 moves, and 32 more for the stones that are captured before it.
+    # By ply. A game has at most 361 moves, plus one for each of the 16 stones that can be
+    # captured before its last move.
     cdef Rays captures[MAX_CELLS]
 
     def __init__(self, *, tournament=False):

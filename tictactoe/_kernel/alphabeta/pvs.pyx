@@ -148,7 +148,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
 cdef int search_moves(
     Searcher* searcher, Rung rung, Bitboard* moves, Bit* best_move, int alpha, int beta, int depth
 ) noexcept nogil:
-    """Try `best_move`, the table's, and then `moves` by their priors. It gets any better one."""
+    """`best_move` comes in as the table's move, to be tried first, and goes out as the best."""
     cdef Patterns* board = &searcher.board
     cdef Frame* frame = &searcher.frames[board.ply]
     cdef bint is_quiet = rung == UNFORCED
@@ -262,6 +262,6 @@ cdef inline int shift_decisive(int score, int plies) noexcept nogil:
 
 
 cdef inline int table_priority(const Patterns* board, int depth) noexcept nogil:
-    """Each stone that the root has counts for a ply of depth, so that old searches give way."""
+    """The depth, plus a ply for each stone at the root, so that earlier moves' entries go first."""
     cdef int root_empties = board.pos.empties + board.ply
     return max(depth, 1) + PLY * (MAX_CELLS + MAX_PLY - root_empties)

@@ -170,7 +170,7 @@ cdef void set_up_root(Searcher* searcher, Root* root, uint64_t random, int noise
         )
     root.variation.moves[0], root.variation.length = root.moves[0].bit, 1
     root.score = value(&searcher.evaluator, &searcher.board)
-    if rung == CAN_WIN:
+    if rung == CAN_WIN:  # It needs no search, so every depth is marked as done.
         root.score, root.depth = WIN - 1, MAX_ITERATIONS
 
 
@@ -191,7 +191,7 @@ cdef class AlphaBetaSearch:
         self, Snapshot game not None, TableMemory memory not None, Weights weights not None,
         uint64_t seed, int noise=0,
     ):
-        require(game.pos.rules, TACTICAL_GAME, "the engine's search")
+        require(game.pos.rules, NEEDS, "the engine's search")
         if is_finished(&game.pos):
             raise ValueError("the game is over")
         cdef Searcher* searcher = <Searcher*>malloc(sizeof(Searcher))
@@ -238,6 +238,7 @@ cdef class AlphaBetaSearch:
 
     @property
     def depth(self):
+        """The last depth that was finished, and 1 for a win at once."""
         return 1 if self.root.score == WIN - 1 else self.root.depth
 
     @property

@@ -1,10 +1,10 @@
 """How a slice of search ended."""
 
-from enum import Enum, auto
+from enum import Enum
 
 
 class Outcome(Enum):
-    PROVEN = auto()  # The attacker can force a win.
-    DISPROVEN = auto()  # The attacker cannot.
-    INCONCLUSIVE = auto()  # The search has done all that it can, and has shown neither.
-    PAUSED = auto()  # The slice ended first. Another would go on from there.
+    PROVEN = 1  # The attacker can force a win.
+    DISPROVEN = 2  # The attacker cannot.
+    INCONCLUSIVE = 3  # The search has done all that it can, and has shown neither.
+    PAUSED = 4  # The slice ended first. Another would go on from there.

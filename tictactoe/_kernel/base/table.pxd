@@ -22,6 +22,12 @@ cdef enum:
     BUSY_SLOTS = 4096
     CROWDING_SHIFT = 5   # The table doubles after one replacement for every 2 ** 5 buckets.
 
+cdef enum:
+    # Each search mixes its own number into its keys, so that two can share a table.
+    PATTERN_KEYS = 0
+    EXACT_KEYS = 1
+    THREAT_KEYS = 2  # Plus the attacker's side.
+
 cdef struct Bucket:
     uint64_t low[WAYS]
     uint32_t high[WAYS]

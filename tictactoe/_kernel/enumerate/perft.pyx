@@ -25,8 +25,8 @@ from ..game.snapshot cimport Snapshot
 from ..game.terni cimport count_visit
 
 cdef enum:
-    # No game in which every move adds a stone is longer: Pente's captures give back at most 32 of
-    # its 361 cells. A depth past this one stands for "count the complete games".
+    # No game in which every move adds a stone is longer: Pente's captures give back only 16 of
+    # its 361 cells before the end. A greater depth stands for "count the complete games".
     LONGEST_FINITE_GAME = MAX_CELLS
     TO_THE_END = 1 << 20
     DEEPEST_WITH_CYCLES = 64

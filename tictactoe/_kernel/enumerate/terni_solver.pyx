@@ -31,8 +31,9 @@ cdef int explore(Vertex* vertices, int16_t* index_of, const uint8_t* visits) noe
     """List all that play can reach from vertex 0, and return how many vertices there are.
 
     A position that the game has been through twice draws as soon as it is entered, so it gets no
-    moves. Single visits do not matter, because the quickest win never enters a position twice. The
-    root is not in `index_of`: it has been entered already, and to come back is another visit.
+    moves. One seen once may be entered once more, and no more is needed: along a quickest win the
+    plies to the end fall at every move. The root is not in `index_of`: it has been entered already,
+    and to come back is another visit.
     """
     cdef short moves[MAX_TERNI_MOVES]
     cdef Vertex* vertex = vertices

@@ -5,13 +5,16 @@
 # a key. Those are all the same game, for this reason. The two sets show which cells are live (they
 # are in both) and whose each stone is. So they give each role's lines: the windows that lie wholly
 # inside its set. That finds all the lines that the node has. It may find others too, but only ones
-# that `survey_lines` has dropped as subsumed or too slow, and those never change the result.
+# that `survey_lines` has dropped as subsumed or too slow, and those never change the result. A
+# line that was dropped for twins, or with another part, has a cell that is no longer live.
 #
 # On a board of up to 36 cells the key loses nothing. It is these 95 bits, with the low word passed
-# through a mixing function that can be undone:
+# through a mixing function that can be undone. The highest bits are on the left:
 #
 #     low    | defender's set, first 28 bits | attacker's set: 36 |
-#     high   | shape: 13 | deadline: 8 | no defender's lines: 1 | mover: 1 | defender's last 8 |
+#     high   | size: 13 | deadline: 8 | no defender's lines: 1 | mover: 1 | defender's last 8 |
+#
+# The bit for no defender's lines is only a safeguard, since the sets imply it.
 #
 # An entry's data is the first word of the node's zone. Its priority is also its result:
 #
@@ -28,6 +31,9 @@ from .tuning cimport SYMMETRY_PLIES
 cdef enum:
     NO_PAIRING_PRIORITY = 1  # Below that of any result. It says only that no pairing was found.
     MAX_WORK = 1 << 30
+    LOW_DEFENDER_BITS = 64 - LOSSLESS_CELLS
+    STATE_SHIFT = LOSSLESS_CELLS - LOW_DEFENDER_BITS
+    SIZE_SHIFT = STATE_SHIFT + 10
 
 
 cdef void identify(Negamax* search, Node* node) noexcept nogil:
@@ -40,7 +46,8 @@ cdef void identify(Negamax* search, Node* node) noexcept nogil:
     cdef int i
     if graph.has_lossless_keys:
         low = attacker.words[0] | (defender.words[0] << LOSSLESS_CELLS)
-        high = (defender.words[0] >> 28) | (state << 8) | (<uint64_t>graph.size_code << 18)
+        high = (defender.words[0] >> LOW_DEFENDER_BITS) | (state << STATE_SHIFT)
+        high |= <uint64_t>graph.size_code << SIZE_SHIFT
         node.key.low, node.key.high = mix(low ^ mix(high)), high << 32
     else:
         node.key = extended(graph.key, state)

@@ -5,7 +5,7 @@ from libc.stdlib cimport calloc, free, malloc
 
 from ..base.bitboard cimport Bit, add_bit, clear_bits, has_bit
 from ..base.hashing cimport extended
-from ..base.table cimport BUSY_SLOTS
+from ..base.table cimport BUSY_SLOTS, EXACT_KEYS
 from ..game.geometry cimport DIRECTIONS, MAX_SIDE, Cell, Geometry, off_centre, on_board
 from ..game.position cimport Position, Side, empty_bits
 from ..game.rules cimport POSITIONAL_GAME, require
@@ -87,12 +87,13 @@ cdef void fill_windows(
 
 
 cdef void prepare_keys(Hypergraph* graph, const Position* pos) noexcept:
-    """A lossless key has no room for the rules, and needs none: all positional games are one."""
+    """A lossless key names the rules by size and k alone, which fix a positional game's lines."""
     cdef const Geometry* geometry = pos.geometry
     cdef int i, word
     graph.has_lossless_keys = geometry.cells <= LOSSLESS_CELLS
-    graph.size_code = ((geometry.rows - 1) * MAX_SIDE + geometry.cols - 1) * MAX_SIDE + pos.rules.k - 1
-    graph.key = extended(pos.rules.key, 1)
+    graph.size_code = (geometry.rows - 1) * MAX_SIDE + geometry.cols - 1
+    graph.size_code = graph.size_code * MAX_SIDE + pos.rules.k - 1
+    graph.key = extended(pos.rules.key, EXACT_KEYS)
     if not is_renumbered(geometry):
         return
     # Fresh numbers mean nothing without the lines that they lie on, so the key covers those.
@@ -121,7 +122,7 @@ cdef class LineGame:
     """
 
     def __cinit__(self, Snapshot game not None, bint by_mover, deadline=None, bint shared=False):
-        require(game.pos.rules, POSITIONAL_GAME, "the exact search")
+        require(game.pos.rules, NEEDS, "the exact search")
         cdef Hypergraph* graph = &self.graph
         cdef const Position* pos = &game.pos
         cdef short numbers[MAX_CELLS]

@@ -41,7 +41,7 @@ cdef struct Node:
     Plan plan
     Bit move             # The one being tried, or the one that succeeded.
     Cells zone           # The relevance zone of the result so far; see zones.pxi.
-    Cells untried
+    Cells untried        # The moves that are not yet refuted; or the cells of the part in hand.
     Cells dominated      # These need not be tried, even though they are in `untried`.
     short dominators[WIDTH]  # For each of them, a cell that is at least as good.
 
@@ -76,7 +76,7 @@ cdef struct Pairing:
     short holders[WIDTH]         # By taken cell: the demand that holds it.
     int backbone                 # So many of the demands were made before any backtracking.
     uint16_t* loose              # The lines that have no demand in the backbone.
-    uint16_t* anchors            # By loose line: the backbone's last demand before it.
+    uint16_t* anchors            # By line, if loose: the backbone's last demand before it.
 
 cdef struct Decision:
     # How the search for a pairing has covered one loose line, so that it can be taken back.

@@ -1,4 +1,4 @@
-# Which move is tried next, for how long, and by which thread. Nothing here can change a result.
+# Which move is tried next, for how long, and by which thread. No choice can change a result.
 #
 # Moves are ordered by weight: a cell is heavy if it lies on many lines with few gaps. The attacker
 # must usually be refuted on every move, so those are simply searched in turn. The defender needs

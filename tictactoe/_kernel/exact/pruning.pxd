@@ -13,7 +13,7 @@ cpdef enum Pruning:
     SYMMETRY = 256     # zones.pxi
     ZONES = 512        # zones.pxi
     TABLE = 1024       # keys.pxi
-    DEADLINE = 2048    # negamax.pxi
+    DEADLINE = 2048    # negamax.pxi; it works only together with FORKS.
 
 cdef enum:
     PRUNING_RULES = 12

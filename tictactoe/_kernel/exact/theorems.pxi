@@ -1,7 +1,7 @@
 # The rules that settle a node without search, or cut its moves. Each says why it is sound.
 #
 # They read the surveys, so they run only while the node is being examined. All of them may assume
-# that neither side can win at once.
+# that neither side can win at once. The last two also read `search.common`; see `weigh_cells`.
 from libc.string cimport memset
 
 from ..base.sets cimport first, several
@@ -9,7 +9,8 @@ from .pruning cimport DOMINATION, FORKS, TWINS
 from .tuning cimport TWIN_LINES
 
 cdef enum:
-    FULL_LINE = 1 << MAX_SIDE  # The potential of a full line. So that of an empty one is whole.
+    # Potentials are scaled by this, so that even a line of MAX_SIDE gaps has a whole number.
+    FULL_LINE = 1 << MAX_SIDE
 
 
 cdef bint wins_by_fork(Negamax* search, Node* node) noexcept nogil:
@@ -56,8 +57,8 @@ cdef bint remove_twins(Negamax* search, Node* node) noexcept nogil:
     line of either side passes through the twins, so that exchange changes nothing else. The game
     is therefore the same without them. Returns whether any line was dropped.
 
-    The lines through twins are neighbours in the list. A cell lies on just the n lines from i to j
-    if it is on each of them, and is not on more than n lines in all.
+    Two cells share at most one track, so the lines through both are neighbours in the list. A cell
+    lies on just the n lines from i to j if it is on each of them, and on no more than n in all.
     """
     cdef Survey* survey = &search.surveys[ATTACKER]
     cdef Cells more_than[TWIN_LINES + 1]  # The cells on more than n lines, or on a defender's.
@@ -100,7 +101,8 @@ cdef bint potential_is_low(Negamax* search, Node* node) noexcept nogil:
     cell the potential of the lines through it. The attacker's move adds its cell's potential to the
     total, and the defender's takes its cell's away. A defender who takes the highest cell, which
     `node.move` gets, therefore removes at least as much as the attacker can add next. So a total
-    under 1 at the defender's turn stays under 1, and no line is ever filled.
+    under 1 at the defender's turn stays under 1, and no line is ever filled. With the attacker to
+    move, the total must still be under 1 after the highest cell's potential is added.
     """
     cdef const Survey* survey = &search.surveys[ATTACKER]
     cdef int* potentials = node.weights  # It is free until the moves are ordered.
@@ -144,8 +146,9 @@ cdef bint falls_apart(Negamax* search, Node* node) noexcept nogil:
 
 
 cdef bint has_free_threat(Negamax* search, Node* node) noexcept nogil:
-    """Whether the attacker has a line of two gaps, a and b, where b is on no line without a.
+    """Whether the attacker has a line of two gaps, a and b, where b is of no use without a.
 
+    That is, every line of the attacker's through b also has a, and no line of the defender's has b.
     Then the attacker may as well play a, which `node.move` gets, and force the block on b. If the
     attacker wins after that exchange, it was a win. If the defender holds after it, the defender
     holds now too, by answering either of a and b with the other: the attacker gets a at best, and

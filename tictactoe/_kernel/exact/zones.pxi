@@ -9,9 +9,14 @@
 # Z are left, and each further failure narrows them again.
 #
 # A zone is built from the leaves up. It has the cells that the winner plays or threatens, and
-# enough gaps of the loser's lines that extra stones could neither fill one nor threaten to. When
-# every move fails, the node's zone is the union of theirs. Under a deadline some lines have been
-# dropped that extra stones would bring back to life, so there zones are not used.
+# enough gaps of the loser's lines that extra stones could neither fill one nor threaten to.
+#
+# When every move fails, the node's zone is the union of their zones. Extra stones outside the union
+# lie outside each proof's zone, so every refutation still holds. The zone also gets the cells that
+# spared a move from being tried: the opponent's forks, the dominators, and any twins.
+#
+# Under a deadline some lines have been dropped that extra stones would bring back to life, so there
+# zones are not used.
 from ..base.bitboard cimport add_bit, take_bit
 from .pruning cimport SYMMETRY, ZONES
 

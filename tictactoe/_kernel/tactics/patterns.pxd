@@ -8,13 +8,14 @@
 # The searches mostly ask whether a side has any cell with a strong threat. So the cells of each
 # such threat are counted, all in one word, which answers "at least this strong?" with one shift:
 #
-#     tally   | wins: 10 | two fours | four-three | four and more | four | two threes: 10 | bit 0
+#     tally   | wins: 10 | double four | four-three | four and more | four | two threes: 10 | bit 0
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, add_all, add_bit, flip_bit
 from ..base.hashing cimport Key, extended, toggle_key, toggled
 from ..base.platform cimport invariant, lowest_bit
+from ..base.table cimport PATTERN_KEYS
 from ..game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_SIDE, MAX_TRACKS, Crossing, Geometry
 from ..game.moves cimport place_stone, unplace_stone
 from ..game.pente cimport MAX_CAPTURED, Rays, list_captured
@@ -88,7 +89,7 @@ cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
     memset(board.tracks, 0xFF, sizeof(board.tracks))  # All walls, until the cells are opened.
     board.pos = game.pos
     board.path[0].move, board.path[1].move = game.recent[1], game.recent[0]
-    board.key = extended(board.pos.rules.key, 0)
+    board.key = extended(board.pos.rules.key, PATTERN_KEYS)
     if board.pos.side:
         toggle_turn(board)
     for side in range(2):

@@ -26,7 +26,7 @@ cdef enum:
     DEAD = 0           # There is no window.
     FAR = 1            # Four gaps or more.
     TWO = 2            # Three gaps in one window.
-    OPEN_TWO = 3       # The same in two windows; 4 and 5 are for three and four.
+    OPEN_TWO = 3       # Three gaps in two windows. Shape 4 has three such windows, and 5 more.
     THREE = 6          # Two gaps.
     OPEN_THREE = 7     # One more stone would make an open four; 8 is for two ways to do so.
     FOUR = 9           # One gap.
@@ -35,17 +35,18 @@ cdef enum:
     SHAPES = 12
 
 cdef enum:
-    # Threats. The proofs rely on their order: from a note of gaps on, some window has so few.
+    # Threats. The proofs rely on their order. A cell is MAKES_THREE or above exactly when a stone
+    # there leaves some window with at most two gaps, and MAKES_FOUR or above when at most one.
     NO_THREAT = 0
     MAKES_TWO            # An open one.
     MAKES_TWO_TWOS
-    MAKES_THREE          # At most two gaps.
+    MAKES_THREE
     MAKES_OPEN_THREE
     MAKES_TWO_THREES     # Both open.
-    MAKES_FOUR           # At most one gap.
+    MAKES_FOUR
     MAKES_FOUR_AND_MORE  # With a three on another track.
     MAKES_FOUR_THREE     # With an open three on another track.
-    MAKES_DOUBLE_FOUR      # Two different cells would win, on one track or on two: a double four.
+    MAKES_DOUBLE_FOUR    # Two different cells would win. The exact search calls this a fork.
     MAKES_WIN
     THREATS
 

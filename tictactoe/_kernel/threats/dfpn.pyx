@@ -26,7 +26,7 @@ from ..base.bitboard cimport NO_BIT, Bit, clear_bits, drop_bit, has_bit, keep_on
 from ..base.hashing cimport Key, extended, mix, same_key, toggled
 from ..base.limits cimport Limits, spend_node
 from ..base.scores cimport AT_LEAST, DECISIVE, SCORE_UNIT, PackedScore
-from ..base.table cimport Entry, TableMemory, prefetch_entry, probe, store
+from ..base.table cimport THREAT_KEYS, Entry, TableMemory, prefetch_entry, probe, store
 from ..game.geometry cimport Geometry
 from ..game.position cimport empty_bits, is_blank, is_finished
 from ..game.rules cimport POSITIONAL_GAME, TACTICAL_GAME, require
@@ -71,6 +71,7 @@ from .tuning cimport (
     EVEN_COST,
     FEW_REPLIES,
     FOUR_COST,
+    HINT_COST,
     HINT_WEIGHT,
     LEAST_SHARE,
     MOVE_WEIGHT,
@@ -108,7 +109,7 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
     cdef Bit move = NO_BIT
     cdef float cost
     if not spend_node(&search.meter):
-        return 1
+        return 1  # Any cost will do that is no result: the search unwinds, and stores nothing.
     search.nodes += 1
     cdef Rung rung = rung_of(board)
     if rung == CAN_WIN or rung == CAN_DOUBLE_FOUR:
@@ -183,7 +184,7 @@ cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet)
     for i in range(children.count):
         children.costs[i] = look_up(
             search, key_after(&search.board, children.bits[i]),
-            base_cost * expf(-SLOPE * min(children.weights[i], WORST_ODDS)),
+            base_cost * expf(-SLOPE * min(children.prior_gaps[i], WORST_ODDS)),
         ).cost
     while True:
         total, best = 0, 0
@@ -253,21 +254,21 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
     list_children(search, children)
     for i in range(children.count):
         threat = threat_at(board, search.attacker, children.bits[i])
-        children.weights[i] = MOVE_WEIGHT * expf(SLOPE * children.weights[i])
+        children.weights[i] = MOVE_WEIGHT * expf(SLOPE * children.prior_gaps[i])
         children.costs[i] = base_cost * (
             FOUR_COST if threat >= MAKES_FOUR
             else THREE_COST if threat >= MAKES_OPEN_THREE
             else QUIET_COST
         )
         if children.bits[i] == hint:
-            children.weights[i], children.costs[i] = HINT_WEIGHT, 1
+            children.weights[i], children.costs[i] = HINT_WEIGHT, HINT_COST
         children.costs[i] = look_up(
             search, key_after(board, children.bits[i]), children.costs[i]
         ).cost
 
 
 cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
-    """List `children.moves`. Each one's weight is how far its prior is below the best."""
+    """List `children.moves`, each with how far its prior is below the best."""
     cdef const Patterns* board = &search.board
     cdef Ranking* ranking = &search.ranking
     cdef bint attacking = board.pos.side == search.attacker
@@ -287,7 +288,7 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
         if search.thread:  # Each helper has priors of its own, so that the threads spread out.
             gap += mix(key.low + search.thread) % PRIOR_UNIT
         children.bits[children.count] = bit
-        children.weights[children.count] = gap / <float>PRIOR_UNIT
+        children.prior_gaps[children.count] = gap / <float>PRIOR_UNIT
         children.count += 1
         prefetch_entry(search.table, key)
 
@@ -340,7 +341,7 @@ cdef class ThreatSearch:
         search.table = &memory.table
         search.hints = NULL if hints is None else &hints.table
         search.attacker, search.uses_zones = game.pos.side ^ (not by_mover), zones
-        search.salt = extended(game.pos.rules.key, 2 + search.attacker)
+        search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
         load_patterns(&search.board, game)
         start_sums(&search.sums, &priors.net, &search.board)
         if is_blank(&game.pos):

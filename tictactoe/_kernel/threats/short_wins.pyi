@@ -5,6 +5,8 @@ from ..base.outcome import Outcome
 from ..game.snapshot import Snapshot
 from ..tactics.priors import Priors
 
+NEEDS: int
+
 @final
 class ShortWinSearch:
     def __new__(cls, game: Snapshot, priors: Priors) -> ShortWinSearch: ...

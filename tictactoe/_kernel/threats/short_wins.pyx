@@ -23,6 +23,8 @@ from ..tactics.shapes cimport MAKES_FOUR
 
 from ..base.outcome import Outcome
 
+NEEDS = <int>TACTICAL_GAME
+
 cdef enum:
     LONGEST_WIN = 64  # In plies.
     NODES_PER_BATCH = 64
@@ -36,7 +38,10 @@ cdef struct PlainSearch:
 
 
 cdef bint wins_within(PlainSearch* search, int plies) noexcept nogil:
-    """Whether the mover wins within `plies` against every defence."""
+    """Whether the mover wins within `plies` against every defence.
+
+    With no win at once, a win takes three plies. In under five, the first move must threaten one.
+    """
     cdef Patterns* board = &search.board
     cdef Ranking* ranking = &search.rankings[board.ply]
     cdef Rung rung = rung_of(board)
@@ -76,7 +81,7 @@ cdef bint loses_within(PlainSearch* search, int plies) noexcept nogil:
     if faces_a_win(rung):
         moves = forced_moves(board, rung)  # Any other move loses at once.
     elif plies < 4:
-        return False
+        return False  # A mover who faces no win lasts at least four plies.
     else:
         moves = empty_bits(&board.pos)
     rank_moves(search.policy, board, &moves, ranking)
@@ -111,7 +116,7 @@ cdef class ShortWinSearch:
     cdef readonly object move  # The winning cell, after a run that has proven a win.
 
     def __cinit__(self, Snapshot game not None, Priors priors not None):
-        require(game.pos.rules, TACTICAL_GAME, "the search for short wins")
+        require(game.pos.rules, NEEDS, "the search for short wins")
         if is_finished(&game.pos):
             raise ValueError("the game is over")
         self.search = <PlainSearch*>malloc(sizeof(PlainSearch))

@@ -30,7 +30,8 @@ cdef struct Children:
     int count
     short bits[MAX_CELLS]
     float costs[MAX_CELLS]
-    float weights[MAX_CELLS]
+    float prior_gaps[MAX_CELLS]  # How far each move's prior is below the best.
+    float weights[MAX_CELLS]     # For the attacker: what each move's cost is multiplied by.
 
 cdef struct OpenReplies:
     # The replies to a quiet move that no proof has covered yet. They do not fit in the table.
@@ -59,7 +60,7 @@ cdef struct Dfpn:
 
 
 cdef inline Estimate look_up(Dfpn* search, Key key, float otherwise) noexcept nogil:
-    """The estimate for the position with this key, as the patterns have it."""
+    """`key` is a `Patterns.key`, to which the salt is added here. A miss costs `otherwise`."""
     cdef Entry entry
     cdef PackedEstimate packed
     if not probe(search.table, toggled(key, search.salt), &entry):

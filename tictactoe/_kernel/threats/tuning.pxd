@@ -13,6 +13,7 @@ cdef extern from *:
     #define FOUR_COST 1.0f
     #define THREE_COST 3.0f
     #define QUIET_COST 10.0f
+    #define HINT_COST 1.0f
 
     #define QUIET_REPLY_COST 0.3f  /* Most replies to a quiet move are far from the play. */
     #define PASS_WEIGHT 8.0f       /* A proof against a pass is only the start of the real one. */
@@ -25,4 +26,4 @@ cdef extern from *:
     #define LEAST_SHARE 0.015625f  /* A reply gets at least this share of its node's threshold. */
     """
     const float FOUR_COST, THREE_COST, QUIET_COST, QUIET_REPLY_COST, PASS_WEIGHT, MOVE_WEIGHT
-    const float HINT_WEIGHT, SLOPE, EVEN_COST, WORST_ODDS, OVERSHOOT, LEAST_SHARE
+    const float HINT_COST, HINT_WEIGHT, SLOPE, EVEN_COST, WORST_ODDS, OVERSHOOT, LEAST_SHARE

@@ -1,7 +1,8 @@
 # The relevance zone of a proof: the cells on which one more stone of the defender's could spoil it.
 #
-# The proof is replayed from the table, and checked on the way. It must be all threats: one with a
-# quiet move in it gets no zone. With an extra stone outside the zone, every step still works:
+# The proof is replayed from the table, and checked on the way. At each of the defender's turns the
+# attacker must threaten to win or to make a double four; any other proof gets no zone. With an
+# extra stone outside the zone, every step still works:
 #
 # - The attacker's moves are still possible and make the same threats, since the zone has every
 #   cell that is played, and every cell that a threat needs.
@@ -67,7 +68,8 @@ cdef inline bint widen_zone(Dfpn* search) noexcept nogil:
         if rung == CAN_WIN or rung == CAN_DOUBLE_FOUR:
             bit = forced_move(board, rung)
             add_bit(&search.zone, bit)
-            add_wins_after(&search.zone, board, attacker, bit)
+            if rung == CAN_DOUBLE_FOUR:
+                add_wins_after(&search.zone, board, attacker, bit)
             return True
         known = look_up(search, board.key, INFINITY)
         return known.cost == 0 and widen_zone_after(search, known.move)
