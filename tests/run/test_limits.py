@@ -1,6 +1,8 @@
 """Limits end searches. How soon they do is measured in benchmarks/latency.py."""
 
 import _thread
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -108,3 +110,26 @@ def test_searches_fit_a_small_stack():
     finally:
         threading.stack_size(usual)
     assert results[1] == 1
+
+
+EXIT_DURING_A_SEARCH = """
+import ctypes, threading, time, tictactoe as ttt
+libc = ctypes.CDLL(None)
+libc["__cxa_atexit"](libc.usleep, ctypes.c_void_p(200_000), None)  # The search outlasts Python.
+for search in ({}):
+    threading.Thread(target=search, args=[ttt.Board(15)], daemon=True).start()
+time.sleep(0.2)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it holds up the exit through glibc")
+@pytest.mark.parametrize(
+    "searches",
+    [
+        "ttt.perft, lambda board: ttt.playouts(board, 10**14)",
+        "ttt.Solver(threads=2).solve, ttt.solve",
+    ],
+)
+def test_python_can_exit_while_daemon_threads_search(searches):
+    done = subprocess.run([sys.executable, "-c", EXIT_DURING_A_SEARCH.format(searches)], timeout=60)
+    assert done.returncode == 0

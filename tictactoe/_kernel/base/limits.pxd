@@ -5,6 +5,7 @@
 # budget in batches, through a meter of its own, and so looks at the clock only once a batch.
 cimport cython
 from cpython.object cimport PyObject
+from cpython.pystate cimport PyThreadState
 from libc.stdint cimport int64_t
 
 cdef struct Budget:
@@ -23,6 +24,7 @@ cdef struct Meter:
     int64_t credit       # The nodes that are left of the current batch.
     int64_t batch
     bint is_main         # Whether this is the caller's thread, which alone may run Python code.
+    PyThreadState* thread_state
     bint stopped         # Whether a limit was reached, so that the search must unwind.
 
 

@@ -2,9 +2,14 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.pystate cimport PyThreadState_Get
 from libc.math cimport INFINITY
 
 from .platform cimport atomic_add, atomic_read, atomic_write, clock_seconds
+
+cdef extern from "Python.h" nogil:
+    void PyEval_RestoreThread(PyThreadState* state)
+    PyThreadState* PyEval_SaveThread()
 
 # Polls are this far apart because retaking the GIL beside a busy thread costs about 5 ms.
 cdef double POLL_SECONDS = 0.04
@@ -17,8 +22,12 @@ cdef bint out_of_time(Meter* meter) noexcept nogil:
     cdef Budget* budget = meter.budget
     cdef double now = clock_seconds()
     if meter.is_main and now >= budget.next_poll:
+        # A search in a daemon thread may outlast the interpreter, and `with gil` alone would then
+        # crash. Python knows to stop a thread that asks for the GIL in this way.
+        PyEval_RestoreThread(meter.thread_state)
         with gil:
             (<Limits>budget.owner).poll()
+        PyEval_SaveThread()
     if now >= budget.deadline:
         atomic_write(&budget.halted, True)
     if atomic_read(&budget.halted) or atomic_read(&budget.slice_over):
@@ -110,7 +119,7 @@ cdef class Limits:
                 error = None  # The traceback holds this frame, so the name would make a cycle.
 
     cdef void open_meter(self, Meter* meter, int batch, bint is_main) noexcept:
-        meter[0] = Meter(&self.budget, 0, batch, is_main, False)
+        meter[0] = Meter(&self.budget, 0, batch, is_main, PyThreadState_Get(), False)
 
     cdef int close_meter(self, Meter* meter) except -1:
         """Hand back unspent nodes, and raise what Ctrl-C or `progress` raised."""
