@@ -122,3 +122,15 @@ def test_play_and_what_does_not_apply():
     for call in (ttt.solve, ttt.solve_moves, lambda board: board.can_win(X)):
         with pytest.raises(TypeError, match="does not apply to Pente"):
             call(Pente())
+
+
+@pytest.mark.parametrize("moves", ["", "j10", "j10 k10", "j10 a1"])
+def test_the_engines_line_keeps_the_tournament_rule(moves):
+    engine = ttt.Engine(seed=1)
+    engine.search(Pente.from_moves(moves), nodes=5000)  # Its table now has moves that are barred.
+    for nodes in (300, 5000):
+        board = Pente.from_moves(moves, tournament=True)
+        line = engine.search(board, nodes=nodes).line
+        for move in line:
+            board.push(move)
+    assert len(line) + len(moves.split()) >= 3

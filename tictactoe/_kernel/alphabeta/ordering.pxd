@@ -2,10 +2,11 @@
 # killer move and for the history heuristic.
 from libc.stdlib cimport abs
 
-from ..base.bitboard cimport Bit, Bitboard, add_all, any_bit, clear_bits, size_of
-from ..game.moves cimport has_captures
+from ..base.bitboard cimport Bit, Bitboard, add_all, any_bit, clear_bits, keep_only, size_of
+from ..game.moves cimport has_captures, legal_bits
 from ..game.pente cimport capture_threats, capturing_bits
 from ..game.position cimport Position, empty_bits
+from ..game.rules cimport FREE_OPENING, OPENING_STONES, gives
 from ..network.evaluator cimport priors
 from ..tactics.ladder cimport MUST_DEFEND, UNFORCED, Rung, forced_moves
 from ..tactics.nearby cimport near_stones
@@ -43,11 +44,23 @@ cdef inline void add_capture_moves(Bitboard* bits, const Position* pos, Rung run
     add_all(bits, &more)
 
 
-cdef inline void order_moves(Searcher* searcher, Frame* frame, const Bitboard* bits) noexcept nogil:
+cdef inline void keep_legal(Bitboard* bits, const Position* pos) noexcept nogil:
+    """Drop the moves that an opening's rules bar. If that is all of them, take the legal ones."""
+    cdef Bitboard legal
+    if pos.geometry.cells - pos.empties < OPENING_STONES and not gives(pos.rules, FREE_OPENING):
+        legal = legal_bits(pos)
+        keep_only(bits, &legal)
+        if not any_bit(bits):
+            bits[0] = legal
+
+
+cdef inline void order_moves(Searcher* searcher, Frame* frame, Bitboard* bits) noexcept nogil:
+    """Rank those of `bits` that are legal."""
     cdef Ranking* ranking = &frame.ranking
     cdef const short* history = searcher.history[searcher.board.pos.side]
     cdef Bit bit
     cdef int i, bonus
+    keep_legal(bits, &searcher.board.pos)
     priors(&searcher.evaluator, &searcher.board, bits, ranking)
     for i in range(ranking.count):
         bit = bit_of(ranking.moves[i])

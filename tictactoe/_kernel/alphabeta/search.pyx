@@ -10,13 +10,13 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport abs, free, malloc
 from libc.string cimport memset
 
-from ..base.bitboard cimport NO_BIT, Bit, Bitboard, any_bit, keep_only
+from ..base.bitboard cimport NO_BIT, Bit, Bitboard, any_bit
 from ..base.hashing cimport random_below, same_key
 from ..base.limits cimport Limits
 from ..base.scores cimport DECISIVE, INFINITE, MAX_ORDINARY, WIN
 from ..base.table cimport TableMemory
 from ..game.geometry cimport MAX_CELLS, Geometry
-from ..game.moves cimport has_captures, legal_bits
+from ..game.moves cimport has_captures
 from ..game.position cimport is_blank, is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
@@ -150,14 +150,12 @@ cdef Bitboard root_candidates(const Patterns* board, Rung rung) noexcept:
 
 cdef void set_up_root(Searcher* searcher, Root* root, uint64_t random, int noise) noexcept:
     cdef Rung rung = rung_of(&searcher.board)
-    cdef Bitboard legal = legal_bits(&searcher.board.pos)
     cdef Bitboard bits = root_candidates(&searcher.board, rung)
     cdef Frame* frame = searcher.frames
     cdef Ranking* ranking = &frame.ranking
     cdef RankedMove move
     cdef int i, top_prior = 0
-    keep_only(&bits, &legal)  # Below the root, the search takes no notice of an opening's rules.
-    order_moves(searcher, frame, &bits if any_bit(&bits) else &legal)
+    order_moves(searcher, frame, &bits)
     for i in range(ranking.count):
         raise_prior(&ranking.moves[i], random_below(&random, TIE_BREAK))
     root.count = ranking.count
