@@ -7,6 +7,7 @@ from reference import Plain, best, sign
 from sampling import LARGE_SHAPES, after, at_random, positions, skirmish
 
 from tictactoe import Board, Engine, best_move, solve, solve_moves, suites
+from tictactoe._run import checks
 from tictactoe.arena import Bot, match
 
 
@@ -134,3 +135,20 @@ def test_a_search_does_not_depend_on_the_searches_before_it():
         results.add(Engine(seed=1).search(board, nodes=400)[:4])
         Engine(seed=1).search(board, nodes=other_nodes)
     assert len(results) == 1
+
+
+def test_only_a_time_that_was_asked_for_limits_a_level(monkeypatch):
+    """However slow the machine, a level then does the same work."""
+    times, limits = [], checks.limits
+    monkeypatch.setattr(
+        checks, "limits", lambda time, *rest: times.append(time) or limits(time, *rest)
+    )
+    board = Board.from_moves("h8 h7", 15)
+    for level, usual in [(1, None), (9, None), (10, 0.1)]:
+        bot = Bot(level=level)
+        times.clear()
+        best_move(board, level=level)
+        Engine(level=level).search(board)
+        bot(board)
+        best_move(board, level=level, time=0.1)
+        assert times == [usual, usual, usual, 0.1]

@@ -26,8 +26,14 @@ from ._levels import LEVELS
 
 __all__ = ["Engine", "best_move"]
 
-DEFAULT_SECONDS = 0.1
 MAX_DEPTH = 1000
+
+
+class _UsualTime(float):
+    """A time that the caller did not choose. It limits level 10 alone; the others go by work."""
+
+
+DEFAULT_SECONDS: float = _UsualTime(0.1)
 
 
 class Engine:
@@ -82,14 +88,15 @@ class Engine:
     ) -> SearchResult:
         """Return the best move found within the limits; with none given, within 0.1 s.
 
-        It returns early once the position is solved. Raises `IllegalMoveError` if the game is over.
+        Levels 1 to 9 are limited by work, and by no clock unless `time` is given. It returns early
+        once the position is solved. Raises `IllegalMoveError` if the game is over.
 
         >>> Engine().search(Board.from_moves("h8 h7", 15), depth=4).depth
         4
         """
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
-        limits = checks.limits(time, nodes, stop, progress)
+        limits = checks.limits(self._clock(time), nodes, stop, progress)
         plies = DEEPEST
         if depth is not None:
             plies = min(checks.bounded(depth, "depth", 1, MAX_DEPTH), DEEPEST - 1)
@@ -98,7 +105,13 @@ class Engine:
     def _move(self, board: Game, time: float | None, nodes: int | None) -> int:
         """For the package's own players. It needs no score, so a forced move comes back at once."""
         time = DEFAULT_SECONDS if time is None and nodes is None else time
-        return self._think(board, checks.limits(time, nodes, None, None), DEEPEST, hurry=True).move
+        return self._think(
+            board, checks.limits(self._clock(time), nodes, None, None), DEEPEST, hurry=True
+        ).move
+
+    def _clock(self, time: float | None) -> float | None:
+        """A level must play as well under load, so only a time that was asked for can end it."""
+        return None if isinstance(time, _UsualTime) and self._level in LEVELS else time
 
     def _candidates(self, board: Game) -> list[int]:
         """The moves of an unfinished game that look best at a glance, in that order."""
@@ -134,10 +147,11 @@ def best_move(
     level: int = 10,
     seed: int | None = None,
 ) -> int:
-    """Return a legal move within `time` seconds: a perfect one if the position is solved by then.
+    """Return a legal move within `time` seconds: a perfect one if it has proven the result by then.
 
-    Equal moves are chosen among by `seed`. Levels 1 to 9 are weaker. For play that does not depend
-    on the clock, give `nodes` and `time=None`. Raises `IllegalMoveError` if the game is over.
+    Equal moves are chosen among by `seed`. Levels 1 to 9 are weaker, and are limited by work alone
+    unless `time` is given. For level 10 to be so too, give `nodes` and `time=None`. Raises
+    `IllegalMoveError` if the game is over.
 
     >>> best_move(Board.from_string("XX./.O./..."))
     2
