@@ -16,6 +16,7 @@ from libc.string cimport memset
 
 from ..base.bitboard cimport Bitboard, list_bits
 from ..base.limits cimport Limits, Meter, spend_node
+from ..base.platform cimport lowest_bit
 from ..game.geometry cimport Cell, Geometry
 from ..game.moves cimport play_bit, unplace_stone
 from ..game.position cimport NOBODY, Position, Side, empty_bits, is_finished
@@ -95,20 +96,21 @@ cdef class Census:
 
     cdef int solve(self, int64_t index, int empty_places) noexcept nogil:
         """Rank the position at `index`, which `self.pos` holds, and all that follow it."""
-        cdef int place, rank
+        cdef int place, rank, untried = empty_places
         cdef int best = DRAW_RANK if self.pos.winner == NOBODY else DRAW_RANK - RANK_SPAN
         cdef int64_t child
         if not is_finished(&self.pos) and spend_node(&self.meter):
             best = UNREACHED
-            for place in range(self.places):
-                if (empty_places >> place) & 1:
-                    child = index + (self.pos.side + 1) * self.powers[place]
-                    rank = self.ranks[child]
-                    if rank == UNREACHED:
-                        play_bit(&self.pos, self.bits[place])
-                        rank = self.solve(child, empty_places ^ (1 << place))
-                        unplace_stone(&self.pos, self.bits[place], 0)
-                    best = max(best, rank_before(rank))
+            while untried:
+                place = lowest_bit(untried)
+                untried &= untried - 1
+                child = index + (self.pos.side + 1) * self.powers[place]
+                rank = self.ranks[child]
+                if rank == UNREACHED:
+                    play_bit(&self.pos, self.bits[place])
+                    rank = self.solve(child, empty_places ^ (1 << place))
+                    unplace_stone(&self.pos, self.bits[place], 0)
+                best = max(best, rank_before(rank))
         self.ranks[index] = best
         return best
 
