@@ -43,7 +43,7 @@ cdef inline void pack_cells(const Geometry* geometry, const Bitboard* bits, Bitb
             out.words[(cell >> 6) + 1] = row_bits >> (64 - (cell & 63))
 
 
-cdef void write_planes(const Position* pos, uint8_t* out) noexcept:
+cdef void write_observation(const Position* pos, uint8_t* out) noexcept:
     cdef Bitboard planes[2]
     pack_cells(pos.geometry, &pos.stones[pos.side], &planes[0])
     pack_cells(pos.geometry, &pos.stones[pos.side ^ 1], &planes[1])
@@ -53,7 +53,7 @@ cdef void write_planes(const Position* pos, uint8_t* out) noexcept:
 cdef void write_grid(const Position* pos, uint8_t* out) noexcept:
     cdef uint8_t planes[2 * MAX_CELLS]
     cdef int cell, cells = pos.geometry.cells
-    write_planes(pos, planes)
+    write_observation(pos, planes)
     for cell in range(cells):
         (<int8_t*>out)[cell] = (planes[cell] - planes[cells + cell]) * (1 - 2 * pos.side)
 
@@ -109,7 +109,7 @@ cdef grid_array(Position pos):
 cdef planes_array(Position pos, out):
     if ndarray is None:
         load_numpy()
-    return fill(out, (2, pos.geometry.rows, pos.geometry.cols), INT8, write_planes, &pos)
+    return fill(out, (2, pos.geometry.rows, pos.geometry.cols), INT8, write_observation, &pos)
 
 
 cdef mask_array(Position pos, out):

@@ -56,8 +56,8 @@ cdef void identify(Negamax* search, Node* node) noexcept nogil:
     node.symmetries = 0
     if uses(search, SYMMETRY) and node - search.path < SYMMETRY_PLIES:
         for i in range(graph.symmetries):
-            if within(image_of(search, i, attacker), attacker):
-                node.symmetries |= within(image_of(search, i, defender), defender) << i
+            if within(mirror_cells(search, i, attacker), attacker):
+                node.symmetries |= within(mirror_cells(search, i, defender), defender) << i
 
 
 cdef int recall(Negamax* search, Node* node) noexcept nogil:

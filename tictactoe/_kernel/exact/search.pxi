@@ -38,7 +38,7 @@ cdef uintptr_t lay_out(Negamax* search, uint16_t** line_lists, uintptr_t address
     return address
 
 
-cdef void set_up_root(Negamax* search, uint16_t* line_lists) noexcept:
+cdef void load_root(Negamax* search, uint16_t* line_lists) noexcept:
     cdef const Hypergraph* graph = search.graph
     cdef Node* root = search.path
     cdef int i
@@ -76,7 +76,7 @@ cdef class ExactSearch:
         if self.block == NULL:
             raise MemoryError
         lay_out(search, &line_lists, <uintptr_t>self.block)
-        set_up_root(search, line_lists)
+        load_root(search, line_lists)
 
     def __dealloc__(self):
         free(self.block)

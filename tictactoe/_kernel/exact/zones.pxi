@@ -54,7 +54,7 @@ cdef void add_dominators(Node* node) noexcept nogil:
         add_bit(&node.zone, cell)
 
 
-cdef Cells image_of(const Negamax* search, int symmetry, Cells cells) noexcept nogil:
+cdef Cells mirror_cells(const Negamax* search, int symmetry, Cells cells) noexcept nogil:
     cdef Cells image = NO_CELLS
     while some(cells):
         image = plus(image, search.graph.images[symmetry][take_bit(&cells)])
@@ -78,7 +78,7 @@ cdef void rule_out(Negamax* search, Node* node, Cells zone) noexcept nogil:
     for symmetry in range(search.graph.symmetries if node.symmetries else 0):
         if (node.symmetries >> symmetry) & 1:
             node.untried = without(
-                node.untried, image_of(search, symmetry, without(node.empty, unrefuted))
+                node.untried, mirror_cells(search, symmetry, without(node.empty, unrefuted))
             )
-            node.zone = either(node.zone, both(node.empty, image_of(search, symmetry, zone)))
+            node.zone = either(node.zone, both(node.empty, mirror_cells(search, symmetry, zone)))
             count_firing(search, SYMMETRY)
