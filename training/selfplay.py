@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from tictactoe import Board
-from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, AlphaBetaSearch
+from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.network.weights import Weights, inputs
@@ -13,10 +13,15 @@ from tictactoe._kernel.network.weights import Weights, inputs
 MAX_PLIES = 140
 MAX_CHOICES = 64
 NO_MOVE = -1
+MAX_CELLS = 400
+SCORE_UNIT = 200  # A score is so many times the logarithm of the odds.
+DECIDED_PLIES = 8  # A game ends once the search sees a win in fewer, as the rest teaches nothing.
+SLIP_RATE = 0.06
+SMOOTHING = 0.7  # How much of a position's target is that of the next position.
 
 POSITION = np.dtype(
     [
-        ("combinations", "<u2", (2, 400)),  # By cell, for the mover and then the opponent.
+        ("combinations", "<u2", (2, MAX_CELLS)),  # By cell, for the mover and then the opponent.
         ("choices", "<i2", MAX_CHOICES),  # The chosen cell first; NO_MOVE pads.
         ("recent", "<i2", 2),
         ("cols", "<i2"),
@@ -38,7 +43,7 @@ def opening(rng):
 
 
 def chance(score):
-    return 1 / (1 + np.exp(-np.clip(score, -3000, 3000) / 200))
+    return 1 / (1 + np.exp(-np.clip(score, -3000, 3000) / SCORE_UNIT))
 
 
 def play_game(weights, nodes, rng):
@@ -51,15 +56,15 @@ def play_game(weights, nodes, rng):
             continue
         search.run(Limits(nodes=nodes))
         row = np.zeros((), POSITION)
-        row["combinations"] = np.frombuffer(inputs(board._snapshot()), np.uint16).reshape(2, 400)
+        row["combinations"] = np.frombuffer(inputs(board._snapshot()), np.uint16).reshape(2, -1)
         row["choices"] = (search.choices + [NO_MOVE] * MAX_CHOICES)[:MAX_CHOICES]
         row["recent"] = board.moves[:-3:-1]
         row["cols"], row["score"] = board.cols, search.score
         rows.append(row)
-        if search.score > DECISIVE_SCORE + 992:  # A win within seven plies teaches nothing more.
+        if search.score > WIN_SCORE - DECIDED_PLIES:
             break
         # A slip now and then shows the weights the positions that a search must reject.
-        slip = abs(search.score) < DECISIVE_SCORE and rng.random() < 0.06
+        slip = abs(search.score) < DECISIVE_SCORE and rng.random() < SLIP_RATE
         board.push(rng.choice(search.choices[:10]) if slip else search.line[0])
     ahead = None
     for row in reversed(rows):
@@ -67,7 +72,7 @@ def play_game(weights, nodes, rng):
         if row is not None:
             now = chance(int(row["score"]))
             decided = ahead is None or abs(row["score"]) > DECISIVE_SCORE
-            row["outcome"] = ahead = now if decided else 0.3 * now + 0.7 * ahead
+            row["outcome"] = ahead = now if decided else now + SMOOTHING * (ahead - now)
     return [row for row in rows if row is not None]
 
 

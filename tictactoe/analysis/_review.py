@@ -1,4 +1,7 @@
-"""Judges a position's moves, and a game's."""
+"""Judges a position's moves, and a game's.
+
+`limits` are the keyword arguments `time` and `nodes` of a search, for one position.
+"""
 
 from __future__ import annotations
 
@@ -14,9 +17,15 @@ from ..results import Solution, merit, sign
 from ..solver import _can_solve, solve_moves
 
 CLEAR_SCORE = 400  # Odds of about seven to one.
-ALTERNATIVES = 4
-LONGEST_LINE = 41
+ALTERNATIVES = 4  # So many moves are searched beside the best.
+LONGEST_LINE = 41  # In plies.
 LONGEST_DRAWN_LINE = 16
+
+# How a position's limits are shared out.
+SOLVING_SHARE = 0.25
+BEST_MOVE_SHARE = 0.4
+ALTERNATIVES_SHARE = 0.25
+LINE_SHARE = 0.05  # For each move of a proven line, most of which the table knows already.
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,8 @@ class MoveVerdict:
 
 @dataclass(frozen=True)
 class Mistake:
+    """A move that made the outlook worse for its mover, beside one that would not have."""
+
     ply: int  # From 1.
     board: Game  # Before the move.
     played: MoveVerdict
@@ -80,7 +91,7 @@ def judge_position(
     solved: dict[int, Solution] = {}
     if _can_solve(board):
         try:
-            solved = solve_moves(board, distance=True, **_share(limits, 0.25))
+            solved = solve_moves(board, distance=True, **_share(limits, SOLVING_SHARE))
         except LimitReached as limit:
             solved = limit.partial
     exact = {
@@ -99,16 +110,16 @@ def judge_position(
         )
         first = moves[0]
     else:
-        first = _best(engine, board, _share(limits, 0.4))
+        first = _best(engine, board, _share(limits, BEST_MOVE_SHARE))
         first = exact.get(first.move, first)
         moves = [first]
         others = [move for move in engine._candidates(board) if move != first.move]
         for move in others[:ALTERNATIVES]:
-            judged = _judge(engine, board, move, _share(limits, 0.25 / ALTERNATIVES))
+            judged = _judge(engine, board, move, _share(limits, ALTERNATIVES_SHARE / ALTERNATIVES))
             moves.append(exact.get(move) or judged)
         moves[1:] = sorted(moves[1:], key=lambda each: -each.score)
     if first.value is not None:
-        line = _proven_line(engine, board, first.move, _share(limits, 0.05))
+        line = _proven_line(engine, board, first.move, _share(limits, LINE_SHARE))
         moves[0] = MoveVerdict(first.move, first.value, first.plies, first.score, line)
     return moves, solved
 
