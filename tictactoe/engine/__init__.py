@@ -102,12 +102,21 @@ class Engine:
             plies = min(checks.bounded(depth, "depth", 1, MAX_DEPTH), DEEPEST - 1)
         return self._think(board, limits, plies, hurry=False)
 
-    def _move(self, board: Game, time: float | None, nodes: int | None) -> int:
+    def _move(
+        self,
+        board: Game,
+        time: float | None,
+        nodes: int | None,
+        *,
+        depth: int | None = None,
+        stop: StopEvent | None = None,
+    ) -> int:
         """For the package's own players. It needs no score, so a forced move comes back at once."""
-        time = DEFAULT_SECONDS if time is None and nodes is None else time
-        return self._think(
-            board, checks.limits(self._clock(time), nodes, None, None), DEEPEST, hurry=True
-        ).move
+        if time is None and nodes is None and depth is None and stop is None:
+            time = DEFAULT_SECONDS
+        plies = DEEPEST if depth is None else min(depth, DEEPEST - 1)
+        limits = checks.limits(self._clock(time), nodes, stop, None)
+        return self._think(board, limits, plies, hurry=True).move
 
     def _clock(self, time: float | None) -> float | None:
         """A level must play as well under load, so only a time that was asked for can end it."""
