@@ -14,10 +14,12 @@ from .._run.checks import show
 from ..board import Board
 from ..errors import IllegalMoveError
 from ..player import Player, X
+from ._picture import Picture, draw
 
 Observation = dict[str, NDArray[np.int8]]
 
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
+_MODE_NAMES = ", ".join(map(repr, RENDER_MODES))
 
 
 class AgentBoard:
@@ -25,9 +27,7 @@ class AgentBoard:
 
     def __init__(self, rows: int, cols: int | None, k: int | None, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(
-                f"render_mode must be 'ansi', 'human' or None, not {show(render_mode)}"
-            )
+            raise ValueError(f"render_mode must be {_MODE_NAMES} or None, not {show(render_mode)}")
         self.board, self.render_mode = Board(rows, cols, k), render_mode
         self.cells = self.board.rows * self.board.cols
         self.reset()
@@ -72,11 +72,13 @@ class AgentBoard:
         self.views[side][col, row, 0] = self.views[1 - side][col, row, 1] = 1
         self.empty[col * board.rows + row] = 0
 
-    def render(self) -> str | None:
+    def render(self) -> str | Picture | None:
         if self.render_mode == "ansi":
             return str(self.board)
+        if self.render_mode == "rgb_array":
+            return draw(self.board)
         if self.render_mode == "human":
             print(self.board, end="\n\n")
         else:
-            gymnasium.logger.warn("render() needs a render_mode: 'ansi' or 'human'")
+            gymnasium.logger.warn(f"render() needs a render_mode: one of {_MODE_NAMES}")
         return None

@@ -10,6 +10,7 @@ from pettingzoo import AECEnv
 from ..board import Board
 from ..player import O, X
 from ._agent_board import RENDER_MODES, AgentBoard, Observation
+from ._picture import Picture
 
 AGENTS = {X: "player_1", O: "player_2"}
 PLAYERS = {agent: player for player, agent in AGENTS.items()}
@@ -102,8 +103,8 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(PLAYERS, True)
         self._accumulate_rewards()
 
-    def render(self) -> str | None:
-        """Return the board as text in the mode "ansi", or print it in the mode "human"."""
+    def render(self) -> str | Picture | None:
+        """Return the board as text ("ansi") or as pixels ("rgb_array"), or print it ("human")."""
         return self._table.render()
 
     def close(self) -> None:
