@@ -1,7 +1,10 @@
 import copy
 import pickle
 import random
+import subprocess
+import sys
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -9,7 +12,7 @@ from pettingzoo.classic.tictactoe import tictactoe as tictactoe_v3
 from pettingzoo.test import api_test, seed_test
 from sampling import first_legal
 
-from tictactoe import Board, IllegalMoveError, O
+from tictactoe import Board, IllegalMoveError, O, X
 from tictactoe.env import env, gym_env
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -68,3 +71,51 @@ def test_rewards_are_the_agents():
     assert [game.step(action)[1] for action in (4, 6, 2)] == [0, 0, 1]
     game.reset()
     assert game.step(0)[1:] == (-1, True, False, {"illegal": True})
+
+
+def test_gymnasium_makes_an_environment_again_from_its_spec():
+    original = gym_env(4, 5, 3, opponent=first_legal, side=O, render_mode="ansi")
+    made = gymnasium.make(original.spec.id, **original.spec.kwargs)
+    for twin in (made, gymnasium.make(original.spec), gymnasium.make(made.spec)):
+        twin.reset()
+        assert twin.render() == str(Board.from_moves("a1", 4, 5, 3))
+
+
+@pytest.mark.filterwarnings("error")
+def test_gymnasium_makes_it_by_name_without_a_warning():
+    game = gymnasium.make("tictactoe/Solo-v0", rows=4, opponent=1, render_mode="rgb_array_list")
+    game.reset(seed=1)
+    game.step(0)
+    assert game.get_wrapper_attr("action_masks")().sum() == 14
+    assert [frame.shape for frame in game.render()] == [(480, 480, 3)] * 2
+
+
+def test_the_long_name_needs_no_import():
+    code = "import gymnasium; print(gymnasium.make('tictactoe.env:tictactoe/Solo-v0').action_space)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    assert done.stdout.strip() == "Discrete(9)"
+
+
+def test_vectors_of_environments_play_on_after_a_game():
+    games = gymnasium.make_vec("tictactoe/Solo-v0", 2, opponent=first_legal)
+    games.reset(seed=1)
+    rewards = [games.step(actions)[1].tolist() for actions in ([2, 4], [5, 4], [8, 0], [0, 4])]
+    assert rewards == [[0, 0], [0, -1], [1, 0], [0, 0]]
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(3, 3), (4, 7), (20, 19)])
+def test_a_picture_shows_each_stone_in_its_cell(rows, cols):
+    turns = env(rows, cols, render_mode="rgb_array")
+    solo = gym_env(rows, cols, opponent=first_legal, render_mode="rgb_array")
+    solo.reset()
+    solo.step(rows * cols - 2)
+    turns.step(rows * cols - 2)
+    turns.step(0)
+    picture = turns.render()
+    np.testing.assert_array_equal(picture, solo.render(), strict=True)
+    assert picture.dtype == np.uint8 and picture.shape[0] % 2 == picture.shape[1] % 2 == 0
+    pixels = picture.shape[0] // rows
+    cells = picture.astype(int).reshape(rows, pixels, cols, pixels, 3)
+    blueness = cells[..., 2] - cells[..., 0]
+    seen = X * (blueness.max(axis=(1, 3)) > 100) + O * (blueness.min(axis=(1, 3)) < -100)
+    assert seen.ravel().tolist() == [turns.board[cell] or 0 for cell in range(rows * cols)]

@@ -1,4 +1,7 @@
-"""Environments: PettingZoo's for two agents, and Gymnasium's for one against a player."""
+"""Environments: PettingZoo's for two agents, and Gymnasium's for one against a player.
+
+Importing this module registers the second with Gymnasium, as `tictactoe/Solo-v0`.
+"""
 
 try:
     from ._gymnasium import SoloEnv, gym_env

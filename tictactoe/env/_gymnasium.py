@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import dataclasses
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from .._run import checks
@@ -16,6 +16,7 @@ from ..engine import best_move
 from ..player import O, Player, X
 from ._agent_board import RENDER_MODES, AgentBoard, Observation
 
+ENV_ID = "tictactoe/Solo-v0"
 NODES = 30_000  # Work, and not the clock, limits a level, so that a seed repeats.
 
 
@@ -86,7 +87,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         return self._observe(), reward, self._ended, False, {"illegal": not legal}
 
     def render(self) -> Any:
-        """Return the board as text in the mode "ansi", or print it in the mode "human"."""
+        """Return the board as text ("ansi") or as pixels ("rgb_array"), or print it ("human")."""
         return self._table.render()
 
     def _observe(self) -> Observation:
@@ -123,9 +124,11 @@ def gym_env(
     """
     game = SoloEnv(rows, cols, k, opponent=opponent, side=side, render_mode=render_mode)
     settings = {"rows": rows, "cols": cols, "k": k, "opponent": opponent, "side": side}
-    game.spec = EnvSpec(
-        "tictactoe/Solo-v0",
-        "tictactoe.env:SoloEnv",
-        kwargs={**settings, "render_mode": render_mode},
+    game.spec = dataclasses.replace(
+        gymnasium.spec(ENV_ID), kwargs={**settings, "render_mode": render_mode}
     )
     return game
+
+
+if ENV_ID not in gymnasium.registry:  # A module that is loaded again would be warned about.
+    gymnasium.register(ENV_ID, entry_point="tictactoe.env:SoloEnv")
