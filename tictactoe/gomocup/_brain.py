@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import copy
 import os
-import queue
 import re
 import shlex
 import shutil
@@ -20,15 +19,17 @@ from .._run import checks
 from .._run.checks import show
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, TicTacToeError
+from ._answers import Answer, Kind
+from ._game_clock import GameClock
 from ._process import Process
 
-START_SECONDS = 10.0
+START_SECONDS = 30.0
+RESTART_SECONDS = 1.0  # Some engines ignore RESTART, so after this a new process is started.
 MAX_SECONDS = 86_400.0
-UNLIMITED_MS = 2**31 - 1
 SETTLE_SECONDS = 0.02  # Some engines drop a command that comes just after their move.
 
-_MOVE = re.compile(r"(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\Z")
-_ANSWER = re.compile(rf"OK\b|ERROR\b|UNKNOWN\b|{_MOVE.pattern}", re.IGNORECASE)
+# The attributes that belong to one running engine, and so are left out of copies and pickles.
+_RUNNING_STATE = ("_process", "_expected", "_clock", "_answered", "_busy", "_owner")
 
 
 class BrainError(TicTacToeError):
@@ -48,8 +49,10 @@ class Brain:
 
     `command` is a list of arguments, or a text that is split as a shell would, though none is run.
     `time` is the engine's allowance for a move, and after `timeout` (by default 2 s more) it is
-    killed. `info` is sent as INFO lines. The engine starts on first use, and again after a failure;
-    `close`, or the end of a `with` block or of the program, ends it.
+    killed. Its start is no part of a move, and may take `start_timeout`: by default 30 s, or
+    `timeout` if that is more. `info` is sent as INFO lines, and a `timeout_match` among them is
+    kept as each game's clock. The engine starts on first use, and again after a failure; `close`,
+    or the end of a `with` block or of the program, ends it.
 
     >>> import sys
     >>> with Brain([sys.executable, "-m", "tictactoe.gomocup"], time=0.1, timeout=30) as brain:
@@ -63,19 +66,28 @@ class Brain:
         *,
         time: float = 1.0,
         timeout: float | None = None,
+        start_timeout: float | None = None,
         info: Mapping[str, int | str] | None = None,
         cwd: str | os.PathLike[str] | None = None,
     ) -> None:
-        self._process: Process | None = None
         self.command = _arguments(command)
         self.time = min(checks.seconds(time), MAX_SECONDS)
         self.timeout = self.time + 2 if timeout is None else checks.seconds(timeout, "timeout")
+        self.start_timeout = start_timeout
+        if start_timeout is not None:
+            self.start_timeout = checks.seconds(start_timeout, "start_timeout")
         self.info = dict(info or {})
         for key, value in self.info.items():
             if not re.fullmatch(r"\w+ [^\r\n]+", f"{key} {value}"):
                 raise ValueError(f"info must be a word and one line, not {show((key, value))}")
         self.cwd = None if cwd is None else os.fspath(cwd)
+        self._begin_without_engine()
+
+    def _begin_without_engine(self) -> None:
+        self._owner = os.getpid()
+        self._process: Process | None = None
         self._expected: Board | None = None  # The board as the engine has it.
+        self._clock: GameClock | None = None
         self._answered = 0.0
         self._busy = threading.Lock()
 
@@ -86,10 +98,12 @@ class Brain:
         return os.path.basename(self.command[0])
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_process": None, "_expected": None, "_busy": None}
+        return {name: value for name, value in vars(self).items() if name not in _RUNNING_STATE}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _busy=threading.Lock(), _answered=0.0)
+        self.start_timeout = None  # The pickles of release 0.1 do not have it.
+        vars(self).update(state)
+        self._begin_without_engine()
 
     def __enter__(self) -> Brain:
         return self
@@ -99,15 +113,16 @@ class Brain:
 
     def close(self) -> None:
         """End the engine, and everything that it started."""
-        process, self._process = self._process, None
+        process, self._process, self._clock = self._process, None, None
         if process is not None:
             process.close()
 
     @contextlib.contextmanager
     def for_game(self, board: Board, seed: int) -> Iterator[Brain]:
-        """A process of its own for one game, started before the clock runs."""
+        """A process and a clock of its own for one game, started before the first move is timed."""
         with copy.copy(self) as brain:
-            brain._set_up(_five_in_a_row(board))
+            board = _five_in_a_row(board)
+            brain._set_up(board, brain._clock_for(board))
             yield brain
 
     def __call__(self, board: Board) -> int:
@@ -115,29 +130,35 @@ class Brain:
         board = _five_in_a_row(board)
         if board.is_over:
             raise IllegalMoveError("there is no move to choose: the game is over")
+        if self._owner != os.getpid():
+            self._begin_without_engine()  # This is a fork, and the engine is its parent's.
         with self._busy:
             try:
                 return self._move(board)
             except BaseException:
-                process, self._process = self._process, None
-                if process is not None:
+                if (process := self._process) is not None:
                     process.kill()
+                self.close()
                 raise
 
     def _move(self, board: Board) -> int:
         clock.sleep(max(0, self._answered + SETTLE_SECONDS - clock.monotonic()))
+        game_clock = self._clock_for(board)
         lines = self._continuation(board)
         if lines is None:
-            self._set_up(board)
+            self._set_up(board, game_clock)
             lines = _describe(board)
-        answer = self._ask([f"INFO time_left {UNLIMITED_MS}", *lines], self.timeout, _MOVE)
+        with game_clock.running():
+            x, y = self._ask_for_move(board, lines, game_clock)
         self._answered = clock.monotonic()
-        x, y = map(int, answer.split(","))
-        if not board.is_legal((y, x)):
-            raise BrainError(f"{self} played {x},{y}, which is taken or off the board")
         board.push((y, x))
-        self._expected = board
+        self._expected = game_clock.position = board
         return board.moves[-1]
+
+    def _clock_for(self, board: Board) -> GameClock:
+        if self._clock is None or not self._clock.covers(board):
+            self._clock = GameClock(self.info)
+        return self._clock
 
     def _continuation(self, board: Board) -> list[str] | None:
         if self._process is None or not board.moves:
@@ -146,48 +167,90 @@ class Brain:
         row, col = board.coords(before.pop())
         return [f"TURN {col},{row}"] if before == self._expected else None
 
-    def _set_up(self, board: Board) -> None:
+    def _set_up(self, board: Board, game_clock: GameClock) -> None:
         """Leave the engine with an empty board of this shape."""
-        empty, known, done = Board(board.rows, board.cols, 5), self._expected, re.compile("(?i)OK")
-        if self._process and known and (known.rows, known.cols) == (board.rows, board.cols):
-            with contextlib.suppress(BrainError):  # RESTART is optional.
-                if known != empty:
-                    self._ask(["RESTART"], min(self.timeout, 1), done)
-                self._expected = empty
-                return
-        self.close()
-        try:
-            self._process = Process(self.command, _ANSWER, self.cwd)
-        except OSError as error:
-            raise BrainError(f"{self} cannot be started: {error.strerror}") from None
-        square = board.rows == board.cols
-        start = f"START {board.cols}" if square else f"RECTSTART {board.cols},{board.rows}"
-        self._ask([start], min(START_SECONDS, 2 * self.timeout + 1), done)
-        info = {"timeout_turn": round(1000 * self.time), "timeout_match": 0, "rule": 0, **self.info}
-        self._process.send(*(f"INFO {key} {value}" for key, value in info.items()))
+        empty = Board(board.rows, board.cols, 5)
+        if not self._restart(empty):
+            if (process := self._process) is not None:
+                process.close()
+            with game_clock.running():  # The protocol counts a start towards the game's time.
+                self._start(empty)
         self._expected = empty
 
-    def _ask(self, lines: list[str], seconds: float, wanted: re.Pattern[str]) -> str:
+    def _restart(self, empty: Board) -> bool:
+        """Whether a running engine could be given this empty board. RESTART is optional."""
+        known = self._expected
+        if not self._process or not known or (known.rows, known.cols) != (empty.rows, empty.cols):
+            return False
+        try:
+            if known != empty:
+                self._running_process().answers.forget()
+                self._ask_for_ok("RESTART", RESTART_SECONDS)
+        except BrainError:
+            return False
+        return True
+
+    def _start(self, empty: Board) -> None:
+        try:
+            process = self._process = Process(self.command, self.cwd)
+        except OSError as error:
+            raise BrainError(f"{self} cannot be started: {error.strerror}") from None
+        is_square = empty.rows == empty.cols
+        command = f"START {empty.cols}" if is_square else f"RECTSTART {empty.cols},{empty.rows}"
+        self._ask_for_ok(command, self.start_timeout or max(START_SECONDS, self.timeout))
+        info = {"timeout_turn": round(1000 * self.time), "timeout_match": 0, "rule": 0, **self.info}
+        process.send(*(f"INFO {key} {value}" for key, value in info.items()))
+
+    def _ask_for_ok(self, command: str, seconds: float) -> None:
+        process = self._running_process()
+        process.send(command)
+        deadline = clock.monotonic() + min(seconds, MAX_SECONDS)
+        lateness = f"gave no answer within {seconds:g} s to {command}"
+        self._await(process, ["ok", "unknown"], deadline, lateness)
+
+    def _ask_for_move(
+        self, board: Board, lines: list[str], game_clock: GameClock
+    ) -> tuple[int, int]:
+        """UNKNOWN is passed over, since it may be about an INFO line and the move may yet come."""
+        seconds, lateness = self.timeout, f"gave no answer within {self.timeout:g} s"
+        if game_clock.seconds_until_loss < seconds:
+            seconds = game_clock.seconds_until_loss
+            lateness = f"ran out of its {game_clock.allowance:g} s for the game"
+        if seconds <= 0:
+            raise BrainError(f"{self} {lateness}")
+        deadline = clock.monotonic() + min(seconds, MAX_SECONDS)
+        process = self._running_process()
+        process.answers.forget()
+        process.send(f"INFO time_left {game_clock.time_left_ms}", *lines)
+        answer = self._await(process, ["move", "suggestion"], deadline, lateness)
+        if answer.kind == "suggestion":
+            x, y = self._legal_point(board, answer)
+            process.send(f"PLAY {x},{y}")
+            answer = self._await(process, ["move"], deadline, lateness)
+        return self._legal_point(board, answer)
+
+    def _running_process(self) -> Process:
         process = self._process
         if process is None:
             raise BrainError(f"{self} was closed")
-        deadline, stale = clock.monotonic() + min(seconds, MAX_SECONDS), process.lines.qsize()
-        if any(process.lines.get() is None for _ in range(stale)):
-            raise BrainError(f"{self} has ended")
-        process.send(*lines)
-        while (left := deadline - clock.monotonic()) > 0:
-            try:
-                line = process.lines.get(timeout=left)
-            except queue.Empty:
-                break
-            if line is None:
-                raise BrainError(f"{self} ended without an answer")
-            if wanted.match(line):
-                return line
-            # UNKNOWN to a request for a move may be about an INFO line, so the move may yet come.
-            if line.upper().startswith("ERROR" if wanted is _MOVE else ("ERROR", "UNKNOWN")):
-                raise BrainError(f"{self} answered {line[:200]!r}")
-        raise BrainError(f"{self} gave no answer within {seconds:g} s")
+        return process
+
+    def _await(self, process: Process, kinds: list[Kind], deadline: float, lateness: str) -> Answer:
+        """The first answer of these kinds. A refusal, the engine's end and the deadline raise."""
+        answer = process.answers.wait([*kinds, "error", "end of output"], deadline)
+        if answer is None:
+            raise BrainError(f"{self} {lateness}")
+        if answer.kind == "end of output":
+            raise BrainError(f"{self} ended without an answer")
+        if answer.kind in ("error", "unknown"):
+            raise BrainError(f"{self} answered {answer.line[:200]!r}")
+        return answer
+
+    def _legal_point(self, board: Board, answer: Answer) -> tuple[int, int]:
+        x, y = answer.point
+        if not board.is_legal((y, x)):
+            raise BrainError(f"{self} played {x},{y}, which is taken or off the board")
+        return x, y
 
 
 def _arguments(command: Any) -> list[str]:

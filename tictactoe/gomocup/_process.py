@@ -5,65 +5,73 @@ from __future__ import annotations
 import contextlib
 import os
 import queue
-import re
 import signal
 import subprocess
 import sys
 import threading
 import weakref
 from collections.abc import Sequence
+from pathlib import Path
 from typing import IO
 
-MAX_LINE = 4096
-MOST_UNREAD = 256  # Lines past these are dropped, so that chatter costs no memory.
-EXIT_SECONDS = 0.5
+from ._answers import Answers
+from ._lines import split_lines
 
-_LINE_END = re.compile(rb"[\r\n]")
+EXIT_SECONDS = 0.5  # What an engine gets to obey END.
+KEEPER_SECONDS = 5.0  # What the keeper gets to kill everything.
+CHUNK_BYTES = 1 << 16
+
+_KEEPER = Path(__file__).with_name("_keeper.py")
+# The keeper needs a Python to run it, which a frozen program does not have.
+_HAS_KEEPER = os.name == "posix" and bool(sys.executable) and not hasattr(sys, "frozen")
 
 
 class Process:
-    """Only lines that match `wanted` are kept; `None` in `lines` means that the output ended."""
+    """A running engine. `child` is its keeper (see `_keeper`), or without one the engine itself."""
 
-    def __init__(self, command: Sequence[str], wanted: re.Pattern[str], cwd: str | None) -> None:
+    def __init__(self, command: Sequence[str], cwd: str | None) -> None:
+        self._owner = os.getpid()
+        if _HAS_KEEPER:
+            command = [sys.executable, "-I", "-S", str(_KEEPER), str(self._owner), *command]
         self.child = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE if _HAS_KEEPER else subprocess.DEVNULL,
             cwd=cwd,
             bufsize=0,
             start_new_session=True,
         )
-        self.lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self.answers = Answers()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self.close = weakref.finalize(self, _end, self.child, self._outbox)
+        self.close = weakref.finalize(self, _end, self.child, self._outbox, self._owner)
         threading.Thread(
-            target=_listen, args=(self.child.stdout, wanted, self.lines), daemon=True
+            target=_listen, args=(self.child.stdout, self.answers), daemon=True
         ).start()
         threading.Thread(target=_speak, args=(self.child.stdin, self._outbox), daemon=True).start()
+        if self.child.stderr is not None:
+            self._await_start(self.child.stderr)
+
+    def _await_start(self, keepers_report: IO[bytes]) -> None:
+        """Raise the `OSError` that the keeper met, if it could not start the engine."""
+        with keepers_report:
+            error_number = keepers_report.read().strip()
+        if error_number.isdigit():
+            self.kill()
+            raise OSError(int(error_number), os.strerror(int(error_number)))
 
     def send(self, *lines: str) -> None:
         self._outbox.put("".join(f"{line}\r\n" for line in lines).encode())
 
     def kill(self) -> None:
-        if self.close.alive:
+        if self.close.alive and os.getpid() == self._owner:
             _kill(self.child)
             self.close()
 
 
-def _listen(
-    stream: IO[bytes], wanted: re.Pattern[str], lines: queue.SimpleQueue[str | None]
-) -> None:
-    unfinished = b""
+def _listen(stream: IO[bytes], answers: Answers) -> None:
     with stream, contextlib.suppress(OSError):
-        while chunk := stream.read(1 << 16):
-            *finished, unfinished = _LINE_END.split(unfinished + chunk)
-            unfinished = unfinished[:MAX_LINE]
-            for raw in finished:
-                line = raw[:MAX_LINE].decode("utf-8", "replace").strip("\ufeff \t")
-                if wanted.match(line) and lines.qsize() < MOST_UNREAD:
-                    lines.put(line)
-    lines.put(None)
+        answers.collect(split_lines(iter(lambda: stream.read(CHUNK_BYTES), b"")))
 
 
 def _speak(stream: IO[bytes], outbox: queue.SimpleQueue[bytes | None]) -> None:
@@ -74,7 +82,11 @@ def _speak(stream: IO[bytes], outbox: queue.SimpleQueue[bytes | None]) -> None:
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
-    """The child leads its own process group, so whatever it started goes too."""
+    """The child leads its own process group, so that goes even if a keeper does not see to it."""
+    if _HAS_KEEPER:
+        child.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            child.wait(KEEPER_SECONDS)
     with contextlib.suppress(OSError):
         if sys.platform == "win32":
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
@@ -83,12 +95,16 @@ def _kill(child: subprocess.Popen[bytes]) -> None:
     child.kill()
 
 
-def _end(child: subprocess.Popen[bytes], outbox: queue.SimpleQueue[bytes | None]) -> None:
+def _end(
+    child: subprocess.Popen[bytes], outbox: queue.SimpleQueue[bytes | None], owner: int
+) -> None:
+    if os.getpid() != owner:
+        return  # A fork inherits this finalizer, but the engine is still its parent's.
     outbox.put(b"END\r\n")
-    outbox.put(None)
     try:
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(EXIT_SECONDS)
     finally:
+        outbox.put(None)  # The protocol has the pipe stay open until the engine has ended.
         _kill(child)
         child.wait()
