@@ -10,7 +10,7 @@ from sampling import at_random
 from tictactoe import Board, InvalidBoardError
 from tictactoe.arena import match
 from tictactoe.gomocup import Brain, BrainError, serve
-from tictactoe.gomocup._server import Conversation
+from tictactoe.gomocup._settings import Settings
 
 OURS = [sys.executable, "-m", "tictactoe.gomocup"]
 MOCK = """
@@ -20,6 +20,8 @@ for line in sys.stdin:
         print("MESSAGE hello\\rOK", flush=True)
     elif line.startswith(("BEGIN", "TURN", "DONE")):
         {}
+    elif line.startswith("END"):
+        break
 """
 
 
@@ -78,7 +80,7 @@ def test_unknown_commands_and_moves_before_start():
 
 
 def test_the_clocks_are_never_used_up():
-    game = Conversation(iter([]), 10)
+    game = Settings()
     game.take_info("timeout_turn 1000")
     assert 0.8 < game.seconds_for_move() < 0.9
     left = 1000

@@ -1,0 +1,112 @@
+"""What a manager has told our engine by INFO, and the limits of a move that follow from it."""
+
+from __future__ import annotations
+
+from .._run import checks
+from ._lines import first_word
+from ._refusal import Refusal, read_numbers
+
+KEYS = (
+    "timeout_turn",
+    "timeout_match",
+    "time_left",
+    "max_memory",
+    "max_node",
+    "max_depth",
+    "rule",
+    "thread_num",
+)
+DEFAULT_TURN_MS = 1000  # For a manager that sets no limit of any kind.
+ENDLESS_MS = 10**9  # Managers write "no limit" as 2147483647, and some count down from there.
+MOVES_TO_COME = 16  # A move takes at most this share of the match's clock.
+RESERVE_MS = 25  # Kept back for the pipes and a busy machine, with a tenth of the move's time.
+MATCH_RESERVE_MS = 400  # Enough to fill the board at the least time a move.
+LEAST_SECONDS = 0.0005
+PROCESS_MB = 32  # What the process needs beside its tables.
+TABLE_MB = 256
+
+
+class Settings:
+    """Any key may be missing, so `info` holds only those that were given."""
+
+    def __init__(self) -> None:
+        self.info: dict[str, int] = {}
+        self.unreadable: dict[str, str] = {}
+        self.used_ms = 0.0  # In this game.
+        self.used_since_time_left_ms = 0.0
+
+    def take_info(self, text: str) -> None:
+        """INFO gets no answer, so what is wrong with it is said at the next move."""
+        word, value = first_word(text)
+        key = word.lower()
+        if key not in KEYS:
+            return
+        try:
+            (self.info[key],) = read_numbers(value, 1)
+        except Refusal as refusal:
+            self.unreadable[key] = f"INFO {key}: {refusal}"
+            return
+        self.unreadable.pop(key, None)
+        if key == "time_left":
+            self.used_since_time_left_ms = 0.0
+
+    def check(self) -> None:
+        """Refuse a move under another rule, or once after an INFO that could not be read."""
+        complaints, self.unreadable = list(self.unreadable.values()), {}
+        if complaints:
+            raise Refusal(complaints[0])
+        if rule := self.info.get("rule"):
+            raise Refusal(f"rule {rule} is not supported: only freestyle (0) is")
+
+    def reset_clock(self) -> None:
+        """A new game has all of `timeout_match` again."""
+        self.info.pop("time_left", None)
+        self.unreadable.pop("time_left", None)
+        self.used_ms = 0.0
+
+    def spend(self, milliseconds: float) -> None:
+        self.used_ms += milliseconds
+        self.used_since_time_left_ms += milliseconds
+
+    @property
+    def nodes(self) -> int | None:
+        return self._positive("max_node")
+
+    @property
+    def depth(self) -> int | None:
+        return self._positive("max_depth")
+
+    @property
+    def threads(self) -> int:
+        return min(self._positive("thread_num") or 1, checks.MAX_THREADS)
+
+    def _positive(self, key: str) -> int | None:
+        value = self.info.get(key, 0)
+        return value if value > 0 else None
+
+    def table_mb(self) -> int:
+        allowed_bytes = self.info.get("max_memory")
+        spare = (allowed_bytes >> 20) - PROCESS_MB if allowed_bytes else TABLE_MB
+        if spare < -PROCESS_MB // 4:
+            raise Refusal(f"max_memory is too small: {PROCESS_MB * 3 // 4} MB are needed")
+        return min(max(spare, 1), TABLE_MB)
+
+    def seconds_for_move(self) -> float | None:
+        """How long to think, or `None` if nodes or depth are the only limit."""
+        limits_ms: list[float] = []
+        if "timeout_turn" in self.info:
+            limits_ms.append(self.info["timeout_turn"])
+        if (clock_ms := self._clock_ms()) is not None:
+            limits_ms.append((clock_ms - MATCH_RESERVE_MS) / MOVES_TO_COME)
+        if not limits_ms and (self.nodes or self.depth):
+            return None
+        allowed = min(limits_ms, default=DEFAULT_TURN_MS)
+        return max((0.9 * allowed - min(RESERVE_MS, allowed / 2)) / 1000, LEAST_SECONDS)
+
+    def _clock_ms(self) -> float | None:
+        """What is left for this game, by the manager's count or else by ours, if it has a limit."""
+        if self.info.get("time_left", ENDLESS_MS) < ENDLESS_MS:
+            return self.info["time_left"] - self.used_since_time_left_ms
+        if 0 < self.info.get("timeout_match", 0) < ENDLESS_MS:
+            return self.info["timeout_match"] - self.used_ms
+        return None
