@@ -108,13 +108,19 @@ def test_help_examples_parse():
         assert callable(build_parser().parse_args(shlex.split(example, comments=True)).run)
 
 
+def names_in(text):
+    """Only the name that a piece of code starts with counts: not prose, and not an argument."""
+    return set(re.findall(r"^(?:\w+\.)?(\w+)", "\n".join(text.split("`")[1::2]), re.M))
+
+
 def test_the_reference_names_everything_public():
     text = (ROOT / "docs" / "api.md").read_text("utf-8")
-    public = {name for module in PUBLIC_MODULES for name in module.__all__}
-    public |= {name for kind in (tictactoe.Board, tictactoe.Batch) for name in dir(kind)}
-    # Only the name that a piece of code starts with counts: not prose, and not an argument.
-    named = set(re.findall(r"^(?:\w+\.)?(\w+)", "\n".join(text.split("`")[1::2]), re.M))
-    assert {name for name in public if name[0] != "_"} - named == set()
+    public = {name for module in PUBLIC_MODULES for name in module.__all__ if name[0] != "_"}
+    assert public - names_in(text) == set()
+    for kind in (tictactoe.Board, tictactoe.Batch):
+        table = text.split(f"### `{kind.__name__}`")[1].split("###")[0]
+        first_column = "".join(re.findall(r"^\|([^|]*)", table, re.M))
+        assert {name for name in dir(kind) if name[0] != "_"} - names_in(first_column) == set()
 
 
 def test_links_lead_somewhere():
