@@ -1,6 +1,7 @@
 """Reading game files."""
 
 import tempfile
+import tracemalloc
 from pathlib import Path
 
 from timing import best_of, compare, show, timed
@@ -23,6 +24,12 @@ def main():
             timed(lambda: records.read(few), per=200),
             rounds=3,
         )
+        for path in (few, many):
+            tracemalloc.start()
+            count = sum(1 for _ in records.iterate(path))
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            print(f"iterating over {count:,} games of SGF: {peak / 1000:.0f} kB at most")
 
 
 if __name__ == "__main__":

@@ -15,16 +15,6 @@ SGF = "(;FF[4]GM[4]CA[UTF-8]SZ[15]PB[André]\n;B[hh]C[one\ntwo]\n;W[ig]\n;B[ao])
 PENTE = '[Game "Pente"]\n[Player 1 Name "André"]\n[Result "0-1"]\n\n1. K10 L9\n2. A1 0-1\n'
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(name, content, **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return records.read(path, **options)
-
-    return load
-
-
 def round_trip(games, path):
     records.write(games, path)
     return records.read(path)
@@ -108,9 +98,9 @@ def test_files_as_people_save_them(load, name, text, encoding):
 def test_psq(load):
     (record,) = load("a.psq", PSQ)
     assert record.board == Board.from_moves("h8 i7 a15", 15) and record.times == [0, 1.5, None]
-    assert record.tags == {"EV": "Freestyle1", "player1": "André.zip", "player2": "Other.zip"}
+    assert record.tags == {"EV": "Freestyle1", "PB": "André.zip", "PW": "Other.zip", "RE": "0"}
     moves = "".join(f"{x},1,0\n{x},2,0\n" for x in range(1, 5)) + "5,1,0\n"
-    (record,) = load("a.psq", f"Piskvorky 9x5, 0:0, 0\n{moves}Loser\nWinner\n-1\n2,Freestyle\n")
+    (record,) = load("a.psq", f"Piskvorky 9x5, 0:0, 0\n{moves}Winner\nLoser\n-1\n2,Freestyle\n")
     assert (record.board.rows, record.board.winner, record.tags["PB"]) == (5, X, "Winner")
 
 

@@ -2,116 +2,132 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
-from .._game import Game, base_copy
 from .._run.checks import show
-from .._text import files, output
 from ..board import Board
 from ..errors import RecordError
 from . import _movelist, _pente, _psq
-from ._record import Record, checked
+from ._lines import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, TOO_LARGE
+from ._movelist_layout import HEADER
+from ._reading import READABLE, Choices
+from ._record import Record
 
 SUFFIXES = (".psq", ".sgf", ".txt")
 DEFAULT_SIDE = 15
+HEAD_CHARACTERS = 8_000  # So much of the start of a file decides its format.
+FOREIGN_SUFFIXES = {
+    ".rec": "a Gomotur record",
+    ".sav": "a game saved by Yixin",
+    ".rif": "a RenjuNet database",
+    ".lib": "a RenLib library",
+    ".pos": "a binary position",
+}
 
 _SGF = re.compile(r"\s*\(\s*;")
+_MOVES_FIRST = re.compile(r"\s*(#|(1[.)]\s*)?[A-Za-z][0-9]{1,2}(?![0-9]))")
+_CONTROL_CODE = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_FEWEST_CODES_IN_BINARY = 2  # One may be a slip in a file of text.
 
 
-def read(
-    path: files.Path,
-    *,
-    board: Game | None = None,
-    on_error: Callable[[RecordError], object] | None = None,
-    encoding: str | None = None,
-) -> list[Record]:
-    """Return a file's games. `board` gives the shape where the file does not (default 15×15).
+def parse(chunks: Iterator[str], name: str, choices: Choices) -> Iterator[Record | RecordError]:
+    """The games of a text. The content decides the format where it can, as files get renamed."""
+    head, text = _look_ahead(chunks)
+    suffix = _suffix(name)
+    if not head.strip():
+        return iter([])
+    if _pente.SIGNATURE.match(head):
+        return _pente.read(text, choices)
+    if _psq.SIGNATURE.match(head):
+        return _psq.read(text, choices)
+    is_sgf = _SGF.match(head) is not None
+    if not is_sgf and (kind := _foreign_kind(head, suffix)):
+        return iter([RecordError(f"this is {kind}; {READABLE}")])
+    if is_sgf or suffix == ".sgf":
+        from . import _sgf
 
-    A damaged game, or one under another rule, raises `RecordError`; with `on_error`, that is
-    called with the error instead, and the game is skipped. `encoding` overrides the guess.
-
-    >>> _ = Path("games.txt").write_text("h8 h7 i7")
-    >>> [record.board.moves for record in read("games.txt")]
-    [(112, 97, 98)]
-    """
-    name = files.name_of(path)
-    shape = Board(DEFAULT_SIDE) if board is None else base_copy(board, "read")._empty()
-    if on_error is not None and not callable(on_error):
-        raise TypeError(f"on_error must be callable, not {show(on_error)}")
-    text = files.read_text(name, encoding)
-    games = list(_parse(text, _suffix(name), shape, fail_fast=on_error is None))
-    records = []
-    for number, game in enumerate(games or [RecordError("the file holds no game", line=1)], 1):
-        if isinstance(game, Record):
-            records.append(game)
-            continue
-        error = RecordError(f"game {number}: " * (len(games) > 1) + game.cause, name, game.line)
-        if on_error is None:
-            raise error
-        on_error(error)
-    return records
+        if not isinstance(choices.shape, Board):
+            choices = replace(choices, shape=Board(DEFAULT_SIDE))
+        return _sgf.read(text, choices)
+    if suffix == ".psq":
+        return _psq.read(text, choices)
+    return _movelist.read(text, head, choices)
 
 
-def write(records: Iterable[Record | Game] | Record | Game, path: files.Path) -> None:
-    """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
+def _look_ahead(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """The start of the text after any blank stretch, and all of the text with its lines intact."""
+    head, blank_lines = "", 0
+    for chunk in chunks:
+        head += chunk
+        content = head.lstrip()
+        blank_lines += head.count("\n", 0, len(head) - len(content))
+        head = content
+        if len(head) >= HEAD_CHARACTERS:
+            break
+    return head, itertools.chain(itertools.repeat("\n", blank_lines), [head], chunks)
 
-    Raises `RecordError` if the format cannot hold them. The file is replaced whole or not at all.
 
-    >>> write(Board.from_moves("b2 a1"), "game.txt")
-    >>> print(Path("game.txt").read_text(), end="")
-    # size=3x3
-    b2 a1
-    """
-    name = files.name_of(path)
-    if isinstance(records, (Record, Game)):
-        records = [records]
-    try:
-        games = [checked(item) for item in records]
-        data = serialise(games, name)
-    except RecordError as error:
-        raise RecordError(error.cause, name) from None
-    output.write_whole(name, data)
+def _foreign_kind(head: str, suffix: str) -> str | None:
+    if HEADER.match(head):
+        return None
+    if len(_CONTROL_CODE.findall(head, 0, HEAD_CHARACTERS)) >= _FEWEST_CODES_IN_BINARY:
+        return FOREIGN_SUFFIXES.get(suffix, "a binary file")
+    if suffix in FOREIGN_SUFFIXES and not _MOVES_FIRST.match(head):
+        return FOREIGN_SUFFIXES[suffix]
+    if suffix == ".sgf":  # A game may follow any text, such as that of a web page.
+        return None
+    return {"<": "XML or HTML", "{": "JSON"}.get(head[0])
 
 
 def _suffix(name: str) -> str:
     return os.path.splitext(name)[1].lower()
 
 
-def _parse(text: str, suffix: str, shape: Game, fail_fast: bool) -> Iterator[Record | RecordError]:
-    """The content decides where it can, since files get renamed."""
-    plain = shape if isinstance(shape, Board) else Board(DEFAULT_SIDE)
-    if not text.strip():
-        return
-    if _pente.SIGNATURE.match(text):
-        games = _pente.read(text, shape)
-    elif _psq.SIGNATURE.match(text) or (suffix == ".psq" and not _SGF.match(text)):
-        games = _psq.read(text, plain)
-    elif _SGF.match(text) or suffix == ".sgf":
-        from . import _sgf
-
-        games = _sgf.read(text, plain)
-    else:
-        games = _movelist.read(text, shape)
-    for game in games:
-        yield game
-        if fail_fast and isinstance(game, RecordError):
-            return
+def serialise(records: Iterable[Record], name: str) -> bytes:
+    return b"".join(serialise_each(records, name))
 
 
-def serialise(records: list[Record], name: str) -> bytes:
+def serialise_each(records: Iterable[Record], name: str) -> Iterator[bytes]:
+    """The bytes of the file `name`, a game at a time."""
     suffix = _suffix(name)
     if suffix not in SUFFIXES:
         raise RecordError(f"the suffix must be one of {', '.join(SUFFIXES)}, not {show(suffix)}")
-    if not records:
+    remaining = iter(records)
+    first = next(remaining, None)
+    if first is None:
         raise RecordError("there is no game to write")
-    if suffix == ".psq":
-        return _psq.write(records)
-    if suffix == ".sgf":
-        from . import _sgf
+    if suffix == ".psq" and (others := sum(1 for _ in remaining)):
+        raise RecordError(f"a .psq file holds one game, not {others + 1}: use .sgf")
+    write = _writer(suffix, first)
+    yield _readable(write(first), suffix)
+    for record in remaining:
+        if suffix == ".txt" and _is_pente(record) != _is_pente(first):
+            raise RecordError("one file cannot hold both Pente and another game")
+        separator = b"\n" if _is_pente(record) else b""
+        yield separator + _readable(write(record), suffix)
 
-        return _sgf.write(records)
-    if any(record.board._rules.game == "pente" for record in records):
-        return _pente.write(records)
-    return _movelist.write(records)
+
+def _is_pente(record: Record) -> bool:
+    return bool(record.board._rules.game == "pente")
+
+
+def _writer(suffix: str, first: Record) -> Callable[[Record], bytes]:
+    if suffix == ".psq":
+        return _psq.write
+    if suffix == ".sgf":
+        from . import _sgf_writing
+
+        return _sgf_writing.write
+    return _pente.write if _is_pente(first) else _movelist.write
+
+
+def _readable(game: bytes, suffix: str) -> bytes:
+    """Refuse to write a game that is too large to be read again."""
+    parts = game.count(b"]" if suffix == ".sgf" else b"\n")
+    if len(game) > MAX_GAME_CHARACTERS or parts > MAX_GAME_PARTS:
+        raise RecordError(TOO_LARGE)
+    return game

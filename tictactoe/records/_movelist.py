@@ -2,80 +2,83 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 
 from .._game import Game
 from .._run.checks import default_k, show
-from .._text.names import MAX_TEXT, read_size, split_moves
+from .._text.names import MAX_TEXT, cell_name, read_size, split_moves
 from .._text.positions import read_number
 from ..board import Board
 from ..errors import RecordError, TicTacToeError
 from ..player import O, Player
 from ..variants import TerniLapilli
-from ._record import Record, has_stones, one_line, push, require_game, start_of
+from . import _offsets
+from ._lines import Line, lines_of
+from ._movelist_layout import (
+    MAX_COPIED_TAGS,
+    NAME,
+    TAG,
+    Header,
+    ListedGame,
+    require_first_move,
+    split_games,
+)
+from ._reading import READABLE, Choices, WrittenMove, play
+from ._record import Record, has_stones, one_line, require_game, start_of
+from ._results import LOSSES, SCORES, loss_of, require_agreement
 
-_HEADER = re.compile(r"#\s*(size|game)\s*=", re.IGNORECASE)
-_TAG = re.compile(r"#\s*(\w{1,50}):(.*)")
-_NUMBERED = re.compile(r"([0-9]{1,4})[.)]")
-_ONE_MOVE = re.compile(r"[A-Za-z][0-9]+(-[A-Za-z][0-9]+)?[,;]?")
-_OFFSETS = re.compile(r"-?[0-9]{1,3}([\s,;]+-?[0-9]{1,3})+[,;]?")
-_NAME = re.compile("[A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?")
+_ROW = re.compile(r"(?<=[A-Za-z])[0-9]{1,2}(?![0-9])")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Section:
-    header: tuple[int, str] | None
-    lines: list[tuple[int, str]] = field(default_factory=list)
-    tags: dict[str, str] = field(default_factory=dict)
+    """What holds for the games under one header, or for those above the first."""
+
+    start: Game
+    has_header: bool
+    has_offsets: bool
 
 
-def read(text: str, shape: Game) -> Iterator[Record | RecordError]:
-    sections = [Section(None)]
-    for number, raw in enumerate(text.split("\n"), 1):
-        line = raw.strip().strip('"\ufeff')
-        if _HEADER.match(line):
-            sections.append(Section((number, line)))
-        elif sections[-1].header and (tag := _TAG.fullmatch(raw.strip())):
-            sections[-1].tags[tag[1]] = tag[2].strip()
-        elif line.strip(",; \t") and not line.startswith("#"):
-            sections[-1].lines.append((number, line))
-    for section in sections:
-        try:
-            start = _start(section.header[1]) if section.header else shape
-        except TicTacToeError as error:
-            yield RecordError(str(error), line=section.header and section.header[0])
-            continue
-        for lines in _games(section):
+def read(chunks: Iterable[str], head: str, choices: Choices) -> Iterator[Record | RecordError]:
+    """`head` is the start of the text, which shows whether its numbers are offsets."""
+    has_offsets = _offsets.are_evident(head)
+    section: Section | None = Section(choices.shape, has_header=False, has_offsets=has_offsets)
+    for part in split_games(lines_of(chunks)):
+        if isinstance(part, Header):
             try:
-                yield Record(_play(start.copy(), lines), dict(section.tags))
-            except RecordError as error:
-                yield error
+                section = _read_header(part.text, has_offsets)
+            except TicTacToeError as error:
+                section = None
+                yield RecordError(str(error), line=part.line)
+        elif isinstance(part, RecordError):
+            yield part
+        elif section is not None:
+            yield _read_game(part, section, choices)
+        elif part.text.lines:
+            cause = "the header above this game could not be read"
+            yield RecordError(cause, line=part.text.lines[0][0])
 
 
-def _games(section: Section) -> list[list[tuple[int, str]]]:
-    """A line goes on with the game before it if its move number says so, or all have one move."""
-    if all(_ONE_MOVE.fullmatch(line) for _, line in section.lines):
-        return [section.lines] if section.lines or section.header else []
-    games: list[list[tuple[int, str]]] = []
-    plies = 0
-    for number, line in section.lines:
-        numbered = _NUMBERED.match(line)
-        due = (plies + 1, plies / 2 + 1)
-        if not (games and plies and numbered and int(numbered[1]) in due):
-            games.append([])
-            plies = 0
-        games[-1].append((number, line))
-        plies += len(_NAME.findall(line[:MAX_TEXT]))
-    return games
+def _read_header(header: str, has_offsets: bool) -> Section:
+    text = one_line(header[1:MAX_TEXT].lower()).replace(" =", "=").replace("= ", "=")
+    options = dict(word.partition("=")[::2] for word in text.split())
+    if options.get("pairs") == "offsets":
+        del options["pairs"]
+        has_offsets = True
+    return Section(_start(options, header), has_header=True, has_offsets=has_offsets)
 
 
-def _start(header: str) -> Game:
-    words = re.sub(r"\s*=\s*", "=", header[1:MAX_TEXT].lower()).split()
-    options = dict(word.partition("=")[::2] for word in words)
-    if options.pop("game", None) == "terni":
-        return TerniLapilli.from_string(" ".join([".../.../...", *map("=".join, options.items())]))
+def _start(options: dict[str, str], header: str) -> Game:
+    game = options.pop("game", "freestyle")
+    if game == "terni":
+        position = " ".join([".../.../...", *map("=".join, options.items())])
+        return TerniLapilli.from_string(position)
+    if game not in ("freestyle", "plain", "gomoku", "tictactoe"):
+        raise RecordError(f"the game is {show(game)}, not freestyle or terni")
     turn = options.pop("turn", "x").upper()
     if "size" not in options or options.keys() - {"size", "k"} or turn not in ("X", "O"):
         raise RecordError(f"expected a header such as '# size=5x6 k=4 turn=O', not {show(header)}")
@@ -83,29 +86,77 @@ def _start(header: str) -> Game:
     return Board(*read_size(options["size"]), k, turn=Player[turn])
 
 
-def _play(board: Game, lines: list[tuple[int, str]]) -> Game:
-    for number, line in lines:
-        if len(line) < MAX_TEXT and _OFFSETS.fullmatch(line):
-            offsets = [int(offset) for offset in re.findall("-?[0-9]+", line)]
-            if len(offsets) % 2:
-                raise RecordError("offsets from the centre must come in pairs", line=number)
-            for x, y in zip(offsets[::2], offsets[1::2], strict=True):
-                push(board, (y + board.rows // 2, x + board.cols // 2), f"{x},{y}", number)
-            continue
-        try:
-            names = split_moves(line)
-        except TicTacToeError as error:
-            raise RecordError(str(error), line=number) from None
-        for name in names:
-            push(board, name, name, number)
-    return board
+def _read_game(game: ListedGame, section: Section, choices: Choices) -> Record | RecordError:
+    def read_lines(lines: list[Line]) -> Record:
+        if lines:
+            require_first_move(*lines[0])
+        board = section.start.copy()
+        lines, ending = _split_ending(lines)
+        moves = (move for line in lines for move in _read_moves(*line, section, choices))
+        size_is_assumed = isinstance(board, Board) and not section.has_header
+        extra = play(board, moves, choices, size_is_assumed=size_is_assumed)
+        if result := loss_of(board.turn, LOSSES[ending]) if ending in LOSSES else SCORES[ending]:
+            require_agreement(result, board.winner, lines[-1][0])
+            extra["RE"] = result
+        if game.shares_tags and len(game.tags) > MAX_COPIED_TAGS:
+            if extra:
+                cause = f"a game with its own result shares at most {MAX_COPIED_TAGS} tags"
+                raise RecordError(cause, line=lines[-1][0])
+            return Record(board, game.tags)
+        return Record(board, game.tags | extra)
+
+    return game.text.read_with(read_lines)
 
 
-def write(records: list[Record]) -> bytes:
-    return "".join(map(_write_game, records)).encode()
+def _split_ending(lines: list[Line]) -> tuple[list[Line], str]:
+    """The lines without a last word such as "1-0" or "resign", and that word, or else "*"."""
+    if lines:
+        number, text = lines[-1]
+        word = text.rsplit(maxsplit=1)[-1].lower()
+        has_moves = len(lines) > 1 or len(word) < len(text)
+        if has_moves and (word in SCORES or word in LOSSES):
+            return [*lines[:-1], (number, text[: -len(word)].rstrip())], word
+    return lines, "*"
 
 
-def _write_game(record: Record) -> str:
+def _read_moves(number: int, line: str, section: Section, choices: Choices) -> list[WrittenMove]:
+    rows, from_bottom = section.start.rows, choices.rows_from_bottom
+    cells = _cells_by_name(rows, section.start.cols, from_bottom)
+    if len(line) <= MAX_TEXT:
+        # Most lines are plain names between spaces, which need no pattern.
+        with contextlib.suppress(KeyError):
+            return [(cells[name], name, number) for name in line.split()]
+    if _offsets.is_numbers(line):
+        return _offsets.read(number, line, section.start, section.has_offsets)
+    try:
+        names = split_moves(line)
+    except TicTacToeError as error:
+        advice = "" if NAME.match(line) else f"; {READABLE}"
+        raise RecordError(f"{error}{advice}", line=number) from None
+    if from_bottom:
+        return [(_from_the_top(name, rows), name, number) for name in names]
+    return [(cells.get(name, name), name, number) for name in names]
+
+
+@lru_cache(maxsize=8)
+def _cells_by_name(rows: int, cols: int, from_bottom: bool) -> dict[str, int]:
+    return {
+        cell_name(rows - 1 - row if from_bottom else row, col): row * cols + col
+        for row in range(rows)
+        for col in range(cols)
+    }
+
+
+def _from_the_top(name: str, rows: int) -> str:
+    """Our name for a move whose rows count from the bottom. A row off the board stays so."""
+
+    def turn_over(row: re.Match[str]) -> str:
+        return str(rows + 1 - int(row[0])) if 1 <= int(row[0]) <= rows else row[0]
+
+    return _ROW.sub(turn_over, name)
+
+
+def write(record: Record) -> bytes:
     board = record.board
     require_game(board, ["freestyle", "terni"], "a move list")
     start, is_freestyle = start_of(board), board._rules.game == "freestyle"
@@ -119,4 +170,4 @@ def _write_game(record: Record) -> str:
         header = ["game=terni", *map("=".join, start._options().items())]
     tags = [f"# {key}: {one_line(text)}" for key, text in record.tags.items()]
     moves = " ".join(map(board.name, board.moves))
-    return "\n".join([f"# {' '.join(header)}", *filter(_TAG.fullmatch, tags), moves, ""])
+    return "\n".join([f"# {' '.join(header)}", *filter(TAG.fullmatch, tags), moves, ""]).encode()

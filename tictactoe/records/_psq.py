@@ -1,131 +1,223 @@
-"""Piskvork's format, in which Gomocup publishes its games."""
+"""Piskvork's format, in which Gomocup publishes its games.
+
+Piskvorky 20x20, 11:11, 0    The size, the two players' levels, and which of them began.
+10,10,250                    A move a line: column and row from 1, and milliseconds.
+one.zip                      The two players, if the file names them.
+two.zip
+-1                           A code for how the game ended.
+2,Freestyle1                 From Gomocup's judge: 0 for a draw or else 1 or 2, and the league.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 
+from .._game import Game
 from .._run.checks import default_k, show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, X
-from ._record import RESULTS, Record, has_stones, one_line, push, require_game, start_of, winner_of
+from ._lines import GameLines, Line, lines_of
+from ._reading import READABLE, Choices, WrittenMove, play
+from ._record import RESULTS, Record, has_stones, one_line, require_game, start_of
+from ._results import is_drawn, loss_of, winner_of
+from ._rule_names import refuse_other_rule
 
 SIGNATURE = re.compile(r"\s*piskvorky", re.IGNORECASE)
-COLOURS = "Colours: X,O"  # Our own last line. Piskvork lists the names in no order of colour.
+
+# Piskvork stops reading after the names, so a last line of our own does no harm. The first of these
+# marks stored files in which the digit is the winner's colour, and 0 says nothing.
+COLOURS_LINE = "Colours: X,O"
+RESULT_PREFIX = "Result: "
+UNKNOWN = "?"
+
+PERSON_PREFIX = "homo-"  # Piskvork takes any other name for a program, which it tries to start.
+PERSON_LEVEL, PROGRAM_LEVEL = 0, 1
+NORMAL_END, SAVED = 0, -1
+LOSS_CODES = {15: "T", -2: "F"}  # A time-out and an error, with their reasons in RE.
+MAX_MILLISECONDS = 10**15 - 1
 
 _HEADER = re.compile(r"piskvorky\s+([0-9]{1,4})\s*x\s*([0-9]{1,4})\s*(,.*)?", re.IGNORECASE)
+_SECOND_BEGAN = re.compile(r",[^,]*,\s*1[\s,]*")
 _MOVE = re.compile(r"(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*(?:,\s*(-?[0-9]{1,15})\s*)?,?")
-_LEAGUE = re.compile(r"([012])\s*,\s*([A-Za-z].*)")
 _MOVE_START = re.compile(r"-?[0-9]+\s*[,;]|[0-9]+\s+[0-9]+(\s+[0-9]+)?\Z")
-_OTHER_RULE = re.compile("standard|renju|caro|exact", re.IGNORECASE)
+_CODE = re.compile(r"-?[0-9]{1,2}")
+_LEAGUE = re.compile(r"([012])\s*,\s*([^\W\d].*)")
+_PROGRAM = re.compile(r".*\.(exe|zip|jar|bat|com)", re.IGNORECASE)
 
 
-def read(text: str, _: Board) -> Iterator[Record | RecordError]:
+@dataclass
+class Trailer:
+    """What follows the moves."""
+
+    names: list[str] = field(default_factory=list)
+    code: int = SAVED
+    digit: int | None = None
+    league: str = "Freestyle"
+    result: str | None = None
+    has_colours_line: bool = False
+
+
+def read(chunks: Iterable[str], choices: Choices) -> Iterator[Record | RecordError]:
     """A file has one game, but files that were joined end to end read as a collection."""
-    lines = [
-        (number, line.strip("\ufeff \t\xa0")) for number, line in enumerate(text.split("\n"), 1)
-    ]
-    lines = [(number, line) for number, line in lines if line]
-    starts = [i for i, (_, line) in enumerate(lines) if i == 0 or line[:10].lower() == "piskvorky "]
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-        try:
-            yield _read_game(lines[start:end])
-        except RecordError as error:
-            yield error
+    game, reader = GameLines(), partial(_read_game, choices=choices)
+    for line in lines_of(chunks):
+        text = line[1]
+        if text[0] in "Pp" and text[:10].lower() == "piskvorky " and game.lines:
+            yield game.read_with(reader)
+            game = GameLines()
+        game.add(line)
+    yield game.read_with(reader)
 
 
-def _read_game(lines: list[tuple[int, str]]) -> Record:
-    number, line = lines[0]
-    header = _HEADER.fullmatch(line)
-    if header is None:
-        raise RecordError(f"expected 'Piskvorky WIDTHxHEIGHT', not {show(line)}", line=number)
-    try:
-        board = Board(int(header[2]), int(header[1]))
-    except InvalidBoardError as error:
-        raise RecordError(str(error), line=number) from None
-    moves = []
+def _read_game(lines: list[Line], choices: Choices) -> Record:
+    board, second_began = _read_header(*lines[0])
+    cells = _cells_by_coordinates(board.rows, board.cols)
+    moves: list[WrittenMove] = []
+    times = []
     for number, line in lines[1:]:
         move = _MOVE.fullmatch(line)
         if move is None:
             break
-        moves.append((number, move))
+        x, y, spent = move.groups()
+        # A cell's number is the faster to play, but only a pair can name a point off the board.
+        cell = cells.get((x, y))
+        moves.append(((int(y) - 1, int(x) - 1) if cell is None else cell, line, number))
+        times.append(int(spent) / 1000 if spent and spent[0] != "-" else None)
     # The rule comes last, but explains why moves would look illegal.
-    names, league, coloured = _read_trailer(lines[1 + len(moves) :])
-    for number, move in moves:
-        push(board, (int(move[2]) - 1, int(move[1]) - 1), move[0], number)
-    times = [int(move[3]) / 1000 if move[3] and move[3][0] != "-" else None for _, move in moves]
-    return Record(board, _tags(board, names, league, coloured), times)
+    trailer = _read_trailer(lines[1 + len(moves) :])
+    dropped = play(board, moves, choices)
+    tags = {} if trailer.league == "Freestyle" else {"EV": trailer.league}
+    tags.update(_players(trailer, second_began))
+    # Gomocup's judge has let moves off the board stand, so either side may have lost after one.
+    is_in_doubt = bool(dropped) and isinstance(moves[-1][0], tuple) and not board.is_over
+    if not is_in_doubt and (result := _result(board, trailer)):
+        tags["RE"] = result
+    return Record(board, tags | dropped, times[:-1] if dropped else times)
 
 
-def _read_trailer(lines: list[tuple[int, str]]) -> tuple[list[str], re.Match[str] | None, bool]:
-    coloured = bool(lines) and lines[-1][1] == COLOURS
-    names = [line for _, line in lines[:2]] if coloured and len(lines) == 5 else []
-    league = None
-    for number, line in lines[len(names) : len(lines) - coloured]:
-        if found := _LEAGUE.fullmatch(line):
-            league = found
-            if _OTHER_RULE.search(league[2]):
-                raise RecordError(f"the rule is {show(league[2])}, not freestyle", line=number)
-        elif _MOVE_START.match(line) or (len(names) == 2 and not re.fullmatch("-?[0-9]", line)):
-            number, line = lines[0] if _MOVE.fullmatch(line) else (number, line)
-            raise RecordError(
-                f"expected a move as 'x,y,milliseconds', not {show(line)}", line=number
-            )
-        elif not re.fullmatch("-?[0-9]", line):
-            names.append(line)
-    return names, league, coloured
+@lru_cache(maxsize=8)
+def _cells_by_coordinates(rows: int, cols: int) -> dict[tuple[str, str], int]:
+    points = ((row, col) for row in range(rows) for col in range(cols))
+    return {(str(col + 1), str(row + 1)): cell for cell, (row, col) in enumerate(points)}
 
 
-def _tags(
-    board: Board, names: list[str], league: re.Match[str] | None, coloured: bool
-) -> dict[str, str]:
-    """The league's digit says which name won, so a game with a line shows who had which colour."""
-    tags, digit = {}, int(league[1]) if league else 0
-    if league and league[2] != "Freestyle":
-        tags["EV"] = league[2]
-    keys = ["player1", "player2"]
-    if coloured or (board.winner and digit):
-        keys = ["PB", "PW"] if coloured or (board.winner is X) == (digit == 1) else ["PW", "PB"]
-    tags.update((key, name) for key, name in zip(keys, names, strict=False) if name != "?")
+def _read_header(number: int, line: str) -> tuple[Board, bool]:
+    """The empty board, and whether the second of the two players moved first."""
+    header = _HEADER.fullmatch(line)
+    if header is None:
+        cause = f"expected 'Piskvorky WIDTHxHEIGHT', not {show(line)}; {READABLE}"
+        raise RecordError(cause, line=number)
+    try:
+        board = Board(int(header[2]), int(header[1]))
+    except InvalidBoardError as error:
+        raise RecordError(str(error), line=number) from None
+    return board, _SECOND_BEGAN.fullmatch(header[3] or "") is not None
+
+
+def _read_trailer(lines: list[Line]) -> Trailer:
+    """Any part may be missing and a name may be a number, so this works back from the end."""
+    trailer, rest = Trailer(), list(lines)
+    if rest and rest[-1][1] == COLOURS_LINE:
+        trailer.has_colours_line = True
+        rest.pop()
+    elif rest and rest[-1][1].startswith(RESULT_PREFIX):
+        trailer.result = rest.pop()[1].removeprefix(RESULT_PREFIX)
+    if rest and (league := _LEAGUE.fullmatch(rest[-1][1])):
+        trailer.digit, trailer.league = int(league[1]), league[2]
+        refuse_other_rule(trailer.league, rest.pop()[0])
+    if rest and _CODE.fullmatch(rest[-1][1]):
+        trailer.code = int(rest.pop()[1])
+    for index, (number, line) in enumerate(rest):
+        if index == 2 or _MOVE_START.match(line):
+            # If a good move follows, the damage is in the line at which the moves broke off.
+            number, line = rest[0] if _MOVE.fullmatch(line) else (number, line)
+            cause = f"expected a move as 'x,y,milliseconds', not {show(line)}"
+            raise RecordError(cause, line=number)
+        trailer.names.append(line)
+    return trailer
+
+
+def _players(trailer: Trailer, second_began: bool) -> dict[str, str]:
+    keys = ("PW", "PB") if second_began else ("PB", "PW")
+    players = {}
+    for key, name in zip(keys, trailer.names, strict=False):
+        if name.startswith(PERSON_PREFIX) and not trailer.has_colours_line:
+            name = name.removeprefix(PERSON_PREFIX)
+            if name not in ("", "1", "2"):  # Piskvork's own names for people.
+                players[key] = name.strip()
+        elif name != UNKNOWN:
+            players[key] = name
+    return players
+
+
+def _result(board: Game, trailer: Trailer) -> str:
+    """The tag RE, or nothing if the game is not finished."""
+    if trailer.result is not None:
+        return "" if trailer.result == UNKNOWN else trailer.result
     if board.is_over:
-        tags["RE"] = RESULTS[board.winner]
-    elif digit and coloured:
-        tags["RE"] = RESULTS[X if digit == 1 else O]
-    elif 0 < digit <= len(names):
-        tags["winner"] = names[digit - 1]
-    return tags
+        return RESULTS[board.winner]
+    if trailer.has_colours_line:
+        return RESULTS[X if trailer.digit == 1 else O] if trailer.digit else ""
+    if trailer.code in LOSS_CODES:
+        return loss_of(board.turn, LOSS_CODES[trailer.code])
+    if trailer.digit is None:
+        return ""
+    # The judge counts from whoever moved first after the opening, whose length is not in the file.
+    # But a game without a line is always lost by the side that failed to move.
+    return loss_of(board.turn) if trailer.digit else RESULTS[None]
 
 
-def write(records: list[Record]) -> bytes:
-    if len(records) != 1:
-        raise RecordError(f"a .psq file holds one game, not {len(records)}: use .sgf")
-    board, tags = records[0].board, records[0].tags
+def write(record: Record) -> bytes:
+    board, tags = record.board, record.tags
     require_game(board, ["freestyle"], "a .psq file", ": use .txt")
     start = start_of(board)
     if has_stones(start) or start.turn is O or board.k != default_k(board.rows, board.cols):
         raise RecordError(
             "a .psq file has no room for set-up stones, O first or another k: use .sgf"
         )
-    lines = [f"Piskvorky {board.cols}x{board.rows}, {board.cols // 2 + 1}:{board.rows // 2 + 1}, 0"]
-    for move, time in zip(board.moves, records[0].times, strict=True):
-        row, col = board.coords(move)
-        milliseconds = "" if time is None else f",{min(round(time * 1000), 10**15 - 1)}"
-        lines.append(f"{col + 1},{row + 1}{milliseconds}")
-    coloured = "player1" not in tags
+    # Stored records may have their players as player1 and player2, in the order of a .psq file.
     names = [
-        _name(tags.get(key, "")) for key in (("PB", "PW") if coloured else ("player1", "player2"))
+        _name(tags.get("PB", tags.get("player1", "")), 1),
+        _name(tags.get("PW", tags.get("player2", "")), 2),
     ]
-    if coloured:
-        digit = {X: 1, O: 2, None: 0}[winner_of(records[0])]
-    else:
-        digit = names.index(tags["winner"]) + 1 if tags.get("winner") in names else 0
-    league = tags["EV"] if re.fullmatch(r"Freestyle[0-9]*", tags.get("EV", "")) else "Freestyle"
-    lines += [*names, "-1", f"{digit},{league}", *[COLOURS] * coloured]
+    levels = [PERSON_LEVEL if name.startswith(PERSON_PREFIX) else PROGRAM_LEVEL for name in names]
+    lines = [f"Piskvorky {board.cols}x{board.rows}, {levels[0]}:{levels[1]}, 0"]
+    for move, time in zip(board.moves, record.times, strict=True):
+        row, col = board.coords(move)
+        milliseconds = "" if time is None else f",{round(min(time * 1000, MAX_MILLISECONDS))}"
+        lines.append(f"{col + 1},{row + 1}{milliseconds}")
+    lines += names + _write_ending(record)
     return "".join(f"{line}\r\n" for line in lines).encode()
 
 
-def _name(text: str) -> str:
-    """One line that cannot be taken for a move or a header."""
-    name = one_line(text.replace("\ufeff", "")) or "?"
-    return f"_{name}" if _MOVE_START.match(name) or SIGNATURE.match(name) else name
+def _name(text: str, seat: int) -> str:
+    """The player's line. Only the file name of a program stands there by itself."""
+    name = one_line(text.replace("\ufeff", ""))
+    is_misleading = _MOVE_START.match(name) or name.lower().startswith(("piskvorky", PERSON_PREFIX))
+    if _PROGRAM.fullmatch(name) and not is_misleading:
+        return name
+    if name in ("1", "2"):
+        return f"{PERSON_PREFIX} {name}"  # The space tells it from a person without a name.
+    return PERSON_PREFIX + (name or str(seat))
+
+
+def _write_ending(record: Record) -> list[str]:
+    board, winner = record.board, winner_of(record)
+    result = RESULTS[board.winner] if board.is_over else one_line(record.tags.get("RE", ""))
+    trailer = Trailer(code=NORMAL_END if board.is_over else SAVED)
+    for code, reason in LOSS_CODES.items():
+        if result == loss_of(board.turn, reason):
+            trailer.code = code
+    lines = [str(trailer.code)]
+    event = record.tags.get("EV", "")
+    has_league = re.fullmatch(r"(Freestyle|Fastgame)[0-9]*", event) is not None
+    if winner or is_drawn(record) or has_league:
+        trailer.digit = {X: 1, O: 2, None: 0}[winner]
+        lines.append(f"{trailer.digit},{event if has_league else trailer.league}")
+    if _result(board, trailer) != result:
+        lines.append(RESULT_PREFIX + (result or UNKNOWN))
+    return lines

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from .._game import Game, base_copy
 from .._run.checks import show
-from ..errors import IllegalMoveError, RecordError
-from ..player import O, Player, X
+from ..errors import RecordError
+from ..player import O, X
 
 BoardT = TypeVar("BoardT", bound=Game)
 
@@ -78,19 +78,6 @@ def start_of(board: BoardT) -> BoardT:
 
 def has_stones(board: Game) -> bool:
     return any(board._grid().stones)
-
-
-def winner_of(record: Record) -> Player | None:
-    """By the board, or else by the result tag."""
-    return record.board.winner or {"B+": X, "W+": O}.get(record.tags.get("RE", "")[:2].upper())
-
-
-def push(board: Game, move: str | Sequence[int], written: str, line: int | None) -> None:
-    try:
-        board.push(move)
-    except IllegalMoveError as error:
-        cause = f"move {len(board.moves) + 1}, {show(written)}: {error}"
-        raise RecordError(cause, line=line) from None
 
 
 def one_line(text: str) -> str:

@@ -1,267 +1,198 @@
-"""SGF, through sgfmill's grammar.
-
-Private properties: XK is k. XM is a move's time in seconds. XT (a tag) and XC (a comment) hold,
-percent-encoded, text that SGF has no name for or would change.
-"""
+"""Makes records of the main lines of SGF."""
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterator
-from typing import Any
-from urllib.parse import quote, unquote
+from collections.abc import Iterable, Iterator
 
-from .._game import Game
-from .._run.checks import default_k, show
+from .._run.checks import show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
-from ..player import O, Player, X
-from ._record import Record, push, require_game, start_of
+from ..player import O, X
+from ._reading import Choices, WrittenMove, assumed_size, play
+from ._record import Record
+from ._results import LOSSES, loss_of, require_agreement
+from ._rule_names import is_unspecific
+from ._sgf_game import GAME_INFO, require_gomoku
+from ._sgf_syntax import Node, Properties, main_lines
+from ._sgf_text import MILLISECONDS, STRUCTURE, as_read, has_property, percent_decode, text_of
 
-try:
-    from sgfmill import sgf_grammar as grammar
-except ModuleNotFoundError:
-    raise ImportError("SGF needs sgfmill: install tictactoe-mnk[sgf]") from None
-
-Node = dict[str, list[bytes]]
-
-MAX_NESTING = 2_000
 COLOURS = {"B": X, "W": O}
-STRUCTURE = {"FF", "GM", "CA", "SZ", "RU", "AB", "AW", "AE", "PL", "B", "W", "XK", "XT", "XC", "XM"}
-MANY_LINES = {"C", "GC"}
+SET_UP = {"AE": 0, "AB": 1, "AW": -1}
 
-_START = re.compile(rb"\(\s*;")
-_NEXT_GAME = re.compile(rb"\(\s*;(?=[^;()]{0,2000}?\b(?:FF|GM|SZ)\s*\[)")
-_OTHER_RULE = re.compile(
-    r"0*[1-9][0-9]*\Z|.*(renju|standard|exact|caro|pente|rif|yamaguchi|soosorv|taraguchi)", re.I
-)
-_MILLISECONDS = re.compile(r"([0-9]{1,12})ms")
+_POINT = re.compile("[a-z]{2}")
+_SIZE = re.compile(r"\s*([0-9]{1,4})\s*(?::\s*([0-9]{1,4})\s*)?")
+_SECONDS = re.compile(r"[0-9]+(\.[0-9]+)?(e[-+]?[0-9]{1,3})?")
 
 
-class Damage(Exception):
-    """A cause, and the bytes that locate it."""
-
-
-def read(text: str, shape: Board) -> Iterator[Record | RecordError]:
-    data = text.encode("utf-8", "replace")
-    position, line = 0, 1
-    while found := _START.search(data, position):
-        stray = re.search(rb";\s*[BW]\s*\[", data[position : found.start()])
-        if stray:
-            yield RecordError("a move stands outside any game", line=line)
-        line += data.count(b"\n", position, found.start())
-        position = found.start()
-        tokens, end = grammar.tokenise(data, position)
+def read(chunks: Iterable[str], choices: Choices) -> Iterator[Record | RecordError]:
+    for nodes in main_lines(chunks):
+        if isinstance(nodes, RecordError):
+            yield nodes
+            continue
         try:
-            yield _read_game(data[position:end], tokens, shape, line)
-        except Damage as damage:
-            following = _NEXT_GAME.search(data, position + 1)
-            end = following.start() if following else len(data)
-            stop = min(position + damage.args[1], max(end - 1, position))
-            yield RecordError(damage.args[0], line=line + data.count(b"\n", position, stop))
+            yield _read_game(nodes, choices)
+        except InvalidBoardError as error:
+            yield RecordError(str(error), line=nodes[0][0])
         except RecordError as error:
             yield error
-        line += data.count(b"\n", position, end)
-        position = end
-    if position == 0 or re.search(rb";\s*[BW]\s*\[|\(\s*\Z", data[position:]):
-        yield RecordError("expected a game that starts with '(;'", line=line)
 
 
-def _main_line(data: bytes, tokens: list[tuple[str, bytes]]) -> list[Node]:
-    depth = 0
-    for kind, token in tokens:
-        depth += kind == "D" and (token == b"(") - (token == b")")
-        if depth > MAX_NESTING:
-            raise Damage(f"variations nest at most {MAX_NESTING:,} deep", 0)
-    try:
-        nodes: list[Node] = list(grammar.main_sequence_iter(grammar.parse_sgf_game(data)))
-    except ValueError as error:
-        raise Damage(f"the SGF is damaged: {error}", len(data)) from None
-    return nodes
+def _read_game(nodes: list[Node], choices: Choices) -> Record:
+    move_indices = [index for index, (_, node) in enumerate(nodes) if "B" in node or "W" in node]
+    opening = nodes[: move_indices[0] + 1] if move_indices else nodes
+    header: Properties = {}
+    for _, node in reversed(opening):
+        header.update(node)
+    require_gomoku(nodes, header)
+    for line, node in nodes[len(opening) :]:
+        if not SET_UP.keys().isdisjoint(node):
+            raise RecordError("stones are set up after the first move", line=line)
+    size_is_assumed = not text_of(header, "SZ")
+    board = _set_up(opening, _empty_board(header, choices), size_is_assumed)
+    tags = _tags(nodes)
+    move_nodes = [nodes[index] for index in move_indices]
+    if move_nodes and (result := _result_of_giving_up(move_nodes[-1], tags.get("RE", ""))):
+        tags["RE"] = result
+        move_nodes.pop()
+    tags.update(play(board, _moves(move_nodes, board), choices, size_is_assumed=size_is_assumed))
+    played = move_indices[: len(board.moves)]
+    before_moves, *comments = _comments(nodes, played)
+    if before_moves:
+        tags["C"] = "\n".join(filter(None, [tags.get("C"), before_moves]))
+    return Record(board, tags, [_time(*nodes[index]) for index in played], comments)
 
 
-def _read_game(data: bytes, tokens: list[tuple[str, bytes]], shape: Board, line: int) -> Record:
-    nodes = _main_line(data, tokens)
-    place = 0  # Moves on through `data`, to give errors their line.
-
-    def locate(name: str, value: bytes) -> int:
-        nonlocal place
-        place = max(place, data.find(name.encode() + b"[" + value + b"]", place + 1))
-        return place
-
-    first_move = next((i for i, node in enumerate(nodes) if COLOURS.keys() & node), len(nodes))
-    try:
-        rule = _text(nodes[0], "RU").strip()
-        if _OTHER_RULE.match(rule):
-            locate("RU", nodes[0]["RU"][0])
-            raise RecordError(f"the rule is {show(rule)}, not freestyle")
-        record = Record(_set_up(nodes[: first_move + 1], shape), _tags(nodes[0]))
-        for index, node in enumerate(nodes):
-            if index > first_move and node.keys() & {"AB", "AW", "AE"}:
-                raise RecordError("stones are set up after the first move")
-            colours = [colour for colour in COLOURS if colour in node]
-            if colours:
-                locate(colours[0], node[colours[0]][0])
-                _play(record, node, colours, at_root=index == 0)
-            elif index and "C" in node:
-                notes, key = (record.comments, -1) if record.comments else (record.tags, "C")
-                _append(notes, key, _text(node, "C"))
-    except (RecordError, InvalidBoardError) as error:
-        raise RecordError(str(error), line=line + data.count(b"\n", 0, place)) from None
-    return record
-
-
-def _append(notes: Any, key: int | str, text: str) -> None:
-    before = notes.get(key) if isinstance(notes, dict) else notes[key]
-    notes[key] = f"{before}\n{text}" if before else text
-
-
-def _text(node: Node, name: str) -> str:
-    unescape = grammar.text_value if name in MANY_LINES else grammar.simpletext_value
-    return ",".join(unescape(value).decode("utf-8", "replace") for value in node.get(name, []))
-
-
-def _escape(text: str) -> bytes:
-    return bytes(grammar.escape_text(re.sub("[\0\x1a]", " ", text).encode("utf-8", "replace")))
-
-
-def _as_read(name: str, text: str) -> str:
-    return _text({name: [_escape(re.sub(r"\r\r\n|\r\n?", "\n", text))]}, name)
-
-
-def _encode(text: str) -> bytes:
-    return quote(text, safe=" ", errors="surrogatepass").encode()
-
-
-def _decode(value: bytes) -> str:
-    try:
-        return unquote(value.decode(), errors="surrogatepass")
-    except UnicodeError:
-        raise RecordError(f"{show(value)} is not percent-encoded text") from None
-
-
-def _has_property(key: str) -> bool:
-    return re.fullmatch("[A-Z]{1,8}", key) is not None and key not in STRUCTURE
-
-
-def _tags(root: Node) -> dict[str, str]:
-    tags = {name: _text(root, name) for name in root if name not in STRUCTURE}
+def _tags(nodes: list[Node]) -> dict[str, str]:
+    """All of the root's properties, and what later nodes say about the game as a whole."""
+    root_line, root = nodes[0]
+    tags = {name: text_of(root, name) for name in root if name not in STRUCTURE}
+    for _, node in nodes:
+        for name in node:
+            if name in GAME_INFO or (name == "RU" and is_unspecific(text_of(node, name))):
+                tags[name] = tags.get(name) or text_of(node, name)
     for value in root.get("XT", []):
-        key, text = map(_decode, value.partition(b":")[::2])
+        encoded_key, _, encoded_text = value.partition(":")
+        key, text = percent_decode(encoded_key, root_line), percent_decode(encoded_text, root_line)
         # If another program has edited the plain property, its text counts.
-        if not _has_property(key) or tags.get(key) == _as_read(key, text):
+        if not has_property(key) or tags.get(key) == as_read(key, text):
             tags[key] = text
     return tags
 
 
-def _point(value: bytes) -> tuple[int, int]:
-    if not re.fullmatch(rb"[a-z]{2}", value.strip().lower()):
-        raise RecordError(f"{show(value.decode())} is no point, and nobody may pass")
-    col, row = value.strip().lower()
-    return row - ord("a"), col - ord("a")
-
-
-def _size(root: Node, shape: Board) -> Board:
-    size, k = _text(root, "SZ"), _text(root, "XK").strip()
-    sides = re.fullmatch(r"\s*([0-9]{1,4})\s*(?::\s*([0-9]{1,4})\s*)?", size)
+def _empty_board(header: Properties, choices: Choices) -> Board:
+    size, k = text_of(header, "SZ"), text_of(header, "XK").strip()
+    sides = _SIZE.fullmatch(size)
     if (size and sides is None) or not re.fullmatch("[0-9]{0,4}", k):
-        raise RecordError(f"SZ and XK must be numbers, not {show(size)} and {show(k)}")
+        raise InvalidBoardError(f"SZ and XK must be numbers, not {show(size)} and {show(k)}")
     if sides is None:
+        shape = choices.shape
         return Board(shape.rows, shape.cols, int(k) if k else shape.k)
     return Board(int(sides[2] or sides[1]), int(sides[1]), int(k) if k else None)
 
 
-def _set_up(nodes: list[Node], shape: Board) -> Board:
+def _point(value: str) -> tuple[int, int] | None:
+    letters = value.strip().lower()
+    if not _POINT.fullmatch(letters):
+        return None
+    return ord(letters[1]) - ord("a"), ord(letters[0]) - ord("a")
+
+
+def _set_up(nodes: list[Node], empty: Board, size_is_assumed: bool) -> Board:
     """`nodes` go up to the first move."""
-    empty, turn = _size(nodes[0], shape), None
     grid = [[0] * empty.cols for _ in range(empty.rows)]
-    for node in nodes:
-        for name, stone in (("AE", 0), ("AB", 1), ("AW", -1)):
+    turn = None
+    for line, node in nodes:
+        for name, stone in SET_UP.items():
             for value in node.get(name, []):
-                corners = [_point(corner) for corner in value.split(b":", 1)]
-                (top, bottom), (left, right) = (
-                    sorted(axis) for axis in zip(corners[0], corners[-1], strict=True)
-                )
+                top, left, bottom, right = _rectangle(value, line)
                 if bottom >= empty.rows or right >= empty.cols:
-                    raise RecordError(f"{name}[{value.decode()}] is off the board")
+                    advice = f"; {assumed_size(empty)}" if size_is_assumed else ""
+                    raise RecordError(f"{name} {show(value)} is off the board{advice}", line=line)
                 for row in grid[top : bottom + 1]:
                     row[left : right + 1] = [stone] * (right + 1 - left)
-        turn = COLOURS.get(_text(node, "PL").strip().upper(), turn)
-    turn = next((COLOURS[colour] for colour in COLOURS if colour in nodes[-1]), turn)
+        turn = COLOURS.get(text_of(node, "PL").strip().upper(), turn)
+    turn = next((COLOURS[colour] for colour in COLOURS if colour in nodes[-1][1]), turn)
     if not any(map(any, grid)):
         return Board(empty.rows, empty.cols, empty.k, turn=turn or X)
     return Board.from_array(grid, empty.k, turn)
 
 
-def _play(record: Record, node: Node, colours: list[str], at_root: bool) -> None:
-    colour, board = colours[0], record.board
-    written = f"{colour}[{node[colour][0].decode()}]"
-    if len(colours) + len(node[colour]) > 2:
-        raise RecordError(f"the node of {written} has more than one move")
-    if COLOURS[colour] is not board.turn and not board.is_over:
-        raise RecordError(
-            f"move {len(board.moves) + 1}, {show(written)}: it is {board.turn}'s turn"
-        )
-    push(board, _point(node[colour][0]), written, None)
-    comment = "" if at_root else _text(node, "C")
-    if "XC" in node and _as_read("C", _decode(node["XC"][0])) == comment:
-        comment = _decode(node["XC"][0])
-    record.comments.append(comment)
-    if "XM" in node:
-        seconds = _text(node, "XM")
-        if not re.fullmatch(r"([0-9]+(\.[0-9]+)?(e[-+]?[0-9]{1,3})?)?", seconds):
-            raise RecordError(f"XM must be a number of seconds, not {show(seconds)}")
-        record.times.append(float(seconds) if seconds else None)
-    else:
-        spent = _MILLISECONDS.fullmatch(comment)  # As c-gomoku-cli writes it.
-        record.times.append(int(spent[1]) / 1000 if spent else None)
+def _rectangle(value: str, line: int) -> tuple[int, int, int, int]:
+    """The top, left, bottom and right of a point, or of two corners with ":" between them."""
+    first, _, second = value.partition(":")
+    one, other = _point(first), _point(second or first)
+    if one is None or other is None:
+        raise RecordError(f"{show(value)} is no point", line=line)
+    (top, bottom), (left, right) = sorted((one[0], other[0])), sorted((one[1], other[1]))
+    return top, left, bottom, right
 
 
-def write(records: list[Record]) -> bytes:
-    return b"".join(map(_write_game, records))
+def _move_of(line: int, node: Properties) -> tuple[str, str]:
+    """The colour and the value of a node's move."""
+    colour = "B" if "B" in node else "W"
+    if len(node[colour]) > 1 or (colour == "B" and "W" in node):
+        written = show(f"{colour}[{node[colour][0]}]")
+        raise RecordError(f"the node of {written} has more than one move", line=line)
+    return colour, node[colour][0]
 
 
-def _write_game(record: Record) -> bytes:
-    board = record.board
-    require_game(board, ["freestyle"], "an .sgf file", ": use .txt")
-    start = start_of(board)
-    tree = grammar.Coarse_game_tree()
-    tree.sequence.append(_root(start, record.tags))
-    turn = start.turn
-    for move, time, comment in zip(board.moves, record.times, record.comments, strict=True):
-        node = {_colour(turn): [_letters(board, move)]}
-        if comment:
-            node["C"] = [_escape(comment)]
-        if _as_read("C", comment) != comment:
-            node["XC"] = [_encode(comment)]
-        if time is not None or _MILLISECONDS.fullmatch(comment):
-            node["XM"] = [b"" if time is None else repr(abs(time)).encode()]
-        tree.sequence.append(node)
-        turn = turn.opponent
-    return bytes(grammar.serialise_game_tree(tree))
+def _result_of_giving_up(last: Node, stated: str) -> str | None:
+    """The tag RE, if the last move is a word such as "resign"."""
+    colour, value = _move_of(*last)
+    reason = LOSSES.get(value.strip().lower())
+    if reason is None:
+        return None
+    require_agreement(stated, COLOURS[colour].opponent, last[0])
+    result = loss_of(COLOURS[colour], reason)
+    has_own_reason = len(stated) > len("B+") and stated[:2] == result[:2]
+    return stated if has_own_reason else result
 
 
-def _colour(player: Player) -> str:
-    return "B" if player is X else "W"
+def _moves(nodes: list[Node], board: Board) -> Iterator[WrittenMove]:
+    """The moves, which must alternate from the side that is to move on `board`."""
+    due, other = ("B", "W") if board.turn is X else ("W", "B")
+    for number, (line, node) in enumerate(nodes, 1):
+        colour, value = _move_of(line, node)
+        written, point = f"{colour}[{value}]", _point(value)
+        if point is None:
+            raise RecordError(f"{show(value)} is no point, and nobody may pass", line=line)
+        if colour != due and not board.is_over:
+            cause = f"move {number}, {show(written)}: it is {COLOURS[due]}'s turn"
+            raise RecordError(cause, line=line)
+        yield point, written, line
+        due, other = other, due
 
 
-def _letters(board: Game, cell: int) -> bytes:
-    return bytes(ord("a") + number for number in reversed(board.coords(cell)))
+def _comments(nodes: list[Node], played: list[int]) -> list[str]:
+    """The comments between the root and the first move, and then those of each move."""
+    groups: list[list[str]] = [[] for _ in range(len(played) + 1)]
+    moves_by_index = {index: number for number, index in enumerate(played, 1)}
+    current = 0
+    for index, (line, node) in enumerate(nodes):
+        current = moves_by_index.get(index, current)
+        if index and ("C" in node or "XC" in node) and (comment := _comment(line, node)):
+            groups[current].append(comment)
+    return ["\n".join(group) for group in groups]
 
 
-def _root(start: Game, tags: dict[str, str]) -> Node:
-    size = str(start.cols) if start.rows == start.cols else f"{start.cols}:{start.rows}"
-    root: Node = {"FF": [b"4"], "GM": [b"4"], "CA": [b"UTF-8"], "SZ": [size.encode()]}
-    if start.k != default_k(start.rows, start.cols):
-        root["XK"] = [str(start.k).encode()]
-    for cell, stone in enumerate(start._grid().stones):
-        if stone:
-            root.setdefault("A" + _colour(Player(stone)), []).append(_letters(start, cell))
-    if start.turn is O or root.keys() & {"AB", "AW"}:
-        root["PL"] = [_colour(start.turn).encode()]
-    for key, text in tags.items():
-        if _has_property(key):
-            root[key] = [_escape(text)]
-        if not _has_property(key) or _as_read(key, text) != text:
-            root.setdefault("XT", []).append(_encode(key) + b":" + _encode(text))
-    return root
+def _comment(line: int, node: Properties) -> str:
+    comment = text_of(node, "C")
+    if "XC" in node:
+        exact = percent_decode(node["XC"][0], line)
+        if as_read("C", exact) == comment:
+            return exact
+    return comment
+
+
+def _time(line: int, node: Properties) -> float | None:
+    if "XM" not in node:
+        spent = MILLISECONDS.fullmatch(text_of(node, "C")) if "C" in node else None
+        return int(spent[1]) / 1000 if spent else None
+    seconds = text_of(node, "XM")
+    if not seconds:
+        return None
+    if not _SECONDS.fullmatch(seconds) or math.isinf(float(seconds)):
+        raise RecordError(f"XM must be a number of seconds, not {show(seconds)}", line=line)
+    return float(seconds)

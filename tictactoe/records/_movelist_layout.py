@@ -1,0 +1,162 @@
+"""Finds which lines of a move list make up each game, and which tags belong to it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from .._text.names import MAX_TEXT
+from ..errors import RecordError
+from ._lines import TOO_LARGE, GameLines, Line
+from ._results import LOSSES, SCORES
+from ._rule_names import refuse_other_rule
+
+HEADER = re.compile(r"#\s*(size|game)\s*=", re.IGNORECASE)
+TAG = re.compile(r"#\s*(\w{1,50}):(.*)")
+NAME = re.compile("[A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?")
+
+# Each game gets its own copy of the tags above it. With more tags than this the games share one
+# dictionary, since the copies would cost the product of the two counts.
+MAX_COPIED_TAGS = 50
+
+_RULE_REMARK = re.compile(r"#\s*(?:rules?|ru|game)\s*[:=](.*)", re.IGNORECASE)
+_MOVE_NUMBER = re.compile(r"(?<![\w-])([0-9]{1,4})[.)]")
+_ONE_MOVE = re.compile(rf"({NAME.pattern}|-?[0-9]{{1,3}}\s*[,;\s]\s{{0,9}}-?[0-9]{{1,3}})[,;]?")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|[A-Z]{3,5}[!?])([,;\t]|\Z)")  # It is no remark.
+_LONGEST_MOVE = 30
+
+
+@dataclass
+class Header:
+    line: int
+    text: str
+
+
+@dataclass
+class ListedGame:
+    text: GameLines
+    tags: dict[str, str]
+    shares_tags: bool = False  # With the game before it.
+
+
+def split_games(lines: Iterable[Line]) -> Iterator[Header | ListedGame | RecordError]:
+    section = _Section(has_header=False)
+    refusal: RecordError | None = None
+    for number, raw in lines:
+        line = without_quotes(raw) if len(raw) <= MAX_TEXT else raw
+        if not line.startswith("#") or _SPREADSHEET_ERROR.match(line):
+            if line.strip(",; \t") and refusal:
+                yield RecordError(refusal.cause, line=number)
+            elif line.strip(",; \t"):
+                yield from section.add((number, line))
+        elif HEADER.match(line):
+            yield from section.finish()
+            section, refusal = _Section(has_header=True), None
+            yield Header(number, line)
+        elif section.has_header and TAG.fullmatch(raw):
+            section.new_tags.add((number, raw))
+        else:
+            refusal = refusal or _refusal_of_remark(number, line)
+    yield from section.finish()
+
+
+def without_quotes(text: str) -> str:
+    """Undo what a spreadsheet does to its cells: quotation marks, and a minus sign for a hyphen."""
+    return text.replace('"', "").replace("\u2212", "-").strip()
+
+
+def _refusal_of_remark(number: int, line: str) -> RecordError | None:
+    """A remark such as "# Rule: renju" is kept nowhere, so the games below it are refused."""
+    if remark := _RULE_REMARK.match(line):
+        try:
+            refuse_other_rule(remark[1].strip(), number)
+        except RecordError as error:
+            return error
+    return None
+
+
+class _Section:
+    """The lines under one header. If each of them has one move, they are all one game."""
+
+    def __init__(self, has_header: bool) -> None:
+        self.has_header = has_header
+        self.new_tags = GameLines()  # Those since the last game began.
+        self.tags: dict[str, str] = {}
+        self.single_moves: GameLines | None = GameLines()  # None once a line has had more.
+        self.game: ListedGame | None = None
+        # The moves of `game` are counted only when a move number asks for it.
+        self.plies = self.lines_counted = 0
+
+    def add(self, line: Line) -> Iterator[ListedGame | RecordError]:
+        """Take a line of moves, and yield the games that it shows to be complete."""
+        if self.single_moves is not None:
+            text = line[1]
+            is_one_move = len(text) <= _LONGEST_MOVE and _ONE_MOVE.fullmatch(text)
+            if is_one_move or (_is_ending(text) and self.single_moves.lines):
+                self.single_moves.add(line)
+                return
+            earlier, self.single_moves = self.single_moves, None
+            if earlier.is_too_large:
+                yield RecordError(TOO_LARGE, line=earlier.lines[0][0])
+            else:
+                for single in earlier.lines:
+                    yield from self.add(single)
+        if self.game is None or not self._goes_on(self.game.text, line[1]):
+            if self.game is not None:
+                yield self.game
+            self.game, self.plies, self.lines_counted = self._new_game(GameLines()), 0, 0
+        self.game.text.add(line)
+
+    def finish(self) -> Iterator[ListedGame]:
+        if self.game is not None:
+            if self.new_tags.lines:  # They stand below the last game.
+                self.game.tags = self.game.tags | self._take_new_tags(self.game.text)
+                self.game.shares_tags = False
+            yield self.game
+        elif self.single_moves is not None and (self.single_moves.lines or self.has_header):
+            yield self._new_game(self.single_moves)
+
+    def _goes_on(self, above: GameLines, text: str) -> bool:
+        """Whether the line's first move number is the one that is due in the game above."""
+        numbered = _MOVE_NUMBER.search(text, 0, MAX_TEXT) if "." in text or ")" in text else None
+        if numbered is None:
+            return _is_ending(text)
+        for _, earlier in above.lines[self.lines_counted :]:
+            self.plies += len(NAME.findall(earlier, 0, MAX_TEXT))
+        self.lines_counted = len(above.lines)
+        if not self.plies:
+            return False
+        plies = self.plies + len(NAME.findall(text, 0, numbered.start()))
+        return int(numbered[1]) in (plies + 1, plies / 2 + 1)  # People number plies or pairs.
+
+    def _new_game(self, text: GameLines) -> ListedGame:
+        if not self.new_tags.lines:
+            return ListedGame(text, self.tags, shares_tags=True)
+        inherited = self.tags if len(self.tags) <= MAX_COPIED_TAGS else {}
+        self.tags = inherited | self._take_new_tags(text)
+        return ListedGame(text, self.tags)
+
+    def _take_new_tags(self, text: GameLines) -> dict[str, str]:
+        """The tags count towards the size of the game whose text this is."""
+        taken, self.new_tags = self.new_tags, GameLines()
+        if taken.is_too_large:
+            text.add(taken.lines[0])
+            text.is_too_large = True
+        found = (TAG.fullmatch(line) for _, line in taken.lines)
+        return {tag[1]: tag[2].strip() for tag in found if tag}
+
+
+def require_first_move(number: int, text: str) -> None:
+    """Refuse a game's first line if its move numbers show that it is the middle of a game.
+
+    One number proves nothing, since people also number the games of a list.
+    """
+    numbers = _MOVE_NUMBER.findall(text, 0, MAX_TEXT) if "." in text or ")" in text else []
+    if len(numbers) > 1 and int(numbers[0]) > 1 and int(numbers[1]) > 1 and not NAME.match(text):
+        cause = f"move number {numbers[0]} neither begins a game nor follows the line above"
+        raise RecordError(cause, line=number)
+
+
+def _is_ending(text: str) -> bool:
+    return text in SCORES or text.lower() in LOSSES

@@ -1,0 +1,70 @@
+"""Writes a record as SGF, through sgfmill's grammar."""
+
+from __future__ import annotations
+
+import re
+
+from .._game import Game
+from .._run.checks import default_k
+from ..player import O, Player, X
+from ._record import Record, require_game, start_of
+from ._rule_names import is_unspecific
+from ._sgf_text import LISTS, MILLISECONDS, as_read, escape, grammar, has_property, percent_encode
+
+Node = dict[str, list[bytes]]
+
+# A tag has commas between the values of a list, each of which starts with a point.
+_BETWEEN_VALUES = re.compile(r",(?=[A-Za-z]{2}(?:[:,]|\Z))")
+
+
+def write(record: Record) -> bytes:
+    board = record.board
+    require_game(board, ["freestyle"], "an .sgf file", ": use .txt")
+    start = start_of(board)
+    tree = grammar.Coarse_game_tree()
+    tree.sequence.append(_position(start) | _tags(record.tags))
+    turn = start.turn
+    for move, time, comment in zip(board.moves, record.times, record.comments, strict=True):
+        node = {_colour(turn): [_letters(board, move)]}
+        if comment:
+            node["C"] = [escape(comment)]
+            if as_read("C", comment) != comment:
+                node["XC"] = [percent_encode(comment)]
+        if time is not None or MILLISECONDS.fullmatch(comment):
+            node["XM"] = [b"" if time is None else repr(abs(time)).encode()]
+        tree.sequence.append(node)
+        turn = turn.opponent
+    return bytes(grammar.serialise_game_tree(tree))
+
+
+def _colour(player: Player) -> str:
+    return "B" if player is X else "W"
+
+
+def _letters(board: Game, cell: int) -> bytes:
+    return bytes(ord("a") + number for number in reversed(board.coords(cell)))
+
+
+def _position(start: Game) -> Node:
+    size = str(start.cols) if start.rows == start.cols else f"{start.cols}:{start.rows}"
+    root: Node = {"FF": [b"4"], "GM": [b"4"], "CA": [b"UTF-8"], "SZ": [size.encode()]}
+    if start.k != default_k(start.rows, start.cols):
+        root["XK"] = [str(start.k).encode()]
+    for cell, stone in enumerate(start._grid().stones):
+        if stone:
+            root.setdefault("A" + _colour(Player(stone)), []).append(_letters(start, cell))
+    if start.turn is O or root.keys() & {"AB", "AW"}:
+        root["PL"] = [_colour(start.turn).encode()]
+    return root
+
+
+def _tags(tags: dict[str, str]) -> Node:
+    root: Node = {}
+    for key, text in tags.items():
+        is_plain = has_property(key) or (key == "RU" and is_unspecific(as_read(key, text)))
+        if is_plain:
+            values = _BETWEEN_VALUES.split(text) if key in LISTS else [text]
+            root[key] = [escape(value) for value in values]
+        if not is_plain or as_read(key, text) != text:
+            root.setdefault("XT", []).append(percent_encode(key) + b":" + percent_encode(text))
+    return root
