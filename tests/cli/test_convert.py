@@ -1,0 +1,39 @@
+"""`tictactoe convert`."""
+
+from pathlib import Path
+
+import pytest
+
+from tictactoe import records
+from tictactoe.cli import main
+
+
+@pytest.fixture(autouse=True)
+def games_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("games.txt").write_text("a1 a2\nb1 b2 b2\nc1 c2\n")
+
+
+def test_a_bad_game_names_its_source_and_leaves_the_target(capsys):
+    Path("out.sgf").write_text("old")
+    assert main(["convert", "games.txt", "out.sgf"]) != 0
+    assert "games.txt, line 2" in capsys.readouterr().err and Path("out.sgf").read_text() == "old"
+
+
+def test_a_dropped_move_is_reported(capsys):
+    assert main(["convert", "games.txt", "games.txt", "--drop-illegal-end"]) == 0
+    printed = capsys.readouterr()
+    assert "Wrote 3 games" in printed.out and "move 3, 'b2'" in printed.err
+    assert [len(game.board.moves) for game in records.read("games.txt")] == [2, 2, 2]
+
+
+def test_one_game_by_its_number(capsys):
+    assert main(["convert", "games.txt", "out.psq", "--skip-bad", "--number", "2"]) == 0
+    assert records.read("out.psq")[0].board.moves == (2, 17)
+    assert main(["convert", "games.txt", "out.psq", "--skip-bad", "--number", "3"]) != 0
+    assert "from 1 to 2" in capsys.readouterr().err
+
+
+def test_the_targets_name_cannot_steer_the_terminal(capsys):
+    assert main(["convert", "games.txt", "\x1b[31mout.txt", "--skip-bad"]) == 0
+    assert "\x1b" not in capsys.readouterr().out
