@@ -39,7 +39,9 @@ cdef class Board(Game):
 
     @classmethod
     def from_string(cls, text, k=None, turn=None):
-        """Read a grid as people type it, or as `to_string` or `str` wrote it.
+        """Read a grid as people and programs print it, or as `to_string` or `str` wrote it.
+
+        Raises `InvalidBoardError`, which names the doubt, if the text could mean two boards.
 
         >>> Board.from_string("x o . / . x . / . . .").turn
         Player.O
@@ -48,7 +50,9 @@ cdef class Board(Game):
 
     @classmethod
     def from_array(cls, array, k=None, turn=None):
-        """Read an array or nested lists of 1, -1 and 0, or of "X", "O" and blanks.
+        """Read an array or nested lists of 1, -1 (or 2) and 0, or of "X", "O" and blanks.
+
+        A row may also be a string, as in ["X..", ".O.", "..."].
 
         >>> Board.from_array([[1, 0, 0], [0, -1, 0], [0, 0, 0]])
         Board.from_string('X../.O./...')

@@ -10,12 +10,16 @@ from .._run import checks
 from .._run.checks import show
 from ..errors import IllegalMoveError, InvalidBoardError
 from ..player import O, Player, X
+from .grid_captions import split_captions
+from .grid_lists import without_wrapper
+from .grid_symbols import plain_text
 from .grids import Grid, read_grid
 from .names import COLUMNS, MAX_TEXT, push_all
 
 MARKS = {1: "X", -1: "O", 0: "."}
 
-_OPTION = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,12})=(?!=)(\S*)")
+# An option takes the space before it along, since that could be read as a blank cell.
+_OPTION = re.compile(r" ?(?<![A-Za-z])([A-Za-z]{1,12})=(?!=)(\S*)")
 
 
 def usual_turn(stones: Sequence[int]) -> Player | None:
@@ -54,13 +58,14 @@ def read_position(text: object, known: Sequence[str]) -> tuple[Grid, dict[str, s
         raise InvalidBoardError(
             f"a position has at most {MAX_TEXT:,} characters, not {len(text):,}"
         )
+    text, implied = split_captions(without_wrapper(plain_text(text)))
     options: dict[str, str] = {}
-    for name, value in _OPTION.findall(text):
+    for name, value in _OPTION.findall(text) + implied:
         if name.lower() not in known:
             raise InvalidBoardError(f"unknown option {name}=; expected {'=, '.join(known)}=")
-        if options.setdefault(name.lower(), value) != value:
+        if options.setdefault(name.lower(), value).lower() != value.lower():
             raise InvalidBoardError(f"{name}= is given twice, with different values")
-    return read_grid(_OPTION.sub("", text).replace("\ufeff", "")), options
+    return read_grid(_OPTION.sub("", text)), options
 
 
 def read_number(text: str, name: str) -> int:
