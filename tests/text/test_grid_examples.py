@@ -80,6 +80,9 @@ def test_one_board_in_many_printings(style):
         ("X|O|X\n-|-|-\nX|O|O\n-|-|-\nO|X|X", "XOX/XOO/OXX"),
         ("\n    X O X\n    X O O\n    O X X\n    ", "XOX/XOO/OXX"),
         ("X", "X/"),
+        ("X O / -+- / . .", "XO/.."),
+        ("|XOX| / |XOO| / |OXX|", "XOX/XOO/OXX"),
+        ("|X|O|X|O| / | | | | |", "XOXO/...."),
     ],
 )
 def test_texts_that_look_like_another_board(text, position):
@@ -90,8 +93,10 @@ def test_texts_that_look_like_another_board(text, position):
     ("text", "doubt"),
     [
         ("X..\n---\n..O", "a ruler or a row"),
+        ("X| | \n-|-|-\n | | \nX|O| \n-|-|-\n |O| ", "a ruler or a row"),
         ("\n X\n\n", "blank lines could be rows"),
         ("X\n O\n  X", "gaps or empty cells"),
+        ("\tX\n\tO", "gaps or empty cells"),
         ("X O\nO X\nX O", "gaps or empty cells"),
         ("X | O |   | \n  | X |   | \n  |   | O | ", "could be a frame"),
         ("❌⚪⚪\n⚪⚪⚪\n⚪⚪⚪", "a stone or an empty cell"),

@@ -6,10 +6,11 @@ import re
 
 from ..errors import InvalidBoardError
 from .grid_cells import SMALLEST_USUAL_SIDE, blanks_in_doubt, split_rows
-from .grid_marks import BLANK, Marks, names_its_empty_cells, split_marks
+from .grid_marks import BLANK, Marks, check_marks, names_its_empty_cells, split_marks
 
 Fields = list[list[str]]  # The text between the bars, by row.
 
+_ONE_CELL = re.compile(r".?| . ")
 _UNDERLINED = re.compile(r"_([^_]?)_|___")
 
 
@@ -23,6 +24,7 @@ def split_at_bars(lines: list[str], rulers: list[str], width: int | None) -> Mar
     fields = _without_underlining(fields)
     cells = [[split_marks(field) or [BLANK] for field in row] for row in fields]
     is_grouped = any(len(marks) > 1 for row in cells for marks in row)
+    check_marks(mark for row in cells for marks in row for mark in marks)
     if is_grouped and [BLANK] in (marks for row in cells for marks in row):
         raise blanks_in_doubt()
     return [[mark for marks in row for mark in marks] for row in cells]
@@ -46,7 +48,7 @@ def _outer_bars(fields: Fields, rulers: list[str], width: int | None) -> tuple[b
     # A loop that prints a bar with every cell leaves one bar over.
     edge = [row[0 if left else -1] for row in fields]
     is_narrow = max(map(len, edge)) < _narrowest_outer_cell(fields)
-    may_be_spare = count == len(fields) + 1 or (any(edge) and count != len(fields))
+    may_be_spare = count == len(fields) + 1 or any(edge)
     if is_narrow and may_be_spare and _crossings(rulers) != count - 1:
         raise _frame_in_doubt()
     return False, False
@@ -103,13 +105,18 @@ def _is_framed(fields: Fields, rulers: list[str]) -> bool:
     if rulers:
         return len(rulers[-1]) - len(rulers[-1].lstrip()) >= indent
     room = _narrowest_outer_cell(fields)
+    is_indented = indent > max(len(field) for row in fields for field in row[1:-1])
     if indent >= room and tail >= room:
-        if bars - 1 == height:
+        if bars - 1 == height or (is_indented and bars + 1 != height):
             raise _frame_in_doubt()
         return False
     if indent >= room and bars + 1 == height:
         return False
-    if bars - 1 == height or (indent < room and tail < room and (bars, height) != (2, 3)):
+    if 0 < tail < room <= indent and not is_indented:
+        raise _frame_in_doubt()
+    # One column in a frame looks just like a stripped 3×3 board with only its middle column used.
+    is_bare = (indent < room or is_indented) and tail < room and (bars, height) != (2, 3)
+    if bars - 1 == height or is_bare:
         return True
     raise _frame_in_doubt()
 
@@ -124,7 +131,7 @@ def _split_inside_frame(lines: list[str], rulers: list[str], width: int | None) 
     if names_its_empty_cells(lines):
         return split_rows([line if line.strip() else "." for line in lines], None, False)
     height = len(lines)
-    is_one_column = all(len(line) <= 3 and line == line.strip().center(len(line)) for line in lines)
+    is_one_column = all(_ONE_CELL.fullmatch(line) for line in lines)
     if is_one_column:
         is_ruled_throughout = len(rulers) > 2
         if height == len(lines[0]) > 1 and not is_ruled_throughout and width != 1:

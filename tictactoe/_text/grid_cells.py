@@ -79,7 +79,9 @@ def _split_at(delimiter: str, lines: list[str]) -> Marks | None:
         return None
     if any(len(mark) > 1 for row in rows for mark in row):
         return None
-    if len(rows) == len(rows[0]):
+    is_small_or_full = len(rows) < SMALLEST_USUAL_SIDE or all(BLANK not in row[1:] for row in rows)
+    is_indented = is_small_or_full and all(line.startswith("\t") for line in filled)
+    if len(rows) == len(rows[0]) and not is_indented:
         return rows
     # A delimiter that indents or ends every row adds a blank column that nobody meant.
     if all(row[0] == BLANK for row in rows) or all(row[-1] == BLANK for row in rows):
@@ -109,7 +111,9 @@ def _split_blank_cells(lines: list[str], in_one_line: bool) -> Marks:
     is_square = len(padded) == width and all(len(line) == width for line in padded)
     has_blank_cells = is_square and width > 1 and any(BLANK in line for line in padded)
     is_full = _could_be_full(lines, in_one_line) and all(line.strip() for line in padded)
-    if is_full == has_blank_cells:
+    # One indented column of stones is more likely a larger board that has lost its last blanks.
+    is_indented_strip = all(len(line.strip()) == 1 and line[0].isspace() for line in padded)
+    if is_full == has_blank_cells or (is_full and is_indented_strip):
         raise blanks_in_doubt()
     if is_full:
         return [split_marks(line) for line in padded]
@@ -127,7 +131,5 @@ def _could_be_full(lines: list[str], in_one_line: bool) -> bool:
     shapes = {re.sub(r"\S", "X", row) for row in rows}
     if min(len(rows), *widths) >= SMALLEST_USUAL_SIDE or in_one_line:
         return len({shape.lstrip() for shape in shapes}) == 1 or in_one_line
-    # A few stones in a strip are more likely a larger board that has lost its last blanks.
-    is_indented_strip = widths == {1} and rows[0][0].isspace()
     has_blank_row = "\n\n" in "\n".join(line.strip() for line in lines).strip()
-    return len(shapes) == 1 and not is_indented_strip and not has_blank_row
+    return len(shapes) == 1 and not has_blank_row

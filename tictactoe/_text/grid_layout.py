@@ -14,7 +14,7 @@ from ..errors import InvalidBoardError
 from . import grid_labels, grid_rulers
 from .grid_bars import split_at_bars
 from .grid_cells import SMALLEST_USUAL_SIDE, as_square, split_flat, split_rows
-from .grid_marks import BLANK, Marks, names_its_empty_cells, split_marks
+from .grid_marks import BLANK, Marks, check_marks, names_its_empty_cells, split_marks
 
 
 class Reading(NamedTuple):
@@ -68,6 +68,8 @@ def marks_of(reading: Reading, in_one_line: bool) -> Marks:
     """The cells of a reading. `in_one_line` says that its rows ended in `/`."""
     lines, header = reading.lines, reading.header
     width = grid_labels.header_width(header) if header else None
+    # A stray word is a plainer cause than any doubt about the rulers around it.
+    check_marks(sign for line in lines for sign in line if sign.isalpha())
     rulers: set[int] = set()
     if not reading.has_row_labels:
         rulers = grid_rulers.find_rulers(lines, in_one_line, header is not None)

@@ -78,9 +78,11 @@ def _are_rulers(lines: list[str], rows: list[str], under_header: bool) -> bool:
         if could_be_markdown and len(lines) == width + 1:
             raise _doubt(example)
         return False
-    if places not in _places_of_rulers(len(lines), has_bars, under_header):
-        return False
     has_blanks = has_bars and any(_has_blank_cell(row) for row in rows)
+    if places not in _places_of_rulers(len(lines), example[0] == "|", under_header):
+        if has_blanks and strokes[0] == "-":
+            raise _doubt(example)
+        return False
     has_other_empties = any(sign in EMPTY_MARKS or sign.isdigit() for sign in text)
     if has_blanks or (has_other_empties and strokes[0] == "+"):
         return True
@@ -99,12 +101,12 @@ def _has_blank_cell(row: str) -> bool:
     return any(not field.strip() for field in (fields[1:-1] if is_framed else fields))
 
 
-def _places_of_rulers(count: int, has_bars: bool, under_header: bool) -> list[list[int]]:
+def _places_of_rulers(count: int, is_table: bool, under_header: bool) -> list[list[int]]:
     """After each row, before each row, above and below them all, or under a table's header."""
     places = [list(range(1, count, 2)), list(range(0, count, 2)), [0, count - 1]]
     if under_header:
         places.append([0])
-    elif has_bars:
+    elif is_table:
         places.append([1])
     return places
 

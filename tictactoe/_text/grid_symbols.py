@@ -54,12 +54,18 @@ def plain_text(text: str) -> str:
     return _CODE_FENCE.sub("", text)
 
 
+def split_lines(text: str) -> list[str]:
+    """A slash ends a row as a new line does. Between bars, the spaces around it are no cells."""
+    is_padded = "|" in text and text.count("/") == text.count(" / ")
+    return re.split(r" / |\n" if is_padded else r"[/\n]", text)
+
+
 def plain_drawing(text: str) -> str:
     """The grid without box drawing, and without the brackets or quotes around its marks."""
     text = _LABEL_WORD.sub("", _BOLD.sub(r"\1", text))
     text = _BRACKETED.sub(lambda found: f" {found[1] or found[2] or '.'} ", text)
     text = _QUOTED.sub(lambda found: "." if found[2] in ("", " ") else found[2], text)
-    with_stones = [line for line in text.split("\n") if not STONES.keys().isdisjoint(line)]
+    with_stones = [line for line in split_lines(text) if not STONES.keys().isdisjoint(line)]
     if any(_has_points(line) for line in with_stones):
         return text.translate(_AS_POINTS)
     if any("+-" in line or "-+" in line for line in with_stones):

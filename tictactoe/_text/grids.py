@@ -7,7 +7,6 @@ rows with `grid_labels` and `grid_rulers`, `grid_bars` and `grid_cells` split th
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -33,7 +32,7 @@ def read_grid(text: str) -> Grid:
     if lists is not None:
         return _read_lists(lists, is_nested=text.count("[") > 1)
     text = grid_symbols.plain_drawing(text)
-    lines = re.split(r"[/\n]", text)
+    lines = grid_symbols.split_lines(text)
     if sum(bool(line.strip()) for line in lines) > MAX_LINES:
         raise _too_large()
     _refuse_several_grids(text)
@@ -77,7 +76,7 @@ def _refuse_several_grids(text: str) -> None:
         return
     for block in blocks:
         try:
-            grid = _only_reading(re.split(r"[/\n]", block), in_one_line="/" in block)
+            grid = _only_reading(grid_symbols.split_lines(block), in_one_line="/" in block)
         except InvalidBoardError:
             return
         has_rows = "/" in block or "\n" in block.strip()
