@@ -6,17 +6,26 @@ import argparse
 import contextlib
 import os
 import re
+import signal
 import sys
+import threading
+import warnings
+from collections.abc import Iterator
 from typing import NoReturn
 
 from .._version import __version__
 from ..errors import TicTacToeError
 from . import _analyse, _bench, _convert, _generate, _match, _play, _show, _solve
+from ._terminal import guarded_output
 
 COMMANDS = [_play, _solve, _analyse, _show, _convert, _match, _generate, _bench]
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 130, 141, 143
 
-_DASHED_GRID = re.compile(r"^-(?=[-xXoO._/]{3,}$)")
+_DASHED_GRID = re.compile(r"^(?=-[-+|xXoO._/\r\n]{3,}$)")
+
+
+class Terminated(KeyboardInterrupt):
+    """SIGTERM, on which a command saves its work as it does on Ctrl-C."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -57,7 +66,7 @@ def build_parser() -> Parser:
 def main(argv: list[str] | None = None) -> int:
     """Run the command `tictactoe` with these arguments, or else with those of the process.
 
-    Returns 0, or 1 if a limit ended a proof, 2 for bad input, and 130 for Ctrl-C.
+    Returns 0, or 1 if a limit ended a proof, 2 for bad input, 130 for Ctrl-C, 143 for SIGTERM.
 
     >>> main(["show", "X../.O./..."])
       a b c
@@ -70,28 +79,109 @@ def main(argv: list[str] | None = None) -> int:
     """
     parser = build_parser()
     # A grid may begin with a dash for an empty cell, which would make it look like an option.
-    words = [_DASHED_GRID.sub(".", word) for word in (sys.argv[1:] if argv is None else argv)]
+    # A byte order mark before it hides the dash from argparse, and the reader of grids skips that.
+    words = [_DASHED_GRID.sub("\ufeff", word) for word in (sys.argv[1:] if argv is None else argv)]
     args = parser.parse_args(words)
     if "run" not in args:
         parser.print_help()
         return 0
+    with _usable_streams(), _warnings_in_one_line():
+        return _run(args, ends_process=argv is None)
+
+
+def _run(args: argparse.Namespace, ends_process: bool) -> int:
+    try:
+        if sys.stdout is None:
+            raise OSError("standard output is closed")
+        with _sigterm_as_interrupt(), guarded_output(getattr(args, "json", False), ends_process):
+            status: int = args.run(args)
+        sys.stdout.flush()
+    except Terminated:
+        _complain("terminated")
+        return TERMINATED
+    except KeyboardInterrupt:
+        print(file=sys.stderr)  # The terminal has echoed ^C.
+        _complain("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_unwritable_output()
+        return PIPE_CLOSED
+    except Exception as error:  # A player's code can raise anything.
+        _drop_unwritable_output()
+        _complain(_cause(error))
+        return BAD_INPUT
+    return status
+
+
+def _complain(message: object) -> None:
+    print(f"tictactoe: {_one_line(message)}", file=sys.stderr)
+
+
+def _cause(error: Exception) -> str:
+    # Importing this at the top would slow the start of every command.
+    from concurrent.futures import BrokenExecutor
+
+    if isinstance(error, MemoryError):
+        return "out of memory: ask for less, as with fewer --threads or a smaller --memory-mb"
+    if isinstance(error, RecursionError):
+        return "the input is nested too deeply"
+    if isinstance(error, BrokenExecutor):
+        return f"a worker process has died: {error}"
+    if isinstance(error, RuntimeError) and "start new thread" in str(error):
+        return "the system cannot start another thread: ask for fewer --threads or --jobs"
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, (TicTacToeError, ValueError, TypeError, ImportError, OSError)):
+        return str(error)
+    return f"{type(error).__name__}: {error}"
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try to write it again at exit, and report the failure a second time."""
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+
+
+@contextlib.contextmanager
+def _usable_streams() -> Iterator[None]:
     for stream in (sys.stdin, sys.stdout):
         with contextlib.suppress(AttributeError, OSError):
             stream.reconfigure(errors="replace", newline=None)  # type: ignore[union-attr]
+    with contextlib.ExitStack() as stack:
+        if sys.stderr is None:  # Then `print` would send messages to standard output.
+            nowhere = stack.enter_context(open(os.devnull, "w"))
+            stack.enter_context(contextlib.redirect_stderr(nowhere))
+        yield
+
+
+@contextlib.contextmanager
+def _warnings_in_one_line() -> Iterator[None]:
+    def show_warning(message: object, *_: object, **__: object) -> None:
+        _complain(message)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show_warning
+        yield
+
+
+@contextlib.contextmanager
+def _sigterm_as_interrupt() -> Iterator[None]:
+    """Only the main thread may set a handler, and only one set from Python can be put back."""
+
+    def interrupt(*_: object) -> NoReturn:
+        raise Terminated
+
+    previous = signal.getsignal(signal.SIGTERM)
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    if previous in (None, signal.SIG_IGN) or not is_main_thread:
+        yield
+        return
+    signal.signal(signal.SIGTERM, interrupt)
     try:
-        status: int = args.run(args)
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        print("\ntictactoe: interrupted", file=sys.stderr)
-        return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
-    except (TicTacToeError, ValueError, TypeError, ImportError, OSError) as error:
-        named = isinstance(error, OSError) and error.filename
-        cause = (
-            f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and named else error
-        )
-        print(f"tictactoe: {_one_line(cause)}", file=sys.stderr)
-        return BAD_INPUT
-    return status
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

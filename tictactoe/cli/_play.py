@@ -50,13 +50,14 @@ class Session:
         self.engine = Engine(level=self.level, threads=args.threads, seed=args.seed)
         self.adviser, self.limits = Engine(threads=args.threads), _arguments.limits(args)
         self.path = None  # Only a file that this game was saved to may be overwritten unasked.
-        if args.position and _position.is_file(args.position) and "Level" in record.tags:
-            self.path = args.position if len(records.read(args.position)) == 1 else None
+        path = args.position
+        if path and _position.is_file(path) and os.path.isfile(path) and "Level" in record.tags:
+            self.path = path if len(records.read(path)) == 1 else None
 
     def _saved_settings(self) -> tuple[int, list[Player]]:
         level, people = self.record.tags.get("Level", ""), self.record.tags.get("People", "")
         sides = [player for player in (X, O) if str(player) in people]
-        return int(level) if level.isdigit() else DEFAULT_LEVEL, sides or [self.board.turn]
+        return int(level) if level.isdecimal() else DEFAULT_LEVEL, sides or [self.board.turn]
 
     def introduce(self) -> None:
         board = self.board
@@ -148,6 +149,8 @@ class Session:
 
 
 def run(args: Namespace) -> int:
+    if sys.stdin is None:
+        raise OSError("standard input is closed, so no move can be typed")
     session = Session(_position.game(args), args)
     if is_terminal(sys.stdin):
         with contextlib.suppress(ImportError):

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import re
 import shutil
 import sys
+import threading
 import time
-from typing import Any, TextIO
+from collections.abc import Iterator
+from typing import Any, TextIO, cast
 
 from .._game import Game
 from .._text.names import COLUMNS
@@ -17,6 +21,60 @@ from ..player import O, X
 STYLES = {X: "1;36", O: "1;33", 0: "2"}
 REDRAW_SECONDS = 0.08
 BAR_WIDTH = 24
+STDOUT_FD, STDERR_FD = 1, 2
+
+# One coloured mark of `diagram`, which is let through; or else a character that steers a terminal.
+_CONTROL = re.compile(
+    rf"(\x1b\[(?:{'|'.join(STYLES.values())})(?:;7)?m[XO.]\x1b\[0m)"
+    r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+# Where `print_json` writes while a command runs. A player's thread may swap `sys.stdout`.
+_json_streams: list[TextIO] = []
+
+
+class _Guarded:
+    """A stream on which no file's name or content can steer the terminal."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.unguarded = stream
+
+    def write(self, text: str) -> int:
+        return self.unguarded.write(_CONTROL.sub(lambda found: found[1] or "?", text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.unguarded, name)
+
+
+@contextlib.contextmanager
+def guarded_output(is_json: bool, ends_process: bool) -> Iterator[None]:
+    """Filter all that is printed. With `is_json`, only `print_json` reaches standard output."""
+    stdout, stderr = sys.stdout, sys.stderr
+    with contextlib.ExitStack() as stack:
+        json_stream = stdout
+        if is_json and stdout is sys.__stdout__ and stderr is sys.__stderr__:
+            json_stream = stack.enter_context(_private_stdout(ends_process))
+        _json_streams.append(json_stream)
+        stack.callback(_json_streams.pop)
+        stack.enter_context(contextlib.redirect_stderr(cast(TextIO, _Guarded(stderr))))
+        printed = _Guarded(stderr if is_json else stdout)
+        stack.enter_context(contextlib.redirect_stdout(cast(TextIO, printed)))
+        yield
+
+
+@contextlib.contextmanager
+def _private_stdout(ends_process: bool) -> Iterator[TextIO]:
+    """Send even what C code and child processes print to standard error."""
+    stdout = sys.stdout
+    stdout.flush()
+    with open(os.dup(STDOUT_FD), "w", encoding="ascii") as private:
+        os.dup2(STDERR_FD, STDOUT_FD)
+        try:
+            yield private
+        finally:
+            stdout.flush()
+            # A player that overran its time may still print before the process has ended.
+            if not (ends_process and threading.active_count() > 1):
+                os.dup2(private.fileno(), STDOUT_FD)
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -33,9 +91,19 @@ def printable(text: str) -> str:
 
 
 def diagram(board: Game) -> str:
-    """A terminal gets the last move in brackets; a pipe gets `str(board)`, which reads back."""
-    if not is_terminal(sys.stdout):
-        return str(board)
+    """The board with its options and its game, so that every command can read it back."""
+    lines = [_terminal_diagram(board) if is_terminal(sys.stdout) else str(board)]
+    lines += [f"{name}={value}" for name, value in game_field(board).items()]
+    return "\n".join(lines)
+
+
+def game_field(board: Game) -> dict[str, str]:
+    """The `--game` of a relative, whose grid would otherwise pass for one of the plain game."""
+    return {} if board._rules.game == "freestyle" else {"game": board._rules.game}
+
+
+def _terminal_diagram(board: Game) -> str:
+    """With colour, and with the last move in brackets."""
     colour, stones, winning = wants_colour(), board._grid().stones, board.winning_line
     last = board._ends(board.moves[-1])[1] if board.moves else None
     lines = ["   " + "".join(f" {letter} " for letter in COLUMNS[: board.cols])]
@@ -47,6 +115,8 @@ def diagram(board: Game) -> str:
                 mark = f"\x1b[{STYLES[stones[cell]]}{';7' * (cell in winning)}m{mark}\x1b[0m"
             marks.append(f"[{mark}]" if cell == last else f" {mark} ")
         lines.append(f"{row + 1:>2} {''.join(marks)}" + f" {row + 1}" * (board.cols > 9))
+    if options := board._options():
+        lines.append(" ".join(f"{name}={value}" for name, value in options.items()))
     return "\n".join(line.rstrip() for line in lines)
 
 
@@ -74,7 +144,8 @@ def duration(seconds: float) -> str:
 
 
 def print_json(data: Any) -> None:
-    print(json.dumps(data, indent=2, allow_nan=False))
+    stream = _json_streams[-1] if _json_streams else sys.stdout
+    print(json.dumps(data, indent=2, allow_nan=False), file=stream, flush=True)
 
 
 def print_table(rows: list[list[str]]) -> None:
@@ -89,19 +160,20 @@ class StatusLine:
     """One line on standard error that is rewritten in place, and only on a terminal."""
 
     def __init__(self) -> None:
-        self.live, self.drawn, self.width = is_terminal(sys.stderr), 0.0, 0
+        self.stream = getattr(sys.stderr, "unguarded", sys.stderr)  # It needs carriage returns.
+        self.live, self.drawn, self.width = is_terminal(self.stream), 0.0, 0
 
     def __enter__(self) -> StatusLine:
         return self
 
     def __exit__(self, *_: object) -> None:
         if self.width:
-            print("\r" + " " * (self.width + 2), end="\r", file=sys.stderr, flush=True)
+            print("\r" + " " * (self.width + 2), end="\r", file=self.stream, flush=True)
 
     def show(self, text: str) -> None:
         if self.live and time.monotonic() >= self.drawn + REDRAW_SECONDS:
-            text = text[: max(shutil.get_terminal_size().columns - 3, 10)]
-            print("\r" + text.ljust(self.width), end="", file=sys.stderr, flush=True)
+            text = printable(text)[: max(shutil.get_terminal_size().columns - 3, 10)]
+            print("\r" + text.ljust(self.width), end="", file=self.stream, flush=True)
             self.drawn, self.width = time.monotonic(), max(self.width, len(text))
 
     def bar(self, done: int, total: int, note: str = "") -> None:
