@@ -12,7 +12,7 @@ from ..engine import Engine
 from ..results import Solution
 from . import _arguments, _position
 from ._show import add_svg, put_svg
-from ._terminal import StatusLine, diagram, print_json, status, verdict
+from ._terminal import StatusLine, diagram, game_field, print_json, status, verdict
 
 SUMMARY = "find a position's best moves, or the move that threw a game away"
 EXAMPLES = [
@@ -38,8 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.json and args.svg == "-":
         raise ValueError("--json and --svg cannot both go to standard output: give --svg a file")
-    board = _position.game(args).board
-    in_file = args.position is not None and _position.is_file(args.position)
+    record, in_file = _position.read(args)
+    board = record.board
     whole_game = bool(board.moves) and (in_file or board.is_over) and not args.last
     args.default_time = GAME_SECONDS if whole_game else POSITION_SECONDS
     engine, limits = Engine(threads=args.threads, seed=0), _arguments.limits(args)
@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
     if args.svg:
         put_svg(picture, args.svg)
     if args.json:
-        print_json(data)
+        print_json({**data, **game_field(board)})
     elif args.svg != "-":
         print(text)
     return 0

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
+import io
+import json
 import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING, Any
+from typing import Any, BinaryIO, NamedTuple
 
 from .. import records
 from .._game import Game
 from .._run import checks
-from .._text import names, positions
+from .._text import files, names
+from .._text.grid_cells import SMALLEST_USUAL_SIDE
 from ..board import Board
-from ..errors import InvalidBoardError
+from ..errors import IllegalMoveError, InvalidBoardError, RecordError
+from ..player import Player, X
 from ..records._formats import SUFFIXES
 from ..records._record import Record
 from ..variants import Pente, TerniLapilli
 
-if TYPE_CHECKING:
-    pass
-
 MOVES_SIDE = 15
+STANDARD_INPUT = "standard input"
+CHUNK_BYTES = 1 << 16
+MAX_POSITION_BYTES = 1 << 20  # The JSON of a long game's analysis has a position for each mistake.
 POSITION_HELP = (
     "a size (4, or 5x6 for 5 rows and 6 columns), a grid (X.O/.X./..O), moves (h8 h7 i7), "
-    "a game file, or - for standard input"
+    "a file with a game or a grid, or - for standard input"
 )
 # By --game: its class, and for each of its --rule the argument that that sets.
 VARIANTS: dict[str, tuple[type[Pente | TerniLapilli], dict[str, dict[str, bool]]]] = {
@@ -35,10 +39,33 @@ VARIANTS: dict[str, tuple[type[Pente | TerniLapilli], dict[str, dict[str, bool]]
     "pente": (Pente, {"tournament": {"tournament": True}}),
 }
 
+_FILE_NAME = re.compile(r"[^\n|]*\.(?![xXoObBwW]+$)[A-Za-z]{2,4}$")
+_FIRST_MOVE = re.compile(r"\ufeff?\s*([0-9]+[.)]\s*)?[A-Za-z][1-9]")
+_NUMBERED_GRID = re.compile(r"[/|]|[xX][0-9]*[oO]|[oO][0-9]*[xX]|[xX][0-9]{2}")
+_BAD_SIZE = re.compile(r"\s*[-+]?[0-9][-0-9.xX×*]{0,7}\s*")
+_ONLY_NUMBERS = re.compile(r"[-0-9\s,;]+")
+_GAME_OPTION = re.compile(r"^ *game=(\S*)", re.MULTILINE)
+_PENTE_STATUS = re.compile(r"^[\w ]{1,20}; pairs captured", re.MULTILINE)
+# A comment, an SGF node, a tag, Piskvork's header, XML, a move's name, or bytes that are no text.
+_GAME_FILE_SIGN = re.compile(
+    r'^#|\(\s*;|^\[\w+ "|piskvorky|<\w|(?<![=,\w])[a-np-t][0-9]+[ ,]+[a-t][0-9]|[\x00-\x08]',
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class Input(NamedTuple):
+    record: Record
+    is_game_file: bool
+
 
 def add_shape(parser: ArgumentParser) -> None:
     parser.add_argument("-k", type=int, help="how many in a row win (default: min(rows, cols, 5))")
     parser.add_argument("--size", help=f"the board, where moves do not say (default: {MOVES_SIDE})")
+    parser.add_argument(
+        "--rows-from-bottom",
+        action="store_true",
+        help="the moves count row 1 from the bottom, as renju sites do",
+    )
 
 
 def add_position(parser: ArgumentParser, default: str | None = None) -> None:
@@ -66,47 +93,211 @@ def shape(args: Namespace) -> Board:
     return Board(*names.read_size(args.size or str(MOVES_SIDE)), args.k)
 
 
+def file_options(args: Namespace) -> dict[str, Any]:
+    """What `records.read` must be told beyond the board."""
+    return {"rows_from_bottom": True} if args.rows_from_bottom else {}
+
+
 def is_file(text: str) -> bool:
-    """A size stays a size even if a file has its name."""
+    """A size stays a size even if a file has its name, and "../.." stays a grid."""
     if text == "-" or names.SIZE.fullmatch(text):
         return False
-    return text.lower().endswith(SUFFIXES) or (os.path.exists(text) and not os.path.isdir(text))
+    if os.path.isdir(text):
+        return bool(text.strip("-xXoO._/")) and not _is_move_list(text)
+    return text.lower().endswith(SUFFIXES) or os.path.exists(text) or bool(_FILE_NAME.match(text))
 
 
 def game(args: Namespace) -> Record:
     """The game or position that the arguments name."""
+    return read(args).record
+
+
+def read(args: Namespace) -> Input:
     text, empty = args.position, _empty_variant(args)
     if text == "-":
-        text = sys.stdin.read(names.MAX_TEXT + 1)
-    elif text is not None and is_file(text):
-        return _game_in_file(text, empty or shape(args), args)
-    if text is None and empty is None:
+        return _read_stream(_standard_input(), STANDARD_INPUT, args)
+    if text is not None and is_file(text):
+        if os.path.isfile(text):
+            return _read_file(text, text, args)
+        with open(text, "rb") as pipe:
+            return _read_stream(pipe, text, args)
+    if text is None and empty is not None:
+        text = f"{empty.rows}x{empty.cols}"
+    if text is None:
         text = args.size or args.default_position
-        if text is None:
-            raise ValueError("expected a size, a position or a file (see --help)")
-    turn = args.turn and positions.read_turn([], args.turn, None)
-    if empty is not None:
-        return Record(_variant_position(empty, text, turn))
+    if text is None:
+        raise ValueError("expected a size, a position or a file (see --help)")
+    return Input(Record(_typed(text, args)), is_game_file=False)
+
+
+def _standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise OSError("standard input is closed")
+    if hasattr(sys.stdin, "buffer"):
+        return sys.stdin.buffer
+    return io.BytesIO(sys.stdin.read(files.MAX_FILE_BYTES + 1).encode(errors="replace"))
+
+
+def _read_stream(stream: BinaryIO, name: str, args: Namespace) -> Input:
+    """A pipe can be read only once, so a copy of it is tried as a position and as a game file."""
+    import tempfile
+
+    suffix = os.path.splitext(name)[1]
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, f"input{suffix}")
+        with open(path, "wb") as copy:
+            while copy.tell() <= files.MAX_FILE_BYTES and (chunk := stream.read(CHUNK_BYTES)):
+                copy.write(chunk)
+        try:
+            return _read_file(path, name, args)
+        except RecordError as error:
+            raise RecordError(error.cause, name, error.line) from None
+
+
+def _read_file(path: str, name: str, args: Namespace) -> Input:
+    """The content says whether a file has games or one position."""
+    text = files.read_text(path) if os.path.getsize(path) <= MAX_POSITION_BYTES else None
+    if text is None:
+        return _game_in_file(path, name, args)
+    is_typed = not text.strip() or names.SIZE.fullmatch(text) or _is_move_list(text)
+    if name == STANDARD_INPUT and is_typed and args.number == 1:
+        return Input(Record(_typed(text, args)), is_game_file=False)
+    if _ONLY_NUMBERS.fullmatch(text):
+        return _numbers_in_file(text, path, name, args)
+    try:
+        board = _printed(text, args)
+    except InvalidBoardError as error:
+        if _looks_printed(text) and not path.lower().endswith((".psq", ".sgf")):
+            raise RecordError(str(error), name) from None
+        return _game_in_file(path, name, args)
+    checks.bounded(args.number, "--number", 1, 1)
+    return Input(Record(board), is_game_file=False)
+
+
+def _numbers_in_file(text: str, path: str, name: str, args: Namespace) -> Input:
+    """Bare numbers may be a grid of 0, 1 and 2, or the coordinates of moves."""
+    try:
+        board = _printed(text, args)
+    except InvalidBoardError:
+        return _game_in_file(path, name, args)
+    if min(board.rows, board.cols) < SMALLEST_USUAL_SIDE:
+        return _game_in_file(path, name, args)
+    try:
+        _game_in_file(path, name, args)
+    except RecordError:
+        return Input(Record(board), is_game_file=False)
+    raise RecordError(
+        "the numbers could be a grid or moves: write X, O and '.', or moves such as h8", name
+    )
+
+
+def _looks_printed(text: str) -> bool:
+    """Whether the reader of grids can say more about a bad text than the reader of games."""
+    if text.lstrip().startswith("{"):
+        return True
+    return not (_GAME_FILE_SIGN.search(text) or _is_move_list(text) or not text.strip())
+
+
+def _game_in_file(path: str, name: str, args: Namespace) -> Input:
+    empty: Game | None = _empty_variant(args)
+    if empty is None and (args.size or args.k is not None):
+        empty = shape(args)
+    games = records.read(path, board=empty, **file_options(args))
+    record = games[checks.bounded(args.number, "--number", 1, len(games)) - 1]
+    if args.k not in (None, record.board.k) or args.turn not in (None, str(record.board.turn)):
+        raise InvalidBoardError(f"-k or --turn contradicts the game in {name}")
+    return Input(record, is_game_file=True)
+
+
+def _typed(text: str, args: Namespace) -> Game:
+    """A size, a list of moves, or a grid."""
     if names.SIZE.fullmatch(text):
-        return Record(Board(*names.read_size(text), args.k, turn=turn or Board().turn))
+        return _start(names.read_size(text), args)
     if _is_move_list(text):
-        start = Board(shape(args).rows, shape(args).cols, args.k, turn=turn or Board().turn)
-        return Record(names.push_all(start, text))
-    if re.match(r"\s*[-+]?[0-9]", text):
+        return _play_moves(text, args)
+    if _BAD_SIZE.fullmatch(text):
         names.read_size(text)
-    return Record(Board.from_string(text, args.k, turn))
+    return _printed(text, args)
 
 
 def _is_move_list(text: str) -> bool:
-    return re.match(r"\ufeff?\s*([0-9]+[.)]\s*)?[A-Za-z][1-9]", text) is not None
+    """A numbered grid, such as "X23/4O6/789", begins like one."""
+    return _FIRST_MOVE.match(text) is not None and not _NUMBERED_GRID.search(text)
 
 
-def _game_in_file(path: str, empty: Game, args: Namespace) -> Record:
-    games = records.read(path, board=empty)
-    record = games[checks.bounded(args.number, "--number", 1, len(games)) - 1]
-    if args.k not in (None, record.board.k) or args.turn not in (None, str(record.board.turn)):
-        raise InvalidBoardError(f"-k or --turn contradicts the game in {path}")
-    return record
+def _turn(args: Namespace) -> Player | None:
+    return Player[args.turn] if args.turn else None
+
+
+def _start(size: tuple[int, int] | None, args: Namespace) -> Game:
+    """The empty board, of the size in the arguments unless `size` gives another."""
+    empty = _empty_variant(args)
+    if empty is None:
+        rows, cols = size or names.read_size(args.size or str(MOVES_SIDE))
+        return Board(rows, cols, args.k, turn=_turn(args) or X)
+    if size is not None and size != (empty.rows, empty.cols):
+        raise InvalidBoardError(
+            f"this game is played on {empty.rows}x{empty.cols}, not on {size[0]}x{size[1]}"
+        )
+    if _turn(args) not in (None, empty.turn):
+        raise InvalidBoardError("X begins this game: --turn applies only to a grid")
+    return empty
+
+
+def _play_moves(text: str, args: Namespace) -> Game:
+    board = _start(None, args)
+    for written in names.split_moves(text):
+        move = names.mirrored(written, board.rows) if args.rows_from_bottom else written
+        try:
+            board.push(move)
+        except IllegalMoveError as error:
+            cause = str(error) if move == written else f"{written}, counted from the top: {error}"
+            is_size_assumed = args.size is None and args.game == "plain"
+            if is_size_assumed and _needs_larger_board(written):
+                cause += f"; {MOVES_SIDE}x{MOVES_SIDE} was assumed: give the board with --size"
+            raise IllegalMoveError(cause) from None
+    return board
+
+
+def _needs_larger_board(move: str) -> bool:
+    try:
+        return max(names.read_name(move)) >= MOVES_SIDE
+    except IllegalMoveError:
+        return False
+
+
+def _printed(text: str, args: Namespace) -> Game:
+    """A grid, or the text or JSON that a command printed."""
+    if text.lstrip().startswith("{"):
+        text = _position_in_json(text)
+    named = {found.lower() for found in _GAME_OPTION.findall(text)}
+    if _PENTE_STATUS.search(text):
+        named.add("pente")
+    if args.game != "plain":
+        named.add(args.game)
+    if not named:
+        return Board.from_string(text, args.k, _turn(args))
+    if len(named) > 1 or not named <= VARIANTS.keys():
+        raise InvalidBoardError(
+            f"expected one game, of {' and '.join(VARIANTS)}, not {checks.show(sorted(named))}"
+        )
+    kind, _ = VARIANTS[named.pop()]
+    empty = _empty_variant(args) or kind()
+    if args.k not in (None, empty.k):
+        raise InvalidBoardError(f"-k does not apply to {empty._rules.title}")
+    rules = [f"{name}={value}" for name, value in empty._options().items()]
+    return kind.from_string("\n".join([_GAME_OPTION.sub("", text), *rules]), _turn(args))
+
+
+def _position_in_json(text: str) -> str:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidBoardError(f"the JSON is damaged: {error}") from None
+    if not isinstance(data.get("position"), str):
+        raise InvalidBoardError('the JSON has no "position", as that of solve and analyse has')
+    position: str = data["position"]
+    return f"{position}\ngame={data['game']}" if "game" in data else position
 
 
 def _empty_variant(args: Namespace) -> Pente | TerniLapilli | None:
@@ -119,15 +310,3 @@ def _empty_variant(args: Namespace) -> Pente | TerniLapilli | None:
     if variant is not None and (args.k is not None or args.size is not None):
         raise ValueError(f"-k and --size do not apply to --game {args.game}")
     return None if variant is None else variant(**options)
-
-
-def _variant_position(empty: Pente | TerniLapilli, text: str | None, turn: Any) -> Game:
-    sized = text is not None and names.SIZE.fullmatch(text)
-    if text and sized and names.read_size(text) != (empty.rows, empty.cols):
-        raise InvalidBoardError(f"this game is played on {empty.rows}x{empty.cols}, not on {text}")
-    if text is not None and not sized and not _is_move_list(text):
-        rules = [f"{name}={value}" for name, value in empty._options().items()]
-        return type(empty).from_string(" ".join([text, *rules]), turn)
-    if turn not in (None, empty.turn):
-        raise InvalidBoardError("X begins this game: --turn applies only to a grid")
-    return names.push_all(empty, "" if text is None or sized else text)

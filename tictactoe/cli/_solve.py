@@ -11,7 +11,7 @@ from ..errors import LimitReached
 from ..results import Progress, Solution, merit
 from ..solver import DEFAULT_MEMORY_MB, Solver
 from . import _arguments, _position
-from ._terminal import StatusLine, count, diagram, duration, print_json, status, verdict
+from ._terminal import StatusLine, count, diagram, duration, game_field, print_json, status, verdict
 
 SUMMARY = "prove who wins with perfect play"
 EXAMPLES = [
@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
         data = {"position": board.to_string(), "solved": best is not None, **_fields(board, best)}
         if args.moves:
             data["moves"] = [_fields(board, solution) for solution in moves.values()]
-        print_json({**data, "nodes": nodes, "seconds": seconds})
+        print_json({**data, **game_field(board), "nodes": nodes, "seconds": seconds})
     else:
         print(f"{diagram(board)}\n\n{_summary(board, best)}")
         for move, solution in moves.items():

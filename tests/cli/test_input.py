@@ -1,0 +1,124 @@
+"""Whatever one command prints, the others take."""
+
+import io
+import json
+import os
+import sys
+
+import pytest
+
+from tictactoe import Board, records
+from tictactoe.cli import main
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, typed=b""):
+        data = typed if isinstance(typed, bytes) else typed.encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        status = main(list(arguments))
+        out, err = capsys.readouterr()
+        return err if status == 2 else out
+
+    return run
+
+
+POSITIONS = [
+    ["X../.O./..."],
+    ["XX../..../..../O... k=3 turn=X"],
+    ["b2 b1 a1 c3 a3 a2 c1", "--size", "3"],
+    ["h8 h7 o15"],
+    ["b1 a1", "--game", "terni", "--rule", "no-centre"],
+    ["XOX/O../.XO", "--game", "terni"],
+    ["j10 k10 a1 l10 m10", "--game", "pente", "--rule", "tournament"],
+]
+PRINTERS = [
+    "show",
+    "solve --nodes 3000 --moves --distance",
+    "solve --nodes 3000 --json",
+    "analyse --nodes 300",
+    "analyse --nodes 300 --json",
+]
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+@pytest.mark.parametrize(
+    ("position", "printer"),
+    [(p, c) for p in POSITIONS for c in PRINTERS if not ("pente" in p and "solve" in c)],
+)
+def test_output_reads_back(run, monkeypatch, tmp_path, position, printer, terminal):
+    expected = run("show", *position)
+    assert "1 " in expected and "tictactoe:" not in expected
+    with monkeypatch.context() as patch:
+        patch.setattr(sys.stdout, "isatty", lambda: terminal)
+        patch.setenv("TERM", "xterm")
+        printed = run(*printer.split(), *position)
+    (tmp_path / "saved.txt").write_text(printed)
+    assert run("show", "-", typed=printed) == expected
+    assert run("show", "saved.txt") == expected
+
+
+def test_the_tags_below_a_game_are_not_options(run):
+    board = Board.from_moves("h8 h7", 15)
+    records.write(records.Record(board, {"PB": "k=3", "EV": "game=terni", "RE": "B+R"}), "a.sgf")
+    assert run("show", "-", typed=run("show", "a.sgf")) == run("show", "h8 h7")
+
+
+def test_a_relatives_output_is_not_taken_for_another_game(run):
+    printed = run("show", "--game", "terni")
+    assert "expected one game" in run("show", "-", "--game", "pente", typed=printed)
+
+
+@pytest.mark.parametrize("text", ["X../XO./.O.\n", "X23\nXO6\n7O9", "1 0 0\n1 2 0\n0 2 0\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_grid_in_a_file_or_on_standard_input(run, tmp_path, text, encoding):
+    (tmp_path / "position.txt").write_text(text, encoding)
+    for source in ("position.txt", "-"):
+        answer = json.loads(run("solve", source, "--json", typed=text.encode(encoding)))
+        assert (answer["position"], answer["name"]) == ("X../XO./.O.", "a3")
+
+
+@pytest.mark.parametrize("grid", ["X23/XO6/7O9", "100/120/020", "1 X..\n2 XO.\n3 .O."])
+def test_a_grid_with_digits_is_no_size_and_no_move(run, grid):
+    assert run("show", grid) == run("show", "X../XO./.O.")
+
+
+def test_a_bad_grid_in_a_file_is_refused_as_a_grid(run, tmp_path):
+    (tmp_path / "position.txt").write_text("X..\n---\n..O\n")
+    assert "position.txt: '---' could mean a ruler" in run("solve", "position.txt")
+
+
+@pytest.mark.parametrize("name", ["game.sgf", "game.psq", "game.txt"])
+def test_a_game_file_on_standard_input(run, tmp_path, name):
+    records.write(Board.from_moves("e5 e4 d4", 9), name)
+    data = (tmp_path / name).read_bytes()
+    assert run("show", "-", "--ply", "2", typed=data) == run("show", name, "--ply", "2")
+    assert "decisive" in json.loads(run("analyse", "-", "--nodes", "99", "--json", typed=data))
+
+
+def test_errors_name_standard_input(run):
+    assert run("show", "-", typed="(;SZ[15];B[aa];W[aa])").startswith("tictactoe: standard input")
+    assert '"position"' in run("show", "-", typed='{"wins": 1}')
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs names for pipes")
+def test_a_pipe_with_a_name(run):
+    reader, writer = os.pipe()
+    os.write(writer, b"# size=9\ne5 e4\n")
+    os.close(writer)
+    assert run("show", f"/dev/fd/{reader}") == run("show", "e5 e4", "--size", "9")
+    os.close(reader)
+
+
+def test_rows_from_the_bottom(run):
+    assert run("show", "a1 b14", "--rows-from-bottom") == run("show", "a15 b2")
+    assert "a1, counted from the top: a15 is taken" in run("show", "a1 a1", "--rows-from-bottom")
+    assert "'a16' is off" in run("show", "a16", "--rows-from-bottom")
+
+
+def test_a_size_that_was_assumed_is_named(run):
+    assert "15x15 was assumed: give the board with --size" in run("show", "h8 r17")
+    assert "assumed" not in run("show", "h8 r17", "--size", "15")
+    assert "assumed" not in run("show", "h8 h8")
