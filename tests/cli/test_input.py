@@ -122,3 +122,7 @@ def test_a_size_that_was_assumed_is_named(run):
     assert "15x15 was assumed: give the board with --size" in run("show", "h8 r17")
     assert "assumed" not in run("show", "h8 r17", "--size", "15")
     assert "assumed" not in run("show", "h8 h8")
+
+
+def test_a_numbered_grid_that_begins_like_the_move_o2(run):
+    assert run("show", "-", typed="O23\n4X6\n789\n") == run("show", "O../.X./...")

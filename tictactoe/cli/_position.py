@@ -41,7 +41,7 @@ VARIANTS: dict[str, tuple[type[Pente | TerniLapilli], dict[str, dict[str, bool]]
 
 _FILE_NAME = re.compile(r"[^\n|]*\.(?![xXoObBwW]+$)[A-Za-z]{2,4}$")
 _FIRST_MOVE = re.compile(r"\ufeff?\s*([0-9]+[.)]\s*)?[A-Za-z][1-9]")
-_NUMBERED_GRID = re.compile(r"[/|]|[xX][0-9]*[oO]|[oO][0-9]*[xX]|[xX][0-9]{2}")
+_NUMBERED_GRID = re.compile(r"[/|]|[0-9oO][xX]|[xX](?:[0-9]?[oO]|[0-9]{2})")
 _BAD_SIZE = re.compile(r"\s*[-+]?[0-9][-0-9.xX×*]{0,7}\s*")
 _ONLY_NUMBERS = re.compile(r"[-0-9\s,;]+")
 _GAME_OPTION = re.compile(r"^ *game=(\S*)", re.MULTILINE)
