@@ -1,6 +1,6 @@
 """The board of the m,n,k game."""
 
-from ._game cimport cell_list, ready, side_of
+from ._game cimport cell_list, filled_from, ready, side_of
 from ._kernel.base.bitboard cimport Bitboard
 from ._kernel.game.geometry cimport MAX_SIDE, Cell, Geometry, off_centre
 from ._kernel.game.moves cimport legal_bits
@@ -191,6 +191,4 @@ cdef as_class(cls, Board board):
     """The board as an instance of a subclass, whose own `__init__` gets to run."""
     if cls is Board:
         return board
-    cdef Board made = cls(board.rows, board.cols, board.k, turn=board.turn)
-    made.copy_from(board)
-    return made
+    return filled_from(cls(board.rows, board.cols, board.k, turn=board.turn), board)

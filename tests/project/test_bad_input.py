@@ -81,7 +81,7 @@ def test_no_class_is_two_games_at_once(bases):
         type("Both", bases, {})
 
 
-@pytest.mark.parametrize("kind", [Pente, TerniLapilli])
+@pytest.mark.parametrize("kind", [Board, Pente, TerniLapilli])
 def test_a_subclass_that_makes_something_else(kind):
     others = [other() for other in (Board, Pente, TerniLapilli) if other is not kind]
     for made in (None, 5, *others):
