@@ -67,11 +67,10 @@ def push_all(board: PushableT, moves: Iterable[Any] | str) -> PushableT:
 def mirrored(move: str, rows: int) -> str:
     """The move with its rows counted from the other edge. A row off the board stays as it is."""
 
-    def mirror(number: re.Match[str]) -> str:
-        is_on_board = len(number[0]) <= 2 and 1 <= int(number[0]) <= rows
-        return str(rows + 1 - int(number[0])) if is_on_board else number[0]
+    def mirror(row: re.Match[str]) -> str:
+        return str(rows + 1 - int(row[0])) if 1 <= int(row[0]) <= rows else row[0]
 
-    return re.sub("[1-9][0-9]*", mirror, move)
+    return re.sub("(?<=[A-Za-z])[0-9]{1,2}(?![0-9])", mirror, move)
 
 
 def read_size(text: str) -> tuple[int, int]:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from .._game import Game
 from .._run.checks import default_k, show
-from .._text.names import MAX_TEXT, cell_name, read_size, split_moves
+from .._text.names import MAX_TEXT, cell_name, mirrored, read_size, split_moves
 from .._text.positions import read_number
 from ..board import Board
 from ..errors import RecordError, TicTacToeError
@@ -30,8 +29,6 @@ from ._movelist_layout import (
 from ._reading import READABLE, Choices, WrittenMove, play
 from ._record import Record, has_stones, one_line, require_game, start_of
 from ._results import LOSSES, SCORES, loss_of, require_agreement
-
-_ROW = re.compile(r"(?<=[A-Za-z])[0-9]{1,2}(?![0-9])")
 
 
 @dataclass(frozen=True)
@@ -134,7 +131,7 @@ def _read_moves(number: int, line: str, section: Section, choices: Choices) -> l
         advice = "" if NAME.match(line) else f"; {READABLE}"
         raise RecordError(f"{error}{advice}", line=number) from None
     if from_bottom:
-        return [(_from_the_top(name, rows), name, number) for name in names]
+        return [(mirrored(name, rows), name, number) for name in names]
     return [(cells.get(name, name), name, number) for name in names]
 
 
@@ -145,15 +142,6 @@ def _cells_by_name(rows: int, cols: int, from_bottom: bool) -> dict[str, int]:
         for row in range(rows)
         for col in range(cols)
     }
-
-
-def _from_the_top(name: str, rows: int) -> str:
-    """Our name for a move whose rows count from the bottom. A row off the board stays so."""
-
-    def turn_over(row: re.Match[str]) -> str:
-        return str(rows + 1 - int(row[0])) if 1 <= int(row[0]) <= rows else row[0]
-
-    return _ROW.sub(turn_over, name)
 
 
 def write(record: Record) -> bytes:
