@@ -1,0 +1,9 @@
+"""Matches between players. A player is any callable from a board to a move."""
+
+from ._bot import Bot
+from ._match import MAX_GAMES as MAX_GAMES
+from ._match import match
+from ._result import Z_95 as Z_95
+from ._result import Forfeit, MatchResult
+
+__all__ = ["Bot", "Forfeit", "MatchResult", "match"]

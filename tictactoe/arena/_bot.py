@@ -1,0 +1,48 @@
+"""Our engine as a player."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from .._game import Game
+from .._run import checks
+from ..engine import Engine
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bot:
+    """Our engine as a player that pickles. In a match it keeps its table through each game.
+
+    With `nodes` and no `time`, its games depend on the match's seed alone.
+
+    >>> Bot(level=9, nodes=1000)(Board.from_string("XX./.O./..."))
+    2
+    """
+
+    level: int = 10
+    time: float | None = None
+    nodes: int | None = None
+    threads: int = 1
+    memory_mb: int = 64
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        checks.limits(self.time, self.nodes, None, None)
+        self._player(self.seed)
+
+    def __str__(self) -> str:
+        return "tictactoe" if self.level == checks.MAX_LEVEL else f"tictactoe level {self.level}"
+
+    def __call__(self, board: Game) -> int:
+        return self._player(self.seed)(board)
+
+    @contextlib.contextmanager
+    def for_game(self, board: Game, seed: int) -> Iterator[Callable[[Game], int]]:
+        """The player for one game of a match."""
+        yield self._player(seed + (self.seed or 0))
+
+    def _player(self, seed: int | None) -> Callable[[Game], int]:
+        engine = Engine(memory_mb=self.memory_mb, threads=self.threads, level=self.level, seed=seed)
+        return lambda board: engine._move(board, self.time, self.nodes)
