@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
@@ -37,12 +38,24 @@ def limits(args: Namespace) -> dict[str, Any]:
     return {"time": time, "nodes": args.nodes}
 
 
+def _given_limits(args: Namespace) -> dict[str, Any]:
+    return {"time": args.time, "nodes": args.nodes}
+
+
+def time_limit(args: Namespace) -> float | None:
+    return None if args.time_limit is None else checks.seconds(args.time_limit, "--time-limit")
+
+
+def is_same_file(first: str, second: str) -> bool:
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
 def executor(args: Namespace) -> contextlib.AbstractContextManager[Executor | None]:
     if checks.bounded(args.jobs, "--jobs", 1, MAX_JOBS) == 1:
         return contextlib.nullcontext()
-    from .._run.executors import process_pool
+    from .._run.workers import WorkerPool
 
-    return process_pool(args.jobs)
+    return WorkerPool(args.jobs)
 
 
 def player(text: str, args: Namespace) -> AnyPlayer:
@@ -52,7 +65,10 @@ def player(text: str, args: Namespace) -> AnyPlayer:
     if text == "engine" or kind == "level":
         if kind == "level" and not re.fullmatch("[0-9]{1,4}", rest):
             raise ValueError(f"expected a level from 1 to 10, not {show(rest)}")
-        return Bot(level=int(rest or 10), threads=args.threads, seed=args.seed, **limits(args))
+        level = int(rest or checks.MAX_LEVEL)
+        # A lower level limits its own work, and a clock would make its strength depend on the load.
+        given = limits(args) if level == checks.MAX_LEVEL else _given_limits(args)
+        return Bot(level=level, threads=args.threads, seed=args.seed, **given)
     if kind != "brain" and re.fullmatch(r"[\w.]+:[\w.]+", text):
         return ImportedPlayer(text)
     from ..gomocup import Brain

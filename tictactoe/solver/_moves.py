@@ -68,7 +68,7 @@ def solve_there(
         time = max(min(seconds, limits.seconds_left), 0)
         nodes = max(limits.nodes_left // len(unfinished), 1)
         tried, unfinished = unfinished[: limits.nodes_left], []
-        tasks = [(boards[index], distance, *settings, time, nodes) for index in tried]
+        tasks = enumerate([(boards[index], distance, *settings, time, nodes) for index in tried])
         for place, (solution, spent) in as_finished(executor, _solve_task, tasks, limits):
             limits.add_nodes(spent)
             if solution is None:
