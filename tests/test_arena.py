@@ -1,5 +1,10 @@
+import asyncio
+import contextlib
+import dataclasses
 import math
+import pickle
 import time
+import tracemalloc
 
 import pytest
 from sampling import at_random, first_legal
@@ -95,3 +100,79 @@ def test_an_opening_under_other_rules_is_refused():
             seed=1,
             openings=[opening],
         )
+
+
+class Unprintable(Exception):
+    def __str__(self):
+        raise SystemExit
+
+
+class Troubled:
+    """Raises an error at one stage of each game."""
+
+    def __init__(self, stage, error):
+        self.stage, self.error = stage, error
+
+    def reach(self, stage):
+        if stage == self.stage:
+            raise self.error
+
+    def __str__(self):
+        raise self.error
+
+    def __call__(self, board):
+        self.reach("move")
+        return self if self.stage == "index" else first_legal(board)
+
+    def __index__(self):
+        raise self.error
+
+    @contextlib.contextmanager
+    def for_game(self, board, seed):
+        self.reach("set-up")
+        yield self
+        self.reach("cleanup")
+
+
+@pytest.mark.parametrize("stage", ["set-up", "move", "index", "cleanup"])
+@pytest.mark.parametrize(
+    "error", [asyncio.CancelledError(), GeneratorExit(), Unprintable(), OSError("\udcff")]
+)
+@pytest.mark.parametrize("limit", [None, 60])
+def test_any_error_at_any_stage_loses_only_that_game(stage, error, limit, tmp_path):
+    player = Troubled(stage, error)
+    result = match(first_legal, player, board=Board(), games=2, seed=1, time_limit=limit)
+    assert (result.wins, [each.player for each in result.forfeits]) == (2, ["b", "b"])
+    records.write(result.records, tmp_path / "games.sgf")
+    assert [game.tags["RE"] for game in records.read(tmp_path / "games.sgf")] == ["B+F", "W+F"]
+
+
+def test_progress_gets_results_that_stay_as_they_were():
+    def player(board):
+        return first_legal(board) if board.turn is X else None
+
+    steps = []
+    whole = match(player, first_legal, board=Board(), games=4, seed=1, progress=steps.append)
+    for count, step in enumerate(steps, 1):
+        plain = MatchResult(
+            whole.scores[:count], whole.records[:count], whole.forfeits[: count // 2]
+        )
+        assert (repr(step), step.score) == (repr(plain), plain.score)
+        assert plain == step == pickle.loads(pickle.dumps(step)) == dataclasses.replace(step)
+    assert steps[-1] == whole != steps[0]
+
+
+def test_progress_does_not_copy_the_games_so_far():
+    def memory(games):
+        steps = []
+
+        def watch(so_far):
+            steps.append((so_far, so_far.wins, so_far.elo))
+
+        tracemalloc.start()
+        match(first_legal, first_legal, board=Board(1), games=games, seed=1, progress=watch)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+
+    assert memory(2000) < 15 * memory(200)

@@ -7,15 +7,14 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from .._game import Game, base_copy
-from .._run import checks, players
-from .._run.executors import in_order
+from .._run import checks, long_work, players
 from .._run.players import AnyPlayer
-from .._text import names
+from .._text import files, names
+from .._text.journal import Journal, digest
 from ..errors import InvalidBoardError
-from ..player import O, Player, X
 from ..records import Record
-from ..records._record import RESULTS
-from ._result import Forfeit, MatchResult
+from ._play import GameLog, Pairing, checked_log, colour_of_a, play
+from ._result import MatchResult, Scoresheet
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -34,12 +33,16 @@ def match(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[MatchResult], object] | None = None,
+    checkpoint: files.Path | None = None,
 ) -> MatchResult:
     """Play `games` games from `board`; `a` is X in the first, and colours alternate.
 
     `openings` are boards, or moves to play on `board`. Each serves two games, in an order that
     `seed` sets. A player loses the game if it raises, moves illegally, or takes more than
     `time_limit` seconds over a move. `progress` is called with the match so far after each game.
+
+    `checkpoint` is a file that keeps each finished game; the same call then goes on from there.
+    Ctrl-C or an error carries the match so far as `partial`.
 
     >>> from tictactoe.arena import Bot
     >>> match(Bot(), Bot(), board=Board(), games=4, seed=1)
@@ -52,20 +55,50 @@ def match(
     games = checks.bounded(games, "games", 1, MAX_GAMES)
     limit = None if time_limit is None else checks.seconds(time_limit, "time_limit")
     starts = _starts(base_copy(board, "match"), openings)
-    rng = random.Random(checks.seed(seed))
-    rng.shuffle(starts)
-    tasks = (
-        (a, b, starts[game // 2 % len(starts)], game, rng.getrandbits(62), limit)
-        for game in range(games)
-    )
-    scores, records, forfeits = [], [], []
-    for score, record, forfeit in in_order(executor, _play, tasks):
-        scores.append(score)
-        records.append(record)
-        forfeits += [forfeit] if forfeit else []
-        if progress is not None:
-            progress(MatchResult(tuple(scores), tuple(records), tuple(forfeits)))
-    return MatchResult(tuple(scores), tuple(records), tuple(forfeits))
+    seed = None if seed is None else checks.integer(seed, "seed")
+    with Journal(checkpoint, "match") as journal:
+        seed = journal.seed(seed)
+        # The number of games is left out, since a longer match begins with the same games.
+        journal.begin(
+            {
+                "players": [players.identity_of(a), players.identity_of(b)],
+                "board or openings": digest(start.to_string(moves=True) for start in starts),
+                "time limit": limit,
+                "seed": seed,
+            }
+        )
+        rng = random.Random(seed)
+        rng.shuffle(starts)
+        pairing = Pairing(players.name_of(a), players.name_of(b), starts)
+        known = _kept_games(journal, pairing, games)
+        tasks = (
+            (a, b, pairing.start(game), colour_of_a(game), rng.getrandbits(62), limit)
+            for game in range(games)
+        )
+        sheet = Scoresheet()
+        with long_work.handing_back(sheet.result):
+            long_work.finish(
+                executor,
+                play,
+                tasks,
+                known=known,
+                keep=lambda game, log: journal.add([game, *log]),
+                collect=lambda game, log: sheet.add(*pairing.scored(game, log)),
+                progress=lambda: None if progress is None else progress(sheet.so_far()),
+            )
+    return sheet.result()
+
+
+def _kept_games(journal: Journal, pairing: Pairing, games: int) -> dict[int, GameLog]:
+    known = {}
+
+    def restore(entry: Any) -> None:
+        game, *fields = entry
+        if checks.bounded(game, "game", 0, MAX_GAMES) < games:
+            known[game] = checked_log(GameLog(*fields), pairing.start(game))
+
+    journal.replay(restore)
+    return known
 
 
 def _starts(board: Game, openings: Iterable[Any] | None) -> list[Game]:
@@ -86,28 +119,3 @@ def _starts(board: Game, openings: Iterable[Any] | None) -> list[Game]:
     if not starts:
         raise ValueError("openings is empty: leave it out to start from the board")
     return starts
-
-
-def _play(
-    a: AnyPlayer, b: AnyPlayer, start: Game, game: int, seed: int, limit: float | None
-) -> tuple[float, Record, Forfeit | None]:
-    colour = O if game % 2 else X
-    record = Record(start.copy())
-    board = record.board
-    names = {colour: players.name_of(a), colour.opponent: players.name_of(b)}
-    record.tags.update(PB=names[X], PW=names[O], RO=str(game + 1))
-    forfeit, how = None, ""
-    with players.seated(a, board, seed) as first, players.seated(b, board, seed + 1) as second:
-        while not board.is_over:
-            reply = players.ask(first if board.turn is colour else second, board, limit)
-            if reply.move is None:
-                forfeit = Forfeit(game, "a" if board.turn is colour else "b", str(reply.fault))
-                record.tags["GC"] = f"{board.turn} {reply.fault}"
-                how = "T" if reply.late else "F"
-                break
-            board.push(reply.move)
-            record.times.append(reply.seconds)
-            record.comments.append("")
-    winner: Player | None = board.turn.opponent if forfeit else board.winner
-    record.tags["RE"] = RESULTS[winner] + how
-    return 0.5 if winner is None else float(winner is colour), record, forfeit
