@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import csv
-import io
+import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from .._run.checks import show
 from .._text import files, output
@@ -16,8 +16,13 @@ from ._case import Case, check
 COLUMNS = ("k", "grid", "value", "plies", "moves")
 DELIMITERS = "\t,;"
 HEADER_WITHIN = 100  # Lines.
+MAX_CASES = 2_000_000  # A short row takes far more room as a case than in its file.
+MAX_ROW_LENGTH = 1 << 20  # Characters.
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,4}([.,][0-9]{1,15})?([eE][-+]?0?[0-3])?")
+_MARKDOWN_FENCE = re.compile(r"(```+|~~~+)\w*")
+# What word processors and East Asian keyboards put for a minus, a space and the digits.
+_PLAIN_CHARACTERS = str.maketrans("\u2212\xa0０１２３４５６７８９", "- 0123456789")
 _SCORE = re.compile(r"([0-9]{1,4}):([-+]?[0-9]{1,4})")
 
 
@@ -31,15 +36,45 @@ def read(path: files.Path) -> list[Case]:
     5
     """
     name = files.name_of(path)
-    text = files.read_text(name).replace("\u2212", "-").replace("\xa0", " ")
-    lines = text.split("\n", HEADER_WITHIN)
-    for skipped, line in enumerate(lines[:HEADER_WITHIN]):
-        for delimiter in DELIMITERS:
-            header = _headings(line, delimiter)
-            if {"grid", "moves"} <= set(header):
-                body = "\n".join(lines[skipped + 1 :])
-                return _read_rows(body, delimiter, header, name, skipped + 1)
+    return from_text(files.read_text(name), name)
+
+
+def from_text(text: str, name: str) -> list[Case]:
+    lines = Lines(text)
+    try:
+        for line in itertools.islice(lines, HEADER_WITHIN):
+            lines.end_row()
+            for delimiter in DELIMITERS:
+                header = _headings(line, delimiter)
+                if {"grid", "moves"} <= set(header):
+                    return _read_rows(lines, delimiter, header)
+    except (ValueError, csv.Error) as error:
+        raise RecordError(str(error), name, lines.number) from None
     raise RecordError(f"expected a header with the columns {', '.join(COLUMNS)}", name, 1)
+
+
+class Lines:
+    """A text's lines, one at a time. A row with quotes may have several, but not without end."""
+
+    def __init__(self, text: str) -> None:
+        self.number = 0
+        self._text = text
+        self._position = self._start_of_row = self._lines_above_row = 0
+
+    def __iter__(self) -> Iterator[str]:
+        while self._position < len(self._text):
+            end = self._text.find("\n", self._position) + 1 or len(self._text)
+            self.number += 1
+            if end - self._start_of_row > MAX_ROW_LENGTH:
+                raise ValueError(f"a row has at most {MAX_ROW_LENGTH:,} characters")
+            line, self._position = self._text[self._position : end], end
+            yield line.translate(_PLAIN_CHARACTERS)
+        if self._position > self._start_of_row:
+            self.number = self._lines_above_row + 1
+            raise ValueError("a quotation mark in this row is never closed")
+
+    def end_row(self) -> None:
+        self._start_of_row, self._lines_above_row = self._position, self.number
 
 
 def write(cases: Iterable[Case], path: files.Path) -> None:
@@ -54,36 +89,44 @@ def write(cases: Iterable[Case], path: files.Path) -> None:
 
 
 def to_text(cases: Iterable[Case]) -> str:
-    lines = ["\t".join(COLUMNS)]
-    for case in cases:
-        check(case)
-        grid = re.sub(" k=[0-9]+", "", Board.to_string(case.board))
-        moves = " ".join(f"{cell:d}:{score:d}" for cell, score in sorted(case.moves.items()))
-        lines.append(f"{case.board.k}\t{grid}\t{case.value:d}\t{case.plies:d}\t{moves}")
-    return "\n".join(lines) + "\n"
+    rows = [to_row(case) for case in itertools.islice(cases, MAX_CASES + 1)]
+    check_count(len(rows))
+    return "\t".join(COLUMNS) + "\n" + "".join(rows)
+
+
+def to_row(case: Case) -> str:
+    check(case)
+    grid = re.sub(" k=[0-9]+", "", Board.to_string(case.board))
+    moves = " ".join(f"{cell:d}:{score:d}" for cell, score in sorted(case.moves.items()))
+    return f"{case.board.k}\t{grid}\t{case.value:d}\t{case.plies:d}\t{moves}\n"
+
+
+def check_count(count: int) -> None:
+    if count > MAX_CASES:
+        raise RecordError(f"a file has at most {MAX_CASES:,} cases")
 
 
 def _headings(line: str, delimiter: str) -> list[str]:
-    return [heading.strip("\"' ").lower() for heading in line[:10_000].split(delimiter)]
+    return [heading.strip("\"' \n").lower() for heading in line[:10_000].split(delimiter)]
 
 
-def _read_rows(body: str, delimiter: str, header: list[str], name: str, above: int) -> list[Case]:
+def _read_rows(lines: Lines, delimiter: str, header: list[str]) -> list[Case]:
     for column in COLUMNS:
         if header.count(column) != 1:
-            raise RecordError(f"the header must have the column {column!r} once", name, above)
-    rows = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True)
-    cases = []
-    try:
-        for row in rows:
-            fields = [field.strip() for field in row]
-            if any(fields) and [field.lower() for field in fields] != header:
-                if any(fields[len(header) :]):
-                    raise ValueError(f"the row has more cells than the header's {len(header)}")
-                cases.append(
-                    _read_case(dict(zip(header, [*fields, *[""] * len(header)], strict=False)))
-                )
-    except (ValueError, csv.Error) as error:
-        raise RecordError(str(error), name, above + rows.line_num) from None
+            raise ValueError(f"the header must have the column {column!r} once")
+    places = {column: header.index(column) for column in COLUMNS}
+    cases: list[Case] = []
+    for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+        lines.end_row()
+        fields = [field.strip() for field in row]
+        is_empty = not any(fields) or _MARKDOWN_FENCE.fullmatch("".join(fields))
+        if is_empty or [field.lower() for field in fields] == header:
+            continue
+        if any(fields[len(header) :]):
+            raise ValueError(f"the row has more cells than the header's {len(header)}")
+        check_count(len(cases) + 1)
+        cells = {name: fields[at] if at < len(fields) else "" for name, at in places.items()}
+        cases.append(_read_case(cells))
     return cases
 
 
