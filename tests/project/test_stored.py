@@ -94,6 +94,40 @@ def test_a_checkpoint_of_generate_goes_on(tmp_path):
     assert min(counts) >= 3
 
 
+@pytest.mark.parametrize("name", ["generate-1.tsv", "generate-2.tsv"])
+@pytest.mark.parametrize("lines", [1, 2, 3, 4])
+def test_a_checkpoint_of_generate_that_lost_its_end_gives_the_same_suite(name, lines, tmp_path):
+    path = tmp_path / name
+    path.write_text("".join((SAMPLES / name).read_text().splitlines(keepends=True)[:lines]))
+    cases = suites.generate(Board(4, k=3), 6, seed=5, checkpoint=path)
+    assert cases == suites.generate(Board(4, k=3), 6, seed=5)
+
+
+def test_a_checkpoint_of_generate_knows_its_seed(tmp_path):
+    path = shutil.copy(SAMPLES / "generate-2.tsv", tmp_path)
+    cases = suites.generate(Board(4, k=3), 6, seed=None, checkpoint=path)
+    assert cases == suites.generate(Board(4, k=3), 6, seed=5)
+
+
+def test_a_checkpoint_of_a_match_is_not_played_again(tmp_path):
+    def fails(board):
+        pytest.fail("a kept game was played again")
+
+    path = shutil.copy(SAMPLES / "match-1.jsonl", tmp_path)
+    bot = arena.Bot(level=3, nodes=500)
+    result = arena.match(bot, fails, board=PLAIN, games=2, seed=None, checkpoint=path)
+    assert [forfeit.reason for forfeit in result.forfeits] == ["raised ValueError: no idea"] * 2
+    assert [len(record.board.moves) for record in result.records] == [3, 4]
+
+
+def test_a_checkpoint_of_grade_is_not_asked_again(tmp_path):
+    path = shutil.copy(SAMPLES / "grade-1.jsonl", tmp_path)
+    stored = [json.loads(line)[-1] for line in Path(path).read_text().splitlines()[1:]]
+    cases = suites.read(SAMPLES / "suite-1.tsv")
+    report = suites.grade(arena.Bot(level=3, nodes=500), cases, checkpoint=path)
+    assert [answer.seconds for answer in report.answers] == stored
+
+
 def test_a_checkpoint_of_bench_is_not_asked_again(tmp_path, capsys):
     path = shutil.copy(SAMPLES / "bench-1.jsonl", tmp_path)
     stored = [json.loads(line)[-1] for line in Path(path).read_text().splitlines()[1:]]

@@ -2,14 +2,16 @@
 
 import multiprocessing
 import os
+import random
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 from distributed import Client, LocalCluster
 
 from tictactoe import Board, LimitReached, solve_moves, suites
 from tictactoe._run.executors import in_order
+from tictactoe._run.workers import WorkerPool
 from tictactoe.arena import Bot, match
 
 
@@ -23,10 +25,15 @@ def client():
         yield client
 
 
-@pytest.fixture(scope="module", params=["threads", "processes", "dask"])
+@pytest.fixture(scope="module", params=["threads", "processes", "jobs", "dask", "client"])
 def executor(request):
     if request.param == "dask":
         yield request.getfixturevalue("client").get_executor()
+    elif request.param == "client":
+        yield request.getfixturevalue("client")
+    elif request.param == "jobs":
+        with WorkerPool(2) as pool:
+            yield pool
     elif request.param == "threads":
         with ThreadPoolExecutor(3) as pool:
             yield pool
@@ -105,3 +112,79 @@ def test_a_dask_worker_killed_half_way(work, client):
 
     assert work(client.get_executor(), kill_once) == work(None)
     assert len(steps) > 3
+
+
+def test_dask_does_not_merge_equal_tasks(client):
+    (case,) = suites.generate(Board(5, 5, 4), 1, seed=1)
+    report = suites.grade(
+        lambda board: random.choice(board.legal_moves()),
+        [case] * 30,
+        executor=client.get_executor(),
+    )
+    assert len({answer.move for answer in report.answers}) > 1
+
+
+def test_dask_runs_a_lost_task_again(client, tmp_path):
+    dask, remembered = client.get_executor(), []
+
+    def lose_once(function, *arguments):
+        if not (tmp_path / "lost").exists():
+            (tmp_path / "lost").touch()
+            raise OSError("lost")
+        return function(*arguments)
+
+    class Lossy(Executor):
+        def submit(self, *call):
+            future = dask.submit(lose_once, *call)
+            remembered.extend(dask._futures)  # Dask forgets an error only with its last future.
+            return future
+
+    assert list(in_order(Lossy(), abs, [(-2,)])) == [2]
+
+
+def test_a_dask_client_that_is_closed_ends_the_work(client):
+    other = Client(client.scheduler.address, set_as_default=False)
+    with pytest.raises(BrokenExecutor) as raised:
+        games(other, lambda _: other.close())
+    assert raised.value.partial.scores
+
+
+def test_a_pool_that_is_shut_down_ends_the_work():
+    cases, asked = generate(None), []
+
+    def player(board):
+        asked.append(board)
+        if len(asked) == 3:
+            pool.shutdown(wait=False, cancel_futures=True)
+        return board.legal_moves()[0]
+
+    with ThreadPoolExecutor(1) as pool, pytest.raises(BrokenExecutor, match="no more") as raised:
+        suites.grade(player, cases, executor=pool)
+    assert raised.value.partial.total in (2, 3)
+
+
+def dies_as_o(board):
+    if len(board.moves) == 1:
+        os._exit(1)
+    return board.legal_moves()[0]
+
+
+def test_a_broken_pool_hands_back_what_is_done():
+    with (
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        pytest.raises(BrokenExecutor, match="a worker died") as raised,
+    ):
+        match(dies_as_o, Bot(nodes=100), board=Board(), games=4, seed=1, executor=pool)
+    assert len(raised.value.partial.records) == 1
+
+
+def test_our_pool_outlives_a_task_that_kills_every_worker():
+    with WorkerPool(1) as pool:
+        with pytest.raises(BrokenExecutor, match=r"3 workers died.*status 7"):
+            list(in_order(pool, os._exit, [(7,)]))
+        assert list(in_order(pool, abs, [(-2,)])) == [2]
+
+
+def test_an_empty_board_needs_no_more_nodes_on_an_executor():
+    with ThreadPoolExecutor(1) as pool:
+        assert len(solve_moves(Board(5, 5, 4), nodes=5000, executor=pool)) == 25

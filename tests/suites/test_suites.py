@@ -8,6 +8,7 @@ from reference import Plain, best, sign
 from sampling import first_legal
 
 from tictactoe import Board, O, RecordError, best_move, suites
+from tictactoe.suites import _generate, _tsv
 
 
 @pytest.fixture(scope="module")
@@ -149,3 +150,47 @@ def test_a_failing_player_only_makes_mistakes(cases, player, reason):
     report = suites.grade(player, cases[:2], time_limit=0.05 if reason == "overran" else None)
     assert [reason in mistake.reason for mistake in report.mistakes] == [True, True]
     assert cases[0].board == before
+
+
+def test_a_board_with_one_position_is_not_searched_for_more(monkeypatch):
+    draws, draw = [], _generate.draw_case
+    monkeypatch.setattr(_generate, "draw_case", lambda *task: draws.append(task) or draw(*task))
+    with pytest.raises(ValueError, match="only 1 ") as raised:
+        suites.generate(Board(6, k=1), 2, seed=1)
+    assert len(draws) == len(raised.value.partial) == 1
+
+
+def test_a_checkpoint_goes_on_rightly_before_and_after_the_draws_run_dry(tmp_path, monkeypatch):
+    monkeypatch.setattr(_generate, "PATIENCE", 3)
+    path, start = tmp_path / "suite.tsv", Board.from_moves("b2 a1 c3")
+    whole = suites.generate(start, 25, seed=1, checkpoint=path)
+    lines = path.read_text().splitlines(keepends=True)
+    assert 3 < int(lines[0].partition("drawn=")[2]) < 23
+    for kept in range(len(lines)):
+        path.write_text("".join(lines[:kept]))
+        assert suites.generate(start, 25, seed=1, checkpoint=path) == whole
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (["1\tX\t-1\t0\t"] * 4, "line 5: a file has at most 3 cases"),
+        (["\t" * 200], "line 2: a row has at most 100 characters"),
+        (['"\n"\t' * 50], "a row has at most 100 characters"),
+        (['1\tX\t-1\t0\t\t"a note', "1\tX\t-1\t0\t"], "line 2: a quotation mark"),
+    ],
+)
+def test_the_limits_of_a_table(rows, cause, tmp_path, monkeypatch):
+    monkeypatch.setattr(_tsv, "MAX_CASES", 3)
+    monkeypatch.setattr(_tsv, "MAX_ROW_LENGTH", 100)
+    path = tmp_path / "suite.tsv"
+    path.write_text("\n".join(["k\tgrid\tvalue\tplies\tmoves\tnote", *rows]))
+    with pytest.raises(RecordError, match=cause):
+        suites.read(path)
+
+
+def test_a_table_pasted_from_a_chat_with_wide_digits(tmp_path, cases):
+    path = tmp_path / "suite.tsv"
+    text = _tsv.to_text(cases).replace("4", "\uff14").replace("-", "\u2212")
+    path.write_text(f"```tsv\n{text}```\n", "utf-8")
+    assert suites.read(path) == cases

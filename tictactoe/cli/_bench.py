@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from .._run import stray_output
+from .._run.players import AnyPlayer, Reply
+from .._text.journal import Journal
 from . import _arguments
 from ._terminal import StatusLine, duration, print_json, print_table, printable
 
 if TYPE_CHECKING:
-    from ..suites import Answer, Report
+    from concurrent.futures import Executor
+
+    from ..suites import Case, Report
+    from ..suites._answer_log import AnswerLog
 
 SUMMARY = "grade players on a suite of solved positions"
 EXAMPLES = [
@@ -39,33 +45,53 @@ def run(args: Namespace) -> int:
     from ..suites._answer_log import AnswerLog
 
     cases = [case for case in suites.read(args.suite) if case.moves]
-    players = {name: _arguments.player(name, args) for name in args.players or ["engine"]}
+    names = list(dict.fromkeys(args.players or ["engine"]))
     settings = [args.time, args.nodes, args.threads, args.time_limit, args.seed]
-    journal = AnswerLog(args.checkpoint, settings)
-    try:
-        with StatusLine() as line, _arguments.executor(args) as executor:
-            for name, player in players.items():
-                missing = journal.missing(name, cases)
-                done = iter(range(len(cases) - len(missing) + 1, len(cases) + 1))
-
-                def note(answer: Answer, name: str = name, done: Iterator[int] = done) -> None:
-                    journal.add(name, answer)
-                    line.bar(next(done), len(cases), name)
-
-                with contextlib.ExitStack() as stack:
-                    stack.callback(getattr(player, "close", lambda: None))
-                    suites.grade(
-                        player,
-                        missing,
-                        time_limit=args.time_limit,
-                        executor=executor,
-                        progress=note,
-                    )
-    except KeyboardInterrupt:
-        _print_reports({name: journal.report(name, cases) for name in players}, args)
-        raise
-    _print_reports({name: journal.report(name, cases) for name in players}, args)
+    limit = _arguments.time_limit(args)
+    with Journal(args.checkpoint, "bench") as journal:
+        log = AnswerLog(journal, settings)
+        has_started = False
+        try:
+            with stray_output.sent_to_stderr():
+                players = {name: _arguments.player(name, args) for name in names}
+                workers = _arguments.executor(args)
+                has_started = True
+                with workers as executor:
+                    for name, player in players.items():
+                        _grade(name, player, cases, limit, executor, log)
+        finally:
+            if has_started:
+                _print_reports({name: _report(name, cases, log) for name in names}, args)
     return 0
+
+
+def _grade(
+    name: str,
+    player: AnyPlayer,
+    cases: list[Case],
+    limit: float | None,
+    executor: Executor | None,
+    log: AnswerLog,
+) -> None:
+    from ..suites._grade import ask_each
+
+    known = log.known(name, cases)
+    done = itertools.count(len(known) + 1)
+    with StatusLine() as line, contextlib.ExitStack() as stack:
+        stack.callback(getattr(player, "close", lambda: None))
+
+        def keep(index: int, reply: Reply) -> None:
+            log.add(name, cases[index], reply)
+            line.bar(next(done), len(cases), printable(name))
+
+        ask_each(player, cases, limit, executor, known=known, keep=keep)
+
+
+def _report(name: str, cases: list[Case], log: AnswerLog) -> Report:
+    from ..suites._grade import Report, answer_to
+
+    replies = log.known(name, cases)
+    return Report(tuple(answer_to(cases[index], reply) for index, reply in replies.items()))
 
 
 def _print_reports(reports: dict[str, Report], args: Namespace) -> None:
@@ -76,11 +102,11 @@ def _print_reports(reports: dict[str, Report], args: Namespace) -> None:
     for name, report in reports.items():
         counts = [f"{number:,}" for number in (report.total, report.optimal, len(report.mistakes))]
         share = f"{report.optimal / report.total:.1%}" if report.total else "-"
-        rows.append([name, *counts, share, duration(report.seconds_per_move)])
+        rows.append([printable(name), *counts, share, duration(report.seconds_per_move)])
     print_table(rows)
     for name, report in reports.items() if args.mistakes else ():
         for mistake in report.mistakes:
-            print(f"{name}: {mistake.board.to_string()}: {printable(mistake.reason)}")
+            print(printable(f"{name}: {mistake.board.to_string()}: {mistake.reason}"))
 
 
 def _fields(name: str, report: Report) -> dict[str, Any]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from .._text import output
 from . import _arguments, _position
-from ._terminal import StatusLine, count
+from ._terminal import StatusLine, count, printable
 
 SUMMARY = "make a suite of solved positions"
 EXAMPLES = ["generate 5 -k 4 --count 200 --output suite.tsv"]
@@ -19,20 +20,30 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--output", required=True, metavar="FILE", help="an interrupted run goes on from this file"
     )
+    parser.add_argument(
+        "--checkpoint", metavar="FILE", help="go on from this file, and write --output at the end"
+    )
 
 
 def run(args: Namespace) -> int:
-    from ..suites import generate
+    from .. import suites
+    from ..suites._checkpoint import shorten
 
     board: Any = _position.game(args).board
+    output.check_writable(args.output)
+    checkpoint = args.checkpoint or args.output
     with StatusLine() as line, _arguments.executor(args) as executor:
-        cases = generate(
+        cases = suites.generate(
             board,
             args.count,
             seed=args.seed,
             executor=executor,
-            checkpoint=args.output,
+            checkpoint=checkpoint,
             progress=lambda done: line.bar(done, args.count),
         )
-    print(f"Wrote {count(len(cases), 'position')} to {args.output}.")
+    if _arguments.is_same_file(checkpoint, args.output):
+        shorten(args.output, len(cases))  # An earlier run may have asked for more.
+    else:
+        suites.write(cases, args.output)
+    print(f"Wrote {count(len(cases), 'position')} to {printable(args.output)}.")
     return 0

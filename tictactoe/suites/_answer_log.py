@@ -1,57 +1,54 @@
-"""The checkpoint of `tictactoe bench`."""
+"""Answers in checkpoints: that of `grade`, and that of `tictactoe bench`."""
 
 from __future__ import annotations
 
-import json
-import os
+import math
 from typing import Any
 
-from .._text import files, output
-from ..errors import RecordError
+from .._run.players import Reply
+from .._text.journal import Journal
 from ._case import Case
-from ._grade import Answer, Report
 
-HEADER = '{"tictactoe bench": 1}\n'
+
+def to_entry(key: int | str, reply: Reply) -> list[Any]:
+    return [key, reply.move, reply.fault, reply.seconds]
+
+
+def from_entry(entry: Any) -> tuple[Any, Reply]:
+    """Raises `ValueError` or `TypeError` unless `to_entry` could have made it."""
+    key, move, fault, seconds = entry
+    has_answer = isinstance(fault, str) if move is None else type(move) is int
+    if not has_answer or not 0 <= float(seconds) < math.inf:
+        raise ValueError("this is no answer")
+    return key, Reply(move, fault, float(seconds))
+
+
+def fits(reply: Reply, case: Case) -> bool:
+    return reply.move is None or reply.move in case.moves
 
 
 class AnswerLog:
-    """Answers by player, limits and position: one line of JSON each, added as they come."""
+    """The answers of `bench`. Each names its player, limits and position, so runs can share it."""
 
-    def __init__(self, path: str | None, settings: list[Any]) -> None:
-        self.path, self.settings = path, settings
-        self.answers: dict[str, list[Any]] = {}
-        if self.path is None:
-            return
-        text = files.read_text(self.path) if os.path.exists(self.path) else ""
-        if text and not text.startswith(HEADER):
-            raise RecordError("this is no checkpoint of tictactoe bench", self.path, 1)
-        # A killed run can leave half a line.
-        whole = text[: text.rfind("\n") + 1] or HEADER
-        for number, line in enumerate(whole.split("\n")[1:-1], 2):
-            try:
-                key, move, fault, seconds = json.loads(line)
-                self.answers[key] = [move, fault, float(seconds)]
-            except (ValueError, TypeError):
-                raise RecordError("the checkpoint is damaged", self.path, number) from None
-        output.write_whole(self.path, whole.encode())
+    def __init__(self, journal: Journal, settings: list[Any]) -> None:
+        self._journal, self._settings = journal, settings
+        self._replies: dict[str, Reply] = {}
+        journal.begin({})
+        journal.replay(lambda entry: self._replies.update([from_entry(entry)]))
 
-    def key(self, name: str, case: Case) -> str:
-        return f"{name} {self.settings} {case.board.to_string()}"
+    def add(self, name: str, case: Case, reply: Reply) -> None:
+        key = self._key(name, case)
+        self._replies[key] = reply
+        self._journal.add(to_entry(key, reply))
 
-    def add(self, name: str, answer: Answer) -> None:
-        key = self.key(name, answer.case)
-        self.answers[key] = [answer.move, answer.fault, answer.seconds]
-        if self.path is not None:
-            with open(self.path, "a", encoding="utf-8") as file:
-                file.write(json.dumps([key, *self.answers[key]]) + "\n")
+    def known(self, name: str, cases: list[Case]) -> dict[int, Reply]:
+        """The player's replies so far, by the index of their case."""
+        known = {}
+        for index, case in enumerate(cases):
+            reply = self._replies.get(self._key(name, case))
+            if reply is not None and fits(reply, case):
+                known[index] = reply
+        return known
 
-    def missing(self, name: str, cases: list[Case]) -> list[Case]:
-        return [case for case in cases if self._known(name, case) is None]
-
-    def _known(self, name: str, case: Case) -> list[Any] | None:
-        known = self.answers.get(self.key(name, case))
-        return known if known and known[0] in (None, *case.moves) else None
-
-    def report(self, name: str, cases: list[Case]) -> Report:
-        known = [(case, self._known(name, case)) for case in cases]
-        return Report(tuple(Answer(case, *fields) for case, fields in known if fields))
+    def _key(self, name: str, case: Case) -> str:
+        return f"{name} {self._settings} {case.board.to_string()}"

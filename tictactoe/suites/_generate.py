@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import itertools
-import os
 import random
-import re
-import time
 from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING
 
 from .._game import base_copy
-from .._run import checks
+from .._run import checks, long_work
 from .._run.executors import in_order
-from .._text import files, output
+from .._text import files
 from ..board import Board
-from ..errors import InvalidBoardError, LimitReached, RecordError
+from ..errors import InvalidBoardError, LimitReached
 from ..solver import solve_moves
 from . import _tsv
 from ._case import Case, from_scores
+from ._checkpoint import Checkpoint
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -30,7 +27,7 @@ MAX_EMPTIES = 18
 NODES = 300_000
 TRIES = 12  # For one draw, until the choice of move matters.
 PATIENCE = 300  # After so many draws with nothing new, what is left is listed in order.
-SAVE_SECONDS = 5.0
+FEW_POSITIONS = 100  # A board with fewer has them counted, to stop as soon as all are found.
 DRAWS_PER_ROUND = 256
 
 
@@ -46,85 +43,122 @@ def generate(
     """Return `count` solved, unfinished positions that play can reach from `board`.
 
     They are distinct up to symmetry, and in most the choice of move matters. `checkpoint` is a
-    suite file that keeps what is finished, even on Ctrl-C; the same call then goes on from there.
+    suite file that keeps each finished case; the same call then goes on from there. Ctrl-C or an
+    error carries the cases so far as `partial`.
     `progress` is called with the number of cases so far. Raises `ValueError` if there are too few.
 
     >>> [case.board.is_over for case in generate(Board(4), 3, seed=1)]
     [False, False, False]
     """
     board = base_copy(board, "generate", "freestyle")
-    count, bits = checks.bounded(count, "count", 0, MAX_COUNT), checks.seed(seed)
+    count = checks.bounded(count, "count", 0, MAX_COUNT)
     checks.executor(executor)
     checks.callback(progress)
     if board.is_over:
         raise InvalidBoardError("the game is over: there is no position to generate")
     if board._empties() < 20 and count > 3 ** board._empties():
         raise ValueError(f"this board has fewer than {count:,} unfinished positions")
-    generation = Generation(board, bits, checkpoint)
-    try:
-        with contextlib.closing(generation.gather(count, executor)) as finds:
-            for _ in finds:
-                if time.monotonic() >= generation.due:
-                    generation.save()
-                if progress is not None:
-                    progress(len(generation.cases))
-    except KeyboardInterrupt as interrupt:
-        interrupt.partial = list(generation.cases.values())  # type: ignore[attr-defined]
-        raise
-    finally:
-        generation.save()
-    if len(generation.cases) < count:
-        raise ValueError(f"only {len(generation.cases):,} such positions were found, not {count:,}")
-    return list(generation.cases.values())[:count]
+    if checkpoint is not None:
+        _tsv.check_count(count)
+    kept = Checkpoint(board, seed, checkpoint)
+    with kept:
+        generation = Generation(kept)
+        cases = generation.cases
+        with long_work.handing_back(lambda: cases[:count]):
+            with contextlib.closing(generation.gather(count, executor)) as finds:
+                for _ in finds:
+                    if progress is not None:
+                        progress(len(cases))
+            if len(cases) < count:
+                raise ValueError(f"only {len(cases):,} such positions were found, not {count:,}")
+    return cases[:count]
 
 
 class Generation:
-    """The cases so far. Draw number n depends on the seed and on n alone."""
+    """The cases so far. Draw number n depends on the seed and on n alone.
 
-    def __init__(self, start: Board, seed: int, path: files.Path | None) -> None:
-        self.start, self.seed, self.path = start, seed, path
-        self.cases: dict[int, Case] = {}
-        self.draws = self.idle = 0
-        self.job = hashlib.sha256(f"{start.to_string()} {seed}".encode()).hexdigest()[:16]
-        self.due = 0.0
-        if path is not None and os.path.exists(files.name_of(path)) and os.path.getsize(path):
-            title = re.match(rf"# generate {self.job} ([0-9]+) ([0-9]+)\s", files.read_text(path))
-            if title is None:
-                raise RecordError(
-                    "this is no checkpoint of that board and seed", os.fspath(path), 1
-                )
-            self.cases = {case.board.key(symmetric=True): case for case in _tsv.read(path)}
-            self.draws, self.idle = int(title[1]), int(title[2])
-        self.save()
+    The checkpoint does not say how many draws its cases took, so that it is right wherever it is
+    cut. They took at least one each. So the work goes on from that many, and passes once more over
+    draws that brought nothing new.
+    """
 
-    def save(self) -> None:
-        if self.path is not None:
-            started, title = time.monotonic(), f"# generate {self.job} {self.draws} {self.idle}\n"
-            output.write_whole(self.path, (title + _tsv.to_text(self.cases.values())).encode())
-            # A long file is saved less often.
-            self.due = started + SAVE_SECONDS + 10 * (time.monotonic() - started)
-
-    def add(self, case: Case | None) -> bool:
-        new = case is not None and case.board.key(symmetric=True) not in self.cases
-        if case is not None and new:
-            self.cases[case.board.key(symmetric=True)] = case
-        return new
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.start, self.checkpoint = checkpoint.start, checkpoint
+        self.cases = checkpoint.load()
+        self.places = {_key(case.board): place for place, case in enumerate(self.cases)}
+        self.draws = max(len(self.cases) - 1, 0)
+        self.idle = 0  # Draws since the last one that brought a later case than any before.
+        self.latest_place = -1
+        self.drawn = self._cases_when_draws_ran_dry()
+        checkpoint.begin(self.cases, self.drawn)
 
     def gather(self, count: int, executor: Executor | None) -> Generator[None, None, None]:
-        while len(self.cases) < count and self.idle < PATIENCE:
-            size = min(DRAWS_PER_ROUND, count - len(self.cases) + 8)
-            tasks = [(self.start, self.seed, n) for n in range(self.draws, self.draws + size)]
-            for case in in_order(executor, draw_case, tasks):
-                self.idle = 0 if self.add(case) else self.idle + 1
-                self.draws += 1
-                yield
-                if len(self.cases) == count or self.idle == PATIENCE:
-                    break
+        """Find cases until there are `count` or no more, and yield after each step."""
+        count = min(count, _count_if_few(self.start) or count)
+        while len(self.cases) < count and self.drawn is None:
+            yield from self._draw_a_round(count, executor)
         for board in _unfinished(self.start.copy(), set()) if len(self.cases) < count else ():
-            if board.key(symmetric=True) not in self.cases and self.add(_solved(board)):
+            if _key(board) not in self.places and (case := _solved(board)) is not None:
+                self._place_of(case)
                 yield
             if len(self.cases) == count:
                 return
+
+    def _draw_a_round(self, count: int, executor: Executor | None) -> Iterator[None]:
+        size = min(DRAWS_PER_ROUND, count - len(self.cases) + 8)
+        numbers = range(self.draws, self.draws + size)
+        tasks = [(self.start, self.checkpoint.seed, number) for number in numbers]
+        with contextlib.closing(in_order(executor, draw_case, tasks)) as draws:
+            for case in draws:
+                place = -1 if case is None else self._place_of(case)
+                self.idle = 0 if place > self.latest_place else self.idle + 1
+                self.latest_place = max(self.latest_place, place)
+                self.draws += 1
+                if self.idle == PATIENCE:
+                    self.drawn = len(self.cases)
+                    self.checkpoint.begin(self.cases, self.drawn)
+                yield
+                if len(self.cases) == count or self.drawn is not None:
+                    return
+
+    def _place_of(self, case: Case) -> int:
+        """The case's index. A new one is added first."""
+        key = _key(case.board)
+        if key not in self.places:
+            self.places[key] = len(self.cases)
+            self.cases.append(case)
+            self.checkpoint.add(case)
+        return self.places[key]
+
+    def _cases_when_draws_ran_dry(self) -> int | None:
+        """`None` if they have not, or if the checkpoint has lost some of those cases."""
+        drawn = self.checkpoint.drawn
+        draws, idle = self.checkpoint.draws_in_format_1 or (0, 0)
+        if draws > idle >= PATIENCE:
+            last = draw_case(self.start, self.checkpoint.seed, draws - idle - 1)
+            if last is not None and _key(last.board) in self.places:
+                drawn = self.places[_key(last.board)] + 1
+        return drawn if drawn is not None and drawn <= len(self.cases) else None
+
+
+def _key(board: Board) -> int:
+    return board.key(symmetric=True)
+
+
+def _count_if_few(start: Board) -> int | None:
+    """How many unfinished positions play can reach, or `None` if there are many."""
+    seen, unexplored = {_key(start)}, [start.copy()]
+    while unexplored:
+        board = unexplored.pop()
+        for move in board.legal_moves():
+            board.push(move)
+            if not board.is_over and _key(board) not in seen:
+                seen.add(_key(board))
+                unexplored.append(board.copy())
+            board.pop()
+            if len(seen) == FEW_POSITIONS:
+                return None
+    return len(seen)
 
 
 def _unfinished(board: Board, seen: set[int]) -> Iterator[Board]:

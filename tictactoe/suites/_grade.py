@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .._run import checks, players
-from .._run.executors import in_order
-from .._run.players import AnyPlayer
+from .._run import checks, long_work, players, workers
+from .._run.players import AnyPlayer, Reply
+from .._text import files
+from .._text.journal import Journal, digest
 from ..board import Board
 from ..results import sign
+from . import _answer_log
 from ._case import Case, check
 
 if TYPE_CHECKING:
@@ -95,10 +97,13 @@ def grade(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[Answer], object] | None = None,
+    checkpoint: files.Path | None = None,
 ) -> Report:
     """Ask `player` for a move in each unfinished case. `progress` is called with each answer.
 
     To raise, to move illegally or to take over `time_limit` seconds is a mistake like any other.
+    `checkpoint` is a file that keeps each answer; the same call then goes on from there. Ctrl-C or
+    an error carries the report so far as `partial`.
 
     >>> from tictactoe import best_move
     >>> grade(best_move, generate(Board(), 20, seed=1))
@@ -112,14 +117,63 @@ def grade(
     for case in cases:
         check(case)
     cases = [case for case in cases if case.moves]
-    answers = []
-    replies = in_order(executor, players.ask, ((player, case.board, limit) for case in cases))
-    try:
-        for case, reply in zip(cases, replies, strict=True):
-            answers.append(Answer(case, reply.move, reply.fault, reply.seconds))
-            if progress is not None:
-                progress(answers[-1])
-    except KeyboardInterrupt as interrupt:
-        interrupt.partial = Report(tuple(answers))  # type: ignore[attr-defined]
-        raise
+    with Journal(checkpoint, "grade") as journal:
+        positions = digest(case.board.to_string() for case in cases)
+        identity = players.identity_of(player)
+        journal.begin({"player": identity, "cases": positions, "time limit": limit})
+        return ask_each(
+            player,
+            cases,
+            limit,
+            executor,
+            known=_kept_replies(journal, cases),
+            keep=lambda index, reply: journal.add(_answer_log.to_entry(index, reply)),
+            progress=progress,
+        )
+
+
+def ask_each(
+    player: AnyPlayer,
+    cases: list[Case],
+    limit: float | None,
+    executor: Executor | None,
+    *,
+    known: dict[int, Reply],
+    keep: Callable[[int, Reply], object],
+    progress: Callable[[Answer], object] | None = None,
+) -> Report:
+    """`grade`, once its arguments are checked and its checkpoint is read."""
+    answers: list[Answer] = []
+    with long_work.handing_back(lambda: Report(tuple(answers))):
+        long_work.finish(
+            executor,
+            _ask,
+            ((player, case.board, limit) for case in cases),
+            known=known,
+            keep=keep,
+            collect=lambda index, reply: answers.append(answer_to(cases[index], reply)),
+            progress=lambda: None if progress is None else progress(answers[-1]),
+        )
     return Report(tuple(answers))
+
+
+def answer_to(case: Case, reply: Reply) -> Answer:
+    return Answer(case, reply.move, reply.fault, reply.seconds)
+
+
+def _ask(player: AnyPlayer, board: Board, limit: float | None) -> Reply:
+    workers.if_killed(lambda: Reply(None, players.KILLED_ITS_PROCESS, 0.0))
+    return players.ask(player, board, limit)
+
+
+def _kept_replies(journal: Journal, cases: list[Case]) -> dict[int, Reply]:
+    known = {}
+
+    def restore(entry: object) -> None:
+        index, reply = _answer_log.from_entry(entry)
+        if not _answer_log.fits(reply, cases[checks.bounded(index, "index", 0, len(cases) - 1)]):
+            raise ValueError("the move is not legal")
+        known[index] = reply
+
+    journal.replay(restore)
+    return known

@@ -1,0 +1,99 @@
+"""The checkpoint of `generate`: a journal that is also a suite.
+
+Its header is a title above the table, and its entries are the table's rows:
+
+    # generate 2 JOB seed=SEED              while cases are drawn at random
+    # generate 2 JOB seed=SEED drawn=COUNT  once the draws have run dry, after COUNT cases
+    # generate JOB DRAWS IDLE               format 1, which was written whole each time
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+
+from .._run import checks
+from .._text import files, journal, output
+from ..board import Board
+from ..errors import RecordError
+from . import _tsv
+from ._case import Case
+
+OPENING = "# generate "
+LINES_ABOVE_THE_CASES = 2
+
+_TITLE = re.compile(
+    r"# generate 2 (?P<job>\w{16}) seed=(?P<seed>[0-9]{1,20})( drawn=(?P<drawn>[0-9]{1,9}))?\s"
+)
+_TITLE_1 = re.compile(r"# generate (?P<job>\w{16}) (?P<draws>[0-9]{1,12}) (?P<idle>[0-9]{1,9})\s")
+
+
+class Checkpoint:
+    """Use it in a `with`, and call `load` and `begin` first. Without a path it keeps nothing."""
+
+    def __init__(self, start: Board, seed: int | None, path: files.Path | None) -> None:
+        self.start = start
+        self.seed = checks.seed(seed)
+        self.drawn: int | None = None
+        self.draws_in_format_1: tuple[int, int] | None = None  # All of them, and the idle ones.
+        self._may_adopt_seed = seed is None
+        self._file = None if path is None else journal.GrowingFile(files.name_of(path))
+
+    def __enter__(self) -> Checkpoint:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._file is not None:
+            self._file.close()
+
+    def load(self) -> list[Case]:
+        """Read the title and the cases. Raises if they belong to other work."""
+        if self._file is None or self._file.size == 0:
+            return []
+        text = files.read_text(self._file.name)
+        if "\n" not in text and OPENING.startswith(text[: len(OPENING)]):
+            return []
+        title = _TITLE.match(text) or _TITLE_1.match(text)
+        if title is not None and title.re is _TITLE:
+            self.seed = int(title["seed"]) if self._may_adopt_seed else self.seed
+            self.drawn = int(title["drawn"]) if title["drawn"] else None
+        elif title is not None:
+            self.draws_in_format_1 = int(title["draws"]), int(title["idle"])
+        if title is None or title["job"] != self._job():
+            raise RecordError("this is no checkpoint of that board and seed", self._file.name, 1)
+        whole_lines = text[: text.rfind("\n") + 1]
+        if whole_lines.count("\n") <= LINES_ABOVE_THE_CASES:
+            return []
+        return _tsv.from_text(whole_lines, self._file.name)
+
+    def begin(self, cases: list[Case], drawn: int | None) -> None:
+        """Write the file afresh, in one step, for `add` to go on from."""
+        if self._file is None:
+            return
+        ending = "" if drawn is None else f" drawn={drawn}"
+        title = f"{OPENING}2 {self._job()} seed={self.seed}{ending}\n"
+        data, name = (title + _tsv.to_text(cases)).encode(), self._file.name
+        if self._file.size == 0:
+            self._file.append(data)
+        elif not output.is_stream(name):
+            self._file.close()
+            output.write_whole(name, data)
+            self._file = journal.GrowingFile(name)
+
+    def add(self, case: Case) -> None:
+        if self._file is not None:
+            row = _tsv.to_row(case).encode()
+            output.check_size(self._file.size + len(row), self._file.name)
+            self._file.append(row)
+
+    def _job(self) -> str:
+        text = f"{self.start.to_string()} {self.seed}"
+        return hashlib.sha256(text.encode()).hexdigest()[: journal.DIGEST_LENGTH]
+
+
+def shorten(name: str, count: int) -> None:
+    """Drop all cases after the first `count`. What is left is still a checkpoint."""
+    if not output.is_stream(name):
+        *kept, rest = files.read_text(name).split("\n", LINES_ABOVE_THE_CASES + count)
+        if rest:
+            output.write_whole(name, "".join(f"{line}\n" for line in kept).encode())
