@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import os
+import stat
+import sys
+import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from .. import records
 from .._game import Game
+from .._run import stray_output
+from .._text import journal, output
 from ..arena import MatchResult, match
 from ..records._formats import serialise
 from . import _arguments, _position
@@ -20,6 +27,9 @@ EXAMPLES = [
     "match mybot:choose level:3 --size 4 --json",
 ]
 
+SAVE_SECONDS = 1.0
+PLAY_PER_SAVE = 20  # A long file is saved less often, so that saving takes a twentieth of the time.
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("a", metavar="PLAYER", help=_arguments.PLAYER_HELP)
@@ -31,48 +41,115 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--openings", metavar="FILE", help="a game file; each is played twice")
     parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="a longer move loses")
     parser.add_argument("--output", metavar="FILE", help="save the games, as .sgf or .txt")
+    parser.add_argument("--checkpoint", metavar="FILE", help="keep games here, and go on from it")
     parser.add_argument("--json", action="store_true")
 
 
 def run(args: Namespace) -> int:
     board = _position.game(args).board
-    players = [_arguments.player(text, args) for text in (args.a, args.b)]
     openings = records.read(args.openings, board=board) if args.openings else None
-    if args.output:
-        _check_output(args.output, board, args.games)
+    games = GameFile(args, board, openings)
     result = MatchResult((), (), ())
     try:
-        with StatusLine() as line, _arguments.executor(args) as executor:
-
-            def report(so_far: MatchResult) -> None:
-                nonlocal result
-                result = so_far
-                line.bar(len(result.scores), args.games, _tally(result))
-
-            line.bar(0, args.games)
-            match(
-                *players,
-                board=board,
-                games=args.games,
-                seed=args.seed,
-                openings=openings,
-                time_limit=args.time_limit,
-                executor=executor,
-                progress=report,
-            )
+        with stray_output.sent_to_stderr():
+            result = _play(args, board, openings, games)
+    except BaseException as error:
+        partial = getattr(error, "partial", None)
+        result = partial if isinstance(partial, MatchResult) else result
+        raise
     finally:
         if result.scores:
-            _print_result(result, args)
-            if args.output:
-                records.write(result.records, args.output)
+            try:
+                games.save(result)  # Before anything is printed, which can fail or block.
+                games.drop_spare_checkpoint(is_finished=len(result.scores) == args.games)
+            finally:
+                _print_result(result, args)
     return 0
 
 
-def _check_output(path: str, board: Game, games: int) -> None:
-    """Before the match, and not after it."""
-    serialise([records.Record(board)] * min(max(games, 1), 2), path)
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise ValueError(f"{path}: its folder does not exist")
+def _play(
+    args: Namespace, board: Game, openings: list[records.Record] | None, games: GameFile
+) -> MatchResult:
+    a, b = (_arguments.player(text, args) for text in (args.a, args.b))
+    with StatusLine() as line, _arguments.executor(args) as executor, games.private_spare():
+
+        def report(so_far: MatchResult) -> None:
+            line.bar(so_far.wins + so_far.draws + so_far.losses, args.games, _tally(so_far))
+            games.save_if_due(so_far)
+
+        line.bar(0, args.games)
+        return match(
+            a,
+            b,
+            board=board,
+            games=args.games,
+            seed=args.seed,
+            openings=openings,
+            time_limit=args.time_limit,
+            executor=executor,
+            progress=report,
+            checkpoint=games.checkpoint,
+        )
+
+
+class GameFile:
+    """`--output`. Without `--checkpoint`, a spare one beside it keeps the games until the end."""
+
+    def __init__(self, args: Namespace, board: Game, openings: list[records.Record] | None) -> None:
+        self.path: str | None = args.output or None
+        self.checkpoint: str | None = args.checkpoint
+        self._spare: str | None = None
+        self._next_save = math.inf
+        if self.path is None:
+            return
+        serialise([records.Record(board)] * min(max(args.games, 1), 2), self.path)
+        output.check_writable(self.path)
+        if self.checkpoint is not None and _arguments.is_same_file(self.checkpoint, self.path):
+            raise ValueError("--output and --checkpoint must be different files")
+        if output.is_stream(self.path):
+            return
+        self._next_save = time.monotonic()
+        if self.checkpoint is None:
+            self.checkpoint = self._spare = f"{self.path}.{_job(args, board, openings)}.checkpoint"
+
+    @contextlib.contextmanager
+    def private_spare(self) -> Iterator[None]:
+        """Make the spare checkpoint. The output may be private, so this is too."""
+        if self._spare is None:
+            yield
+            return
+        os.close(os.open(self._spare, os.O_CREAT | os.O_WRONLY, stat.S_IRUSR | stat.S_IWUSR))
+        if os.path.getsize(self._spare):
+            print(f"Going on from {printable(self._spare)}.", file=sys.stderr)
+        try:
+            yield
+        finally:
+            with contextlib.suppress(OSError):
+                if os.path.getsize(self._spare) == 0:  # The match was refused.
+                    os.remove(self._spare)
+
+    def save_if_due(self, so_far: MatchResult) -> None:
+        started = time.monotonic()
+        if started >= self._next_save:
+            self.save(so_far)
+            pause = max(SAVE_SECONDS, PLAY_PER_SAVE * (time.monotonic() - started))
+            self._next_save = started + pause
+
+    def save(self, result: MatchResult) -> None:
+        if self.path is not None:
+            records.write(result.records, self.path)
+
+    def drop_spare_checkpoint(self, is_finished: bool) -> None:
+        if is_finished and self._spare is not None:
+            with contextlib.suppress(FileNotFoundError):
+                os.remove(self._spare)
+
+
+def _job(args: Namespace, board: Game, openings: list[records.Record] | None) -> str:
+    """Names the spare checkpoint, so that one left by another match is never in the way."""
+    settings = [args.a, args.b, args.time, args.nodes, args.threads, args.time_limit, args.seed]
+    boards = [board, *(opening.board for opening in openings or ())]
+    return journal.digest([repr(settings), *(each.to_string(moves=True) for each in boards)])
 
 
 def _tally(result: MatchResult) -> str:
@@ -91,9 +168,8 @@ def _print_result(result: MatchResult, args: Namespace) -> None:
             {"a": args.a, "b": args.b, **counts, "elo_interval": interval, "forfeits": forfeits}
         )
         return
-    print(f"{args.a} against {args.b}: {_tally(result)} ({result.score:.1%})")
+    print(printable(f"{args.a} against {args.b}: {_tally(result)} ({result.score:.1%})"))
     print(f"Elo {result.elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}")
     for forfeit in result.forfeits:
-        print(
-            f"Game {forfeit.game + 1}: {getattr(args, forfeit.player)} {printable(forfeit.reason)}"
-        )
+        name = getattr(args, forfeit.player)
+        print(printable(f"Game {forfeit.game + 1}: {name} {forfeit.reason}"))
