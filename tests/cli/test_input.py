@@ -126,3 +126,32 @@ def test_a_size_that_was_assumed_is_named(run):
 
 def test_a_numbered_grid_that_begins_like_the_move_o2(run):
     assert run("show", "-", typed="O23\n4X6\n789\n") == run("show", "O../.X./...")
+
+
+@pytest.mark.parametrize("position", [["h8 h7"], ["j10 k10", "--game", "pente"]])
+def test_convert_takes_what_show_prints(run, tmp_path, position):
+    printed = run("show", *position)
+    (tmp_path / "saved.txt").write_text(printed)
+    target = "out.sgf" if len(position) == 1 else "out.txt"
+    for source in ("saved.txt", "-"):
+        answer = run("convert", source, target, typed=printed)
+        if "pente" in position:
+            assert "set-up stones" in answer
+        else:
+            assert records.read(target)[0].board == Board.from_moves("h8 h7", 15)
+
+
+def test_convert_takes_games_on_standard_input(run):
+    assert "Wrote 2 games" in run("convert", "-", "out.sgf", typed="h8 h7\na1 b2\n")
+    assert "standard input, line 2" in run("convert", "-", "out.sgf", typed="h8 h7\na1 a1\n")
+
+
+def test_files_whose_rows_count_from_the_bottom(run, tmp_path):
+    (tmp_path / "game.txt").write_text("a1 b14\n")
+    expected = Board.from_moves("a15 b2", 15)
+    assert run("show", "game.txt", "--rows-from-bottom").startswith(str(expected))
+    run("convert", "game.txt", "out.sgf", "--rows-from-bottom")
+    assert records.read("out.sgf")[0].board == expected
+    match = "match level:1 level:1 --games 1 --openings game.txt --output played.sgf"
+    run(*match.split(), "--rows-from-bottom")
+    assert records.read("played.sgf")[0].board.moves[:2] == expected.moves

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from .. import records
+from .._game import Game
 from .._run import checks
 from ..errors import RecordError
 from . import _position
@@ -21,7 +22,9 @@ EXAMPLES = [
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="SOURCE")
+    parser.add_argument(
+        "sources", nargs="+", metavar="SOURCE", help="games, a grid, or - for standard input"
+    )
     parser.add_argument("target", metavar="TARGET", help="its suffix names the format")
     _position.add_shape(parser)
     parser.add_argument("--number", type=int, metavar="N", help="only the N-th game")
@@ -31,24 +34,43 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="keep a game whose last move is illegal, without that move",
     )
+    parser.set_defaults(turn=None, game="plain", rule=[])  # A file says these itself.
 
 
-def _report(error: RecordError) -> None:
-    print(f"skipped {printable(str(error))}", file=sys.stderr)
+def _report(error: RecordError, name: str) -> None:
+    print(printable(f"skipped {RecordError(error.cause, name, error.line)}"), file=sys.stderr)
+
+
+def _position_in(path: str, name: str, args: Namespace) -> Game | None:
+    """With `--skip-bad`, a file that is no grid either is left to the reader of games to report."""
+    try:
+        return _position.position_in(path, name, args)
+    except RecordError:
+        if args.skip_bad:
+            return None
+        raise
+
+
+def _games_in(path: str, name: str, args: Namespace) -> Iterator[records.Record]:
+    if (board := _position_in(path, name, args)) is not None:
+        yield records.Record(board)
+        return
+    for game in records.iterate(
+        path,
+        board=_position.shape(args),
+        on_error=(lambda error: _report(error, name)) if args.skip_bad else None,
+        rows_from_bottom=args.rows_from_bottom,
+        drop_illegal_end=args.drop_illegal_end,
+    ):
+        if args.drop_illegal_end and "illegal" in game.tags:
+            print(printable(f"dropped {name}: {game.tags['illegal']}"), file=sys.stderr)
+        yield game
 
 
 def _source_games(args: Namespace) -> Iterator[records.Record]:
-    for path in args.sources:
-        for game in records.iterate(
-            path,
-            board=_position.shape(args),
-            on_error=_report if args.skip_bad else None,
-            rows_from_bottom=getattr(args, "rows_from_bottom", False),
-            drop_illegal_end=args.drop_illegal_end,
-        ):
-            if args.drop_illegal_end and "illegal" in game.tags:
-                print(printable(f"dropped {path}: {game.tags['illegal']}"), file=sys.stderr)
-            yield game
+    for source in args.sources:
+        with _position.as_regular_file(source) as (path, name):
+            yield from _games_in(path, name, args)
 
 
 def _only(games: Iterator[records.Record], number: int) -> Iterator[records.Record]:

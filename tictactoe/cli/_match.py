@@ -47,7 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     board = _position.game(args).board
-    openings = records.read(args.openings, board=board) if args.openings else None
+    openings = None
+    if args.openings:
+        openings = records.read(args.openings, board=board, rows_from_bottom=args.rows_from_bottom)
     games = GameFile(args, board, openings)
     result = MatchResult((), (), ())
     try:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import json
 import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import Any, BinaryIO, NamedTuple
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
 
 from .. import records
 from .._game import Game
@@ -93,11 +95,6 @@ def shape(args: Namespace) -> Board:
     return Board(*names.read_size(args.size or str(MOVES_SIDE)), args.k)
 
 
-def file_options(args: Namespace) -> dict[str, Any]:
-    """What `records.read` must be told beyond the board."""
-    return {"rows_from_bottom": True} if args.rows_from_bottom else {}
-
-
 def is_file(text: str) -> bool:
     """A size stays a size even if a file has its name, and "../.." stays a grid."""
     if text == "-" or names.SIZE.fullmatch(text):
@@ -114,13 +111,9 @@ def game(args: Namespace) -> Record:
 
 def read(args: Namespace) -> Input:
     text, empty = args.position, _empty_variant(args)
-    if text == "-":
-        return _read_stream(_standard_input(), STANDARD_INPUT, args)
-    if text is not None and is_file(text):
-        if os.path.isfile(text):
-            return _read_file(text, text, args)
-        with open(text, "rb") as pipe:
-            return _read_stream(pipe, text, args)
+    if text == "-" or (text is not None and is_file(text)):
+        with as_regular_file(text) as (path, name):
+            return _read_file(path, name, args)
     if text is None and empty is not None:
         text = f"{empty.rows}x{empty.cols}"
     if text is None:
@@ -138,54 +131,66 @@ def _standard_input() -> BinaryIO:
     return io.BytesIO(sys.stdin.read(files.MAX_FILE_BYTES + 1).encode(errors="replace"))
 
 
-def _read_stream(stream: BinaryIO, name: str, args: Namespace) -> Input:
-    """A pipe can be read only once, so a copy of it is tried as a position and as a game file."""
+@contextlib.contextmanager
+def as_regular_file(source: str) -> Iterator[tuple[str, str]]:
+    """A path and a name for messages. A pipe can be read only once, so it is copied."""
+    if os.path.isfile(source) and source != "-":
+        yield source, source
+        return
     import tempfile
 
-    suffix = os.path.splitext(name)[1]
-    with tempfile.TemporaryDirectory() as folder:
-        path = os.path.join(folder, f"input{suffix}")
+    name = STANDARD_INPUT if source == "-" else source
+    with contextlib.ExitStack() as stack:
+        stream = _standard_input() if source == "-" else stack.enter_context(open(source, "rb"))
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        path = os.path.join(folder, f"input{os.path.splitext(name)[1]}")
         with open(path, "wb") as copy:
             while copy.tell() <= files.MAX_FILE_BYTES and (chunk := stream.read(CHUNK_BYTES)):
                 copy.write(chunk)
         try:
-            return _read_file(path, name, args)
+            yield path, name
         except RecordError as error:
             raise RecordError(error.cause, name, error.line) from None
 
 
 def _read_file(path: str, name: str, args: Namespace) -> Input:
-    """The content says whether a file has games or one position."""
-    text = files.read_text(path) if os.path.getsize(path) <= MAX_POSITION_BYTES else None
-    if text is None:
-        return _game_in_file(path, name, args)
-    is_typed = not text.strip() or names.SIZE.fullmatch(text) or _is_move_list(text)
-    if name == STANDARD_INPUT and is_typed and args.number == 1:
-        return Input(Record(_typed(text, args)), is_game_file=False)
-    if _ONLY_NUMBERS.fullmatch(text):
-        return _numbers_in_file(text, path, name, args)
-    try:
-        board = _printed(text, args)
-    except InvalidBoardError as error:
-        if _looks_printed(text) and not path.lower().endswith((".psq", ".sgf")):
-            raise RecordError(str(error), name) from None
+    board = position_in(path, name, args)
+    if board is None:
         return _game_in_file(path, name, args)
     checks.bounded(args.number, "--number", 1, 1)
     return Input(Record(board), is_game_file=False)
 
 
-def _numbers_in_file(text: str, path: str, name: str, args: Namespace) -> Input:
+def position_in(path: str, name: str, args: Namespace) -> Game | None:
+    """The one position in a file, or `None` if its content says that it is a file of games."""
+    if os.path.getsize(path) > MAX_POSITION_BYTES:
+        return None
+    text = files.read_text(path)
+    is_typed = not text.strip() or names.SIZE.fullmatch(text) or _is_move_list(text)
+    if name == STANDARD_INPUT and is_typed and args.number == 1:
+        return _typed(text, args)
+    if _ONLY_NUMBERS.fullmatch(text):
+        return _grid_of_numbers(text, path, name, args)
+    try:
+        return _printed(text, args)
+    except InvalidBoardError as error:
+        if _looks_printed(text) and not path.lower().endswith((".psq", ".sgf")):
+            raise RecordError(str(error), name) from None
+        return None
+
+
+def _grid_of_numbers(text: str, path: str, name: str, args: Namespace) -> Game | None:
     """Bare numbers may be a grid of 0, 1 and 2, or the coordinates of moves."""
     try:
         board = _printed(text, args)
     except InvalidBoardError:
-        return _game_in_file(path, name, args)
+        return None
     if min(board.rows, board.cols) < SMALLEST_USUAL_SIDE:
-        return _game_in_file(path, name, args)
+        return None
     try:
-        _game_in_file(path, name, args)
+        _games_in_file(path, args)
     except RecordError:
-        return Input(Record(board), is_game_file=False)
+        return board
     raise RecordError(
         "the numbers could be a grid or moves: write X, O and '.', or moves such as h8", name
     )
@@ -198,11 +203,15 @@ def _looks_printed(text: str) -> bool:
     return not (_GAME_FILE_SIGN.search(text) or _is_move_list(text) or not text.strip())
 
 
-def _game_in_file(path: str, name: str, args: Namespace) -> Input:
+def _games_in_file(path: str, args: Namespace) -> list[Record]:
     empty: Game | None = _empty_variant(args)
     if empty is None and (args.size or args.k is not None):
         empty = shape(args)
-    games = records.read(path, board=empty, **file_options(args))
+    return records.read(path, board=empty, rows_from_bottom=args.rows_from_bottom)
+
+
+def _game_in_file(path: str, name: str, args: Namespace) -> Input:
+    games = _games_in_file(path, args)
     record = games[checks.bounded(args.number, "--number", 1, len(games)) - 1]
     if args.k not in (None, record.board.k) or args.turn not in (None, str(record.board.turn)):
         raise InvalidBoardError(f"-k or --turn contradicts the game in {name}")
