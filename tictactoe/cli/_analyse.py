@@ -12,7 +12,8 @@ from ..engine import Engine
 from ..results import Solution
 from . import _arguments, _position
 from ._show import add_svg, put_svg
-from ._terminal import StatusLine, diagram, game_field, print_json, status, verdict
+from ._streams import print_json
+from ._terminal import StatusLine, diagram, game_field, status, verdict
 
 SUMMARY = "find a position's best moves, or the move that threw a game away"
 EXAMPLES = [

@@ -11,7 +11,8 @@ from .._run import stray_output
 from .._run.players import AnyPlayer, Reply
 from .._text.journal import Journal
 from . import _arguments
-from ._terminal import StatusLine, duration, print_json, print_table, printable
+from ._streams import print_json
+from ._terminal import StatusLine, duration, print_table, printable
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

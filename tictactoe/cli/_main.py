@@ -16,7 +16,7 @@ from typing import NoReturn
 from .._version import __version__
 from ..errors import TicTacToeError
 from . import _analyse, _bench, _convert, _generate, _match, _play, _show, _solve
-from ._terminal import guarded_output
+from ._streams import guarded_output
 
 COMMANDS = [_play, _solve, _analyse, _show, _convert, _match, _generate, _bench]
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 130, 141, 143

@@ -18,7 +18,8 @@ from .._text import journal, output
 from ..arena import MatchResult, match
 from ..records._formats import serialise
 from . import _arguments, _position
-from ._terminal import StatusLine, print_json, printable
+from ._streams import print_json
+from ._terminal import StatusLine, printable
 
 SUMMARY = "play a match between two players"
 EXAMPLES = [

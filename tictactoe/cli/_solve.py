@@ -11,7 +11,8 @@ from ..errors import LimitReached
 from ..results import Progress, Solution, merit
 from ..solver import DEFAULT_MEMORY_MB, Solver
 from . import _arguments, _position
-from ._terminal import StatusLine, count, diagram, duration, game_field, print_json, status, verdict
+from ._streams import print_json
+from ._terminal import StatusLine, count, diagram, duration, game_field, status, verdict
 
 SUMMARY = "prove who wins with perfect play"
 EXAMPLES = [

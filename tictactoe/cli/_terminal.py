@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-import json
 import os
-import re
 import shutil
 import sys
-import threading
 import time
-from collections.abc import Iterator
-from typing import Any, TextIO, cast
+from typing import TextIO
 
 from .._game import Game
 from .._text.names import COLUMNS
@@ -21,60 +16,6 @@ from ..player import O, X
 STYLES = {X: "1;36", O: "1;33", 0: "2"}
 REDRAW_SECONDS = 0.08
 BAR_WIDTH = 24
-STDOUT_FD, STDERR_FD = 1, 2
-
-# One coloured mark of `diagram`, which is let through; or else a character that steers a terminal.
-_CONTROL = re.compile(
-    rf"(\x1b\[(?:{'|'.join(STYLES.values())})(?:;7)?m[XO.]\x1b\[0m)"
-    r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-)
-# Where `print_json` writes while a command runs. A player's thread may swap `sys.stdout`.
-_json_streams: list[TextIO] = []
-
-
-class _Guarded:
-    """A stream on which no file's name or content can steer the terminal."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self.unguarded = stream
-
-    def write(self, text: str) -> int:
-        return self.unguarded.write(_CONTROL.sub(lambda found: found[1] or "?", text))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.unguarded, name)
-
-
-@contextlib.contextmanager
-def guarded_output(is_json: bool, ends_process: bool) -> Iterator[None]:
-    """Filter all that is printed. With `is_json`, only `print_json` reaches standard output."""
-    stdout, stderr = sys.stdout, sys.stderr
-    with contextlib.ExitStack() as stack:
-        json_stream = stdout
-        if is_json and stdout is sys.__stdout__ and stderr is sys.__stderr__:
-            json_stream = stack.enter_context(_private_stdout(ends_process))
-        _json_streams.append(json_stream)
-        stack.callback(_json_streams.pop)
-        stack.enter_context(contextlib.redirect_stderr(cast(TextIO, _Guarded(stderr))))
-        printed = _Guarded(stderr if is_json else stdout)
-        stack.enter_context(contextlib.redirect_stdout(cast(TextIO, printed)))
-        yield
-
-
-@contextlib.contextmanager
-def _private_stdout(ends_process: bool) -> Iterator[TextIO]:
-    """Send even what C code and child processes print to standard error."""
-    stdout = sys.stdout
-    stdout.flush()
-    with open(os.dup(STDOUT_FD), "w", encoding="ascii") as private:
-        os.dup2(STDERR_FD, STDOUT_FD)
-        try:
-            yield private
-        finally:
-            stdout.flush()
-            # A player that overran its time may still print before the process has ended.
-            if not (ends_process and threading.active_count() > 1):
-                os.dup2(private.fileno(), STDOUT_FD)
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -141,11 +82,6 @@ def count(number: int, one: str, many: str = "") -> str:
 
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
-
-
-def print_json(data: Any) -> None:
-    stream = _json_streams[-1] if _json_streams else sys.stdout
-    print(json.dumps(data, indent=2, allow_nan=False), file=stream, flush=True)
 
 
 def print_table(rows: list[list[str]]) -> None:
