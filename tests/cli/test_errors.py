@@ -104,3 +104,16 @@ def test_sigterm_lets_a_command_save_its_work(monkeypatch):
     before = signal.getsignal(signal.SIGTERM)
     assert main(["show", "3"]) == 143
     assert saved and signal.getsignal(signal.SIGTERM) is before
+
+
+def test_what_a_player_prints_at_exit_stays_out_of_the_json(tmp_path):
+    (tmp_path / "polite.py").write_text(
+        "import atexit\natexit.register(print, 'goodbye')\n"
+        "def choose(board):\n    return board.legal_moves()[0]\n"
+    )
+    command = "-m tictactoe match polite:choose level:1 3 --games 1 --json"
+    done = subprocess.run(
+        [sys.executable, *command.split()], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert json.loads(done.stdout)["forfeits"] == []
+    assert "goodbye" in done.stderr

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import json
 import os
@@ -66,6 +67,14 @@ def _private_stdout(ends_process: bool) -> Iterator[TextIO]:
             # A player that overran its time may still print before the process has ended.
             if not (ends_process and threading.active_count() > 1):
                 os.dup2(private.fileno(), STDOUT)
+            if ends_process:
+                atexit.register(_divert_stdout)  # This runs before any handler of a player's.
+
+
+def _divert_stdout() -> None:
+    with contextlib.suppress(OSError, ValueError):  # Either stream may be closed by now.
+        sys.stdout.flush()
+        os.dup2(STDERR, STDOUT)
 
 
 def print_json(data: Any) -> None:
