@@ -155,3 +155,20 @@ def test_files_whose_rows_count_from_the_bottom(run, tmp_path):
     match = "match level:1 level:1 --games 1 --openings game.txt --output played.sgf"
     run(*match.split(), "--rows-from-bottom")
     assert records.read("played.sgf")[0].board.moves[:2] == expected.moves
+
+
+@pytest.mark.parametrize(
+    ("options", "seconds"), [("--level 9", None), ("--level 9 --time 2", 2), ("--level 10", 0.5)]
+)
+def test_play_gives_a_lower_level_only_the_clock_that_was_asked_for(
+    run, monkeypatch, options, seconds
+):
+    clocks = []
+
+    def move(_engine, board, time, nodes):
+        clocks.append(time)
+        return board.legal_moves()[0]
+
+    monkeypatch.setattr("tictactoe.Engine._move", move)
+    run("play", "--side", "O", *options.split(), typed="quit\n")
+    assert clocks == [seconds]

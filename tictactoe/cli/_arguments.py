@@ -38,8 +38,10 @@ def limits(args: Namespace) -> dict[str, Any]:
     return {"time": time, "nodes": args.nodes}
 
 
-def _given_limits(args: Namespace) -> dict[str, Any]:
-    return {"time": args.time, "nodes": args.nodes}
+def level_limits(args: Namespace, level: int) -> dict[str, Any]:
+    """A lower level limits its own work, and a clock would make its strength depend on the load."""
+    usual = limits(args)
+    return usual if level == checks.MAX_LEVEL else {**usual, "time": args.time}
 
 
 def time_limit(args: Namespace) -> float | None:
@@ -66,9 +68,7 @@ def player(text: str, args: Namespace) -> AnyPlayer:
         if kind == "level" and not re.fullmatch("[0-9]{1,4}", rest):
             raise ValueError(f"expected a level from 1 to 10, not {show(rest)}")
         level = int(rest or checks.MAX_LEVEL)
-        # A lower level limits its own work, and a clock would make its strength depend on the load.
-        given = limits(args) if level == checks.MAX_LEVEL else _given_limits(args)
-        return Bot(level=level, threads=args.threads, seed=args.seed, **given)
+        return Bot(level=level, threads=args.threads, seed=args.seed, **level_limits(args, level))
     if kind != "brain" and re.fullmatch(r"[\w.]+:[\w.]+", text):
         return ImportedPlayer(text)
     from ..gomocup import Brain

@@ -31,7 +31,11 @@ LONGEST_INPUT = 4096
 def add_arguments(parser: ArgumentParser) -> None:
     _position.add_position(parser, "3")
     _arguments.add_limits(parser, "the computer's move", 0.5)
-    parser.add_argument("--level", type=int, help=f"1 to 10 (default: {DEFAULT_LEVEL})")
+    parser.add_argument(
+        "--level",
+        type=int,
+        help=f"1 to 10 (default: {DEFAULT_LEVEL}); below 10 there is no default time",
+    )
     parser.add_argument(
         "--side", type=str.upper, choices=["X", "O"], help="yours (default: the side to move)"
     )
@@ -48,7 +52,8 @@ class Session:
         self.level = level if args.level is None else args.level
         self.people = [X, O] if args.two_players else [Player[args.side]] if args.side else people
         self.engine = Engine(level=self.level, threads=args.threads, seed=args.seed)
-        self.adviser, self.limits = Engine(threads=args.threads), _arguments.limits(args)
+        self.limits = _arguments.level_limits(args, self.level)
+        self.adviser, self.hint_limits = Engine(threads=args.threads), _arguments.limits(args)
         self.path = None  # Only a file that this game was saved to may be overwritten unasked.
         path = args.position
         if path and _position.is_file(path) and os.path.isfile(path) and "Level" in record.tags:
@@ -123,7 +128,7 @@ class Session:
         del self.record.times[len(board.moves) :], self.record.comments[len(board.moves) :]
 
     def hint(self) -> None:
-        found = self.adviser.search(self.board, **self.limits)
+        found = self.adviser.search(self.board, **self.hint_limits)
         known = (
             "" if found.value is None else f": with perfect play it {verdict(found.value, None)}"
         )
