@@ -75,7 +75,7 @@ def test_a_subclass_cannot_mislead_a_search():
     assert list(ttt.solve_moves(Liar())) == list(range(9))
 
 
-@pytest.mark.parametrize("bases", itertools.permutations([Board, Pente, TerniLapilli], 2))
+@pytest.mark.parametrize("bases", [*itertools.permutations([Board, Pente, TerniLapilli], 2)])
 def test_no_class_is_two_games_at_once(bases):
     with pytest.raises(TypeError, match="conflict"):
         type("Both", bases, {})
