@@ -172,3 +172,9 @@ def test_play_gives_a_lower_level_only_the_clock_that_was_asked_for(
     monkeypatch.setattr("tictactoe.Engine._move", move)
     run("play", "--side", "O", *options.split(), typed="quit\n")
     assert clocks == [seconds]
+
+
+def test_a_foreign_game_file_is_not_refused_as_a_grid(run, tmp_path):
+    (tmp_path / "old.rec").write_text("First\nSecond\n8,8,120\n7,7,45\n")
+    for command in ("show old.rec", "convert old.rec new.sgf"):
+        assert "a Gomotur record; the formats that can be read" in run(*command.split())

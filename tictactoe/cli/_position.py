@@ -20,7 +20,7 @@ from .._text.grid_cells import SMALLEST_USUAL_SIDE
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, RecordError
 from ..player import Player, X
-from ..records._formats import SUFFIXES
+from ..records._formats import FOREIGN_SUFFIXES, SUFFIXES
 from ..records._record import Record
 from ..variants import Pente, TerniLapilli
 
@@ -41,6 +41,7 @@ VARIANTS: dict[str, tuple[type[Pente | TerniLapilli], dict[str, dict[str, bool]]
     "pente": (Pente, {"tournament": {"tournament": True}}),
 }
 
+_ONLY_FOR_GAMES = (".psq", ".sgf", *FOREIGN_SUFFIXES)
 _FILE_NAME = re.compile(r"[^\n|]*\.(?![xXoObBwW]+$)[A-Za-z]{2,4}$")
 _FIRST_MOVE = re.compile(r"\ufeff?\s*([0-9]+[.)]\s*)?[A-Za-z][1-9]")
 _NUMBERED_GRID = re.compile(r"[/|]|[0-9oO][xX]|[xX](?:[0-9]?[oO]|[0-9]{2})")
@@ -174,7 +175,7 @@ def position_in(path: str, name: str, args: Namespace) -> Game | None:
     try:
         return _printed(text, args)
     except InvalidBoardError as error:
-        if _looks_printed(text) and not path.lower().endswith((".psq", ".sgf")):
+        if _looks_printed(text) and not path.lower().endswith(_ONLY_FOR_GAMES):
             raise RecordError(str(error), name) from None
         return None
 
