@@ -83,8 +83,8 @@ FAULTS = [
     Fault(
         "generate starts afresh in spite of its checkpoint",
         "tictactoe/suites/_generate.py",
-        "checkpoint)\n",
-        "checkpoint and os.remove(checkpoint) or checkpoint)\n",
+        "    kept = Checkpoint(",
+        "    checkpoint and open(checkpoint, 'w').close()\n    kept = Checkpoint(",
         pytest("project/test_stored.py", "checkpoint_of_generate"),
     ),
     Fault(
