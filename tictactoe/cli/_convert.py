@@ -11,6 +11,7 @@ from .._game import Game
 from .._run import checks
 from ..errors import RecordError
 from . import _position
+from ._pipes import as_regular_file
 from ._terminal import count, printable
 
 SUMMARY = "convert game files between .psq, .sgf and .txt"
@@ -69,7 +70,7 @@ def _games_in(path: str, name: str, args: Namespace) -> Iterator[records.Record]
 
 def _source_games(args: Namespace) -> Iterator[records.Record]:
     for source in args.sources:
-        with _position.as_regular_file(source) as (path, name):
+        with as_regular_file(source) as (path, name):
             yield from _games_in(path, name, args)
 
 

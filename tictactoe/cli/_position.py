@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-import io
 import json
 import os
 import re
-import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from .. import records
 from .._game import Game
@@ -23,10 +19,9 @@ from ..player import Player, X
 from ..records._formats import FOREIGN_SUFFIXES, SUFFIXES
 from ..records._record import Record
 from ..variants import Pente, TerniLapilli
+from ._pipes import STANDARD_INPUT, as_regular_file
 
 MOVES_SIDE = 15
-STANDARD_INPUT = "standard input"
-CHUNK_BYTES = 1 << 16
 MAX_POSITION_BYTES = 1 << 20  # The JSON of a long game's analysis has a position for each mistake.
 POSITION_HELP = (
     "a size (4, or 5x6 for 5 rows and 6 columns), a grid (X.O/.X./..O), moves (h8 h7 i7), "
@@ -122,36 +117,6 @@ def read(args: Namespace) -> Input:
     if text is None:
         raise ValueError("expected a size, a position or a file (see --help)")
     return Input(Record(_typed(text, args)), is_game_file=False)
-
-
-def _standard_input() -> BinaryIO:
-    if sys.stdin is None:
-        raise OSError("standard input is closed")
-    if hasattr(sys.stdin, "buffer"):
-        return sys.stdin.buffer
-    return io.BytesIO(sys.stdin.read(files.MAX_FILE_BYTES + 1).encode(errors="replace"))
-
-
-@contextlib.contextmanager
-def as_regular_file(source: str) -> Iterator[tuple[str, str]]:
-    """A path and a name for messages. A pipe can be read only once, so it is copied."""
-    if os.path.isfile(source) and source != "-":
-        yield source, source
-        return
-    import tempfile
-
-    name = STANDARD_INPUT if source == "-" else source
-    with contextlib.ExitStack() as stack:
-        stream = _standard_input() if source == "-" else stack.enter_context(open(source, "rb"))
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        path = os.path.join(folder, f"input{os.path.splitext(name)[1]}")
-        with open(path, "wb") as copy:
-            while copy.tell() <= files.MAX_FILE_BYTES and (chunk := stream.read(CHUNK_BYTES)):
-                copy.write(chunk)
-        try:
-            yield path, name
-        except RecordError as error:
-            raise RecordError(error.cause, name, error.line) from None
 
 
 def _read_file(path: str, name: str, args: Namespace) -> Input:
