@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="POSIX signals")
 
 PATIENCE_SECONDS = 60  # Only a test that fails waits so long.
 BOTS = """
-import contextlib, io, os, subprocess, sys, threading, time
+import contextlib, io, os, signal, subprocess, sys, threading, time
 from pathlib import Path
 
 print("loading")
@@ -45,6 +45,15 @@ def killed_in_the_fourth_game(board):
         os.remove("kill")
         os.kill(os.getpid(), 9)
     return first(board)
+
+def terminated_in_the_fourth_game(board):
+    calls.append(len(board.moves))
+    if sum(count < 2 for count in calls) == 4:
+        signal.raise_signal(signal.SIGTERM)
+    return first(board)
+
+def passes(board):
+    return None
 
 def hogs(board):
     subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
@@ -143,6 +152,22 @@ def test_a_killed_match_has_its_games_and_goes_on():
     run(f"{words} unbroken.txt")
     assert Path("games.txt").read_text() == Path("unbroken.txt").read_text()
     assert list(Path().glob("*.checkpoint")) == []
+
+
+def test_a_terminated_match_saves_every_finished_game():
+    done = run("match bots:terminated_in_the_fourth_game level:1 3 --games 6 --output games.sgf")
+    assert done.returncode == 128 + signal.SIGTERM
+    assert len(records.read("games.sgf")) == 3
+
+
+def test_games_are_saved_though_a_report_that_nobody_reads_fills_the_buffer():
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = command("match bots:passes bots:first 3 --games 300 --output games.sgf")
+    buffered = {**os.environ, "PYTHONUNBUFFERED": ""}
+    subprocess.run(words, stdout=writer, env=buffered, timeout=PATIENCE_SECONDS)
+    os.close(writer)
+    assert len(records.read("games.sgf")) == 300
 
 
 def test_games_are_saved_though_nobody_reads_the_result():

@@ -129,7 +129,7 @@ def test_levels_grow_stronger(level):
 
 def test_a_search_does_not_depend_on_the_searches_before_it():
     """A new search's memory is often that of the last one, so all of it must be set afresh."""
-    moves = "h9 k9 f6 g8 j9 f10 e5 e7 i11 i8 h6 j10 k5 g6 k10 g11 e8 k8 f9 f5"
+    moves = "e11 i8 e6 e5 f8 j7 k9 h5 j10 h9 k5 i10 h7 k10 f11 f10 i9 f5 k8 j6"
     board, results = Board.from_moves(moves, 15), set()
     for other_nodes in (400, 1500, 6000):
         results.add(Engine(seed=1).search(board, nodes=400)[:4])

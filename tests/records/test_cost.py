@@ -1,6 +1,7 @@
 """Reading takes work in proportion to the file, and memory in proportion to one game."""
 
 import os
+import subprocess
 import sys
 import tracemalloc
 
@@ -51,6 +52,26 @@ def calls(function):
     return len(events)
 
 
+def allocated_bytes(function):
+    """Memory taken from each call to the next, summed, so a text that is copied counts again."""
+    total = held = 0
+
+    def add(*_):
+        nonlocal total, held
+        now, peak = tracemalloc.get_traced_memory()
+        total, held = total + peak - held, now
+        tracemalloc.reset_peak()
+
+    tracemalloc.start()
+    sys.setprofile(add)
+    try:
+        function()
+    finally:
+        sys.setprofile(None)
+        tracemalloc.stop()
+    return total
+
+
 @pytest.mark.parametrize("name", GAMES)
 def test_iterating_and_writing_hold_one_game(tmp_path, monkeypatch, name):
     monkeypatch.setattr(files, "CHUNK_BYTES", 1024)
@@ -71,6 +92,21 @@ def test_cost_is_linear(tmp_path, case, measure):
         path.write_text(make(count))
         costs.append(measure(lambda: records.read(path, on_error=lambda _: None)))
     assert costs[2] <= 12 * costs[1]
+
+
+def test_a_comment_is_not_copied_for_each_node_that_adds_to_it(load):
+    def cost(nodes):
+        return allocated_bytes(lambda: load("a.sgf", "(;B[cc]" + f";C[{'so ' * 40}]" * nodes + ")"))
+
+    _, small, large = map(cost, (1, 100, 1000))  # The first round loads the modules.
+    assert large <= 12 * small
+
+
+def test_long_gaps_in_headers_do_not_hang_the_reader(tmp_path):
+    """A pattern that backtracks would take many minutes here, and make no more calls."""
+    (tmp_path / "a.txt").write_text(f"# size=9{' ' * 45_000}k=5\na1 a2\n" * 300)
+    code = "import sys, tictactoe.records as r; assert len(r.read(sys.argv[1])) == 300"
+    subprocess.run([sys.executable, "-c", code, tmp_path / "a.txt"], check=True, timeout=60)
 
 
 def test_read_holds_only_so_much(tmp_path, monkeypatch):

@@ -81,7 +81,8 @@ def test_lists_stay_lists(load, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("declared", "actual", "name"), [("gb2312", "gbk", "朱镕"), ("Shift_JIS", "cp932", "髙橋")]
+    ("declared", "actual", "name"),
+    [("gb2312", "gbk", "朱镕"), ("gb2312", "gb18030", "刘䶮𠮷"), ("Shift_JIS", "cp932", "髙橋")],
 )
 def test_a_code_page_includes_its_extension(load, declared, actual, name):
     assert load("a.sgf", f"(;CA[{declared}]PB[{name}])".encode(actual))[0].tags == {"PB": name}

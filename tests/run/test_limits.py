@@ -133,3 +133,23 @@ time.sleep(0.2)
 def test_python_can_exit_while_daemon_threads_search(searches):
     done = subprocess.run([sys.executable, "-c", EXIT_DURING_A_SEARCH.format(searches)], timeout=60)
     assert done.returncode == 0
+
+
+EXIT_JUST_AFTER_A_POLL = """
+import ctypes, threading, time, tictactoe as ttt
+libc = ctypes.CDLL(None)
+libc["__cxa_atexit"](libc.usleep, ctypes.c_void_p(200_000), None)
+polled, board = threading.Event(), ttt.Board.from_moves("j10 a1", 20)
+options = dict(time=600, progress=lambda _: polled.set())
+threading.Thread(target={}, args=[board], kwargs=options, daemon=True).start()
+assert polled.wait(50)
+time.sleep(0.005)  # The search leaves the callback.
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it holds up the exit through glibc")
+@pytest.mark.parametrize("search", ["ttt.Engine(seed=1).search", "ttt.Solver().solve"])
+def test_a_search_may_poll_after_python_has_gone(search):
+    """A poll during the exit ends its thread safely, so the exit has to fit between two."""
+    command = [sys.executable, "-c", EXIT_JUST_AFTER_A_POLL.format(search)]
+    assert [subprocess.run(command, timeout=60).returncode for _ in range(3)] == [0, 0, 0]

@@ -12,21 +12,15 @@ from tictactoe.variants import Pente
 
 EXPECTED = Board.from_moves("a1 b2 a2 b3")
 PRINTINGS = {
-    "short rulers with bars": "X| | \n-|-|-\nX|O| \n-|-|-\n |O| \n",
-    "wide rulers with bars": " X |   |   \n---|---|---\n X | O |   \n---|---|---\n   | O |   \n",
-    "unbroken rulers": "X |   |  \n---------\nX | O |  \n---------\n  | O |  \n",
     "lines that lost their last blanks": "X |   |\n---------\nX | O |\n---------\n  | O |",
     "rulers as wide as the rows": "X..\n---\nXO.\n---\n.O.",
     "rulers around the rows": "-----\nX . .\nX O .\n. O .\n-----",
-    "blanks": "X  \nXO \n O \n",
     "blanks in one line": "X  XO  O ",
     "blanks and slashes": "X  /XO / O ",
     "blanks in a frame": "---------\n| X     |\n| X O   |\n|   O   |\n---------",
-    "numbered cells": " X | 2 | 3 \n---+---+---\n X | O | 6 \n---+---+---\n 7 | O | 9 ",
     "cells numbered from 0": "X 1 2\nX O 5\n6 O 8",
     "cells numbered as on a keypad": "X 8 9\nX O 6\n1 O 3",
     "numbered cells without gaps": "X23/XO6/7O9",
-    "emoji": "❌⬜⬜\n❌⭕⬜\n⬜⭕⬜\n",
     "keycaps": "❌2️⃣3️⃣\n❌⭕6️⃣\n7️⃣⭕9️⃣",
     "chat names": ":x::white_large_square::white_large_square:/:x::o:⬜/⬜:o:⬜",
     "wide letters": "Ｘ．．\nＸＯ．\n．Ｏ．",
@@ -58,6 +52,14 @@ PRINTINGS = {
     "a tensor": "tensor([[ 1.,  0.,  0.],\n [ 1., -1.,  0.],\n [ 0., -1.,  0.]])",
     "digits": "100/120/020",
 }
+TUTORIAL_PRINTINGS = {
+    "short rulers with bars": " | |X\n-|-|-\nO|X| \n-|-|-\nO| | \n",
+    "wide rulers with bars": "   |   | X \n---|---|---\n O | X |   \n---|---|---\n O |   |   \n",
+    "unbroken rulers": "  |   | X\n---------\nO | X |  \n---------\nO |   |  \n",
+    "blanks": "  X\nOX \nO  \n",
+    "numbered cells": " 1 | 2 | X \n---+---+---\n O | X | 6 \n---+---+---\n O | 8 | 9 ",
+    "emoji": "⬜⬜❌\n⭕❌⬜\n⭕⬜⬜\n",
+}
 
 
 @pytest.mark.parametrize("style", PRINTINGS)
@@ -65,14 +67,19 @@ def test_one_board_in_many_printings(style):
     assert Board.from_string(PRINTINGS[style]) == EXPECTED
 
 
+@pytest.mark.parametrize("style", TUTORIAL_PRINTINGS)
+def test_a_board_as_tutorials_print_it(style):
+    assert Board.from_string(TUTORIAL_PRINTINGS[style]) == Board.from_moves("c1 a2 b2 a3")
+
+
 @pytest.mark.parametrize(
     ("text", "position"),
     [
-        ("XO.\n---\n.X.\n---\n...", "XO./.X./..."),
+        ("..X\n---\nO..\n---\n.X.", "..X/O../.X."),
         ("X--\n---\n--O", "X../.../..O"),
         ("X--\n---\n-O-\n---\n---", "X../.../.O./.../..."),
         ("X../---/..O", "X../.../..O"),
-        ("   \n X \n   \n", ".../.X./..."),
+        ("   \n  X\n   \n", ".../..X/..."),
         ("X        ", "X../.../..."),
         ("1 2 3\n4 X 6\n7 8 9", ".../.X./..."),
         ("X,,\n,O,\n,,X", "X../.O./..X"),
@@ -163,7 +170,7 @@ def test_refused_arrays(array, cause):
 
 def test_damaged_printings_are_read_or_refused_in_one_line():
     rng, read = random.Random(3), 0
-    texts = list(PRINTINGS.values())
+    texts = [*PRINTINGS.values(), *TUTORIAL_PRINTINGS.values()]
     for _ in range(4000):
         text, donor = rng.choice(texts), rng.choice(texts)
         cut, start = rng.randrange(len(text)), rng.randrange(len(donor))
@@ -191,3 +198,8 @@ def calls_to_read(text):
 def test_the_work_grows_with_the_text(pieces):
     small, large = (calls_to_read("".join(piece * n for piece in pieces)) for n in (500, 5000))
     assert large <= 12 * small
+
+
+def test_a_heap_of_rulers_is_refused_before_it_is_compared_with_the_rows():
+    with pytest.raises(InvalidBoardError, match="at most 20 rows"):
+        Board.from_string("-+-\n" * 2000 + "X..\n.O.\n...")
