@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 MAX_JOBS = 256
+LONGEST_SPARE_STEM = 50  # A file's name has at most 255 bytes, and a letter up to 4.
 PLAYER_HELP = "engine, level:N, module:function, or brain:COMMAND for a Gomocup engine"
 
 
@@ -50,6 +51,12 @@ def time_limit(args: Namespace) -> float | None:
 
 def is_same_file(first: str, second: str) -> bool:
     return os.path.realpath(first) == os.path.realpath(second)
+
+
+def spare_beside(path: str, job: str) -> str:
+    """The name of a checkpoint that the user has not named."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f"{name[:LONGEST_SPARE_STEM]}.{job}.checkpoint")
 
 
 def executor(args: Namespace) -> contextlib.AbstractContextManager[Executor | None]:

@@ -64,7 +64,8 @@ def run(args: Namespace) -> int:
         if result.scores:
             try:
                 games.save(result)  # Before anything is printed, which can fail or block.
-                games.drop_spare_checkpoint(is_finished=len(result.scores) == args.games)
+                if len(result.scores) == args.games:
+                    games.drop_spare_checkpoint(args.games)
             finally:
                 _print_result(result, args)
     return 0
@@ -99,7 +100,8 @@ class GameFile:
     """`--output`. Without `--checkpoint`, a spare one beside it keeps the games until the end."""
 
     def __init__(self, args: Namespace, board: Game, openings: list[records.Record] | None) -> None:
-        self.path: str | None = args.output or None
+        # A player may change the working folder.
+        self.path: str | None = os.path.join(os.getcwd(), args.output) if args.output else None
         self.checkpoint: str | None = args.checkpoint
         self._spare: str | None = None
         self._next_save = math.inf
@@ -113,7 +115,9 @@ class GameFile:
             return
         self._next_save = time.monotonic()
         if self.checkpoint is None:
-            self.checkpoint = self._spare = f"{self.path}.{_job(args, board, openings)}.checkpoint"
+            self.checkpoint = self._spare = _arguments.spare_beside(
+                self.path, _job(args, board, openings)
+            )
 
     @contextlib.contextmanager
     def private_spare(self) -> Iterator[None]:
@@ -142,9 +146,16 @@ class GameFile:
         if self.path is not None:
             records.write(result.records, self.path)
 
-    def drop_spare_checkpoint(self, is_finished: bool) -> None:
-        if is_finished and self._spare is not None:
-            with contextlib.suppress(FileNotFoundError):
+    def drop_spare_checkpoint(self, saved: int) -> None:
+        """It stays if an earlier run, which asked for more games, has left further ones in it."""
+        if self._spare is None:
+            return
+        with contextlib.suppress(FileNotFoundError):
+            with open(self._spare, "rb") as spare:
+                kept = sum(1 for _ in spare) - 1  # The first line is the header.
+            if kept > saved:
+                print(f"{printable(self._spare)} has further games, and stays.", file=sys.stderr)
+            else:
                 os.remove(self._spare)
 
 

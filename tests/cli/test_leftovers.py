@@ -1,0 +1,71 @@
+"""What a command does to the work of an earlier run, and to the processes of a player."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from tictactoe import records
+from tictactoe.cli import main
+
+PLAYERS = """
+import os, signal
+
+games = []
+
+def first(board):
+    return board.legal_moves()[0]
+
+def interrupted(board):
+    games.extend([board] * (len(board.moves) < 2))
+    if len(games) == 6:
+        raise KeyboardInterrupt
+    return first(board)
+
+def wanders(board):
+    os.makedirs("away", exist_ok=True)
+    os.chdir("away")
+    return first(board)
+
+def forks(board):
+    if (child := os.fork()) == 0:
+        os._exit(signal.getsignal(signal.SIGTERM) != signal.SIG_DFL)
+    assert os.waitpid(child, 0)[1] == 0
+    return first(board)
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "odd_players.py").write_text(PLAYERS)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    yield
+    sys.modules.pop("odd_players", None)
+
+
+def match(player, games, output="games.txt"):
+    players = [f"odd_players:{player}", "odd_players:first"]
+    return main(["match", *players, "3", "--games", str(games), "--output", output])
+
+
+def test_a_shorter_match_keeps_the_games_of_a_longer_one(capsys):
+    assert match("interrupted", 10) == 130
+    (spare,) = Path().glob("*.checkpoint")
+    kept = spare.read_bytes()
+    assert match("interrupted", 2) == 0
+    assert spare.read_bytes() == kept and "has further games" in capsys.readouterr().err
+    assert match("interrupted", 10) == 0
+    assert not spare.exists()
+
+
+def test_a_player_that_changes_the_folder_does_not_move_the_output(tmp_path):
+    assert match("wanders", 2) == 0
+    assert len(records.read(tmp_path / "games.txt")) == 2
+    assert not list(tmp_path.rglob("*.checkpoint"))
+
+
+def test_an_output_with_a_long_name():
+    name = "g" * 246 + ".txt"
+    assert match("first", 2, name) == 0
+    assert len(records.read(name)) == 2
