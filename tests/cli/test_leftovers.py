@@ -69,3 +69,12 @@ def test_an_output_with_a_long_name():
     name = "g" * 246 + ".txt"
     assert match("first", 2, name) == 0
     assert len(records.read(name)) == 2
+
+
+def test_a_shorter_suite_keeps_the_cases_of_a_longer_one(capsys):
+    main(["generate", "3", "--count", "9", "--output", "suite.tsv"])
+    longer = suites.read("suite.tsv")
+    main(["generate", "3", "--count", "4", "--output", "suite.tsv"])
+    (spare,) = Path().glob("*.checkpoint")
+    assert (suites.read("suite.tsv"), suites.read(spare)) == (longer[:4], longer)
+    assert spare.name in capsys.readouterr().err

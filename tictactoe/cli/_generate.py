@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from .._text import output
+from .._text import files, journal, output
 from . import _arguments, _position
 from ._terminal import StatusLine, count, printable
 
@@ -27,7 +28,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from .. import suites
-    from ..suites._checkpoint import shorten
 
     board: Any = _position.game(args).board
     output.check_writable(args.output)
@@ -42,8 +42,24 @@ def run(args: Namespace) -> int:
             progress=lambda done: line.bar(done, args.count),
         )
     if _arguments.is_same_file(checkpoint, args.output):
-        shorten(args.output, len(cases))  # An earlier run may have asked for more.
+        _shorten(args.output, len(cases))
     else:
         suites.write(cases, args.output)
     print(f"Wrote {count(len(cases), 'position')} to {printable(args.output)}.")
     return 0
+
+
+def _shorten(path: str, wanted: int) -> None:
+    """An earlier run may have asked for more cases. A copy of the file then keeps them."""
+    import shutil
+
+    from ..suites._checkpoint import first_cases
+
+    if output.is_stream(path):
+        return
+    text = files.read_text(path)
+    if (short := first_cases(text, wanted)) != text:
+        spare = _arguments.spare_beside(path, journal.digest([text]))
+        shutil.copy(path, spare)
+        output.write_whole(path, short.encode())
+        print(f"The longer suite that was there is kept as {printable(spare)}.", file=sys.stderr)

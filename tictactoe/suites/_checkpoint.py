@@ -91,9 +91,7 @@ class Checkpoint:
         return hashlib.sha256(text.encode()).hexdigest()[: journal.DIGEST_LENGTH]
 
 
-def shorten(name: str, count: int) -> None:
-    """Drop all cases after the first `count`. What is left is still a checkpoint."""
-    if not output.is_stream(name):
-        *kept, rest = files.read_text(name).split("\n", LINES_ABOVE_THE_CASES + count)
-        if rest:
-            output.write_whole(name, "".join(f"{line}\n" for line in kept).encode())
+def first_cases(text: str, count: int) -> str:
+    """A checkpoint's text without the cases after the first `count`. It is still a checkpoint."""
+    *kept, _ = text.split("\n", LINES_ABOVE_THE_CASES + count)
+    return "".join(f"{line}\n" for line in kept)
