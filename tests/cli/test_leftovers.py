@@ -78,3 +78,12 @@ def test_a_shorter_suite_keeps_the_cases_of_a_longer_one(capsys):
     (spare,) = Path().glob("*.checkpoint")
     assert (suites.read("suite.tsv"), suites.read(spare)) == (longer[:4], longer)
     assert spare.name in capsys.readouterr().err
+
+
+def test_a_checkpoint_with_a_case_twice_is_refused(capsys):
+    command = ["generate", "3", "--count", "5", "--output", "suite.tsv"]
+    main(command)
+    text = Path("suite.tsv").read_text()
+    Path("suite.tsv").write_text(text + text.splitlines(keepends=True)[-1])
+    assert main(command) == 2
+    assert "suite.tsv: the checkpoint is damaged" in capsys.readouterr().err

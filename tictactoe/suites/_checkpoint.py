@@ -86,6 +86,10 @@ class Checkpoint:
             output.check_size(self._file.size + len(row), self._file.name)
             self._file.append(row)
 
+    def damaged(self, how: str) -> RecordError:
+        name = None if self._file is None else self._file.name
+        return RecordError(f"the checkpoint is damaged: {how}", name)
+
     def _job(self) -> str:
         text = f"{self.start.to_string()} {self.seed}"
         return hashlib.sha256(text.encode()).hexdigest()[: journal.DIGEST_LENGTH]

@@ -86,6 +86,8 @@ class Generation:
         self.start, self.checkpoint = checkpoint.start, checkpoint
         self.cases = checkpoint.load()
         self.places = {_key(case.board): place for place, case in enumerate(self.cases)}
+        if len(self.places) < len(self.cases):
+            raise checkpoint.damaged("it has a position twice")
         self.draws = max(len(self.cases) - 1, 0)
         self.idle = 0  # Draws since the last one that brought a later case than any before.
         self.latest_place = -1
