@@ -87,3 +87,9 @@ def test_a_checkpoint_with_a_case_twice_is_refused(capsys):
     Path("suite.tsv").write_text(text + text.splitlines(keepends=True)[-1])
     assert main(command) == 2
     assert "suite.tsv: the checkpoint is damaged" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+def test_a_players_own_processes_end_on_sigterm_as_usual(capsys):
+    assert match("forks", 1) == 0
+    assert "raised" not in capsys.readouterr().out

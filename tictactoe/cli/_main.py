@@ -168,19 +168,29 @@ def _warnings_in_one_line() -> Iterator[None]:
         yield
 
 
+def _terminate(*_: object) -> NoReturn:
+    raise Terminated
+
+
+def _forget_sigterm() -> None:
+    """A process that a player forks has no work to save, and must end at once as usual."""
+    if signal.getsignal(signal.SIGTERM) is _terminate:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_sigterm)
+
+
 @contextlib.contextmanager
 def _sigterm_as_interrupt() -> Iterator[None]:
     """Only the main thread may set a handler, and only one set from Python can be put back."""
-
-    def interrupt(*_: object) -> NoReturn:
-        raise Terminated
-
     previous = signal.getsignal(signal.SIGTERM)
     is_main_thread = threading.current_thread() is threading.main_thread()
     if previous in (None, signal.SIG_IGN) or not is_main_thread:
         yield
         return
-    signal.signal(signal.SIGTERM, interrupt)
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         yield
     finally:
