@@ -1,11 +1,15 @@
 """What a command does to the work of an earlier run, and to the processes of a player."""
 
+import contextlib
+import multiprocessing
+import os
+import signal
 import sys
 from pathlib import Path
 
 import pytest
 
-from tictactoe import records
+from tictactoe import records, suites
 from tictactoe.cli import main
 
 PLAYERS = """
@@ -93,3 +97,16 @@ def test_a_checkpoint_with_a_case_twice_is_refused(capsys):
 def test_a_players_own_processes_end_on_sigterm_as_usual(capsys):
     assert match("forks", 1) == 0
     assert "raised" not in capsys.readouterr().out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+def test_ctrl_c_while_a_worker_starts_is_not_lost(monkeypatch):
+    start = multiprocessing.Process.start
+
+    def start_and_swallow_ctrl_c(process):
+        start(process)
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(multiprocessing.Process, "start", start_and_swallow_ctrl_c)
+    assert main(["match", "level:1", "level:1", "3", "--games", "2", "--jobs", "2"]) == 130

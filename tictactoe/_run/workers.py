@@ -15,7 +15,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -140,7 +140,8 @@ class WorkerPool(Executor):
             if job.attempts == 0 and not job.future.set_running_or_notify_cancel():
                 continue
             if not idle:
-                self._workers.append(Worker(self._lifeline))
+                with _signals_postponed():
+                    self._workers.append(Worker(self._lifeline))
                 idle.append(self._workers[-1])
             idle.pop().give(job)
 
@@ -158,6 +159,25 @@ class WorkerPool(Executor):
             status = worker.process.exitcode
             cause = f"{ATTEMPTS} workers died on the same task, the last with status {status}"
             job.future.set_exception(BrokenExecutor(cause))
+
+
+@contextlib.contextmanager
+def _signals_postponed() -> Iterator[None]:
+    """Python swallows a Ctrl-C that lands in one of the hooks that it runs around a fork."""
+    arrived: list[int] = []
+
+    def deliver() -> None:
+        if arrived:
+            signal.raise_signal(arrived[0])
+
+    with contextlib.ExitStack() as undo:
+        undo.callback(deliver)
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                if callable(handler := signal.getsignal(number)):
+                    undo.callback(signal.signal, number, handler)
+                    signal.signal(number, lambda caught, _: arrived.append(caught))
+        yield
 
 
 def _wait_while(is_busy: Callable[[], bool]) -> None:
