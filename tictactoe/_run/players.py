@@ -63,15 +63,24 @@ def identity_of(player: AnyPlayer) -> list[Any]:
         player = player.func
     is_ours = type(player).__module__.startswith("tictactoe.")
     is_frozen = getattr(getattr(type(player), "__dataclass_params__", None), "frozen", False)
-    if is_ours or is_frozen:
+    if is_frozen:  # With slots it has no `__dict__`.
+        names = getattr(player, "__dataclass_fields__", ())
+        settings.update({name: getattr(player, name, None) for name in names})
+    elif is_ours:
         settings.update(getattr(player, "__dict__", {}))
-    kinds = (str, int, float, list, dict) if is_ours else (str, int, float)
     plain = {
         name: repr(value)
         for name, value in sorted(settings.items())
-        if isinstance(value, kinds) and not name.startswith("_")
+        if (_is_plain(value) or (is_ours and isinstance(value, (list, dict))))
+        and not name.startswith("_")
     }
     return [name_of(player), plain]
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(item is None or _is_plain(item) for item in value)
+    return isinstance(value, (str, int, float))
 
 
 class Blame:
