@@ -87,6 +87,7 @@ def _read_game(game: ListedGame, section: Section, choices: Choices) -> Record |
     def read_lines(lines: list[Line]) -> Record:
         if lines:
             require_first_move(*lines[0])
+            _require_start(section.start, game.remarked, *lines[0])
         board = section.start.copy()
         lines, ending = _split_ending(lines)
         moves = (move for line in lines for move in _read_moves(*line, section, choices))
@@ -103,6 +104,18 @@ def _read_game(game: ListedGame, section: Section, choices: Choices) -> Record |
         return Record(board, game.tags | extra)
 
     return game.text.read_with(read_lines)
+
+
+def _require_start(start: Game, remarked: dict[str, str], number: int, text: str) -> None:
+    """Refuse a game whose remarks or first move number speak of another start than this."""
+    rows, _, cols = remarked.get("size", f"{start.rows}x{start.cols}").partition("x")
+    shape = f"{int(rows)}x{int(cols or rows)} k={remarked.get('k', start.k)}"
+    assumed = f"{start.rows}x{start.cols} k={start.k}"
+    if shape != assumed:
+        cause = f"a remark contradicts the board, {assumed}: write it as '# size={shape}'"
+        raise RecordError(cause, line=number)
+    if text.startswith("1...") and start.turn is not O:
+        raise RecordError("'1...' says that O begins: put turn=O in a header", line=number)
 
 
 def _split_ending(lines: list[Line]) -> tuple[list[Line], str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from ._lines import TOO_LARGE, GameLines, Line
 from ._results import LOSSES, SCORES
 from ._rule_names import refuse_other_rule
 
-HEADER = re.compile(r"#\s*(size|game)\s*=", re.IGNORECASE)
+HEADER = re.compile(r"#\s*(?:(?:k|turn|pairs)=\w{1,9} +){0,3}(size|game)\s*=", re.IGNORECASE)
 TAG = re.compile(r"#\s*(\w{1,50}):(.*)")
 NAME = re.compile("[A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?")
 
@@ -21,6 +22,7 @@ NAME = re.compile("[A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?")
 MAX_COPIED_TAGS = 50
 
 _RULE_REMARK = re.compile(r"#\s*(?:rules?|ru|game)\s*[:=](.*)", re.IGNORECASE)
+_SHAPE_REMARK = re.compile(r"#\s*(size|sz|k)\s*[:=]\s*([0-9]{1,2}(?:x[0-9]{1,2})?)", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"(?<![\w-])([0-9]{1,4})[.)]")
 _ONE_MOVE = re.compile(rf"({NAME.pattern}|-?[0-9]{{1,3}}\s*[,;\s]\s{{0,9}}-?[0-9]{{1,3}})[,;]?")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|[A-Z]{3,5}[!?])([,;\t]|\Z)")  # It is no remark.
@@ -37,6 +39,7 @@ class Header:
 class ListedGame:
     text: GameLines
     tags: dict[str, str]
+    remarked: dict[str, str]  # The size and k, if a remark above the game states them.
     shares_tags: bool = False  # With the game before it.
 
 
@@ -56,6 +59,9 @@ def split_games(lines: Iterable[Line]) -> Iterator[Header | ListedGame | RecordE
             yield Header(number, line)
         elif section.has_header and TAG.fullmatch(raw):
             section.new_tags.add((number, raw))
+        elif stated := _SHAPE_REMARK.fullmatch(line):
+            name = "k" if stated[1].lower() == "k" else "size"
+            section.remarked = section.remarked | {name: stated[2].lower()}
         else:
             refusal = refusal or _refusal_of_remark(number, line)
     yield from section.finish()
@@ -83,6 +89,7 @@ class _Section:
         self.has_header = has_header
         self.new_tags = GameLines()  # Those since the last game began.
         self.tags: dict[str, str] = {}
+        self.remarked: dict[str, str] = {}
         self.single_moves: GameLines | None = GameLines()  # None once a line has had more.
         self.game: ListedGame | None = None
         # The moves of `game` are counted only when a move number asks for it.
@@ -132,10 +139,10 @@ class _Section:
 
     def _new_game(self, text: GameLines) -> ListedGame:
         if not self.new_tags.lines:
-            return ListedGame(text, self.tags, shares_tags=True)
+            return ListedGame(text, self.tags, self.remarked, shares_tags=True)
         inherited = self.tags if len(self.tags) <= MAX_COPIED_TAGS else {}
         self.tags = inherited | self._take_new_tags(text)
-        return ListedGame(text, self.tags)
+        return ListedGame(text, self.tags, self.remarked)
 
     def _take_new_tags(self, text: GameLines) -> dict[str, str]:
         """The tags count towards the size of the game whose text this is."""
@@ -156,6 +163,8 @@ def require_first_move(number: int, text: str) -> None:
     if len(numbers) > 1 and int(numbers[0]) > 1 and int(numbers[1]) > 1 and not NAME.match(text):
         cause = f"move number {numbers[0]} neither begins a game nor follows the line above"
         raise RecordError(cause, line=number)
+    if any(int(before) > 1 and after == "1" for before, after in itertools.pairwise(numbers)):
+        raise RecordError("the move numbers start again: give each game a line", line=number)
 
 
 def _is_ending(text: str) -> bool:
