@@ -33,3 +33,8 @@ def test_a_remark_that_agrees(tmp_path):
 def test_move_numbers_that_say_otherwise(text, cause, tmp_path):
     with pytest.raises(RecordError, match=cause):
         read(text, tmp_path)
+
+
+def test_a_header_too_long_to_read_whole(tmp_path):
+    with pytest.raises(RecordError, match="a header has at most"):
+        read(f"# size=9{' ' * 60_000}k=4\na1", tmp_path)

@@ -61,7 +61,9 @@ def read(chunks: Iterable[str], head: str, choices: Choices) -> Iterator[Record 
 
 
 def _read_header(header: str, has_offsets: bool) -> Section:
-    text = one_line(header[1:MAX_TEXT].lower()).replace(" =", "=").replace("= ", "=")
+    if len(header) > MAX_TEXT:
+        raise RecordError(f"a header has at most {MAX_TEXT:,} characters")
+    text = one_line(header[1:].lower()).replace(" =", "=").replace("= ", "=")
     options = dict(word.partition("=")[::2] for word in text.split())
     if options.get("pairs") == "offsets":
         del options["pairs"]
