@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -155,7 +154,7 @@ class _Section:
 
 
 def require_first_move(number: int, text: str) -> None:
-    """Refuse a game's first line if its move numbers show that it is the middle of a game.
+    """Refuse a game's first line if its move numbers show the middle of a game, or two games.
 
     One number proves nothing, since people also number the games of a list.
     """
@@ -163,7 +162,8 @@ def require_first_move(number: int, text: str) -> None:
     if len(numbers) > 1 and int(numbers[0]) > 1 and int(numbers[1]) > 1 and not NAME.match(text):
         cause = f"move number {numbers[0]} neither begins a game nor follows the line above"
         raise RecordError(cause, line=number)
-    if any(int(before) > 1 and after == "1" for before, after in itertools.pairwise(numbers)):
+    first_move = NAME.search(text, 0, MAX_TEXT) if numbers else None
+    if first_move and "1" in _MOVE_NUMBER.findall(text, first_move.end(), MAX_TEXT):
         raise RecordError("the move numbers start again: give each game a line", line=number)
 
 
