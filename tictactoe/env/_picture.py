@@ -43,7 +43,8 @@ def _tile(owner: Player | None, pixels: int) -> Picture:
         pixels_inside = (STROKE_WIDTH / 2 - _distance_to_mark(owner, pixels)) * pixels
         coverage = np.clip(pixels_inside + 0.5, 0, 1)[..., np.newaxis]
         tile += coverage * (np.array(INK[owner]) - tile)
-    return tile.round().astype(np.uint8)
+    picture: Picture = tile.round().astype(np.uint8)
+    return picture
 
 
 def _distance_to_mark(owner: Player, pixels: int) -> NDArray[np.float64]:
