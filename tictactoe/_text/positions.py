@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._run import checks
@@ -108,11 +108,25 @@ def history_from_start(start: Any) -> dict[str, str]:
     return {"from": start.to_string().replace(" ", ";").replace("=", ":"), **moves}
 
 
-def read_start(text: str, known: Sequence[str]) -> tuple[Grid, dict[str, str]]:
-    return read_position(text.replace(";", " ").replace(":", "="), known)
+def read_with_history(
+    text: object,
+    known: Sequence[str],
+    turn: object,
+    from_grid: Callable[[Grid, dict[str, str], object], Any],
+) -> Any:
+    """A variant's board, with its moves. `from_grid` takes a grid, its options and a turn."""
+    grid, options = read_position(text, (*known, "from", "moves"))
+    board = from_grid(grid, options, turn)
+    if "moves" not in options:
+        return board
+    start = board._empty()
+    if "from" in options:
+        written = options["from"].replace(";", " ").replace(":", "=")
+        start = from_grid(*read_position(written, known), None)
+    return _replay(start, options["moves"], board)
 
 
-def replay(start: Any, moves: str, end: Any) -> Any:
+def _replay(start: Any, moves: str, end: Any) -> Any:
     """Play the moves on `start`, and return it if that makes it the board `end`."""
     try:
         push_all(start, moves)

@@ -139,13 +139,4 @@ cdef Pente from_grid(grid, options, turn):
 
 
 cdef Pente from_text(text, turn):
-    known = ("pairs", "rule", "turn")
-    grid, options = positions.read_position(text, (*known, "from", "moves"))
-    cdef Pente board = from_grid(grid, options, turn)
-    if "moves" not in options:
-        return board
-    start = board._empty()
-    if "from" in options:
-        grid, start_options = positions.read_start(options["from"], known)
-        start = from_grid(grid, start_options, None)
-    return positions.replay(start, options["moves"], board)
+    return positions.read_with_history(text, ("pairs", "rule", "turn"), turn, from_grid)

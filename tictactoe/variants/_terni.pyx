@@ -192,13 +192,4 @@ cdef TerniLapilli from_grid(grid, options, turn):
 
 
 cdef TerniLapilli from_text(text, turn):
-    known = (*OPTIONS, "turn")
-    grid, options = positions.read_position(text, (*known, "from", "moves"))
-    cdef TerniLapilli board = from_grid(grid, options, turn)
-    if "moves" not in options:
-        return board
-    start = board._empty()
-    if "from" in options:
-        grid, start_options = positions.read_start(options["from"], known)
-        start = from_grid(grid, start_options, None)
-    return positions.replay(start, options["moves"], board)
+    return positions.read_with_history(text, (*OPTIONS, "turn"), turn, from_grid)
