@@ -110,12 +110,14 @@ def _read_game(game: ListedGame, section: Section, choices: Choices) -> Record |
 
 def _require_start(start: Game, remarked: dict[str, str], number: int, text: str) -> None:
     """Refuse a game whose remarks or first move number speak of another start than this."""
-    rows, _, cols = remarked.get("size", f"{start.rows}x{start.cols}").partition("x")
-    shape = f"{int(rows)}x{int(cols or rows)} k={remarked.get('k', start.k)}"
-    assumed = f"{start.rows}x{start.cols} k={start.k}"
-    if shape != assumed:
-        cause = f"a remark contradicts the board, {assumed}: write it as '# size={shape}'"
-        raise RecordError(cause, line=number)
+    if remarked:
+        assumed = f"{start.rows}x{start.cols}"
+        rows, _, cols = remarked.get("size", assumed).partition("x")
+        shape = f"{int(rows)}x{int(cols or rows)} k={remarked.get('k', start.k)}"
+        assumed += f" k={start.k}"
+        if shape != assumed:
+            cause = f"a remark contradicts the board, {assumed}: write it as '# size={shape}'"
+            raise RecordError(cause, line=number)
     if text.startswith("1...") and start.turn is not O:
         raise RecordError("'1...' says that O begins: put turn=O in a header", line=number)
 
