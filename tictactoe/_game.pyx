@@ -635,7 +635,7 @@ cdef list cell_list(const Geometry* geometry, const Bitboard* bits):
 cdef bytes key_bytes(const Position* pos, int symmetry):
     """An image of the position, lowest byte first. The last three are 0 in freestyle.
 
-        | rows, cols, k, turn: 2 bytes | 2 bits a cell | game, options, repeated | pairs: 2 bytes |
+        | rows, cols, k, turn: 2 bytes | 2 bits a cell | game, options, is_drawn | pairs: 2 bytes |
     """
     cdef const Geometry* geometry = pos.geometry
     cdef const Rules* rules = pos.rules
@@ -649,7 +649,7 @@ cdef bytes key_bytes(const Position* pos, int symmetry):
     for cell in range(geometry.cells):
         bit = geometry.bit_of[source_cell(geometry, symmetry, cell) if symmetry else cell]
         key[2 + cell // 4] |= (owner(pos, bit) + 1) << 2 * (cell % 4)
-    key[end] = (<int>rules.game << 4) | (rules.options << 1) | pos.repeated
+    key[end] = (<int>rules.game << 4) | (rules.options << 1) | pos.is_drawn
     key[end + 1], key[end + 2] = pos.pairs[0], pos.pairs[1]
     return key[:end + 3]
 

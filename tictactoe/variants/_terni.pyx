@@ -134,7 +134,7 @@ cdef class TerniLapilli(Game):
         for ply in reversed(range(self.plies)):
             undo(&earlier, self.history[ply], 0)
             visits += code_of(&earlier) == code
-        self.pos.repeated = visits >= REPETITIONS
+        self.pos.is_drawn = visits >= REPETITIONS
         return 0
 
     cdef str objection(self, Move move):
@@ -163,7 +163,7 @@ cdef class TerniLapilli(Game):
         return "Place three stones, then slide them (a1-b2); three in a row wins"
 
     def _options(self):
-        given = (not self.centre_opening, not self.adjacent, self.pos.repeated)
+        given = (not self.centre_opening, not self.adjacent, self.pos.is_drawn)
         options = {name: OPTIONS[name] for name, on in zip(OPTIONS, given) if on}
         return {**options, **Game._options(self)}
 
@@ -187,7 +187,7 @@ cdef TerniLapilli from_grid(grid, options, turn):
     if "end" in options:
         if board.pos.winner != NOBODY or board.pos.empties > POINTS - 2 * STONES_EACH:
             raise InvalidBoardError("end=repetition needs six stones on the board, and no line")
-        board.pos.repeated = True
+        board.pos.is_drawn = True
     return board
 
 

@@ -138,7 +138,7 @@ cdef inline void unplace_stone(Position* pos, Bit bit, Rays rays) noexcept nogil
     """Take back the latest `place_stone` or `play_bit`."""
     cdef Side side = pos.side ^ 1
     lift_stone(pos, side, bit)
-    pos.side, pos.winner, pos.repeated = side, NOBODY, False
+    pos.side, pos.winner, pos.is_drawn = side, NOBODY, False
     if rays:
         return_pairs(pos, side, bit, rays)
 

@@ -30,7 +30,7 @@ cdef struct Position:
     int8_t side               # To move.
     int8_t winner             # A side, or NOBODY.
     uint8_t pairs[2]          # By side: how many pairs it has captured.
-    int8_t repeated           # Whether repetition has drawn the game. Only a history can tell.
+    int8_t is_drawn           # Although cells are empty. A repetition takes a history to tell.
 
 
 cdef inline void start_position(Position* pos, const Rules* rules, Side side) noexcept nogil:
@@ -41,11 +41,11 @@ cdef inline void start_position(Position* pos, const Rules* rules, Side side) no
     pos.side = side
     pos.winner = NOBODY
     pos.pairs[0] = pos.pairs[1] = 0
-    pos.repeated = False
+    pos.is_drawn = False
 
 
 cdef inline bint is_finished(const Position* pos) noexcept nogil:
-    return pos.winner != NOBODY or pos.empties == 0 or pos.repeated
+    return pos.winner != NOBODY or pos.empties == 0 or pos.is_drawn
 
 
 cdef inline bint is_blank(const Position* pos) noexcept nogil:
@@ -84,7 +84,7 @@ cdef inline bint same_position(const Position* pos, const Position* other) noexc
         and same_bits(&pos.stones[1], &other.stones[1])
         and pos.pairs[0] == other.pairs[0]
         and pos.pairs[1] == other.pairs[1]
-        and pos.repeated == other.repeated
+        and pos.is_drawn == other.is_drawn
     )
 
 

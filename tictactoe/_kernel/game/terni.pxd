@@ -91,5 +91,5 @@ cdef inline int count_visit(Position* pos, uint8_t* visits) noexcept nogil:
     """
     cdef int code = code_of(pos)
     visits[code] += 1
-    pos.repeated = visits[code] >= REPETITIONS
+    pos.is_drawn = visits[code] >= REPETITIONS
     return code
