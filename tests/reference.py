@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from itertools import product
 
 DIRECTIONS = [(0, 1), (1, 0), (1, 1), (1, -1)]
 
@@ -98,6 +99,105 @@ def before(score):
 
 def sign(score):
     return (score > 0) - (score < 0)
+
+
+@cache
+def flanked_windows_through(rows, cols, length):
+    """By cell: each direction, window of that length through it, and the cells beside that."""
+    through = [[] for _ in range(rows * cols)]
+    for row, col, (down, across) in product(range(rows), range(cols), DIRECTIONS):
+        places = [(row + i * down, col + i * across) for i in range(-1, length + 1)]
+        cells = [r * cols + c if 0 <= r < rows and 0 <= c < cols else None for r, c in places]
+        if None not in cells[1:-1]:
+            flanks = [cell for cell in (cells[0], cells[-1]) if cell is not None]
+            for cell in cells[1:-1]:
+                through[cell].append(((down, across), tuple(cells[1:-1]), flanks))
+    return through
+
+
+class PlainExact(Plain):
+    """Only a run of exactly k wins."""
+
+    def wins_with_more(self, player):
+        return False
+
+    def live_windows(self, cell, player, gaps):
+        """Those through the cell that would win if it and so many other cells were filled."""
+        grid, found = self.grid, []
+        for way, window, flanks in flanked_windows_through(self.rows, self.cols, self.k)[cell]:
+            others = [grid[other] for other in window if other != cell]
+            is_too_long = any(grid[flank] == player for flank in flanks)
+            fits = -player not in others and others.count(0) == gaps
+            if fits and (self.wins_with_more(player) or not is_too_long):
+                found.append((way, window))
+        return found
+
+    def completes(self, cell, player):
+        return bool(self.live_windows(cell, player, 0))
+
+    def line(self):
+        stones = enumerate(self.grid)
+        return tuple(cell for cell, stone in stones if stone and self.completes(cell, stone))
+
+    def wins(self, player):
+        return [cell for cell in Plain.legal(self) if self.completes(cell, player)]
+
+    def can_win(self, player):
+        if not self.legal():
+            return self.winner == player
+        turns = (self.grid.count(0) + (player == self.turn)) // 2
+        empty = Plain.legal(self)
+        return any(self.live_windows(cell, player, gaps) for cell in empty for gaps in range(turns))
+
+
+class PlainRenju(PlainExact):
+    """O wins with five or more. X wins with exactly five, and has forbidden moves."""
+
+    def wins_with_more(self, player):
+        return player == -1
+
+    def legal(self):
+        return [cell for cell in super().legal() if self.turn == -1 or not self.foul(cell)]
+
+    def foul(self, cell, depth=99):
+        """What forbids X's stone, or None. At `depth` 0, every three is taken for a real one."""
+        if self.completes(cell, 1):
+            return None
+        self.grid[cell] = 1
+        try:
+            sixes = windows_through(self.rows, self.cols, 6)[cell]
+            if any(all(self.grid[other] == 1 for other in six) for six in sixes):
+                return "overline"
+            if len(self.fours(cell)) >= 2:
+                return "double four"
+            threes = self.threes(cell)
+            if len(threes) >= 2 and depth:
+                threes = [ends for ends in threes if any(not self.foul(e, depth - 1) for e in ends)]
+            return "double three" if len(threes) >= 2 else None
+        finally:
+            self.grid[cell] = 0
+
+    def fours(self, cell):
+        """For the stones of each four that has the cell, in how many ways it can become five."""
+        windows = (window for _, window in self.live_windows(cell, 1, 1))
+        return Counter(frozenset(c for c in window if self.grid[c]) for window in windows)
+
+    def threes(self, cell):
+        """For each three that has the cell, the moves that make it a straight four and no five."""
+        found = {}
+        for _, window in self.live_windows(cell, 1, 2):
+            stones = frozenset(c for c in window if self.grid[c])
+            for gap in set(window) - stones:
+                if not self.completes(gap, 1):
+                    self.grid[gap] = 1
+                    if self.fours(cell)[stones | {gap}] == 2:
+                        found.setdefault(stones, set()).add(gap)
+                    self.grid[gap] = 0
+        return list(found.values())
+
+
+def model_of(board):
+    return {"freestyle": Plain, "exact": PlainExact, "renju": PlainRenju}[board.rule].of(board)
 
 
 class PlainPente(Plain):

@@ -32,7 +32,7 @@ from ._kernel.game.position cimport (
     same_position,
     start_position,
 )
-from ._kernel.game.rules cimport FILLING_GAME, LONG_RUNS_WIN, require
+from ._kernel.game.rules cimport GOMOKU_GAME, require
 from ._kernel.game.runs cimport bits_in_runs, in_winning_run, run_beyond, window_gaps
 from ._kernel.game.snapshot cimport Snapshot
 from ._kernel.game.symmetry cimport source_cell
@@ -295,6 +295,7 @@ cdef class Game:
     def can_win(self, player):
         """Return whether `player` has won, or has a line with room and the turns to fill it.
 
+        Renju's forbidden moves are not considered, since they come and go.
         Raises `TypeError` in a game where a capture or a slide can open a line again.
 
         >>> board = Board.from_string("XOX/XO./OX.")
@@ -302,12 +303,12 @@ cdef class Game:
         (False, False)
         """
         ready(self)
-        require(self.pos.rules, FILLING_GAME | LONG_RUNS_WIN, "can_win")
+        require(self.pos.rules, GOMOKU_GAME, "can_win")
         cdef Side side = side_of(player)
         cdef const Geometry* geometry = self.pos.geometry
         cdef int direction, turns = (self.pos.empties + (side == self.pos.side)) // 2
         cdef Cell cell
-        if self.pos.winner != NOBODY:
+        if is_finished(&self.pos):
             return self.pos.winner == side
         for cell in range(geometry.cells):
             for direction in range(DIRECTIONS):
@@ -551,7 +552,7 @@ cdef class Game:
             for direction in range(DIRECTIONS):
                 bit, step = geometry.bit_of[cell], geometry.steps[direction]
                 if run_beyond(geometry, stones, bit, -step) == 0:
-                    if in_winning_run(pos.rules, stones, bit, direction):
+                    if in_winning_run(pos.rules, pos.winner, stones, bit, direction):
                         bit += step * run_beyond(geometry, stones, bit, step)
                         runs.append((cell, geometry.cell_of[bit]))
         return runs
@@ -709,13 +710,13 @@ cdef Game filled_from(made, Game board):
 def base_copy(game, what, only=None):
     """A copy in the package's own class, so that no subclass's code can mislead a search.
 
-    `what` names the caller in an error. `only` is the name of the one game that it takes, if so.
+    `what` names the caller in an error. `only` has the names of the games that it takes, if so.
     """
     if not isinstance(game, Game):
         raise TypeError(f"{what} takes a board, not {checks.show(game)}")
     ready(game)
     cdef Game copied = copy_as(<object>own_class(Py_TYPE(game)), game)
-    if only is not None and copied._rules.game != only:
+    if only is not None and copied._rules.game not in only:
         raise TypeError(f"{what} does not apply to {copied._rules.title}")
     return copied
 

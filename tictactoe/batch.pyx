@@ -22,7 +22,7 @@ from ._kernel.enumerate.batch cimport (
 from ._kernel.game.geometry cimport Geometry
 from ._kernel.game.moves cimport settle_winner
 from ._kernel.game.position cimport Position, put_stone, start_position
-from ._kernel.game.rules cimport FILLING_GAME, Rules, freestyle_rules, require
+from ._kernel.game.rules cimport GOMOKU_GAME, Rules, Ruleset, board_rules, require
 from .board cimport Board
 
 from ._run import checks
@@ -101,7 +101,11 @@ cdef int64_t load_grids(BatchState* games, const int8_t* rows) noexcept nogil:
     return -1
 
 
-def restore(cls, version, shape, random, grids):
+cdef str rule_note(rule):
+    return "" if rule == "freestyle" else f", rule={rule}"
+
+
+def restore(cls, version, shape, random, grids, rule="freestyle"):
     """Rebuild a pickled batch. Stored pickles name this function, so it stays here."""
     if version != PICKLE_VERSION:
         raise InvalidBoardError(
@@ -115,7 +119,7 @@ def restore(cls, version, shape, random, grids):
     if len(grids) != shape[0] * (1 + shape[1] * shape[2]) or not 0 <= random < 2**64:
         raise damaged
     cdef Batch batch = Batch.__new__(cls)
-    Batch.__init__(batch, *shape)
+    Batch.__init__(batch, *shape, rule=rule)
     batch.games.random = random
     if batch.run(LOAD, bytearray(grids)) >= 0:
         raise damaged
@@ -123,7 +127,7 @@ def restore(cls, version, shape, random, grids):
 
 
 cdef class Batch:
-    """`count` boards of one shape, stepped together without the GIL.
+    """`count` boards of one shape and `rule`, stepped together without the GIL.
 
     What is returned is a copy. One batch serves one thread at a time.
 
@@ -136,12 +140,12 @@ cdef class Batch:
     cdef BatchState games
     cdef bint busy
 
-    def __init__(self, count, rows=3, cols=None, k=None, *, seed=None):
-        rows, cols, k = checks.shape(rows, cols, k)
+    def __init__(self, count, rows=3, cols=None, k=None, *, seed=None, rule="freestyle"):
+        rows, cols, k, rule = checks.game(rows, cols, k, rule)
         most = min(MAX_COUNT, MAX_TOTAL_CELLS // (rows * cols))
         cdef int64_t size = checks.bounded(count, "count", 0, most)
-        cdef const Rules* rules = freestyle_rules(rows, cols, k)
-        require(rules, FILLING_GAME, "a Batch")
+        cdef const Rules* rules = board_rules(rule, rows, cols, k)
+        require(rules, GOMOKU_GAME, "a Batch")
         random = mix(checks.seed(seed))
         if self.games.geometry != NULL:
             raise RuntimeError("a Batch cannot change its size: make a new one")
@@ -232,6 +236,12 @@ cdef class Batch:
         self.geometry()
         return self.games.rules.k
 
+    @property
+    def rule(self):
+        """As `Board.rule`."""
+        self.geometry()
+        return (<Ruleset>self.games.rules.owner).game
+
     def step(self, cells):
         """Play one cell in each game, skipping the finished ones.
 
@@ -288,12 +298,13 @@ cdef class Batch:
         return board
 
     def __setitem__(self, index, board):
-        cdef Board plain = base_copy(board, "a Batch", "freestyle")
+        cdef Board plain = base_copy(board, "a Batch", checks.RULES)
         cdef int64_t game = self.index_of(index)
         if plain.pos.rules != self.games.rules:
             raise InvalidBoardError(
-                f"the batch holds {self.rows}x{self.cols} boards with k={self.k}, "
-                f"not {plain.rows}x{plain.cols} with k={plain.k}"
+                f"the batch holds {self.rows}x{self.cols} boards with k={self.k}"
+                f"{rule_note(self.rule)}, not {plain.rows}x{plain.cols} with k={plain.k}"
+                f"{rule_note(plain.rule)}"
             )
         load_game(&self.games, game, &plain.pos)
 
@@ -303,7 +314,8 @@ cdef class Batch:
     def __repr__(self):
         if self.games.geometry == NULL:
             return f"<{type(self).__name__} without boards>"
-        return f"<{type(self).__name__} of {len(self)} {self.rows}x{self.cols} boards, k={self.k}>"
+        game = f"{self.rows}x{self.cols} boards, k={self.k}{rule_note(self.rule)}"
+        return f"<{type(self).__name__} of {len(self)} {game}>"
 
     def __reduce__(self):
         import numpy
@@ -313,4 +325,6 @@ cdef class Batch:
         grids = numpy.hstack([turns, (planes[:, 0] - planes[:, 1]) * turns]).tobytes()
         shape = (self.games.count, geometry.rows, geometry.cols, self.games.rules.k)
         state = getattr(self, "__dict__", None) or None
-        return restore, (type(self), PICKLE_VERSION, shape, self.games.random, grids), state
+        name = (<Ruleset>self.games.rules.owner).game
+        rule = () if name == "freestyle" else (name,)
+        return restore, (type(self), PICKLE_VERSION, shape, self.games.random, grids, *rule), state

@@ -1,11 +1,12 @@
 """The board of the m,n,k game."""
 
 from ._game cimport cell_list, filled_from, ready, side_of
-from ._kernel.base.bitboard cimport Bitboard
+from ._kernel.base.bitboard cimport Bitboard, clear_bits
 from ._kernel.game.geometry cimport MAX_SIDE, Cell, Geometry, off_centre
-from ._kernel.game.moves cimport legal_bits
-from ._kernel.game.position cimport NOBODY, owner
-from ._kernel.game.rules cimport Rules, Ruleset, freestyle_rules
+from ._kernel.game.moves cimport Move, is_legal, is_restricted, legal_bits
+from ._kernel.game.position cimport NOBODY
+from ._kernel.game.renju cimport OVERLINE, TWO_FOURS, Foul, forbidden_bits, foul_among
+from ._kernel.game.rules cimport Rules, Ruleset, board_rules, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
 
 from ._run import checks
@@ -16,12 +17,14 @@ from .player import X
 __all__ = ["Board"]
 
 cdef int LONGEST_DEFAULT_K = checks.LONGEST_DEFAULT_K
+cdef str FREESTYLE = "freestyle"
 
 
 cdef class Board(Game):
     """A board of `rows` × `cols`, square if `cols` is left out, on which `k` in a row win.
 
     `k` defaults to min(rows, cols, 5). A move is a cell number, a (row, col) pair or a name.
+    With `rule="exact"` a longer run does not win, and `rule="renju"` forbids some of X's moves.
 
     >>> board = Board()
     >>> board.push("b2")
@@ -33,23 +36,24 @@ cdef class Board(Game):
     3 . . .
     """
 
-    def __init__(self, rows=3, cols=None, k=None, *, turn=X):
-        cdef const Rules* rules = checked_rules(rows, cols, k)
+    def __init__(self, rows=3, cols=None, k=None, *, turn=X, rule="freestyle"):
+        cdef const Rules* rules = checked_rules(rows, cols, k, rule)
         self.start(rules, side_of(turn))
 
     @classmethod
-    def from_string(cls, text, k=None, turn=None):
+    def from_string(cls, text, k=None, turn=None, *, rule=None):
         """Read a grid as people and programs print it, or as `to_string` or `str` wrote it.
 
         Raises `InvalidBoardError`, which names the doubt, if the text could mean two boards.
+        `rule` is for a text that names none, which is otherwise freestyle.
 
         >>> Board.from_string("x o . / . x . / . . .").turn
         Player.O
         """
-        return as_class(cls, from_text(text, k, turn))
+        return as_class(cls, from_text(text, k, turn, rule))
 
     @classmethod
-    def from_array(cls, array, k=None, turn=None):
+    def from_array(cls, array, k=None, turn=None, *, rule="freestyle"):
         """Read an array or nested lists of 1, -1 (or 2) and 0, or of "X", "O" and blanks.
 
         A row may also be a string, as in ["X..", ".O.", "..."].
@@ -58,16 +62,43 @@ cdef class Board(Game):
         Board.from_string('X../.O./...')
         """
         grid = grids.read_array(array)
-        return as_class(cls, from_grid(grid, k, positions.read_turn(grid.stones, None, turn)))
+        turn = positions.read_turn(grid.stones, None, turn)
+        return as_class(cls, from_grid(grid, k, turn, rule))
 
     @classmethod
-    def from_moves(cls, moves, rows=3, cols=None, k=None, *, turn=X):
+    def from_moves(cls, moves, rows=3, cols=None, k=None, *, turn=X, rule="freestyle"):
         """Play an iterable of moves, or a text such as "h8 h7 i7", on an empty board.
 
         >>> Board.from_moves("h8 h7", 15).moves
         (112, 97)
         """
-        return names.push_all(cls(rows, cols, k, turn=turn), moves)
+        return names.push_all(new_board(cls, rows, cols, k, turn, checks.rule(rule)), moves)
+
+    @property
+    def rule(self):
+        """One of "freestyle", "exact" and "renju".
+
+        >>> Board(15, rule="renju").rule
+        'renju'
+        """
+        ready(self)
+        return (<Ruleset>self.pos.rules.owner).game
+
+    def forbidden_moves(self):
+        """Return the empty cells that the side to move may not take, in ascending order.
+
+        Only X has any, under renju, and none once the game is won.
+
+        >>> board = Board.from_moves("g8 a1 h8 a3 i7 a5 i6 a7", 15, rule="renju")
+        >>> [board.name(move) for move in board.forbidden_moves()]
+        ['i8']
+        """
+        cdef const Geometry* geometry = ready(self)
+        cdef Bitboard forbidden
+        clear_bits(&forbidden)
+        if is_restricted(&self.pos) and self.pos.winner == NOBODY:
+            forbidden = forbidden_bits(&self.pos)
+        return cell_list(geometry, &forbidden)
 
     # These three are the base class's. CPython calls a method faster on its very own class.
 
@@ -91,7 +122,7 @@ cdef class Board(Game):
         return self.pop_move()
 
     def legal_moves(self):
-        """Return the empty cells in ascending order, or [] once the game is over.
+        """Return the cells that may be played in ascending order, or [] once the game is over.
 
         >>> Board.from_string("XOX/.O./OX.").legal_moves()
         [3, 5, 8]
@@ -101,22 +132,39 @@ cdef class Board(Game):
         return cell_list(geometry, &legal)
 
     cdef int load(self, text) except -1:
-        return self.copy_from(from_text(text, None, None))
+        return self.copy_from(from_text(text, None, None, None))
+
+    cdef str objection(self, Move move):
+        cdef const Geometry* geometry = self.pos.geometry
+        cdef Foul foul = foul_among(
+            geometry, self.pos.stones[0].words, self.pos.stones[1].words, geometry.bit_of[move]
+        )
+        if foul == OVERLINE:
+            return "renju forbids X an overline, which is six or more in a row"
+        return f"renju forbids X a double {'four' if foul == TWO_FOURS else 'three'}"
+
+    def _goal(self):
+        if self.rule == "renju":
+            return "Five in a row wins, but X may not make six, two fours or two threes"
+        return f"Exactly {Game._goal(self)}" if self.rule == "exact" else Game._goal(self)
 
     def _options(self):
-        usual_k = checks.default_k(self.rows, self.cols)
-        return {**({} if self.k == usual_k else {"k": str(self.k)}), **Game._options(self)}
+        options = {} if self.k == checks.default_k(self.rows, self.cols) else {"k": str(self.k)}
+        rule = (<Ruleset>self.pos.rules.owner).game
+        if rule != FREESTYLE and rule in checks.RULES:
+            options["rule"] = rule
+        return {**options, **Game._options(self)}
 
     def _history_options(self):
         # No stone moves or goes, so taking these back from the grid gives the start.
         return {"moves": ",".join([Game.name(self, move) for move in self.moves])}
 
     def _central_move(self):
-        """The empty cell nearest to the centre; the board must have one."""
+        """The legal move nearest to the centre; the board must have one."""
         cdef const Geometry* geometry = ready(self)
         cdef Cell cell, best = -1
         for cell in range(geometry.cells):
-            if owner(&self.pos, geometry.bit_of[cell]) == NOBODY and (
+            if is_legal(&self.pos, cell) and (
                 best < 0 or off_centre(geometry, cell) < off_centre(geometry, best)
             ):
                 best = cell
@@ -152,23 +200,25 @@ cdef inline long small_int(number) noexcept:
         return -1
 
 
-cdef const Rules* checked_rules(rows, cols, k) except NULL:
-    """Good, plain arguments are read here, which is several times faster than `checks.shape`."""
+cdef const Rules* checked_rules(rows, cols, k, rule) except NULL:
+    """Good, plain arguments are read here, which is several times faster than `checks.game`."""
     cdef long height = small_int(rows), width = height if cols is None else small_int(cols)
     cdef long length = min(height, width, LONGEST_DEFAULT_K) if k is None else small_int(k)
-    if min(height, width, length) < 1 or not length <= max(height, width) <= MAX_SIDE:
-        height, width, length = checks.shape(rows, cols, k)
-    return freestyle_rules(height, width, length)
+    cdef bint fits = min(height, width, length) >= 1 and length <= max(height, width) <= MAX_SIDE
+    if fits and rule is FREESTYLE:
+        return freestyle_rules(height, width, length)
+    height, width, length, rule = checks.game(rows, cols, k, rule)
+    return board_rules(rule, height, width, length)
 
 
-cdef Board from_grid(grid, k, turn):
+cdef Board from_grid(grid, k, turn, rule):
     cdef Board board = Board.__new__(Board)
-    board.set_up(checked_rules(grid.rows, grid.cols, k), grid.stones, turn)
+    board.set_up(checked_rules(grid.rows, grid.cols, k, rule), grid.stones, turn)
     return board
 
 
-cdef Board from_text(text, k, turn):
-    grid, options = positions.read_position(text, ("k", "turn", "moves"))
+cdef Board from_text(text, k, turn, rule):
+    grid, options = positions.read_position(text, ("k", "rule", "turn", "moves"))
     if "k" in options:
         written = positions.read_number(options["k"], "k")
         if k is not None and checks.integer(k, "k") != written:
@@ -176,8 +226,9 @@ cdef Board from_text(text, k, turn):
                 f"the argument k={checks.show(k)} contradicts the text's k={written}"
             )
         k = written
+    rule = positions.read_rule(options.get("rule"), rule)
     turn = positions.read_turn(grid.stones, options.get("turn"), turn)
-    board = from_grid(grid, k, turn)
+    board = from_grid(grid, k, turn, rule)
     try:
         # Lift the moves' stones from the grid, last first, and then play them again.
         cells = [board.cell(name) for name in names.split_moves(options.get("moves", ""))]
@@ -187,7 +238,7 @@ cdef Board from_text(text, k, turn):
                 raise IllegalMoveError(f"expected a stone of {turn} on {board.name(cell)}")
             grid.stones[cell] = 0
         if cells:
-            board = from_grid(grid, k, turn)
+            board = from_grid(grid, k, turn, rule)
         for cell in cells:
             board.push_move(cell)
     except (IllegalMoveError, InvalidBoardError) as error:
@@ -199,4 +250,12 @@ cdef as_class(cls, Board board):
     """The board as an instance of a subclass, whose own `__init__` gets to run."""
     if cls is Board:
         return board
-    return filled_from(cls(board.rows, board.cols, board.k, turn=board.turn), board)
+    made = new_board(cls, board.rows, board.cols, board.k, board.turn, board.rule)
+    return filled_from(made, board)
+
+
+cdef new_board(cls, rows, cols, k, turn, rule):
+    """A subclass that plays only freestyle need not take `rule`."""
+    if rule == FREESTYLE:
+        return cls(rows, cols, k, turn=turn)
+    return cls(rows, cols, k, turn=turn, rule=rule)

@@ -15,6 +15,8 @@ from ..results import Progress
 
 MAX_SIDE = 20
 LONGEST_DEFAULT_K = 5
+RULES = ("freestyle", "exact", "renju")  # Those of a `Board`.
+RENJU_K = 5
 MAX_THREADS = 64
 MAX_MEMORY_MB = 1 << 20
 MAX_LEVEL = 10
@@ -77,6 +79,29 @@ def shape(rows: object, cols: object, k: object) -> tuple[int, int, int]:
         return height, width, default_k(height, width)
     name = f"k on a {height}x{width} board"
     return height, width, bounded(k, name, 1, max(height, width), InvalidBoardError)
+
+
+def rule(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"rule must be a string, not {show(value)}")
+    if value not in RULES:
+        raise InvalidBoardError(f'rule must be "freestyle", "exact" or "renju", not {show(value)}')
+    return RULES[RULES.index(value)]  # A plain string, also for a subclass.
+
+
+def game(rows: object, cols: object, k: object, name: object) -> tuple[int, int, int, str]:
+    """A shape, and a rule that can be played on it."""
+    name = rule(name)
+    if name != "renju":
+        return *shape(rows, cols, k), name
+    height, width, _ = shape(rows, cols, None)
+    if k is not None and integer(k, "k") != RENJU_K:
+        raise InvalidBoardError(f"renju is five in a row, so k must be 5, not {show(k)}")
+    if max(height, width) < RENJU_K:
+        raise InvalidBoardError(
+            f"renju is five in a row, which does not fit on {height}x{width}; its usual size is 15"
+        )
+    return height, width, RENJU_K, name
 
 
 def player(value: object, name: str, error: type[Exception] = ValueError) -> Player:

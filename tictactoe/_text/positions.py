@@ -74,6 +74,18 @@ def read_number(text: str, name: str) -> int:
     return int(text)
 
 
+def read_rule(written: str | None, given: object) -> str:
+    """A board's rule, from the text's `rule=` or the caller's argument."""
+    rule = None if given is None else checks.rule(given)
+    if written is None:
+        return rule or "freestyle"
+    if written.lower() not in checks.RULES:
+        raise InvalidBoardError(f"rule= must be freestyle, exact or renju, not {show(written)}")
+    if rule not in (None, written.lower()):
+        raise InvalidBoardError(f"the argument rule={rule} contradicts the text's rule={written}")
+    return written.lower()
+
+
 def read_turn(stones: Sequence[int], written: str | None, given: object) -> Player:
     """The side to move, from the text's `turn=`, the caller's argument, or the counts."""
     turn = None if given is None else checks.player(given, "turn", InvalidBoardError)

@@ -270,7 +270,7 @@ def _arguments(command: Any) -> list[str]:
 
 
 def _five_in_a_row(board: Board) -> Board:
-    board = base_copy(board, "a Gomocup engine", "freestyle")
+    board = base_copy(board, "a Gomocup engine", ["freestyle"])
     if board.k != 5:
         raise InvalidBoardError(f"a Gomocup engine plays five in a row, not k={board.k}")
     return board

@@ -116,7 +116,7 @@ def read_boards(boards: object) -> tuple[Game | None, list[Snapshot]]:
     elif isinstance(boards, Batch):
         given = (Batch.__getitem__(boards, index) for index in range(Batch.__len__(boards)))
         if not Batch.__len__(boards):
-            first = Board(boards.rows, boards.cols, boards.k)
+            first = Board(boards.rows, boards.cols, boards.k, rule=boards.rule)
     elif isinstance(boards, Iterable) and not isinstance(boards, (str, bytes)):
         given = boards
     else:

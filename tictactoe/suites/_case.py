@@ -63,7 +63,7 @@ def check(case: Case) -> None:
     """Raise `ValueError` unless the fields agree with each other. The scores are taken on trust."""
     if not isinstance(case, Case):
         raise TypeError(f"expected a Case, not {show(case)}")
-    legal = base_copy(case.board, "a Case", "freestyle").legal_moves()
+    legal = base_copy(case.board, "a Case", ["freestyle"]).legal_moves()
     if sorted(case.moves) != legal:
         raise ValueError(f"moves must list the {len(legal)} legal cells, each once")
     if any(

@@ -60,7 +60,7 @@ def training_arrays(board: Board, *, symmetric: bool = False) -> TrainingArrays:
     >>> len(training_arrays(Board())), len(training_arrays(Board(), symmetric=True))
     (5478, 765)
     """
-    board = base_copy(board, "a list of positions", "freestyle")
+    board = base_copy(board, "a list of positions", ["freestyle"])
     census = Census(board._snapshot(), checks.flag(symmetric, "symmetric"))
     if census.count * board.rows * board.cols > MAX_TOTAL_CELLS:
         raise ValueError(

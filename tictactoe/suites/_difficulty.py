@@ -50,6 +50,6 @@ def yardstick(board: Board, max_nodes: int) -> tuple[int | None, int]:
 
 
 def difficulty_of(board: Board) -> str:
-    board = base_copy(board, "a difficulty", "freestyle")
+    board = base_copy(board, "a difficulty", ["freestyle"])
     nodes = 1 if board.is_over else yardstick(board, LEVELS["hard"].least_nodes)[1]
     return next((name for name in reversed(LEVELS) if nodes >= LEVELS[name].least_nodes), "easy")

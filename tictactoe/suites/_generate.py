@@ -55,7 +55,7 @@ def generate(
     >>> sorted(case.value for case in generate(Board(7), 3, seed=1, difficulty="medium"))
     [-1, 0, 1]
     """
-    board = base_copy(board, "generate", "freestyle")
+    board = base_copy(board, "generate", ["freestyle"])
     count = checks.bounded(count, "count", 0, MAX_COUNT)
     if difficulty is not None:
         levels_in(difficulty)

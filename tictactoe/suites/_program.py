@@ -103,7 +103,7 @@ class Program:
 
     def __call__(self, board: Board) -> Solution:
         """Return the program's answer, with 0 nodes if it names none. Raises `ProgramError`."""
-        board = base_copy(board, "an outside solver", "freestyle")
+        board = base_copy(board, "an outside solver", ["freestyle"])
         if board.is_over:
             raise InvalidBoardError("the game is over: there is nothing to solve")
         claim = self._ask(board, None)

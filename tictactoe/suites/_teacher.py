@@ -87,7 +87,7 @@ def teacher_arrays(
     >>> arrays.observe().shape, arrays.score.shape, arrays.move.shape
     ((20, 2, 15, 15), (20,), (20,))
     """
-    start = base_copy(board, "teacher_arrays", "freestyle")
+    start = base_copy(board, "teacher_arrays", ["freestyle"])
     most = min(MAX_COUNT, MAX_TOTAL_CELLS // (start.rows * start.cols))
     count = checks.bounded(count, "count", 0, most)
     nodes = checks.node_limit(nodes)

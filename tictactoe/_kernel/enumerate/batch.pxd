@@ -7,7 +7,7 @@
 #     stones   | game 0: X | game 0: O | game 1: X | ...
 #     planes   | game 0: mover | game 0: opponent | game 1: mover | ...
 #
-# A step here only fills a cell, so the rules must be those of a FILLING_GAME.
+# A step here only fills a cell, so the rules must be those of a GOMOKU_GAME.
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
 
 from ..base.bitboard cimport Word
@@ -15,8 +15,11 @@ from ..game.geometry cimport Geometry
 from ..game.position cimport Position
 from ..game.rules cimport Rules
 
+cdef enum:
+    STALEMATE = 2
+
 cdef struct Status:
-    # These fields of a game's Position.
+    # These fields of a game's Position. `winner` is STALEMATE for one that `is_drawn`.
     int16_t empties
     int8_t side
     int8_t winner

@@ -3,12 +3,13 @@
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from ..base.bitboard cimport MAX_WORDS, Bit
+from ..base.bitboard cimport MAX_WORDS, Bit, Bitboard, take_bit
 from ..game.geometry cimport Cell
 from ..base.hashing cimport random_below
 from ..base.platform cimport count_bits, nth_bit
 from ..base.spread cimport spread_bits
 from ..game.position cimport NOBODY, owner, start_position
+from ..game.renju cimport RESTRICTED, forbidden_bits, is_forbidden_among, is_stalemate
 from ..game.runs cimport wins_on
 
 cdef enum:
@@ -70,29 +71,78 @@ cdef void load_game(BatchState* games, int64_t game, const Position* pos) noexce
             plane_of(games, game, side ^ pos.side)[cell >> 6] |= <Word>1 << (cell & 63)
     for side in range(2):
         memcpy(stones_of(games, game, side), &pos.stones[side], games.geometry.words * sizeof(Word))
-    games.status[game] = Status(pos.empties, pos.side, pos.winner)
+    games.status[game] = Status(pos.empties, pos.side, STALEMATE if pos.is_drawn else pos.winner)
 
 
 cdef void unload_game(const BatchState* games, int64_t game, Position* pos) noexcept nogil:
     cdef Status status = games.status[game]
     cdef int side
     start_position(pos, games.rules, status.side)
-    pos.empties, pos.winner = status.empties, status.winner
+    pos.empties, pos.is_drawn = status.empties, status.winner == STALEMATE
+    pos.winner = NOBODY if pos.is_drawn else status.winner
     for side in range(2):
         memcpy(&pos.stones[side], stones_of(games, game, side), games.geometry.words * sizeof(Word))
 
 
+# Renju. The loops for the other rules know nothing of it, and these mend what they leave.
+
+
+cdef inline bint is_restricted_game(const BatchState* games, int64_t game) noexcept nogil:
+    return is_going(games.status[game]) & (games.status[game].side == RESTRICTED)
+
+
+cdef inline bint is_foul(const BatchState* games, int64_t game, Cell cell) noexcept nogil:
+    return is_restricted_game(games, game) and is_forbidden_among(
+        games.geometry, stones_of(games, game, 0), stones_of(games, game, 1),
+        games.geometry.bit_of[cell],
+    )
+
+
+cdef void end_stalemates(BatchState* games) noexcept nogil:
+    cdef int64_t game
+    for game in range(games.count):
+        if is_restricted_game(games, game):
+            if is_stalemate(games.geometry, stones_of(games, game, 0), stones_of(games, game, 1)):
+                games.status[game].winner = STALEMATE
+
+
+cdef void draw_again(BatchState* games, int64_t* cells) noexcept nogil:
+    """Replace each forbidden cell. A game that is going has one that is not."""
+    cdef int64_t game
+    for game in range(games.count):
+        while is_foul(games, game, cells[game]):
+            cells[game] = random_empty(games, game)
+
+
+cdef void mask_fouls(const BatchState* games, uint8_t* out) noexcept nogil:
+    cdef Position pos
+    cdef Bitboard forbidden
+    cdef int64_t game
+    cdef Bit bit
+    for game in range(games.count):
+        if is_restricted_game(games, game):
+            unload_game(games, game, &pos)
+            forbidden = forbidden_bits(&pos)
+            while (bit := take_bit(&forbidden)) >= 0:
+                out[game * pos.geometry.cells + pos.geometry.cell_of[bit]] = 0
+
+
+# Every rule.
+
+
 cdef int64_t first_illegal(const BatchState* shared, const int64_t* cells) noexcept nogil:
-    """The first unfinished game whose cell is taken or off the board, or -1."""
+    """The first unfinished game whose cell is taken, off the board or forbidden; or -1."""
     cdef BatchState games = shared[0]  # A local copy cannot alias the arrays.
     cdef uint64_t cell, limit = games.geometry.cells
     cdef int64_t game
-    cdef bint outside, taken
+    cdef bint outside, taken, has_fouls = games.rules.has_fouls
     for game in range(games.count):
         outside = <uint64_t>cells[game] >= limit
         cell = cells[game] & (<uint64_t>outside - 1)  # 0 if outside, so that it is safe to read.
         taken = (~empties_in(&games, plane_of(&games, game, 0), cell >> 6) >> (cell & 63)) & 1
         if is_going(games.status[game]) & (outside | taken):
+            return game
+        if has_fouls and is_foul(&games, game, cell):
             return game
     return -1
 
@@ -114,7 +164,7 @@ cdef inline void step_each(BatchState games, const int64_t* cells) noexcept nogi
         cell = cells[game]
         bit, stones = games.geometry.bit_of[cell], stones_of(&games, game, status.side)
         # The side if it wins, else NOBODY; a branch here would often be mispredicted.
-        status.winner = (status.side + 1) * wins_on(&rules, stones, bit) - 1
+        status.winner = (status.side + 1) * wins_on(&rules, status.side, stones, bit) - 1
         stones[bit >> 6] |= <Word>1 << (bit & 63)
         mover, other = plane_of(&games, game, 0), plane_of(&games, game, 1)
         for word in range(games.plane_words):
@@ -125,24 +175,24 @@ cdef inline void step_each(BatchState games, const int64_t* cells) noexcept nogi
         games.status[game] = status
 
 
-cdef inline uint64_t draw_each(BatchState games, int64_t* cells) noexcept nogil:
-    """Pick each game's n-th empty cell, for a random n. Returns the new random state."""
-    cdef const Word* planes
-    cdef int64_t game
-    cdef int i, word, rank, before
+cdef inline Cell random_empty(BatchState* games, int64_t game) noexcept nogil:
+    """The game's n-th empty cell, for a random n."""
+    cdef const Word* planes = plane_of(games, game, 0)
+    cdef int i, before, word = 0, rank = random_below(&games.random, games.status[game].empties)
     cdef bint past
+    for i in range(games.plane_words - 1):  # Find the word that has it, without a branch.
+        before = count_bits(empties_in(games, planes, i))
+        past = (word == i) & (rank >= before)
+        word += past
+        rank -= past * before
+    return 64 * word + nth_bit(empties_in(games, planes, word), rank)
+
+
+cdef inline uint64_t draw_each(BatchState games, int64_t* cells) noexcept nogil:
+    """Returns the new random state."""
+    cdef int64_t game
     for game in range(games.count):
-        if not is_going(games.status[game]):
-            cells[game] = -1
-            continue
-        planes, word = plane_of(&games, game, 0), 0
-        rank = random_below(&games.random, games.status[game].empties)
-        for i in range(games.plane_words - 1):  # Find the word that has it, without a branch.
-            before = count_bits(empties_in(&games, planes, i))
-            past = (word == i) & (rank >= before)
-            word += past
-            rank -= past * before
-        cells[game] = 64 * word + nth_bit(empties_in(&games, planes, word), rank)
+        cells[game] = random_empty(&games, game) if is_going(games.status[game]) else -1
     return games.random
 
 
@@ -180,6 +230,8 @@ cdef void step_games(BatchState* games, const int64_t* cells) noexcept nogil:
         step_each(with_words(games, 4), cells)
     else:
         step_each(games[0], cells)
+    if games.rules.has_fouls:
+        end_stalemates(games)
 
 
 cdef void draw_moves(BatchState* games, int64_t* cells) noexcept nogil:
@@ -189,6 +241,8 @@ cdef void draw_moves(BatchState* games, int64_t* cells) noexcept nogil:
         games.random = draw_each(with_words(games, 4), cells)
     else:
         games.random = draw_each(games[0], cells)
+    if games.rules.has_fouls:
+        draw_again(games, cells)
 
 
 cdef void write_masks(const BatchState* games, uint8_t* out) noexcept nogil:
@@ -198,6 +252,8 @@ cdef void write_masks(const BatchState* games, uint8_t* out) noexcept nogil:
         mask_each(with_words(games, 4), out)
     else:
         mask_each(games[0], out)
+    if games.rules.has_fouls:
+        mask_fouls(games, out)
 
 
 cdef void write_planes(const BatchState* games, uint8_t* out) noexcept nogil:

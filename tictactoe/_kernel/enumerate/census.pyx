@@ -18,13 +18,13 @@ from ..base.bitboard cimport Bitboard, list_bits
 from ..base.limits cimport Limits, Meter, spend_node
 from ..base.platform cimport lowest_bit
 from ..game.geometry cimport Cell, Geometry
-from ..game.moves cimport play_bit, unplace_stone
-from ..game.position cimport NOBODY, Position, Side, empty_bits, is_finished
-from ..game.rules cimport FILLING_GAME, require
+from ..game.moves cimport is_allowed, is_stalemated, play_bit, unplace_stone
+from ..game.position cimport NOBODY, Position, Side, empty_bits, is_finished, put_stone
+from ..game.rules cimport GOMOKU_GAME, require
 from ..game.snapshot cimport Snapshot
 from ..game.symmetry cimport MAX_SYMMETRIES, source_cell, symmetries_of
 
-NEEDS = <int>FILLING_GAME
+NEEDS = <int>GOMOKU_GAME
 
 cdef enum:
     MAX_PLACES = 16
@@ -106,6 +106,8 @@ cdef class Census:
                 untried &= untried - 1
                 child = index + (self.pos.side + 1) * self.powers[place]
                 rank = self.ranks[child]
+                if not is_allowed(&self.pos, self.pos.geometry.cell_of[self.bits[place]]):
+                    continue
                 if rank == UNREACHED:
                     play_bit(&self.pos, self.bits[place])
                     rank = self.solve(child, empty_places ^ (1 << place))
@@ -157,11 +159,18 @@ cdef class Census:
             empties += digits[place] == 0
         cdef Side side = self.start.side ^ ((self.places - empties) & 1)
         cdef int plies = RANK_SPAN - value * (rank - DRAW_RANK) if value else empties
+        cdef Position pos = self.start
+        if pos.rules.has_fouls:  # Then the stones say which moves are legal, and whether any is.
+            pos.side = side
+            for place in range(self.places):
+                if digits[place]:
+                    put_stone(&pos, digits[place] - 1, self.bits[place])
+            plies = 0 if value == 0 and is_stalemated(&pos) else plies
         facts[0], facts[1], facts[2] = 1 - 2 * side, value, plies
         for place in range(self.places):
             cell = self.start.geometry.cell_of[self.bits[place]]
             grid[cell] = (digits[place] == 1) - (digits[place] == 2)
-            if digits[place] == 0 and plies:
+            if digits[place] == 0 and plies and is_allowed(&pos, cell):
                 rank = self.ranks[index + (side + 1) * self.powers[place]]
                 best[cell] = value_of_rank(rank) == -value
 

@@ -77,7 +77,7 @@ cdef uint64_t count_by_bits(
         if (
             word_has_long_run(counter.rules, mover.words[0] | (<Word>1 << bit))
             if word_count(mover) == 1
-            else wins_on(counter.rules, mover.words, bit)
+            else wins_on(counter.rules, 0, mover.words, bit)  # Both sides win alike.
         ):
             total += whole_games
         else:

@@ -14,7 +14,7 @@ from ..game.geometry cimport MAX_CELLS, MAX_TRACKS, Crossing
 from ..game.moves cimport is_allowed, list_moves, play, play_bit
 from ..game.pente cimport Rays, list_captured
 from ..game.position cimport NOBODY, Position, Side, empty_bits, is_finished
-from ..game.rules cimport FILLING_GAME, FREE_AFTER_OPENING, LONG_RUNS_WIN, MOVES_ADD_STONES, gives
+from ..game.rules cimport FILLING_GAME, LONG_RUNS_WIN, MOVES_ADD_STONES, RENJU_BANS_AT_MOST, gives
 from ..game.runs cimport extends_to_long_run, word_has_long_run
 from ..game.snapshot cimport Snapshot
 from ..game.terni cimport LONGEST_GAME, count_visit
@@ -53,9 +53,9 @@ cdef void play_by_rules(
 cdef void play_from_empties(
     const Position* start, uint64_t games, uint64_t random, Meter* meter, Totals* totals
 ) noexcept nogil:
-    """Keep a list of the empty cells, and draw again if the opening's rules bar the one drawn.
+    """Keep a list of the empty cells, and draw again if the rules bar the one drawn.
 
-    They may bar nearly all the first moves, so those are listed once and drawn from directly.
+    An opening's rules may bar nearly all the first moves, so those are listed once and drawn from.
     """
     cdef short bits[MAX_CELLS]
     cdef short first_picks[MAX_CELLS]
@@ -155,7 +155,7 @@ cdef void play_games(
 ) noexcept nogil:
     if is_finished(pos):
         totals.endings[pos.winner + 1] = games
-    elif not gives(pos.rules, MOVES_ADD_STONES | FREE_AFTER_OPENING):
+    elif not gives(pos.rules, MOVES_ADD_STONES | RENJU_BANS_AT_MOST):
         play_by_rules(pos, visits, games, random, meter, totals)
     elif not gives(pos.rules, FILLING_GAME | LONG_RUNS_WIN):
         play_from_empties(pos, games, random, meter, totals)

@@ -1,13 +1,14 @@
 # Which moves are legal, and how one is made and taken back, in every game.
 #
-# Boards and searches all change a position through `place_stone`. What Pente and terni lapilli
-# do differently comes in through the hooks at the top, which are where another game would join.
+# Boards and searches all change a position through `place_stone`. What renju, Pente and terni
+# lapilli do differently comes in through the hooks at the top, where another game would join too.
 from ..base.bitboard cimport (
     NO_BIT,
     Bit,
     Bitboard,
     any_bit,
     clear_bits,
+    drop_all,
     drop_bit,
     list_bits,
     take_bit,
@@ -34,7 +35,8 @@ from .position cimport (
     position_is_ok,
     put_stone,
 )
-from .rules cimport FREE_AFTER_OPENING, FREE_OPENING, PENTE, TERNI_LAPILLI, Rules, gives
+from .renju cimport RESTRICTED, forbidden_bits, is_forbidden, is_stalemate
+from .rules cimport FREE_AFTER_OPENING, FREE_OPENING, FREESTYLE, PENTE, TERNI_LAPILLI, Rules, gives
 from .runs cimport bits_in_runs, wins_on
 from .terni cimport TERNI_MOVE_NUMBERS, list_terni_moves, terni_allows
 
@@ -53,13 +55,29 @@ cdef inline bint has_slides(const Rules* rules) noexcept nogil:
     return rules.game == TERNI_LAPILLI
 
 
+cdef inline bint is_restricted(const Position* pos) noexcept nogil:
+    """Whether the side to move has renju's forbidden moves."""
+    return pos.rules.has_fouls and pos.side == RESTRICTED
+
+
+cdef inline bint is_stalemated(const Position* pos) noexcept nogil:
+    """Whether cells are empty, but the side to move may take none. That draws the game."""
+    return (
+        is_restricted(pos)
+        and pos.empties > 0
+        and is_stalemate(pos.geometry, pos.stones[0].words, pos.stones[1].words)
+    )
+
+
 cdef inline bint is_allowed(const Position* pos, Move move) noexcept nogil:
     """Whether the game allows a move whose target is empty."""
+    if pos.rules.game == FREESTYLE:
+        return True
     if pos.rules.game == PENTE:
         return pente_allows(pos, pos.geometry.bit_of[move])
     if pos.rules.game == TERNI_LAPILLI:
         return terni_allows(pos, move)
-    return True
+    return not (is_restricted(pos) and is_forbidden(pos, pos.geometry.bit_of[move]))
 
 
 cdef inline int move_numbers(const Rules* rules) noexcept nogil:
@@ -87,10 +105,14 @@ cdef inline bint is_legal(const Position* pos, Move move) noexcept nogil:
 
 cdef inline Bitboard legal_bits(const Position* pos) noexcept nogil:
     """The cells on which the side to move may place a stone."""
-    cdef Bitboard unchecked, legal = empty_bits(pos)
+    cdef Bitboard forbidden, unchecked, legal = empty_bits(pos)
     cdef Bit bit
     if is_finished(pos):
         clear_bits(&legal)
+    elif pos.rules.has_fouls:
+        if is_restricted(pos):
+            forbidden = forbidden_bits(pos)
+            drop_all(&legal, &forbidden)
     elif not gives(pos.rules, FREE_OPENING | FREE_AFTER_OPENING):
         unchecked = legal
         bit = take_bit(&unchecked)
@@ -144,12 +166,14 @@ cdef inline void unplace_stone(Position* pos, Bit bit, Rays rays) noexcept nogil
 
 
 cdef inline Rays play_bit(Position* pos, Bit bit) noexcept nogil:
-    """`place_stone`, and set the winner if that wins. The game must not be over."""
+    """`place_stone`, and end the game if that does. The game must not be over."""
     cdef Side side = pos.side
-    cdef bint makes_run = wins_on(pos.rules, pos.stones[side].words, bit)
+    cdef bint makes_run = wins_on(pos.rules, side, pos.stones[side].words, bit)
     cdef Rays rays = place_stone(pos, bit)
     if makes_run or (rays and pos.pairs[side] >= PAIRS_TO_WIN):
         pos.winner = side
+    elif is_stalemated(pos):
+        pos.is_drawn = True
     if DEBUG_BUILD:
         invariant(position_is_ok(pos), "a move leaves a sound position")
         invariant(makes_run == has_winning_run(pos, side), "the fast tests of a win keep the rule")
@@ -178,7 +202,8 @@ cdef inline bint has_winning_run(const Position* pos, Side side) noexcept nogil:
 
 
 cdef inline bint settle_winner(Position* pos) noexcept nogil:
-    """Set the winner of stones that were set up. False if the side to move has a winning run."""
+    """Set the result of stones that were set up. False if the side to move has a winning run."""
     cdef Side last = pos.side ^ 1
     pos.winner = last if has_winning_run(pos, last) or pos.pairs[last] >= PAIRS_TO_WIN else NOBODY
+    pos.is_drawn = pos.winner == NOBODY and is_stalemated(pos)
     return not has_winning_run(pos, pos.side)

@@ -30,7 +30,7 @@ cdef struct Position:
     int8_t side               # To move.
     int8_t winner             # A side, or NOBODY.
     uint8_t pairs[2]          # By side: how many pairs it has captured.
-    int8_t is_drawn           # Although cells are empty. A repetition takes a history to tell.
+    int8_t is_drawn           # With cells still empty: by repetition, or by renju's stalemate.
 
 
 cdef inline void start_position(Position* pos, const Rules* rules, Side side) noexcept nogil:

@@ -2,7 +2,7 @@
 #
 # Every shortcut that a search takes rests on some fact about the game. The exact search, say,
 # ignores the cells that lie on no line, which is sound only if an extra stone never harms its
-# owner. Such facts are the guarantees below. Each game lists those that it gives, in rules.pyx, and
+# owner. Such facts are the guarantees below. Those of a game are worked out in rules.pyx, and
 # each search lists those that it needs, as `NEEDS`, and refuses a game that lacks one. A new game
 # starts with none, so it is refused until someone has thought about it.
 cimport cython
@@ -15,6 +15,8 @@ cdef enum GameName:
     FREESTYLE  # The m,n,k game: k or more in a row win.
     PENTE
     TERNI_LAPILLI
+    EXACT_RUN  # As freestyle, but only exactly k in a row win.
+    RENJU
     TRIAL      # For tests: it plays as freestyle, but gives only the guarantees that it is told to.
 
 cdef enum Guarantee:
@@ -28,9 +30,12 @@ cdef enum Guarantee:
     EXTRA_STONES_HARMLESS = 64
     PENTE_CAPTURES_AT_MOST = 128
     THREE_STONES_SLIDE = 256
+    RUNS_OF_K_WIN = 512
+    RENJU_BANS_AT_MOST = 1024
 
 cdef enum:
     OPENING_STONES = 3  # The opening is over once so many stones have been played.
+    ANY_LENGTH = 255
 
     # The players take turns to fill any empty cell for good, until one has a winning run.
     FILLING_GAME = (
@@ -39,8 +44,10 @@ cdef enum:
     # As above, and to win is just to fill some k cells in a row. Theorists call such a game
     # positional, and most of what is known about solving one depends on it.
     POSITIONAL_GAME = FILLING_GAME | LONG_RUNS_WIN | EXTRA_STONES_HARMLESS
-    # Threats can be read off the windows, and off Pente's captures if there are any.
-    TACTICAL_GAME = LONG_RUNS_WIN | MOVES_ADD_STONES | FREE_AFTER_OPENING | PENTE_CAPTURES_AT_MOST
+    # Threats can be read off the windows, but for Pente's captures and renju's forbidden moves.
+    TACTICAL_GAME = RUNS_OF_K_WIN | MOVES_ADD_STONES | RENJU_BANS_AT_MOST | PENTE_CAPTURES_AT_MOST
+    # A tactical game with no captures, under any rule of gomoku. A stone may harm its owner.
+    GOMOKU_GAME = TACTICAL_GAME | ONLY_RUNS_WIN | STONES_STAY | FREE_OPENING
 
 cdef enum Option:
     TOURNAMENT = 1      # Pente: X's second stone must lie outside the central 5×5.
@@ -53,6 +60,8 @@ cdef struct Rules:
     int k
     GameName game
     int options
+    int longest_runs[2]    # By side: the longest run that wins, or ANY_LENGTH.
+    bint has_fouls         # Whether X has renju's forbidden moves.
     int guarantees
     bint wins_in_one_word  # Whether `word_has_long_run` alone can tell a win.
     Key key                # Of the game, its options, size and k, for table entries.
@@ -67,6 +76,7 @@ cdef class Ruleset:
 # These need the GIL, and a checked size and k. The results live as long as the process.
 cdef const Rules* rules_for(GameName game, int rows, int cols, int k, int options) except NULL
 cdef const Rules* freestyle_rules(int rows, int cols, int k) except NULL
+cdef const Rules* board_rules(str rule, int rows, int cols, int k) except NULL
 
 # Raise TypeError unless the game gives all the guarantees in `needs`. `what` is the caller's name.
 cdef int require(const Rules* rules, int needs, str what) except -1
@@ -75,3 +85,8 @@ cdef int require(const Rules* rules, int needs, str what) except -1
 cdef inline bint gives(const Rules* rules, int needs) noexcept nogil:
     """Whether the game gives all the guarantees in `needs`."""
     return (rules.guarantees & needs) == needs
+
+
+cdef inline bint wins_by_long_runs(const Rules* rules, int side) noexcept nogil:
+    """Whether no run of the side's can be too long to win."""
+    return rules.longest_runs[side] == ANY_LENGTH

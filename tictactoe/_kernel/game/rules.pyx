@@ -5,25 +5,32 @@ cimport cython
 from ..base.hashing cimport extended
 from .geometry cimport MAX_SIDE, geometry_for
 
+GOMOKU_NEEDS = <int>GOMOKU_GAME
+
 # Each completes "a game in which ...". A refusal quotes the first that is missing.
 GUARANTEES = {
     <int>MOVES_ADD_STONES: "each move puts a new stone on an empty cell",
     <int>STONES_STAY: "no stone is ever captured or moved",
+    <int>RUNS_OF_K_WIN: "a run of exactly k wins, and no shorter one",
     <int>LONG_RUNS_WIN: "every run of k or more wins, for either side",
     <int>ONLY_RUNS_WIN: "nothing but a run wins",
     <int>FREE_OPENING: "the first three stones may go on any empty cell",
+    <int>RENJU_BANS_AT_MOST: "only renju's forbidden moves can bar a later stone from a cell",
     <int>FREE_AFTER_OPENING: "the later stones may go on any empty cell",
     <int>EXTRA_STONES_HARMLESS: "an extra stone never harms its owner",
     <int>PENTE_CAPTURES_AT_MOST: "only Pente's captures can lift a stone, or win without a run",
     <int>THREE_STONES_SLIDE: "three stones a side slide on 3x3, and a third repetition draws",
 }
 
-# By game: its name in the package, its name in a message, and its guarantees.
+# By game: its name in the package, its name in a message, and the guarantees that it gives whatever
+# its runs and fouls. `implied_guarantees` adds those that follow from these.
 cdef dict GAMES = {
-    <int>FREESTYLE: ("freestyle", "Board", POSITIONAL_GAME | TACTICAL_GAME),
+    <int>FREESTYLE: ("freestyle", "Board", <int>GOMOKU_GAME),
+    <int>EXACT_RUN: ("exact", 'rule="exact"', <int>GOMOKU_GAME),
+    <int>RENJU: ("renju", 'rule="renju"', <int>GOMOKU_GAME),
     <int>PENTE: ("pente", "Pente", <int>TACTICAL_GAME),
     <int>TERNI_LAPILLI: (
-        "terni", "TerniLapilli", LONG_RUNS_WIN | ONLY_RUNS_WIN | THREE_STONES_SLIDE
+        "terni", "TerniLapilli", RUNS_OF_K_WIN | ONLY_RUNS_WIN | THREE_STONES_SLIDE
     ),
     <int>TRIAL: ("trial", "a game on trial", 0),
 }
@@ -37,7 +44,8 @@ cdef class Ruleset:
     """A game's rules, as Python sees them. Two boards play the same game if they have the same."""
 
     def __cinit__(self):
-        self.rules = Rules(geometry_for(1, 1), 1, TRIAL, 0, 0, False, Key(0, 0), <PyObject*>self)
+        self.rules.geometry, self.rules.k, self.rules.game = geometry_for(1, 1), 1, TRIAL
+        self.rules.owner = <PyObject*>self
 
     @property
     def game(self):
@@ -54,6 +62,11 @@ cdef class Ruleset:
         """Whether stones move from point to point."""
         return gives(&self.rules, THREE_STONES_SLIDE)
 
+    @property
+    def has_fouls(self):
+        """Whether X has renju's forbidden moves."""
+        return self.rules.has_fouls
+
     def gives(self, int needs):
         """Whether the game gives all the guarantees in `needs`."""
         return gives(&self.rules, needs)
@@ -65,7 +78,7 @@ cdef class Ruleset:
     def on_trial(self, int guarantees):
         """For tests: freestyle of this size and k, but passed off as a new game."""
         cdef const Geometry* geometry = self.rules.geometry
-        guarantees &= GAMES[FREESTYLE][2]
+        guarantees &= POSITIONAL_GAME | GOMOKU_GAME
         return intern(TRIAL, geometry.rows, geometry.cols, self.rules.k, 0, guarantees)
 
 
@@ -77,10 +90,29 @@ cdef Ruleset intern(GameName game, int rows, int cols, int k, int options, int g
     cdef Rules* rules = &made.rules
     rules.geometry = geometry_for(rows, cols)
     rules.k, rules.game, rules.options, rules.guarantees = k, game, options, guarantees
+    cdef int side
+    for side in range(2):
+        is_limited = (game == EXACT_RUN or (game == RENJU and side == 0)) and k < max(rows, cols)
+        rules.longest_runs[side] = k if is_limited else ANY_LENGTH
+    rules.has_fouls = game == RENJU
+    if game != TRIAL:
+        rules.guarantees |= implied_guarantees(rules)
     rules.wins_in_one_word = rules.geometry.words == 1 and gives(rules, LONG_RUNS_WIN)
     shape = (rows << 16) | (cols << 8) | k
     rules.key = extended(Key(1, 1), (<int>game << 28) | (options << 24) | shape)
     return rulesets.setdefault(identity, made)  # Another thread may have been quicker.
+
+
+cdef int implied_guarantees(const Rules* rules) noexcept:
+    cdef int found = 0
+    if gives(rules, RUNS_OF_K_WIN) and wins_by_long_runs(rules, 0) and wins_by_long_runs(rules, 1):
+        found |= LONG_RUNS_WIN
+    if gives(rules, RENJU_BANS_AT_MOST) and not rules.has_fouls:
+        found |= FREE_AFTER_OPENING
+    # Where stones stay, one can harm its owner only by spoiling a run or by barring a cell.
+    if gives(rules, GOMOKU_GAME) and found == LONG_RUNS_WIN | FREE_AFTER_OPENING:
+        found |= EXTRA_STONES_HARMLESS
+    return found
 
 
 cdef const Rules* rules_for(GameName game, int rows, int cols, int k, int options) except NULL:
@@ -91,6 +123,12 @@ cdef const Rules* freestyle_rules(int rows, int cols, int k) except NULL:
     if freestyle_cache[rows - 1][cols - 1][k - 1] == NULL:
         freestyle_cache[rows - 1][cols - 1][k - 1] = rules_for(FREESTYLE, rows, cols, k, 0)
     return freestyle_cache[rows - 1][cols - 1][k - 1]
+
+
+cdef const Rules* board_rules(str rule, int rows, int cols, int k) except NULL:
+    if rule == "freestyle":
+        return freestyle_rules(rows, cols, k)
+    return rules_for({"exact": <int>EXACT_RUN, "renju": <int>RENJU}[rule], rows, cols, k, 0)
 
 
 cdef int require(const Rules* rules, int needs, str what) except -1:

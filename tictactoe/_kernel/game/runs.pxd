@@ -21,14 +21,14 @@ from ..base.bitboard cimport (
 from ..base.platform cimport lowest_bit
 from .geometry cimport DIRECTIONS, Crossing, Geometry, on_board
 from .position cimport Position, Side
-from .rules cimport Rules
+from .rules cimport Rules, wins_by_long_runs
 
 cdef enum:
     BLOCKED = MAX_BITS  # More gaps than any window has.
 
 
-cdef inline bint is_winning_run(const Rules* rules, int length) noexcept nogil:
-    return length >= rules.k
+cdef inline bint is_winning_run(const Rules* rules, Side side, int length) noexcept nogil:
+    return rules.k <= length <= rules.longest_runs[side]
 
 
 cdef inline int run_beyond(
@@ -44,13 +44,13 @@ cdef inline int run_beyond(
 
 
 cdef inline bint in_winning_run(
-    const Rules* rules, const Word* stones, Bit bit, int direction
+    const Rules* rules, Side side, const Word* stones, Bit bit, int direction
 ) noexcept nogil:
     """Whether `bit` is in a winning run along a direction, or would be with a stone on it."""
     cdef const Geometry* geometry = rules.geometry
     cdef int step = geometry.steps[direction]
     cdef int ahead = run_beyond(geometry, stones, bit, step)
-    return is_winning_run(rules, run_beyond(geometry, stones, bit, -step) + 1 + ahead)
+    return is_winning_run(rules, side, run_beyond(geometry, stones, bit, -step) + 1 + ahead)
 
 
 cdef inline Bitboard bits_in_runs(const Position* pos, Side side, Bitboard among) noexcept nogil:
@@ -61,19 +61,19 @@ cdef inline Bitboard bits_in_runs(const Position* pos, Side side, Bitboard among
     clear_bits(&found)
     while bit != NO_BIT:
         for direction in range(DIRECTIONS):
-            if in_winning_run(pos.rules, pos.stones[side].words, bit, direction):
+            if in_winning_run(pos.rules, side, pos.stones[side].words, bit, direction):
                 add_bit(&found, bit)
         bit = take_bit(&among)
     return found
 
 
-cdef inline bint wins_on(const Rules* rules, const Word* stones, Bit bit) noexcept nogil:
-    """Whether `stones`, which hold no winning run, would hold one with a stone on `bit`."""
+cdef inline bint wins_on(const Rules* rules, Side side, const Word* stones, Bit bit) noexcept nogil:
+    """Whether a side's `stones`, which hold no winning run, would with a stone on `bit`."""
     if rules.wins_in_one_word:
         return word_has_long_run(rules, stones[0] | (<Word>1 << bit))
     cdef Word directions = hopeful_directions(rules, stones, bit)
     while directions:
-        if in_winning_run(rules, stones, bit, lowest_bit(directions)):
+        if in_winning_run(rules, side, stones, bit, lowest_bit(directions)):
             return True
         directions &= directions - 1
     return False
@@ -138,9 +138,12 @@ cdef inline bint extends_to_long_run(uint32_t* tracks, Crossing crossing, int k)
 cdef inline int window_gaps(const Position* pos, Side side, Bit start, int step) noexcept nogil:
     """How many stones `side` lacks to fill the window of k cells from `start` on.
 
-    BLOCKED if the edge or an enemy stone is in the way. A run of k or more is a full window, so
-    under LONG_RUNS_WIN the windows are all that a search needs to know about winning.
+    BLOCKED if it can never be a winning run: the edge or an enemy stone is in the way, or a stone
+    of the side's own beside it would make the run too long. Every winning run includes a full
+    window that is not blocked.
     """
+    if not wins_by_long_runs(pos.rules, side) and has_flank(pos, side, start, step):
+        return BLOCKED
     cdef int _, gaps = 0
     cdef Bit bit = start
     for _ in range(pos.rules.k):
@@ -149,3 +152,12 @@ cdef inline int window_gaps(const Position* pos, Side side, Bit start, int step)
         gaps += not has_bit(&pos.stones[side], bit)
         bit += step
     return gaps
+
+
+cdef inline bint has_flank(const Position* pos, Side side, Bit start, int step) noexcept nogil:
+    """Whether the side has a stone just before a window or just after it."""
+    return has_stone(pos, side, start - step) or has_stone(pos, side, start + pos.rules.k * step)
+
+
+cdef inline bint has_stone(const Position* pos, Side side, Bit bit) noexcept nogil:
+    return on_board(pos.geometry, bit) and has_bit(&pos.stones[side], bit)

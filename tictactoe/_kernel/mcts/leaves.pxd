@@ -92,7 +92,7 @@ cdef inline bint can_win_at_once(const Position* pos) noexcept nogil:
         paired = beside_pairs(pos)
         keep_only(&hopeful, &paired)
     for i in range(list_bits(&hopeful, found)):
-        if wins_on(pos.rules, pos.stones[pos.side].words, found[i]):
+        if wins_on(pos.rules, pos.side, pos.stones[pos.side].words, found[i]):
             if wins_at_once(pos, pos.geometry.cell_of[found[i]]):
                 return True
     if has_captures(pos.rules):
