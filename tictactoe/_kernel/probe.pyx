@@ -26,7 +26,7 @@ from .tactics.shapes cimport THREATS
 
 RUNGS = (
     "CAN_WIN", "CANNOT_BLOCK", "MUST_BLOCK", "MUST_PARRY", "CAN_DOUBLE_FOUR", "MUST_DEFEND",
-    "UNFORCED",
+    "UNFORCED", "STALEMATED",
 )
 
 cdef struct Probed:
@@ -87,7 +87,7 @@ cdef class PatternProbe:
         """The rung's name, and the forced moves or None."""
         cdef const Patterns* board = &self.state.board
         cdef Rung rung = rung_of(board)
-        if rung == UNFORCED:
+        if rung >= UNFORCED:
             return RUNGS[rung - CAN_WIN], None
         return RUNGS[rung - CAN_WIN], cells_of(board.pos.geometry, forced_moves(board, rung))
 

@@ -117,7 +117,9 @@ class _Lookup:
 
 def advice(board: Game, rng: random.Random) -> Advice | None:
     """That of the book that is shipped for this board, if there is one."""
-    if not isinstance(board, Board) or board.rows != board.cols or board.turn is not X:
+    if not isinstance(board, Board) or board.rule != "freestyle":
+        return None
+    if board.rows != board.cols or board.turn is not X:
         return None
     book = book_for(board.rows, board.k)
     return None if book is None else book.advice(board, rng)

@@ -8,7 +8,7 @@ from ..game.pente cimport capture_threats, capturing_bits
 from ..game.position cimport Position, empty_bits
 from ..game.rules cimport FREE_OPENING, OPENING_STONES, gives
 from ..network.evaluator cimport priors
-from ..tactics.ladder cimport MUST_DEFEND, UNFORCED, Rung, forced_moves
+from ..tactics.ladder cimport MUST_DEFEND, UNFORCED, Rung, drop_fouls, forced_moves
 from ..tactics.nearby cimport near_stones
 from ..tactics.patterns cimport Patterns, add_at_least
 from ..tactics.ranking cimport Ranking, bit_of, raise_prior
@@ -18,7 +18,7 @@ from .tuning cimport FEW_CANDIDATES, HISTORY_SHIFT, KILLER_BONUS, MAX_HISTORY
 
 
 cdef inline Bitboard candidates(const Patterns* board, Rung rung, bint wide) noexcept nogil:
-    """The forced moves, or else those that make something for either side."""
+    """The forced moves, or else the legal ones that make something for either side."""
     cdef Bitboard bits, near
     if rung != UNFORCED:
         return forced_moves(board, rung)
@@ -28,7 +28,11 @@ cdef inline Bitboard candidates(const Patterns* board, Rung rung, bint wide) noe
     if wide or size_of(&bits) < FEW_CANDIDATES:
         near = near_stones(&board.pos)
         add_all(&bits, &near)
-    return bits if any_bit(&bits) else empty_bits(&board.pos)
+    drop_fouls(&bits, board)
+    if not any_bit(&bits):
+        bits = empty_bits(&board.pos)
+        drop_fouls(&bits, board)
+    return bits
 
 
 cdef inline void add_capture_moves(Bitboard* bits, const Position* pos, Rung rung) noexcept nogil:

@@ -27,6 +27,7 @@ from ..tactics.ladder cimport (
     MUST_BLOCK,
     MUST_DEFEND,
     MUST_PARRY,
+    STALEMATED,
     UNFORCED,
     Rung,
     forced_move,
@@ -97,6 +98,8 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
         return WIN - ply - 1
     if rung == CANNOT_BLOCK:
         return -WIN + ply + 2
+    if rung == STALEMATED:
+        return 0
     if rung == MUST_BLOCK:
         best_move = forced_move(board, MUST_BLOCK)
         score = search_move(searcher, best_move, alpha, beta, depth, 0, True)

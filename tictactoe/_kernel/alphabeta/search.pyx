@@ -10,13 +10,13 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport abs, free, malloc
 from libc.string cimport memset
 
-from ..base.bitboard cimport NO_BIT, Bit, Bitboard, any_bit
+from ..base.bitboard cimport NO_BIT, Bit, Bitboard, any_bit, keep_only
 from ..base.hashing cimport random_below, same_key
 from ..base.limits cimport Limits
 from ..base.scores cimport DECISIVE, INFINITE, MAX_ORDINARY, WIN
 from ..base.table cimport TableMemory
 from ..game.geometry cimport MAX_CELLS, Geometry
-from ..game.moves cimport has_captures
+from ..game.moves cimport has_captures, legal_bits
 from ..game.position cimport is_blank, is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
@@ -136,17 +136,26 @@ cdef Bitboard root_candidates(const Patterns* board, Rung rung) noexcept:
     """The moves that the root considers. There is always one."""
     cdef Bitboard bits
     if rung != UNFORCED and rung != MUST_DEFEND:
-        return forced_moves(board, rung)
+        return legal_among(forced_moves(board, rung), board)
     if has_captures(board.pos.rules):  # Any of these may turn out to be a defence.
         bits = natural_moves(&board.pos)
         add_at_least(&bits, board, board.pos.side, MAKES_FOUR)
         return bits
     if rung == MUST_DEFEND:
         bits = forced_moves(board, rung)
-        return bits if any_bit(&bits) else board.by_threat[board.pos.side ^ 1][MAKES_DOUBLE_FOUR]
+        if any_bit(&bits):
+            return bits
+        return legal_among(board.by_threat[board.pos.side ^ 1][MAKES_DOUBLE_FOUR], board)
     if is_blank(&board.pos) or board.pos.rules.k < TWOS_NEED_K:
         return natural_moves(&board.pos)
     return candidates(board, rung, True)
+
+
+cdef Bitboard legal_among(Bitboard bits, const Patterns* board) noexcept:
+    """In a lost position every block may be forbidden, and then another move has to do."""
+    cdef Bitboard legal = legal_bits(&board.pos)
+    keep_only(&bits, &legal)
+    return bits if any_bit(&bits) else natural_moves(&board.pos)
 
 
 cdef void set_up_root(Searcher* searcher, Root* root, uint64_t random, int noise) noexcept:

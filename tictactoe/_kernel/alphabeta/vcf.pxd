@@ -9,13 +9,16 @@ from libc.stdlib cimport abs
 from ..base.bitboard cimport NO_BIT, Bit, Bitboard, clear_bits, first_bit, take_bit
 from ..base.limits cimport Meter, spend_node
 from ..game.geometry cimport DIRECTIONS, Crossing
-from ..game.moves cimport has_captures
+from ..game.moves cimport has_captures, is_restricted
 from ..game.position cimport Side
 from ..tactics.ladder cimport (
     CAN_DOUBLE_FOUR,
     CANNOT_BLOCK,
     MUST_BLOCK,
+    STALEMATED,
     Rung,
+    count_suspects,
+    drop_fouls,
     forced_move,
     forced_moves,
     rung_of,
@@ -47,7 +50,9 @@ cdef inline int evident_win(const Patterns* board, Rung rung) noexcept nogil:
     if rung == CAN_DOUBLE_FOUR:
         return 3
     if count_of(board, side, MAKES_FOUR_THREE) or count_of(board, side, MAKES_TWO_THREES):
-        if not has_at_least(board, side ^ 1, MAKES_FOUR) and not has_captures(board.pos.rules):
+        if has_captures(board.pos.rules) or is_restricted(&board.pos):
+            return 0
+        if not has_at_least(board, side ^ 1, MAKES_FOUR):
             return 5  # With no four to make, the opponent can stop only one of two threats.
     return 0
 
@@ -59,11 +64,11 @@ cdef inline int win_by_fours(Patterns* board, Meter* meter) noexcept nogil:
 
 cdef inline int search_fours(Patterns* board, Meter* meter, int fours_left) noexcept nogil:
     cdef Side side = board.pos.side
-    cdef Rung rung = rung_of(board)
+    cdef Rung answer, rung = rung_of(board)
     cdef Bitboard fours
     cdef Bit bit
-    cdef int plies
-    if rung == CANNOT_BLOCK:
+    cdef int plies, least
+    if rung == CANNOT_BLOCK or rung == STALEMATED:
         return 0
     if rung == MUST_BLOCK:  # The last block made a four, so the chain goes on only if ours does.
         fours = forced_moves(board, rung)
@@ -72,11 +77,14 @@ cdef inline int search_fours(Patterns* board, Meter* meter, int fours_left) noex
         if threat_at(board, side, first_bit(&fours)) == MAKES_DOUBLE_FOUR:
             return 3
     else:
+        # A bare four leads to no other. It can win only if its block is forbidden.
+        least = MAKES_FOUR if may_trap(board) else MAKES_FOUR_AND_MORE
         plies = evident_win(board, rung)
-        if plies or not has_at_least(board, side, MAKES_FOUR_AND_MORE):
+        if plies or not has_at_least(board, side, least):
             return plies
         clear_bits(&fours)
-        add_at_least(&fours, board, side, MAKES_FOUR_AND_MORE)  # A bare four leads to no other.
+        add_at_least(&fours, board, side, least)
+        drop_fouls(&fours, board)
     if fours_left == 0 or board.ply + 2 >= MAX_PLY:
         return 0
     bit = take_bit(&fours)
@@ -88,14 +96,23 @@ cdef inline int search_fours(Patterns* board, Meter* meter, int fours_left) noex
             if not spend_node(meter):
                 return 0
             make(board, bit)
-            make(board, forced_move(board, MUST_BLOCK))
-            plies = search_fours(board, meter, fours_left - 1)
-            unmake(board)
+            # Under renju, a four may also be a straight one, or have a block that is forbidden.
+            answer = rung_of(board) if board.pos.rules.has_fouls else MUST_BLOCK
+            plies = answer == CANNOT_BLOCK
+            if answer == MUST_BLOCK:
+                make(board, forced_move(board, MUST_BLOCK))
+                plies = search_fours(board, meter, fours_left - 1)
+                unmake(board)
             unmake(board)
             if plies:
                 return plies + 2
         bit = take_bit(&fours)
     return 0
+
+
+cdef inline bint may_trap(const Patterns* board) noexcept nogil:
+    """Whether the mover's opponent may have forbidden cells."""
+    return board.pos.rules.has_fouls and not is_restricted(&board.pos) and count_suspects(board)
 
 
 cdef inline bint share_window(const Patterns* board, Bit one, Bit other) noexcept nogil:

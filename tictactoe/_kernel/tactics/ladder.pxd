@@ -7,6 +7,10 @@
 #
 # Where stones can be captured, a capture may stop two winning cells at once. So there the second
 # rung has more answers, the third is no sure win, and the moves of the fourth are only likely ones.
+#
+# No rung supposes that an extra stone is harmless. A side's winning cell stays one until the other
+# side takes it, and so does a double four until it is stopped: no stone of the opponent's can make
+# a run too long. Renju adds forbidden blocks and stalemate, which `rung_with_fouls` sees to.
 from ..base.bitboard cimport (
     NO_BIT,
     Bit,
@@ -15,31 +19,37 @@ from ..base.bitboard cimport (
     add_bit,
     any_bit,
     clear_bits,
+    drop_bit,
     first_bit,
     keep_only,
     take_bit,
 )
 from ..base.platform cimport invariant
-from ..game.moves cimport has_captures
+from ..base.sets cimport both, either
+from ..game.moves cimport has_captures, is_restricted, is_stalemated
 from ..game.pente cimport add_capture_wins, capturing_bits
 from ..game.position cimport Side
+from ..game.renju cimport RESTRICTED, is_far_from_stalemate, is_forbidden
 from .patterns cimport Patterns, add_at_least, add_wins_after, count_of
-from .shapes cimport MAKES_FOUR, MAKES_DOUBLE_FOUR, MAKES_WIN
+from .shapes cimport MAKES_DOUBLE_FOUR, MAKES_FOUR, MAKES_FOUR_THREE, MAKES_TWO_THREES, MAKES_WIN
 
 cdef enum Rung:
     CAN_WIN          # 1.
-    CANNOT_BLOCK     # 2, with two winning cells or more: the mover loses.
+    CANNOT_BLOCK     # 2, with two winning cells, or one that is forbidden: the mover loses.
     MUST_BLOCK       # 2, with one.
     MUST_PARRY       # 2, where stones can be captured.
     CAN_DOUBLE_FOUR  # 3: the mover wins.
     MUST_DEFEND      # 4.
     UNFORCED
+    STALEMATED       # The mover has no legal move, and the game is drawn.
 
 
 cdef inline Rung rung_of(const Patterns* board) noexcept nogil:
     cdef Side mover = board.pos.side, opponent = mover ^ 1
     if has_captures(board.pos.rules):
         return rung_with_captures(board)
+    if board.pos.rules.has_fouls:
+        return rung_with_fouls(board)
     if count_of(board, mover, MAKES_WIN):
         return CAN_WIN
     if count_of(board, opponent, MAKES_WIN):
@@ -59,16 +69,63 @@ cdef inline Rung rung_with_captures(const Patterns* board) noexcept nogil:
     return MUST_DEFEND if count_of(board, board.pos.side ^ 1, MAKES_DOUBLE_FOUR) else UNFORCED
 
 
+cdef inline Rung rung_with_fouls(const Patterns* board) noexcept nogil:
+    cdef Side mover = board.pos.side, opponent = mover ^ 1
+    cdef Bitboard blocks = board.by_threat[opponent][MAKES_WIN]
+    if count_of(board, mover, MAKES_WIN):  # A five is never forbidden.
+        return CAN_WIN
+    if count_suspects(board) == board.pos.empties and is_stalemated(&board.pos):
+        return STALEMATED
+    if count_of(board, opponent, MAKES_WIN) > 1:
+        return CANNOT_BLOCK
+    if count_of(board, opponent, MAKES_WIN):
+        drop_fouls(&blocks, board)
+        return MUST_BLOCK if any_bit(&blocks) else CANNOT_BLOCK
+    if has_sure_double_four(board, mover):
+        return CAN_DOUBLE_FOUR
+    return MUST_DEFEND if has_sure_double_four(board, opponent) else UNFORCED
+
+
+cdef inline bint has_sure_double_four(const Patterns* board, Side side) noexcept nogil:
+    """X's is legal, as shapes.pxd says. O's would only draw if it left X with no legal move."""
+    return count_of(board, side, MAKES_DOUBLE_FOUR) != 0 and (
+        side == RESTRICTED or is_far_from_stalemate(&board.pos)
+    )
+
+
+cdef inline int count_suspects(const Patterns* board) noexcept nogil:
+    """Under renju, how many cells may be forbidden to X."""
+    return (
+        count_of(board, RESTRICTED, MAKES_TWO_THREES)
+        + count_of(board, RESTRICTED, MAKES_FOUR_THREE)
+    )
+
+
+cdef inline void drop_fouls(Bitboard* moves, const Patterns* board) noexcept nogil:
+    """Drop the moves that renju forbids the mover."""
+    cdef const Bitboard* by_threat = &board.by_threat[<int>RESTRICTED][0]
+    cdef Bitboard suspects
+    cdef Bit bit
+    if is_restricted(&board.pos) and count_suspects(board):
+        suspects = both(moves[0], either(by_threat[MAKES_TWO_THREES], by_threat[MAKES_FOUR_THREE]))
+        while (bit := take_bit(&suspects)) >= 0:
+            if is_forbidden(&board.pos, bit):
+                drop_bit(moves, bit)
+
+
 cdef inline bint faces_a_win(Rung rung) noexcept nogil:
     """Whether this is the second rung."""
     return rung == CANNOT_BLOCK or rung == MUST_BLOCK or rung == MUST_PARRY
 
 
 cdef inline Bitboard forced_moves(const Patterns* board, Rung rung) noexcept nogil:
-    """The moves that win, or the only ones that may save the mover. The rung must force some."""
+    """The moves that win, or the only ones that may save the mover. The rung must force some.
+
+    They are legal, but for the blocks of a mover who CANNOT_BLOCK.
+    """
     cdef Side mover = board.pos.side
     cdef Bitboard moves, capturing
-    invariant(rung != UNFORCED, "forced moves are asked for only where there are some")
+    invariant(rung < UNFORCED, "forced moves are asked for only where there are some")
     if rung == CAN_WIN:
         return winning_cells(board, mover)
     if rung == CAN_DOUBLE_FOUR:
@@ -116,6 +173,7 @@ cdef inline Bitboard defences(const Patterns* board, Bitboard* involved) noexcep
         keep_only(&moves, &stoppers)
         bit = take_bit(&double_fours)
     add_at_least(&moves, board, opponent ^ 1, MAKES_FOUR)
+    drop_fouls(&moves, board)
     return moves
 
 

@@ -1,9 +1,9 @@
 # A position that knows, move by move, what a stone of either side would make on each empty cell.
 #
 # A new stone changes the shapes only of the cells that share a window with it: at most eight on
-# each of its four tracks, for five in a row. `make` looks those up again, and writes every change
-# to a log. `unmake` then only has to read the log backwards, and so does a network that wants to
-# know what has changed since it last looked.
+# each of its four tracks for five in a row, or ten where a run can be too long. `make` looks those
+# up again, and writes every change to a log. `unmake` then only has to read the log backwards, and
+# so does a network that wants to know what has changed since it last looked.
 #
 # The searches mostly ask whether a side has any cell with a strong threat. So the cells of each
 # such threat are counted, all in one word, which answers "at least this strong?" with one shift:
@@ -20,6 +20,8 @@ from ..game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_SIDE, MAX_TRACKS, Crossi
 from ..game.moves cimport place_stone, unplace_stone
 from ..game.pente cimport MAX_CAPTURED, Rays, list_captured
 from ..game.position cimport NOBODY, Position, Side, owner
+from ..game.renju cimport RESTRICTED
+from ..game.rules cimport Rules, wins_by_long_runs
 from ..game.snapshot cimport Snapshot
 from .shapes cimport (
     FIVE,
@@ -32,11 +34,14 @@ from .shapes cimport (
     Profile,
     Quad,
     profile_table,
+    restricted_profile_table,
     shape_in,
     shape_table,
     shapes_at,
     table_index,
     threat_of,
+    wide_shape_table,
+    wide_table_index,
 )
 
 cdef enum:
@@ -63,8 +68,10 @@ cdef struct PathMove:
 cdef struct Patterns:
     Position pos                     # Its winner is not kept: searches see a win a move ahead.
     Key key                          # Of the rules, the stones, the turn and the captures.
-    const uint8_t* shape_table       # NULL for k > 5.
-    const Profile* profile_table
+    const uint8_t* shape_table       # NULL for k > 5, and where a run can be too long.
+    const uint8_t* wide_shape_table  # For the latter, or NULL.
+    const Profile* profile_tables[2]  # By side.
+    int reach                        # A stone changes no shape more than so many cells away.
     uint64_t tracks[MAX_TRACKS]
     uint32_t quads[MAX_BITS]         # | O's quad | X's quad |, or 0 for a cell with a stone.
     Profile profiles[MAX_BITS][2]    # By cell, then side.
@@ -94,7 +101,7 @@ cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
         toggle_turn(board)
     for side in range(2):
         toggle_pairs(board, side, board.pos.pairs[side])
-    board.shape_table, board.profile_table = shape_table(board.pos.rules.k), profile_table()
+    choose_tables(board, board.pos.rules)
     for threat in range(LEAST_TALLIED, THREATS):
         board.tally_units[threat] = <uint64_t>1 << TALLY_BITS * (threat - LEAST_TALLIED)
     for cell in range(geometry.cells):
@@ -112,6 +119,14 @@ cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
             )
     apply_log(board, change)
     board.log_length = 0
+
+
+cdef inline void choose_tables(Patterns* board, const Rules* rules) noexcept:
+    board.shape_table, board.wide_shape_table = shape_table(rules), wide_shape_table(rules)
+    board.profile_tables[0] = board.profile_tables[1] = profile_table()
+    if rules.has_fouls:
+        board.profile_tables[<int>RESTRICTED] = restricted_profile_table()
+    board.reach = rules.k - (wins_by_long_runs(rules, 0) and wins_by_long_runs(rules, 1))
 
 
 cdef inline void make(Patterns* board, Bit bit) noexcept nogil:
@@ -222,7 +237,7 @@ cdef inline int add_wins_after(
             continue
         centre = crossing.place[direction]
         track = board.tracks[crossing.track[direction]] | on_track(side + 1, centre)
-        empty = empties_near(track, centre, board.pos.rules.k)
+        empty = empties_near(track, centre, board.reach)
         while empty:
             place = lowest_bit(empty) >> 1
             empty &= empty - 1
@@ -294,12 +309,14 @@ cdef inline Quad quad_at(const Patterns* board, Side side, Bit bit) noexcept nog
 cdef inline int shapes_on(const Patterns* board, uint64_t track, int place) noexcept nogil:
     if board.shape_table != NULL:
         return board.shape_table[table_index(track, place)]
-    return shapes_at(track, place, board.pos.rules.k)
+    if board.wide_shape_table != NULL:
+        return board.wide_shape_table[wide_table_index(track, place)]
+    return shapes_at(track, place, board.pos.rules)
 
 
-cdef inline uint64_t empties_near(uint64_t track, int place, int k) noexcept nogil:
-    """Bit 2p is set for each empty place p of a track that shares a window with `place`."""
-    cdef int first = max(place - k + 1, 0), last = min(place + k - 1, LAST_PLACE)
+cdef inline uint64_t empties_near(uint64_t track, int place, int reach) noexcept nogil:
+    """Bit 2p is set for each empty place p of a track that is within reach of `place`."""
+    cdef int first = max(place - reach, 0), last = min(place + reach, LAST_PLACE)
     cdef uint64_t empty = (~(track | (track >> 1)) >> 2 * REACH) & 0x5555555555555555ULL
     return empty & ((<uint64_t>2 << 2 * last) - (<uint64_t>1 << 2 * first))
 
@@ -309,13 +326,13 @@ cdef inline void refresh_around(Patterns* board, Change* change, Bit bit) noexce
     cdef const Geometry* geometry = board.pos.geometry
     cdef Crossing crossing = geometry.crossings[bit]
     cdef uint64_t track, empty
-    cdef int direction, place, step, k = board.pos.rules.k
+    cdef int direction, place, step, reach = board.reach
     cdef Bit origin  # Where place 0 of the track would be.
     for direction in range(DIRECTIONS):
         track = board.tracks[crossing.track[direction]]
         step = geometry.steps[direction]
         origin = bit - step * crossing.place[direction]
-        empty = empties_near(track, crossing.place[direction], k)
+        empty = empties_near(track, crossing.place[direction], reach)
         while empty:
             place = lowest_bit(empty) >> 1
             empty &= empty - 1
@@ -354,7 +371,7 @@ cdef inline void apply_log(Patterns* board, Change* end) noexcept nogil:
     while change != end:
         for side in range(2):
             old = change.old[side] = board.profiles[change.bit][side]
-            new = board.profile_table[quad_at(board, side, change.bit)]
+            new = board.profile_tables[side][quad_at(board, side, change.bit)]
             change.new[side] = new
             tallies[side] += set_profile(board, side, change.bit, old, new)
         change += 1

@@ -7,6 +7,8 @@
 #     X X * X .      a four: one gap          . X X * X .      an open four: two cells would win
 #     X . * X .      a three: two gaps        . . X * X . .    an open three
 #
+# Where a run can be too long, a window does not count if the side has a stone just beside it.
+#
 # A cell's four shapes, one for each direction, are its quad. Their order does not matter to what
 # the stone would do, so the 1,365 ways to choose four shapes are numbered: those are combinations.
 # Each combination has a threat, which sums it up for the searches. A profile is the two together:
@@ -19,7 +21,11 @@
 # neighbours on each side. Those eight neighbours are the index into a table of shapes:
 #
 #     bit 63 | walls ... | last place | ... | place 1 | place 0 | 4 walls | bit 0
+#
+# To see whether a run would be too long takes one more neighbour on each side, and a wider table.
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
+
+from ..game.rules cimport Rules
 
 cdef enum:
     # Shapes.
@@ -33,10 +39,15 @@ cdef enum:
     OPEN_FOUR = 10     # Two different cells would win.
     FIVE = 11          # The stone wins.
     SHAPES = 12
+    FOUL = 12          # For X under renju: an overline or two fours. It is in no combination.
 
 cdef enum:
     # Threats. The proofs rely on their order. A cell is MAKES_THREE or above exactly when a stone
     # there leaves some window with at most two gaps, and MAKES_FOUR or above when at most one.
+    #
+    # For X under renju that holds of the legal cells. Every cell that may be forbidden is
+    # MAKES_TWO_THREES, or MAKES_FOUR_THREE if it could be a legal four. So MAKES_DOUBLE_FOUR is a
+    # straight four that is legal, and stays so whatever O plays.
     NO_THREAT = 0
     MAKES_TWO            # An open one.
     MAKES_TWO_TWOS
@@ -60,19 +71,27 @@ cdef enum:
 ctypedef uint16_t Quad
 ctypedef uint16_t Profile
 
-# These need the GIL, and build their table on first use.
-cdef const uint8_t* shape_table(int k) noexcept  # `shapes_at` by `table_index`; NULL for k > 5.
-cdef const Profile* profile_table() noexcept     # By quad.
-cdef const Quad* combination_table() noexcept    # By combination: its quad, the best shape lowest.
+# These need the GIL, and build their table on first use. A game has at most one of the first two.
+cdef const uint8_t* shape_table(const Rules* rules) noexcept       # `shapes_at` by `table_index`.
+cdef const uint8_t* wide_shape_table(const Rules* rules) noexcept  # And by `wide_table_index`.
+cdef const Profile* profile_table() noexcept             # By quad.
+cdef const Profile* restricted_profile_table() noexcept  # The same for X under renju.
+cdef const Quad* combination_table() noexcept  # By combination: its quad, the best shape lowest.
 
 # The shapes at a place of a track, for any k: | O's: 4 | X's: 4 |.
-cdef uint8_t shapes_at(uint64_t track, int place, int k) noexcept nogil
+cdef uint8_t shapes_at(uint64_t track, int place, const Rules* rules) noexcept nogil
 
 
 cdef inline int table_index(uint64_t track, int place) noexcept nogil:
     """The four cells after a place, and in the low byte the four before it."""
     track >>= 2 * place
     return (track & 0xFF) | ((track >> 2) & 0xFF00)
+
+
+cdef inline int wide_table_index(uint64_t track, int place) noexcept nogil:
+    """Likewise with five cells on each side."""
+    track = ((track << 2) | WALL) >> 2 * place
+    return (track & 0x3FF) | ((track >> 2) & 0xFFC00)
 
 
 cdef inline int shape_in(int shapes, int index) noexcept nogil:

@@ -4,15 +4,22 @@ from libc.stdint cimport uint32_t
 
 from ..base.platform cimport count_bits
 from ..game.geometry cimport DIRECTIONS, MAX_SIDE
+from ..game.rules cimport wins_by_long_runs
 
 cdef enum:
     INDICES = 1 << 16  # Both a quad and a table's index have 16 bits.
+    HALF_WIDE_INDICES = 1 << 10
 
 cdef Profile profiles[INDICES]
 cdef Quad combinations[COMBINATIONS]
 cdef bint profiles_built = False
 cdef uint8_t shape_tables[REACH + 1][INDICES]  # By k - 1.
 cdef bint shape_tables_built[REACH + 1]
+cdef Profile restricted_profiles[INDICES]
+cdef bint restricted_profiles_built = False
+# Renju's comes first, and then those of the exact rule, by k.
+cdef uint8_t wide_tables[REACH + 2][HALF_WIDE_INDICES * HALF_WIDE_INDICES]
+cdef bint wide_tables_built[REACH + 2]
 
 
 cdef uint32_t even_bits(uint64_t word) noexcept nogil:
@@ -25,8 +32,13 @@ cdef uint32_t even_bits(uint64_t word) noexcept nogil:
     return <uint32_t>(word | (word >> 16))
 
 
-cdef int classify(uint32_t own, uint32_t blocked, int centre, int k) noexcept nogil:
-    """The shape that a stone on bit `centre` would make, from the windows through it."""
+cdef int classify(
+    uint32_t own, uint32_t blocked, uint32_t spoilers, int centre, int k
+) noexcept nogil:
+    """The shape that a stone on bit `centre` would make, from the windows through it.
+
+    A window with one of `spoilers` just beside it does not count.
+    """
     cdef uint32_t window, gaps, previous = 0
     cdef int start, size
     cdef int fewest = MAX_SIDE  # The gaps of the best window.
@@ -35,7 +47,7 @@ cdef int classify(uint32_t own, uint32_t blocked, int centre, int k) noexcept no
     own |= 1U << centre
     for start in range(max(0, centre - k + 1), min(centre, 32 - k) + 1):
         window = ((1U << k) - 1) << start
-        if window & blocked:
+        if window & blocked or (((window << 1) | (window >> 1)) & ~window & spoilers):
             continue
         gaps = window & ~own
         size = count_bits(gaps)
@@ -59,33 +71,77 @@ cdef int classify(uint32_t own, uint32_t blocked, int centre, int k) noexcept no
     return FAR
 
 
-cdef uint8_t shapes_at(uint64_t track, int place, int k) noexcept nogil:
+cdef int run_through(uint32_t stones, int centre) noexcept nogil:
+    """The length of the run that a stone on bit `centre` would be in."""
+    cdef int first = centre, last = centre
+    while first > 0 and (stones >> (first - 1)) & 1:
+        first -= 1
+    while last < 31 and (stones >> (last + 1)) & 1:
+        last += 1
+    return last - first + 1
+
+
+cdef int shape_for(
+    int side, uint32_t own, uint32_t blocked, int centre, const Rules* rules
+) noexcept nogil:
+    cdef uint32_t stones = own & ~blocked
+    cdef uint32_t spoilers = 0 if wins_by_long_runs(rules, side) else stones
+    cdef int run, shape = classify(own, blocked, spoilers, centre, rules.k)
+    if rules.has_fouls and not wins_by_long_runs(rules, side):
+        run = run_through(stones, centre)
+        if run > rules.k or (shape == OPEN_FOUR and run != rules.k - 1):
+            return FOUL
+    return shape
+
+
+cdef uint8_t shapes_at(uint64_t track, int place, const Rules* rules) noexcept nogil:
     # A wall has both bits, so it blocks either side.
     cdef uint32_t crosses = even_bits(track), noughts = even_bits(track >> 1)
-    return classify(crosses, noughts, place + REACH, k) | (
-        classify(noughts, crosses, place + REACH, k) << SHAPE_BITS
+    return shape_for(0, crosses, noughts, place + REACH, rules) | (
+        shape_for(1, noughts, crosses, place + REACH, rules) << SHAPE_BITS
     )
 
 
-cdef bint can_occur(uint64_t index) noexcept:
-    """Whether every wall among the eight neighbours has only walls beyond it."""
-    cdef uint64_t walls = index & (index >> 1) & 0x5555
-    cdef uint64_t beyond_walls = ((walls & 0x54) >> 2) | ((walls & 0x1500) << 2)
-    return (beyond_walls & ~walls) == 0
+cdef bint can_occur(uint64_t before, uint64_t after, int cells) noexcept:
+    """Whether every wall among so many neighbours on each side has only walls beyond it."""
+    cdef uint64_t places = 0x5555555555555555ULL >> (64 - 2 * cells)
+    before, after = before & (before >> 1) & places, after & (after >> 1) & places
+    return (before >> 2) & ~before == 0 and (after << 2) & places & ~after == 0
 
 
-cdef const uint8_t* shape_table(int k) noexcept:
-    cdef uint64_t track
-    cdef int index
-    if k > REACH + 1:
+cdef void fill_shape_table(uint8_t* table, int reach, const Rules* rules) noexcept:
+    cdef uint64_t before, after, halves = 1 << 2 * reach
+    for after in range(halves):
+        for before in range(halves if can_occur(0, after, reach) else 0):
+            if can_occur(before, after, reach):
+                # The track has an empty cell between the two.
+                table[after * halves + before] = shapes_at(
+                    after * halves * 4 + before, reach - REACH, rules
+                )
+
+
+cdef bint needs_wide_table(const Rules* rules) noexcept:
+    """Renju on a board too small for an overline does not: it has no foul on one track."""
+    return not wins_by_long_runs(rules, 0)
+
+
+cdef const uint8_t* shape_table(const Rules* rules) noexcept:
+    if rules.k > REACH + 1 or needs_wide_table(rules):
         return NULL
-    if not shape_tables_built[k - 1]:
-        for index in range(INDICES):
-            if can_occur(index):
-                track = (index & 0xFF) | ((index & 0xFF00) << 2)  # With an empty cell between.
-                shape_tables[k - 1][index] = shapes_at(track, 0, k)
-        shape_tables_built[k - 1] = True
-    return shape_tables[k - 1]
+    if not shape_tables_built[rules.k - 1]:
+        fill_shape_table(shape_tables[rules.k - 1], REACH, rules)
+        shape_tables_built[rules.k - 1] = True
+    return shape_tables[rules.k - 1]
+
+
+cdef const uint8_t* wide_shape_table(const Rules* rules) noexcept:
+    cdef int number = 0 if rules.has_fouls else rules.k
+    if rules.k > REACH + 1 or not needs_wide_table(rules):
+        return NULL
+    if not wide_tables_built[number]:
+        fill_shape_table(wide_tables[number], REACH + 1, rules)
+        wide_tables_built[number] = True
+    return wide_tables[number]
 
 
 cdef int threat_from(int best, int second) noexcept:
@@ -140,6 +196,33 @@ cdef const Profile* profile_table() noexcept:
                     number += 1
     profiles_built = True
     return profiles
+
+
+cdef Profile restricted_profile(Quad quad) noexcept:
+    """A cell that may be forbidden gets the dead combination, so that no network prizes it."""
+    cdef int direction, shape, fouls = 0, fives = 0, fours = 0, threes = 0
+    cdef Quad without_fouls = 0
+    for direction in range(DIRECTIONS):
+        shape = shape_in(quad, direction)
+        fouls += shape >= FOUL
+        fives += shape == FIVE
+        fours += FOUR <= shape <= OPEN_FOUR
+        threes += OPEN_THREE <= shape < FOUR
+        without_fouls |= (shape if shape < FOUL else DEAD) << SHAPE_BITS * direction
+    if fives or (fouls == 0 and fours < 2 and threes < 2):
+        return profiles[without_fouls]
+    return MAKES_FOUR_THREE if fouls == 0 and fours == 1 else MAKES_TWO_THREES
+
+
+cdef const Profile* restricted_profile_table() noexcept:
+    global restricted_profiles_built
+    cdef int quad
+    if not restricted_profiles_built:
+        profile_table()
+        for quad in range(INDICES):
+            restricted_profiles[quad] = restricted_profile(quad)
+        restricted_profiles_built = True
+    return restricted_profiles
 
 
 cdef const Quad* combination_table() noexcept:

@@ -9,6 +9,7 @@ from ..lemmas.library import LemmaLibrary
 from ..tactics.priors import Priors
 
 NEEDS: int
+LEMMA_NEEDS: int
 
 @final
 class ThreatSearch:

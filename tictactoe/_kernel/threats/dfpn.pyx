@@ -15,7 +15,9 @@ only where they are known to lose:
   The lemma still fits after most replies. The others are searched, and the lemma for each of them
   narrows them again.
 
-Lemmas are kept in a library, and settle any later position that they fit.
+Lemmas are kept in a library, and settle any later position that they fit. They need a game in
+which an extra stone is harmless. In any other, each reply to a quiet move is searched, and the win
+against a pass only suggests the moves.
 """
 
 cimport cython
@@ -41,7 +43,7 @@ from ..base.scores cimport AT_LEAST, DECISIVE, SCORE_UNIT, PackedScore
 from ..base.table cimport THREAT_KEYS, Entry, TableMemory, prefetch_entry, probe, store
 from ..game.geometry cimport Geometry
 from ..game.position cimport empty_bits, is_blank, is_finished
-from ..game.rules cimport POSITIONAL_GAME, TACTICAL_GAME, require
+from ..game.rules cimport GOMOKU_GAME, POSITIONAL_GAME, gives, require
 from ..game.snapshot cimport Snapshot
 from ..lemmas.lemma cimport Claim, has_gaps, has_room, lemma_from, unanswered
 from ..lemmas.library cimport LemmaLibrary, Shelved, older_than
@@ -52,7 +54,9 @@ from ..tactics.ladder cimport (
     CANNOT_BLOCK,
     MUST_BLOCK,
     MUST_DEFEND,
+    STALEMATED,
     Rung,
+    drop_fouls,
     forced_move,
     forced_moves,
     rung_of,
@@ -77,6 +81,7 @@ from .state cimport (
     REPLY_SLOTS,
     Children,
     Dfpn,
+    Estimate,
     OpenReplies,
     PackedEstimate,
     ascend,
@@ -106,7 +111,8 @@ from .tuning cimport (
 
 from ..base.outcome import Outcome
 
-NEEDS = POSITIONAL_GAME | TACTICAL_GAME
+NEEDS = <int>GOMOKU_GAME
+LEMMA_NEEDS = GOMOKU_GAME | POSITIONAL_GAME
 
 cdef enum:
     NODES_PER_BATCH = 32
@@ -134,12 +140,12 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
         move, cost = forced_move(board, rung), 0 if attacking else INFINITY
     elif rung == CANNOT_BLOCK:
         cost = INFINITY if attacking else 0
-    elif board.pos.empties == 0 or board.ply >= MAX_PLY - 1:
+    elif rung == STALEMATED or board.pos.empties == 0 or board.ply >= MAX_PLY - 1:
         cost = INFINITY
     elif rung == MUST_BLOCK:
         move = forced_move(board, rung)
         cost = cost_after(search, move, threshold)
-    elif attacking and is_known_win(search, &move):
+    elif attacking and search.uses_lemmas and is_known_win(search, &move):
         cost = 0
     elif attacking:
         list_attacks(search, children, rung)
@@ -218,6 +224,7 @@ cdef float attack(Dfpn* search, Children* children, float threshold) noexcept no
 cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet) noexcept nogil:
     """Work on the dearest of `children.moves`, until all lose or the sum reaches the threshold."""
     cdef float total, base_cost = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
+    cdef Key earlier_reply = search.quiet_reply
     cdef int i, best
     list_children(search, children)
     for i in range(children.count):
@@ -233,10 +240,15 @@ cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet)
                 best = i
         if total == 0 or total >= threshold or search.meter.stopped:
             return total
+        if quiet and not search.uses_lemmas:
+            search.quiet_reply = search.board.pos.geometry.stone_keys[search.attacker ^ 1][
+                children.bits[best]
+            ]
         children.costs[best] = cost_after(
             search, children.bits[best],
             children.costs[best] + max(threshold - total, threshold * LEAST_SHARE),
         )
+        search.quiet_reply = earlier_reply
         if quiet and children.costs[best] == 0:
             drop_beaten_replies(search, children, children.bits[best])
             for i in range(children.count):
@@ -326,13 +338,14 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
 
 
 cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
-    """List `children.moves`, each with how far its prior is below the best."""
+    """List the legal ones of `children.moves`, each with how far its prior is below the best."""
     cdef const Patterns* board = &search.board
     cdef Ranking* ranking = &search.ranking
     cdef bint attacking = board.pos.side == search.attacker
     cdef int i, gap, top = -(1 << 30)
     cdef Key key
     cdef Bit bit
+    drop_fouls(&children.moves, board)
     rank_moves(&search.sums.net.policy, board, &children.moves, ranking)
     for i in range(ranking.count):
         top = max(top, prior_of(ranking.moves[i]))
@@ -360,9 +373,14 @@ cdef float initial_cost(Dfpn* search) noexcept nogil:
 
 
 cdef Bit hinted_move(Dfpn* search) noexcept nogil:
-    """The move with which the engine's search believes that the mover wins, or NO_BIT."""
+    """The move that wins without the latest quiet reply, or that the engine believes in."""
     cdef Entry entry
     cdef PackedScore known
+    cdef Estimate after_pass
+    if search.quiet_reply.low:
+        after_pass = look_up(search, toggled(search.board.key, search.quiet_reply), INFINITY)
+        if after_pass.cost == 0:
+            return after_pass.move
     if search.hints == NULL or not probe(search.hints, search.board.key, &entry):
         return NO_BIT
     known.data = entry.data
@@ -403,7 +421,8 @@ cdef class ThreatSearch:
         memset(search, 0, <char*>&search.ranking - <char*>search)
         search.table = &memory.table
         search.hints = NULL if hints is None else &hints.table
-        search.attacker, search.uses_lemmas = game.pos.side ^ (not by_mover), lemmas
+        search.attacker = game.pos.side ^ (not by_mover)
+        search.uses_lemmas = lemmas and gives(game.pos.rules, LEMMA_NEEDS)
         self.library, search.library = library, &library.library
         search.search_again = search_position
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
@@ -440,6 +459,7 @@ cdef class ThreatSearch:
         """The lemma of a proven win. None if the slice ends first, or the replay fails."""
         cdef Dfpn* search = self.search
         cdef const Claim* claim
+        require(search.board.pos.rules, LEMMA_NEEDS, "a lemma")
         if self.cost != 0:
             raise ValueError("no win is proven")
         search.thread = 0

@@ -12,7 +12,7 @@ from ..base.limits cimport Limits, Meter, spend_node
 from ..game.moves cimport has_captures
 from ..game.pente cimport capture_threats, capturing_bits
 from ..game.position cimport Position, empty_bits, is_finished
-from ..game.rules cimport OPENING_STONES, TACTICAL_GAME, require
+from ..game.rules cimport FREE_AFTER_OPENING, OPENING_STONES, TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
 from ..tactics.ladder cimport CAN_WIN, Rung, faces_a_win, forced_move, forced_moves, rung_of
 from ..tactics.patterns cimport Patterns, add_at_least, load_patterns, make, unmake
@@ -23,7 +23,7 @@ from ..tactics.shapes cimport MAKES_FOUR
 
 from ..base.outcome import Outcome
 
-NEEDS = <int>TACTICAL_GAME
+NEEDS = TACTICAL_GAME | FREE_AFTER_OPENING
 
 cdef enum:
     LONGEST_WIN = 64  # In plies.

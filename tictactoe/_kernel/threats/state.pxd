@@ -62,6 +62,7 @@ cdef struct Dfpn:
     bint uses_lemmas
     int64_t nodes
     int64_t spared           # The replies that lemmas have covered.
+    Key quiet_reply          # Without lemmas: the key of the path's latest reply to a quiet move.
     Bit best                 # The move of the node that has just been searched.
     OpenReplies open_replies[REPLY_SLOTS]
     uint64_t ideas[MAX_PLY + 1]  # By ply: what the library files the position under.
