@@ -16,6 +16,7 @@ from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.enumerate.census import Census
 from tictactoe._kernel.enumerate.terni_solver import score_moves
 from tictactoe._kernel.exact.line_game import LineGame
+from tictactoe._kernel.fullwidth.search import FullWidthSearch
 from tictactoe._kernel.game.rules import GUARANTEES
 from tictactoe._kernel.lemmas.lemma import Lemma
 from tictactoe._kernel.lemmas.library import LemmaLibrary
@@ -27,10 +28,12 @@ from tictactoe.arena import match
 from tictactoe.gomocup import Brain
 from tictactoe.variants import Pente, TerniLapilli
 
-ADD, STAY, LONG, RUNS, OPENING, LATER, HARMLESS, CAPTURES, SLIDES = GUARANTEES
+ADD, STAY, OF_K, LONG, RUNS, OPENING, BANS, LATER, HARMLESS, CAPTURES, SLIDES = GUARANTEES
 EVERYTHING = sum(GUARANTEES)
 FILLING = {ADD, STAY, RUNS, OPENING, LATER}
-TACTICAL = {ADD, LONG, LATER, CAPTURES}
+POSITIONAL = FILLING | {LONG, HARMLESS}
+TACTICAL = {ADD, OF_K, BANS, CAPTURES}
+GOMOKU = TACTICAL | {STAY, RUNS, OPENING}
 BOARD = Board.from_moves("b2 a1 c3")
 LIBRARY = LemmaLibrary(BOARD._snapshot(), 1)
 
@@ -39,25 +42,32 @@ def in_kernel(search):
     return lambda board: search(board._snapshot())
 
 
+def without_theorems(board):
+    """With them, the exact search alone would do."""
+    return board._on_trial(sum(each for each in GUARANTEES if board._rules.gives(each)) & ~HARMLESS)
+
+
 NEEDS = {
-    "solve": (ttt.solve, FILLING | {LONG, HARMLESS}),
-    "solve_moves": (ttt.solve_moves, FILLING | {LONG, HARMLESS}),
+    "solve": (lambda board: ttt.solve(without_theorems(board)), GOMOKU),
+    "solve_moves": (lambda board: ttt.solve_moves(without_theorems(board)), GOMOKU),
     "best_move": (ttt.best_move, TACTICAL),
-    "can_win": (lambda board: board.can_win(ttt.X), FILLING | {LONG}),
-    "exact": (in_kernel(lambda game: LineGame(game, True)), FILLING | {LONG, HARMLESS}),
+    "can_win": (lambda board: board.can_win(ttt.X), GOMOKU),
+    "exact": (in_kernel(lambda game: LineGame(game, True)), POSITIONAL),
+    "relaxed": (in_kernel(lambda game: LineGame(game, True, relaxed=True)), GOMOKU),
+    "full width": (in_kernel(lambda game: FullWidthSearch(game, True, TableMemory(1))), GOMOKU),
     "threats": (
         in_kernel(lambda game: ThreatSearch(game, True, TableMemory(1), Priors(), LIBRARY)),
-        FILLING | TACTICAL | {HARMLESS},
+        GOMOKU,
     ),
-    "lemma": (in_kernel(lambda game: Lemma.within(game, True, [])), FILLING | {LONG, HARMLESS}),
-    "short wins": (in_kernel(lambda game: ShortWinSearch(game, Priors())), TACTICAL),
+    "lemma": (in_kernel(lambda game: Lemma.within(game, True, [])), POSITIONAL),
+    "short wins": (in_kernel(lambda game: ShortWinSearch(game, Priors())), TACTICAL | {LATER}),
     "alpha-beta": (
         in_kernel(lambda game: AlphaBetaSearch(game, TableMemory(1), Weights(), 1)),
         TACTICAL,
     ),
     "glance": (in_kernel(lambda game: Priors().glance(game, 1)), TACTICAL),
     "inputs": (in_kernel(inputs), TACTICAL),
-    "census": (in_kernel(lambda game: Census(game, False)), FILLING),
+    "census": (in_kernel(lambda game: Census(game, False)), GOMOKU),
 }
 
 
@@ -105,7 +115,7 @@ def test_what_is_defined_as_freestyle_refuses_any_other_game(use, tmp_path, monk
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("guarantees", [0, ADD, ADD + LATER, sum(FILLING)])
+@pytest.mark.parametrize("guarantees", [0, ADD, ADD + BANS, sum(FILLING)])
 def test_the_plain_paths_agree_with_the_shortcuts(guarantees):
     for board in itertools.islice(positions(1, 3, 9), 60):
         trial = board._on_trial(guarantees)
@@ -121,7 +131,7 @@ def test_the_plain_paths_agree_with_the_shortcuts(guarantees):
 def test_an_engine_without_the_solver_still_claims_only_true_wins():
     proven = 0
     for board in itertools.islice(positions(2, 6, 14), 300):
-        result = Engine(seed=1).search(board._on_trial(sum(TACTICAL)), nodes=3000)
+        result = Engine(seed=1).search(board._on_trial(sum(TACTICAL) + LATER), nodes=3000)
         if result.value is not None:
             assert result.value == ttt.solve_moves(board)[result.move].value == 1, board
             proven += 1
@@ -130,6 +140,7 @@ def test_an_engine_without_the_solver_still_claims_only_true_wins():
 
 def test_equal_rules_are_one_value():
     boards = [Board(), Board(3, k=2), Board(19), Pente(), Pente(tournament=True), TerniLapilli()]
+    boards += [Board(19, rule="exact"), Board(19, rule="renju")]
     boards += [TerniLapilli(adjacent=False), TerniLapilli(centre_opening=False)]
     assert len({id(board._rules) for board in boards}) == len(boards)
     for board in boards:

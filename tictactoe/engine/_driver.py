@@ -9,14 +9,14 @@ from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
+from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
 from .._kernel.threats.short_wins import ShortWinSearch
 from .._run.threads import SearchThreads
 from ..board import Board
 from ..results import SearchResult
-from ..solver import _proof
 from ..solver._priors import priors_for
-from ..solver._proof import Proof
-from ..solver._provers import ExactProver, ThreatProver, Workspace
+from ..solver._proof import Proof, can_prove
+from ..solver._provers import ThreatProver, Workspace, complete_prover
 from ..solver._schedule import NARROW
 from ..solver._weights import weights_for
 from . import _schedule
@@ -54,7 +54,7 @@ class Driver:
         self, proofs: TableMemory, depth: int, hurry: bool, threat_nodes: int = 0
     ) -> SearchResult:
         """At full strength. With `hurry` no score is wanted, so a forced move is not searched."""
-        if not self.board._rules.gives(_proof.NEEDS):
+        if not can_prove(self.board):
             return self._play_with_short_wins(depth, hurry)
         if hurry and len(self.main.choices) == 1 and self.board._empties() > NARROW:
             return self._result()
@@ -93,6 +93,9 @@ class Driver:
 
     def _play_with_short_wins(self, depth: int, hurry: bool) -> SearchResult:
         limits, untried_plies = self.limits, list(_schedule.SHORT_WIN_PLIES)
+        if not self.board._rules.gives(SHORT_WIN_NEEDS):
+            self._deepen(depth)
+            return self._result()
         prover = ShortWinSearch(self.board._snapshot(), priors_for(self.board.k))
         for target in range(1, depth + 1):
             if limits.reached or (hurry and len(self.main.choices) == 1):
@@ -163,7 +166,7 @@ def _first_as_good(moves: list[int], proof: Proof, last_node: int) -> int | None
         if move == proof.move or (child.is_over and proof.value == 0):
             return move
         if not child.is_over:
-            prover = ExactProver(child, not is_winning, proof.space, deadline)
+            prover = complete_prover(child, not is_winning, proof.space, deadline)
             outcome = prover.run(last_node - proof.limits.nodes)
             if outcome is wanted:
                 return move

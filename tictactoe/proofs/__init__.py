@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .._game import base_copy
+from .._kernel.exact.line_game import NEEDS
 from .._run import checks
 from .._run.checks import StopEvent
 from .._run.resources import Resources
@@ -22,7 +23,6 @@ from ..errors import InvalidBoardError, ProofError
 from ..player import Player
 from ..results import Solution, winner_of
 from ..solver import DEFAULT_MEMORY_MB
-from ..solver._proof import NEEDS
 from . import checker
 from ._proving import ProofProgress, Proving
 
@@ -76,6 +76,10 @@ def prove(
     0
     """
     board = base_copy(board, "prove")
+    if board._rules.game in checks.RULES[1:]:
+        raise TypeError(
+            f"prove does not apply to {board._rules.title}: certificates are for freestyle alone"
+        )
     board._rules.require(NEEDS, "prove")
     resources = Resources("prove", memory_mb, threads)
     checks.executor(executor)

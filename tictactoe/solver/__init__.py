@@ -5,6 +5,7 @@ the work between them, `_moves` solves every move, and `_terni` answers for tern
 
 `_provers` has the kernel's two searches, and `_general_draws` the theorems for a long `k`. The
 third prover is in `_guided`. It grows a `_tree` of `_jobs`, and a `_crew` of workers does them.
+Where an extra stone can harm its owner, `_full_width` takes the place of the exact search.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ from ..board import Board
 from ..errors import LimitReached
 from ..results import Solution
 from ._moves import solve_each_move, solve_here, solve_there
-from ._proof import NEEDS, attempt
+from ._proof import attempt, can_prove, require_provable
 from ._provers import Workspace
 from ._schedule import EASY_PASSES as EASY_PASSES
 from ._schedule import FIRST_REMOTE_SECONDS as FIRST_REMOTE_SECONDS
@@ -187,11 +188,11 @@ def _restore(memory_mb: int, threads: int) -> Solver:
 
 
 def _can_solve(board: Game) -> bool:
-    return board._rules.slides or board._rules.gives(NEEDS)
+    return board._rules.slides or can_prove(board)
 
 
 def _solvable_copy(board: Game, what: str) -> Game:
     board = base_copy(board, what)
-    if not _can_solve(board):
-        board._rules.require(NEEDS, what)
+    if not board._rules.slides:
+        require_provable(board, what)
     return board

@@ -7,7 +7,7 @@ import math
 
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
-from .._kernel.threats.dfpn import NEEDS as NEEDS
+from .._kernel.threats.dfpn import LEMMA_NEEDS as LEMMA_NEEDS
 from ..board import Board
 from ._crew import Crew
 from ._jobs import Effort, Goal, Job

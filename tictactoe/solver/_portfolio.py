@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .._kernel.base.outcome import Outcome
 from ..board import Board
 from . import _schedule
-from ._provers import Derived, ExactProver, ThreatProver, Workspace
+from ._provers import Derived, ExactProver, ThreatProver, Workspace, complete_prover
 
 if TYPE_CHECKING:
     from .._kernel.base.limits import Limits
@@ -27,7 +27,7 @@ class Portfolio:
         self, board: Board, by_mover: bool, space: Workspace, crew: Callable[[], Crew] | None = None
     ) -> None:
         self.move: int | None = None  # With which the mover succeeds, once that is known.
-        self._exact = ExactProver(board, by_mover, space)
+        self._exact = complete_prover(board, by_mover, space)
         self._threats = ThreatProver(board, by_mover, space)
         self.outcome = Outcome.PAUSED
         self._was_exact = True  # Whether it was the exact search that answered.
@@ -60,6 +60,7 @@ class Portfolio:
     def derive(self, limits: Limits, log: StepLog, table_bytes: int) -> Derived | None:
         """The lemma for the answer. Only for a portfolio without a `crew`."""
         if self._was_exact:
+            assert isinstance(self._exact, ExactProver), "only a positional game has lemmas"
             return self._exact.derive(limits, log, table_bytes)
         return self._threats.derive(limits)
 
@@ -74,9 +75,9 @@ class Portfolio:
 
     def _run_guided(self, nodes: int, crew: Callable[[], Crew]) -> tuple[Outcome, int]:
         """Also returns the nodes that are left for the other provers."""
-        from ._guided import NEEDS, GuidedProver
+        from ._guided import LEMMA_NEEDS, GuidedProver
 
-        if not self._board._rules.gives(NEEDS):
+        if not self._board._rules.gives(LEMMA_NEEDS):
             return Outcome.INCONCLUSIVE, nodes
         self._guided = self._guided or GuidedProver(
             self._board, self._by_mover, self._limits, crew()

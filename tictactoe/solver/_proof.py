@@ -10,18 +10,28 @@ import functools
 import math
 from typing import TYPE_CHECKING
 
+from .._game import Game
 from .._kernel.base.outcome import Outcome
-from .._kernel.exact.line_game import NEEDS as NEEDS
 from .._kernel.exact.line_game import LineGame
+from .._kernel.game.rules import GOMOKU_NEEDS
 from ..board import Board
 from ..results import Solution, winner_of
 from . import _schedule
 from ._portfolio import Portfolio
-from ._provers import ExactProver, Workspace
+from ._provers import Workspace, complete_prover, is_positional
 
 if TYPE_CHECKING:
     from ._crew import Crew
     from ._general_draws import Hold
+
+
+def can_prove(board: Game) -> bool:
+    return is_positional(board) or board._rules.gives(GOMOKU_NEEDS)
+
+
+def require_provable(board: Game, what: str) -> None:
+    if not can_prove(board):
+        board._rules.require(GOMOKU_NEEDS, what)
 
 
 def cannot_be_lost(board: Board) -> bool:
@@ -31,14 +41,14 @@ def cannot_be_lost(board: Board) -> bool:
     anywhere and follow that strategy, for an extra stone never harms its owner; so both would win.
     And where the first player cannot win either, a first stone only makes the draw easier to hold.
     """
-    return board._empties() == board.rows * board.cols
+    return board._empties() == board.rows * board.cols and is_positional(board)
 
 
 def any_move(board: Board) -> int | None:
     """Where any move keeps the value: a block if there is one to make, else a central cell."""
     if board.is_over:
         return None
-    blocks = board.winning_moves(board.turn.opponent)
+    blocks = [move for move in board.winning_moves(board.turn.opponent) if board.is_legal(move)]
     return blocks[0] if blocks else board._central_move()
 
 
@@ -58,7 +68,7 @@ class Proof:
     def __init__(
         self, board: Board, space: Workspace, *, may_tile: bool = False, may_guide: bool = False
     ) -> None:
-        board._rules.require(NEEDS, "a proof")
+        require_provable(board, "a proof")
         self.board, self.space, self.limits = board, space, space.threads.limits
         self.value: int | None = None
         self.plies: int | None = None
@@ -81,8 +91,12 @@ class Proof:
         return any_move(self.board) if self._move is None else self._move
 
     def is_narrow(self) -> bool:
-        """Whether few enough cells are live for the exact search to stand a chance."""
+        """Whether few enough cells are live for a complete search to stand a chance."""
         empties = self.board._empties()
+        if not is_positional(self.board):
+            return (
+                complete_prover(self.board, True, self.space, 0).width <= _schedule.FULL_WIDTH_REACH
+            )
         return empties <= _schedule.NARROW or (
             empties < self.board.rows * self.board.cols * _schedule.SPARSE_SHARE
             and LineGame(self.board._snapshot(), True).width <= _schedule.NARROW
@@ -148,7 +162,7 @@ class Proof:
         limits, winning, deadline = self.limits, self.value == 1, 1
         last = None if nodes is None else limits.nodes + nodes
         while self.plies is None:
-            prover = ExactProver(self.board, winning, self.space, deadline)
+            prover = complete_prover(self.board, winning, self.space, deadline)
             outcome = prover.run(None if last is None else last - limits.nodes)
             if outcome is Outcome.PAUSED:
                 return False

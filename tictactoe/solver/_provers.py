@@ -8,10 +8,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from .._game import Game
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.exact import narrow
+from .._kernel.exact.line_game import NEEDS as POSITIONAL
 from .._kernel.exact.line_game import LineGame
 from .._run.threads import SearchThreads
 from ..board import Board
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from .._kernel.lemmas.library import LemmaLibrary
     from .._kernel.lemmas.steps import StepLog
     from .._kernel.threats.dfpn import ThreatSearch
+    from ._full_width import FullWidthProver
 
 LIBRARY_BYTES = 6 << 20  # For all the threads of one threat search.
 
@@ -44,12 +47,18 @@ class Derived(NamedTuple):
 
 
 class ExactProver:
-    """With a `deadline`, the win may take only so many moves."""
+    """With a `deadline`, the win may take only so many moves. `LineGame` explains `relaxed`."""
 
     def __init__(
-        self, board: Board, by_mover: bool, space: Workspace, deadline: int | None = None
+        self,
+        board: Board,
+        by_mover: bool,
+        space: Workspace,
+        deadline: int | None = None,
+        *,
+        relaxed: bool = False,
     ) -> None:
-        game = LineGame(board._snapshot(), by_mover, deadline, space.threads.count > 1)
+        game = LineGame(board._snapshot(), by_mover, deadline, space.threads.count > 1, relaxed)
         self.width, self.lines = game.width, game.lines
         self.move: int | None = None  # With which the mover succeeds, once that is known.
         search = narrow.ExactSearch
@@ -90,6 +99,22 @@ class ExactProver:
         return (
             Derived(Lemma.within(position, hero_moves, zone), step, search.move) if step else None
         )
+
+
+def is_positional(board: Game) -> bool:
+    """Whether the exact search's theorems hold, as they do where an extra stone is harmless."""
+    return board._rules.gives(POSITIONAL)
+
+
+def complete_prover(
+    board: Board, by_mover: bool, space: Workspace, deadline: int | None = None
+) -> ExactProver | FullWidthProver:
+    """The best prover that the rules allow, of those that can answer no as well as yes."""
+    if is_positional(board):
+        return ExactProver(board, by_mover, space, deadline)
+    from ._full_width import FullWidthProver  # Freestyle never loads it.
+
+    return FullWidthProver(board, by_mover, space, deadline)
 
 
 class ThreatProver:

@@ -15,6 +15,9 @@ CROWDED = 24  # With at most so many it needs no help,
 LEAST_HELPED_ROUND = 2048  # and nor does it in a round shorter than this.
 LINES_PER_NODE = 24  # On several words, its node takes as long as a threat node per so many lines.
 
+FULL_WIDTH_REACH = 30  # The full-width search stands a chance with at most so many live cells.
+LEAST_RELAXED_WIDTH = 6  # With more, the exact search of a relaxed game takes turns with it.
+
 FIRST_GUIDED_ROUND = 1 << 14  # From a round so long, an open board gets a tree of jobs.
 GUIDED_SHARE = 32  # While that looks promising, the other provers get one part in so many.
 

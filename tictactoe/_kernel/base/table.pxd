@@ -26,7 +26,8 @@ cdef enum:
     # Each search mixes its own number into its keys, so that two can share a table.
     PATTERN_KEYS = 0
     EXACT_KEYS = 1
-    THREAT_KEYS = 2  # Plus the attacker's side.
+    THREAT_KEYS = 2      # Plus the attacker's side,
+    FULL_WIDTH_KEYS = 4  # and likewise.
 
 cdef struct Bucket:
     uint64_t low[WAYS]

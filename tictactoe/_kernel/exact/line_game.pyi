@@ -7,7 +7,12 @@ NEEDS: int
 @final
 class LineGame:
     def __new__(
-        cls, game: Snapshot, by_mover: bool, deadline: int | None = None, shared: bool = False
+        cls,
+        game: Snapshot,
+        by_mover: bool,
+        deadline: int | None = None,
+        shared: bool = False,
+        relaxed: bool = False,
     ) -> LineGame: ...
     @property
     def width(self) -> int: ...

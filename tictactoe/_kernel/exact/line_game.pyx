@@ -7,8 +7,9 @@ from ..base.bitboard cimport Bit, add_bit, clear_bits, has_bit
 from ..base.hashing cimport extended
 from ..base.table cimport BUSY_SLOTS, EXACT_KEYS
 from ..game.geometry cimport DIRECTIONS, MAX_SIDE, Cell, Geometry, off_centre, on_board
-from ..game.position cimport Position, Side, empty_bits
-from ..game.rules cimport POSITIONAL_GAME, require
+from ..game.position cimport NOBODY, Position, Side, empty_bits, owner
+from ..game.renju cimport RESTRICTED
+from ..game.rules cimport GOMOKU_GAME, POSITIONAL_GAME, require, wins_by_long_runs
 from ..game.runs cimport window_gaps
 from ..game.snapshot cimport Snapshot
 from ..game.symmetry cimport source_cell, symmetries_of
@@ -42,6 +43,22 @@ cdef int list_spans(const Position* pos, Side side, int most_gaps, Span* spans) 
                     count += 1
                 bit += step
     return count
+
+
+cdef int keep_sure_spans(const Position* pos, Span* spans, int count) noexcept:
+    """Keep the windows with no empty cell beside them, whose run can never get too long."""
+    cdef int i, kept = 0
+    for i in range(count):
+        spans[kept] = spans[i]
+        kept += not (
+            is_empty_cell(pos, spans[i].start - spans[i].step)
+            or is_empty_cell(pos, spans[i].start + pos.rules.k * spans[i].step)
+        )
+    return kept
+
+
+cdef inline bint is_empty_cell(const Position* pos, Bit bit) noexcept:
+    return on_board(pos.geometry, bit) and owner(pos, bit) == NOBODY
 
 
 cdef void number_cells(
@@ -82,17 +99,18 @@ cdef void fill_windows(
                 add_bit(&graph.windows[i], number)
 
 
-cdef void prepare_keys(Hypergraph* graph, const Position* pos) noexcept:
+cdef void prepare_keys(Hypergraph* graph, const Position* pos, bint is_relaxed) noexcept:
     """A lossless key names the rules by size and k alone, which fix a positional game's lines."""
     cdef const Geometry* geometry = pos.geometry
     cdef int i, word
-    graph.has_lossless_keys = geometry.cells <= LOSSLESS_CELLS
+    graph.has_lossless_keys = geometry.cells <= LOSSLESS_CELLS and not is_relaxed
     graph.size_code = (geometry.rows - 1) * MAX_SIDE + geometry.cols - 1
     graph.size_code = graph.size_code * MAX_SIDE + pos.rules.k - 1
     graph.key = extended(pos.rules.key, EXACT_KEYS)
-    if not is_renumbered(geometry):
+    if not is_renumbered(geometry) and not is_relaxed:
         return
-    # Fresh numbers mean nothing without the lines that they lie on, so the key covers those.
+    # Fresh numbers mean nothing without the lines that they lie on, and a relaxed game's lines
+    # depend on its root. So the key covers the lines.
     graph.key = extended(graph.key, (graph.counts[ATTACKER] << 16) | graph.counts[DEFENDER])
     for i in range(graph.counts[ATTACKER] + graph.counts[DEFENDER]):
         for word in range((graph.width + WORD_BITS - 1) // WORD_BITS):
@@ -116,15 +134,25 @@ cdef class LineGame:
     """Can the side to move (or with `by_mover` false, the other) win, within `deadline` moves?
 
     One that several threads will search must be `shared`.
+
+    A `relaxed` game is a positional one that stands in for any rule of gomoku. The attacker wins by
+    filling any window that is not blocked yet, and has no forbidden moves. The defender keeps only
+    the windows that are sure to win. A defence that holds there also holds in the true game, if the
+    defender may take any cell. The attacker's win there proves nothing.
     """
 
-    def __cinit__(self, Snapshot game not None, bint by_mover, deadline=None, bint shared=False):
-        require(game.pos.rules, NEEDS, "the exact search")
+    def __cinit__(
+        self, Snapshot game not None, bint by_mover, deadline=None, bint shared=False,
+        bint relaxed=False,
+    ):
+        require(game.pos.rules, GOMOKU_GAME if relaxed else NEEDS, "the exact search")
         cdef Hypergraph* graph = &self.graph
         cdef const Position* pos = &game.pos
         cdef short numbers[MAX_CELLS]
         cdef Side attacker = pos.side ^ (not by_mover)
         cdef int most_lines = 2 * DIRECTIONS * pos.geometry.cells
+        if pos.rules.has_fouls and attacker != RESTRICTED:
+            raise ValueError("a defender with forbidden moves has no relaxed game")
         graph.mover = ATTACKER if by_mover else DEFENDER
         graph.deadline = NO_DEADLINE
         if deadline is not None:
@@ -141,9 +169,13 @@ cdef class LineGame:
         graph.counts[DEFENDER] = list_spans(
             pos, attacker ^ 1, graph.deadline - by_mover, spans + graph.counts[ATTACKER]
         )
+        if not wins_by_long_runs(pos.rules, attacker ^ 1):
+            graph.counts[DEFENDER] = keep_sure_spans(
+                pos, spans + graph.counts[ATTACKER], graph.counts[DEFENDER]
+            )
         number_cells(graph, pos, spans, numbers)
         fill_windows(graph, pos, spans, numbers)
-        prepare_keys(graph, pos)
+        prepare_keys(graph, pos, relaxed)
         list_images(graph, pos, numbers)
 
     def __dealloc__(self):
