@@ -9,7 +9,7 @@ from ..base.hashing cimport random_below
 from ..base.platform cimport count_bits, nth_bit
 from ..base.spread cimport spread_bits
 from ..game.position cimport NOBODY, owner, start_position
-from ..game.renju cimport RESTRICTED, forbidden_bits, is_forbidden_among, is_stalemate
+from ..game.renju cimport RESTRICTED, forbidden_among, is_forbidden_among, is_stalemate
 from ..game.runs cimport wins_on
 
 cdef enum:
@@ -115,16 +115,17 @@ cdef void draw_again(BatchState* games, int64_t* cells) noexcept nogil:
 
 
 cdef void mask_fouls(const BatchState* games, uint8_t* out) noexcept nogil:
-    cdef Position pos
+    cdef const Geometry* geometry = games.geometry
     cdef Bitboard forbidden
     cdef int64_t game
     cdef Bit bit
     for game in range(games.count):
         if is_restricted_game(games, game):
-            unload_game(games, game, &pos)
-            forbidden = forbidden_bits(&pos)
+            forbidden = forbidden_among(
+                geometry, stones_of(games, game, 0), stones_of(games, game, 1)
+            )
             while (bit := take_bit(&forbidden)) >= 0:
-                out[game * pos.geometry.cells + pos.geometry.cell_of[bit]] = 0
+                out[game * geometry.cells + geometry.cell_of[bit]] = 0
 
 
 # Every rule.

@@ -28,15 +28,24 @@ cdef Foul foul_among(
 ) noexcept nogil
 
 # The empty cells that X may not take.
-cdef Bitboard forbidden_bits(const Position* pos) noexcept nogil
+cdef Bitboard forbidden_among(
+    const Geometry* geometry, const Word* crosses, const Word* noughts
+) noexcept nogil
 
 # Whether X has no legal move. With X to move, that draws the game.
 cdef bint is_stalemate(
     const Geometry* geometry, const Word* crosses, const Word* noughts
 ) noexcept nogil
 
-# True only if X will still have a legal move after one more stone of each side.
-cdef bint is_far_from_stalemate(const Position* pos) noexcept nogil
+# True only if X will still have a legal move after so many more stones of X's, and one of O's.
+cdef bint is_far_from_stalemate(const Position* pos, int crosses) noexcept nogil
+
+# Add an empty cell, and every other on which a stone could change whether X may take it.
+cdef void add_grounds(Bitboard* bits, const Position* pos, Bit bit) noexcept nogil
+
+
+cdef inline Bitboard forbidden_bits(const Position* pos) noexcept nogil:
+    return forbidden_among(pos.geometry, pos.stones[0].words, pos.stones[1].words)
 
 
 cdef inline bint is_forbidden(const Position* pos, Bit bit) noexcept nogil:

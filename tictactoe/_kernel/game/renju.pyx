@@ -1,16 +1,33 @@
 """Finds renju's forbidden moves. renju.pxd defines them."""
 
-from ..base.bitboard cimport NO_BIT, add_bit, clear_bits, shifted, take_bit
+from libc.string cimport memset
+
+from ..base.bitboard cimport NO_BIT, add_bit, clear_bits, take_bit
 from ..base.platform cimport lowest_bit
 from ..base.sets cimport both, either
 from .geometry cimport on_board
 from .position cimport empty_bits
 from .runs cimport run_beyond
 
+
+cdef extern from "suspects.h" nogil:
+    enum:
+        MARGIN "TTT_MARGIN"
+        BLOCK "TTT_BLOCK"
+    # Write a block of words, whose set of empty cells includes all the forbidden ones.
+    void find_suspects "ttt_suspects"(
+        const Word* stones, const Word* open_cells, const int* steps, Word* out
+    )
+
+
+cdef enum:
+    PADDED_WORDS = 2 * MARGIN + 2 * BLOCK  # Two blocks hold any board.
+
 cdef struct Stones:
     const Geometry* geometry
     Word* crosses  # X's. The recursion adds to them, and takes back what it adds.
     const Word* noughts
+    Bitboard* judged  # Unless it is NULL, it gains each cell that is judged.
 
 cdef struct Arm:
     # What follows a cell along one half of a track:   * X X . X . X
@@ -26,8 +43,26 @@ cdef Foul foul_among(
     cdef int i
     for i in range(geometry.words):
         own.words[i] = crosses[i]
-    cdef Stones stones = Stones(geometry, &own.words[0], noughts)
+    cdef Stones stones = Stones(geometry, &own.words[0], noughts, NULL)
     return foul_at(&stones, bit)
+
+
+cdef void add_grounds(Bitboard* bits, const Position* pos, Bit bit) noexcept nogil:
+    """To judge a cell takes only what lies within five steps of it, up to a stone of O's."""
+    cdef Bitboard judged, grounds, own = pos.stones[0]
+    cdef Stones stones = Stones(pos.geometry, &own.words[0], &pos.stones[1].words[0], &judged)
+    cdef int arm, step, distance
+    clear_bits(&judged)
+    foul_at(&stones, bit)
+    grounds = judged
+    while (bit := take_bit(&judged)) >= 0:
+        for arm in range(2 * DIRECTIONS):
+            step = pos.geometry.steps[arm // 2] * (1 if arm % 2 else -1)
+            for distance in range(1, RENJU_K + 1):
+                if not is_open(&stones, bit + distance * step):
+                    break
+                add_bit(&grounds, bit + distance * step)
+    bits[0] = either(bits[0], both(grounds, empty_bits(pos)))
 
 
 cdef Foul foul_at(const Stones* stones, Bit bit) noexcept nogil:
@@ -35,6 +70,8 @@ cdef Foul foul_at(const Stones* stones, Bit bit) noexcept nogil:
     cdef Arm ahead, behind
     cdef int direction, step, run, fours = 0, threes = 0
     cdef bint is_overline = False, wins_ahead, wins_behind
+    if stones.judged != NULL:
+        add_bit(stones.judged, bit)
     for direction in range(DIRECTIONS):
         step = stones.geometry.steps[direction]
         if stones_near(stones.geometry, stones.crosses, bit, step) < 2:
@@ -90,29 +127,47 @@ cdef inline Bit straight_four_cell(Bit bit, int step, int run, Arm arm, Arm othe
 cdef inline Arm arm_from(const Stones* stones, Bit bit, int step) noexcept nogil:
     cdef Arm arm = Arm(run_beyond(stones.geometry, stones.crosses, bit, step), 0, 0, 0)
     bit += step * (arm.near + 1)
-    if is_gap(stones, bit):
+    if is_open(stones, bit):
         arm.gaps, arm.far = 1, run_beyond(stones.geometry, stones.crosses, bit, step)
         bit += step * (arm.far + 1)
-        if is_gap(stones, bit):
+        if is_open(stones, bit):
             arm.gaps, arm.beyond = 2, run_beyond(stones.geometry, stones.crosses, bit, step)
     return arm
 
 
-cdef inline bint is_gap(const Stones* stones, Bit bit) noexcept nogil:
-    """`bit` ends a run of X's, so it has no stone of X's."""
+cdef inline bint is_open(const Stones* stones, Bit bit) noexcept nogil:
+    """Whether it is a cell without a stone of O's. At the end of a run of X's, it is empty."""
     return on_board(stones.geometry, bit) and not (stones.noughts[bit >> 6] >> (bit & 63)) & 1
 
 
 # Questions about the whole board.
 
 
-cdef Bitboard forbidden_bits(const Position* pos) noexcept nogil:
-    cdef Bitboard forbidden, suspects = suspect_bits(pos)
+cdef Bitboard forbidden_among(
+    const Geometry* geometry, const Word* crosses, const Word* noughts
+) noexcept nogil:
+    cdef Word stones[PADDED_WORDS]
+    cdef Word open_cells[PADDED_WORDS]
+    cdef Word suspects[PADDED_WORDS]
+    cdef Bitboard forbidden
+    cdef int i, first
     cdef Bit bit
+    memset(stones, 0, sizeof(stones))
+    memset(open_cells, 0, sizeof(open_cells))
+    for i in range(geometry.words):
+        stones[MARGIN + i] = crosses[i]
+        open_cells[MARGIN + i] = geometry.board.words[i] & ~noughts[i]
+    for i in range((geometry.words + BLOCK - 1) // BLOCK):
+        first = MARGIN + i * BLOCK
+        find_suspects(&stones[first], &open_cells[first], geometry.steps, &suspects[i * BLOCK])
     clear_bits(&forbidden)
-    while (bit := take_bit(&suspects)) >= 0:
-        if is_forbidden(pos, bit):
-            add_bit(&forbidden, bit)
+    cdef Stones trial = Stones(geometry, &stones[<int>MARGIN], noughts, NULL)
+    for i in range(geometry.words):
+        while suspects[i]:
+            bit = 64 * i + lowest_bit(suspects[i])
+            suspects[i] &= suspects[i] - 1
+            if NO_FOUL < foul_at(&trial, bit) < MAKES_FIVE:
+                add_bit(&forbidden, bit)
     return forbidden
 
 
@@ -130,70 +185,19 @@ cdef bint is_stalemate(
     return True
 
 
-cdef bint is_far_from_stalemate(const Position* pos) noexcept nogil:
-    """Look for three empty cells with at most one stone of X's near them.
+cdef bint is_far_from_stalemate(const Position* pos, int crosses) noexcept nogil:
+    """A cell is not crowded until three stones of X's are near it. Add up what the cells lack.
 
-    One of them stays empty, and with two stones near it, it is not crowded.
+    A new stone takes 3 at most from that sum by filling a cell, and one of X's is near 24 others.
     """
     cdef Bitboard empty = empty_bits(pos)
-    cdef int direction, near, found = 0
+    cdef int direction, lack, wanted = (24 + 3) * crosses + 3
     cdef Bit bit
-    while found < 3 and (bit := take_bit(&empty)) >= 0:
-        near = 0
+    while wanted >= 0 and (bit := take_bit(&empty)) >= 0:
+        lack = 3
         for direction in range(DIRECTIONS):
-            near += stones_near(
+            lack -= stones_near(
                 pos.geometry, pos.stones[RESTRICTED].words, bit, pos.geometry.steps[direction]
             )
-        found += near <= 1
-    return found == 3
-
-
-cdef Bitboard suspect_bits(const Position* pos) noexcept nogil:
-    """A set of empty cells that includes all the forbidden ones.
-
-    A foul on one track takes a window with three stones of X's and none of O's. Any other foul that
-    makes no four takes, on each of two tracks, two stones in four cells between empty ones.
-    """
-    cdef Bitboard stones = pos.stones[RESTRICTED], empty = empty_bits(pos)
-    cdef Bitboard free = either(stones, empty), suspects, on_a_three
-    cdef Bitboard one_of_two, two_of_two, two_of_four, three_of_four, free_four, starts, cells
-    cdef int direction, step
-    clear_bits(&suspects)
-    clear_bits(&on_a_three)
-    for direction in range(DIRECTIONS):
-        # Each of these sets speaks of the cells that start at its bit.
-        step = pos.geometry.steps[direction]
-        one_of_two = either(stones, ahead_of(stones, step))
-        two_of_two = both(stones, ahead_of(stones, step))
-        two_of_four = either(
-            either(two_of_two, ahead_of(two_of_two, 2 * step)),
-            both(one_of_two, ahead_of(one_of_two, 2 * step)),
-        )
-        three_of_four = either(
-            both(two_of_two, ahead_of(one_of_two, 2 * step)),
-            both(one_of_two, ahead_of(two_of_two, 2 * step)),
-        )
-        free_four = both(free, ahead_of(free, step))
-        free_four = both(free_four, ahead_of(free_four, 2 * step))
-
-        starts = both(both(free_four, two_of_four), ahead_of(empty, -step))
-        cells = four_from(both(starts, ahead_of(ahead_of(empty, 2 * step), 2 * step)), step)
-        suspects, on_a_three = either(suspects, both(on_a_three, cells)), either(on_a_three, cells)
-
-        starts = either(
-            both(three_of_four, ahead_of(free_four, step)),
-            both(two_of_four, ahead_of(ahead_of(stones, 2 * step), 2 * step)),
-        )
-        starts = both(starts, free_four)
-        suspects = either(suspects, four_from(either(starts, ahead_of(starts, -step)), step))
-    return both(suspects, empty)
-
-
-cdef inline Bitboard ahead_of(Bitboard bits, int offset) noexcept nogil:
-    return shifted(&bits, offset)
-
-
-cdef inline Bitboard four_from(Bitboard starts, int step) noexcept nogil:
-    """The four cells from each of the starts on."""
-    starts = either(starts, ahead_of(starts, -step))
-    return either(starts, ahead_of(starts, -2 * step))
+        wanted -= max(lack, 0)
+    return wanted < 0
