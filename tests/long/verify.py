@@ -10,14 +10,15 @@ from pathlib import Path
 from tictactoe import Board, Engine, LimitReached, Solver, suites
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from reference import Plain, best, sign
-from sampling import LARGE_SHAPES, SMALL_SHAPES, after, positions, skirmish
+import far_replies
+from reference import Plain, best, model_of, sign, windows
+from sampling import LARGE_SHAPES, SMALL_SHAPES, after, crowded, positions, skirmish
 
 
 def check(solver, board, scores):
     top, quick, exact = best(scores), solver.solve(board), solver.solve(board, distance=True)
     assert quick.value == sign(scores[quick.move]) == sign(top), board
-    assert (exact.plies, scores[exact.move]) == (abs(top) or len(scores), top), board
+    assert (exact.plies, scores[exact.move]) == (abs(top) or board._empties(), top), board
     found = solver.solve_moves(board, distance=True)
     assert {move: each.value * each.plies for move, each in found.items()} == scores, board
 
@@ -62,6 +63,39 @@ def against_oracle(args):
             oracle.stdin.write(oracle_line(board))
             scores = dict(map(int, word.split(":")) for word in oracle.stdout.readline().split())
             check(solver, board, scores)
+    return args.count
+
+
+def is_rule_near(board):
+    """Whether a side lacks at most two stones for a long run, or X one for a forbidden cell."""
+    grid = board.to_numpy().ravel().tolist()
+    for window in windows(board.rows, board.cols, board.k + 1):
+        stones = [grid[cell] for cell in window]
+        if 1 <= stones.count(0) <= 2 and not (1 in stones and -1 in stones):
+            return True
+    children = [after(board, move) for move in board.legal_moves()]
+    later = [after(child, move) for child in children for move in child.legal_moves()]
+    return any(each.forbidden_moves() for each in [board, *children, *later])
+
+
+def other_rules(args):
+    rng, solver = random.Random(args.seed), Solver()
+    for rule in "exact", "renju":
+        boards = (crowded(rule, rng.randint(3, args.most), rng) for _ in itertools.count())
+        for board in itertools.islice(filter(is_rule_near, boards), args.count // 2):
+            check(solver, board, model_of(board).scores())
+    return args.count
+
+
+def spared_replies(args):
+    rng = random.Random(args.seed)
+    for rule in "exact", "renju":
+        fired = 0
+        while fired < args.count // 2:
+            board = far_replies.sample(rule, rng)
+            spared, unbeaten = far_replies.check_spared_replies(board)
+            assert not unbeaten, (board, unbeaten)
+            fired += spared > 0
     return args.count
 
 
@@ -129,6 +163,13 @@ def main():
     command = checks.add_parser("wins", help="claimed wins on sparse boards, played out")
     command.add_argument("--count", type=int, default=100)
     command.set_defaults(run=claimed_wins)
+    command = checks.add_parser("rules", help="exact and renju, against minimax on plain models")
+    command.add_argument("--count", type=int, default=100_000)
+    command.add_argument("--most", type=int, default=6, help="empty cells")
+    command.set_defaults(run=other_rules)
+    command = checks.add_parser("replies", help="those that lemmas spare under exact and renju")
+    command.add_argument("--count", type=int, default=10_000)
+    command.set_defaults(run=spared_replies)
     args = parser.parse_args()
     print(f"{args.run(args):,} positions, all right")
 

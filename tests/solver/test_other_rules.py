@@ -1,26 +1,23 @@
 """The solver under the exact rule and under renju, against minimax on plain models of both.
 
-`tests/long/verify.py rules` makes the first of these checks on many more positions.
+`tests/long/verify.py rules` makes the chief of these checks on many more positions.
 """
 
 import random
 from collections import Counter
 
 import pytest
+from far_replies import check_spared_replies, run, sample, threat_search
 from reference import best, model_of, sign
 from sampling import after, crowded, melee
 
 import tictactoe as ttt
 from tictactoe import Board, O, Solver, X, proofs
-from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.exact.narrow import ExactSearch
 from tictactoe._kernel.fullwidth.search import CUTS, FullWidthSearch
-from tictactoe._kernel.lemmas.library import LemmaLibrary
-from tictactoe._kernel.tactics.priors import Priors
-from tictactoe._kernel.threats.dfpn import ThreatSearch
 
 RULES = ["exact", "renju"]
 
@@ -31,17 +28,6 @@ def solved(request):
     rng = random.Random(1)
     boards = [crowded(request.param, rng.randint(2, 6), rng) for _ in range(500)]
     return [(board, model_of(board).scores()) for board in boards]
-
-
-def run(search, nodes=None):
-    limits = Limits()
-    limits.begin_slice(nodes)
-    return search.run(limits)
-
-
-def threat_search(board, by_mover):
-    game = board._snapshot()
-    return ThreatSearch(game, by_mover, TableMemory(1 << 22), Priors(), LemmaLibrary(game, 1))
 
 
 def test_values_distances_and_moves_agree_with_minimax(solved):
@@ -125,6 +111,17 @@ def test_wins_on_open_boards_beat_every_reply(rule):
             for reply in child.legal_moves():
                 assert solver.solve(after(child, reply), nodes=10**6).value == 1, board
     assert proven >= 10
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_replies_that_a_lemma_spares_do_lose(rule):
+    rng, fired = random.Random(2), 0
+    for _ in range(1500):
+        board = sample(rule, rng)
+        spared, unbeaten = check_spared_replies(board)
+        assert not unbeaten, board
+        fired += spared > 0
+    assert fired > 80
 
 
 def test_o_wins_by_a_four_whose_block_is_forbidden():

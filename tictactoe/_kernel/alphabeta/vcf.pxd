@@ -17,10 +17,10 @@ from ..tactics.ladder cimport (
     MUST_BLOCK,
     STALEMATED,
     Rung,
-    count_suspects,
     drop_fouls,
     forced_move,
     forced_moves,
+    may_trap,
     rung_of,
 )
 from ..tactics.patterns cimport (
@@ -108,11 +108,6 @@ cdef inline int search_fours(Patterns* board, Meter* meter, int fours_left) noex
                 return plies + 2
         bit = take_bit(&fours)
     return 0
-
-
-cdef inline bint may_trap(const Patterns* board) noexcept nogil:
-    """Whether the mover's opponent may have forbidden cells."""
-    return board.pos.rules.has_fouls and not is_restricted(&board.pos) and count_suspects(board)
 
 
 cdef inline bint share_window(const Patterns* board, Bit one, Bit other) noexcept nogil:

@@ -4,7 +4,7 @@
 # foe's. So lemmas are filed under an *idea*: a hash of the moves that the hero chose freely. Those
 # of one idea form a chain, newest first. All lie in one ring, where a new one replaces the oldest.
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..base.bitboard cimport size_of
 from .lemma cimport Claim, copy_claim
@@ -18,6 +18,7 @@ cdef struct Shelved:
     uint64_t idea
     int64_t older    # The serial number of the next in the chain, or 0.
     int demands      # The lower, the more positions it fits.
+    uint32_t tag     # Tells apart the lemmas that may serve one position alone; else 0.
     Claim claim      # Cut short after the needs that are in use.
 
 cdef struct Library:
@@ -58,13 +59,15 @@ cdef inline const Shelved* older_than(
     return NULL
 
 
-cdef inline void shelve(Library* library, uint64_t idea, const Claim* claim) noexcept nogil:
+cdef inline void shelve(
+    Library* library, uint64_t idea, uint32_t tag, const Claim* claim
+) noexcept nogil:
     cdef int64_t* chain = &library.chains[idea & (library.slots - 1)]
     cdef Shelved* shelved = slot_of(library, library.newest + 1)
     cdef int window, demands = CELL_WEIGHT * size_of(&claim.zone)
     for window in range(library.windows.padded):
         demands += claim.needs[window]
     library.newest += 1
-    shelved.idea, shelved.older, shelved.demands = idea, chain[0], demands
+    shelved.idea, shelved.older, shelved.demands, shelved.tag = idea, chain[0], demands, tag
     copy_claim(library.windows, &shelved.claim, claim)
     chain[0] = library.newest

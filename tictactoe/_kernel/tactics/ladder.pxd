@@ -89,7 +89,7 @@ cdef inline Rung rung_with_fouls(const Patterns* board) noexcept nogil:
 cdef inline bint has_sure_double_four(const Patterns* board, Side side) noexcept nogil:
     """X's is legal, as shapes.pxd says. O's would only draw if it left X with no legal move."""
     return count_of(board, side, MAKES_DOUBLE_FOUR) != 0 and (
-        side == RESTRICTED or is_far_from_stalemate(&board.pos)
+        side == RESTRICTED or is_far_from_stalemate(&board.pos, is_restricted(&board.pos))
     )
 
 
@@ -101,6 +101,14 @@ cdef inline int count_suspects(const Patterns* board) noexcept nogil:
     )
 
 
+cdef inline bint may_be_foul(const Patterns* board, Bit bit) noexcept nogil:
+    """If not, the mover may take the cell, and still could after any stones of the opponent's."""
+    # These two profiles have the dead combination, which no other cell with such a threat has.
+    return is_restricted(&board.pos) and (
+        board.profiles[bit][<int>RESTRICTED] in (MAKES_TWO_THREES, MAKES_FOUR_THREE)
+    )
+
+
 cdef inline void drop_fouls(Bitboard* moves, const Patterns* board) noexcept nogil:
     """Drop the moves that renju forbids the mover."""
     cdef const Bitboard* by_threat = &board.by_threat[<int>RESTRICTED][0]
@@ -109,8 +117,21 @@ cdef inline void drop_fouls(Bitboard* moves, const Patterns* board) noexcept nog
     if is_restricted(&board.pos) and count_suspects(board):
         suspects = both(moves[0], either(by_threat[MAKES_TWO_THREES], by_threat[MAKES_FOUR_THREE]))
         while (bit := take_bit(&suspects)) >= 0:
-            if is_forbidden(&board.pos, bit):
+            if may_be_foul(board, bit) and is_forbidden(&board.pos, bit):
                 drop_bit(moves, bit)
+
+
+cdef inline bint may_trap(const Patterns* board) noexcept nogil:
+    """Whether the mover's opponent may have forbidden cells."""
+    return board.pos.rules.has_fouls and not is_restricted(&board.pos) and count_suspects(board)
+
+
+cdef inline bint is_trap(const Patterns* board, Bit bit) noexcept nogil:
+    """Whether O's `bit` would make a four whose block is forbidden as things stand."""
+    cdef Bitboard blocks
+    clear_bits(&blocks)
+    add_wins_after(&blocks, board, board.pos.side, bit)
+    return any_bit(&blocks) and is_forbidden(&board.pos, first_bit(&blocks))
 
 
 cdef inline bint faces_a_win(Rung rung) noexcept nogil:

@@ -2,6 +2,7 @@
 
 dfpn         the threat search, which proves long wins on open boards: start here
 derive       turns its proofs into lemmas, each of which answers many replies at once
+anchored     what those lemmas need under the exact rule and renju
 state        what one thread of it keeps
 tuning       its tuned numbers
 short_wins   a plain search for short wins, for games such as Pente that the first cannot take

@@ -3,20 +3,24 @@
 # The proof is replayed from the table, and nothing in it is taken on trust: at each of the
 # defender's turns, replies are answered until the lemmas cover every empty cell. Where the table
 # has lost a step, the search finds it again. The attacker is the lemmas' hero.
+# Where an extra stone can harm its owner, anchored.pxd says what changes.
 #
 # Each function returns a lemma that fits the position, or NULL if there is none or the slice has
 # ended. It points into `derivations` or into the library's ring, so use or copy it before anything
 # else is derived or searched.
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
 from ..base.bitboard cimport (
     NO_BIT,
     Bit,
     Bitboard,
+    add_bit,
     any_bit,
+    clear_bits,
     drop_all,
+    drop_bit,
     has_bit,
     keep_only,
     take_bit,
@@ -24,6 +28,7 @@ from ..base.bitboard cimport (
 from ..base.limits cimport spend_node
 from ..base.platform cimport invariant
 from ..game.geometry cimport Geometry
+from ..game.renju cimport is_forbidden
 from ..game.runs cimport window_gaps
 from ..lemmas.lemma cimport (
     Claim,
@@ -44,11 +49,21 @@ from ..tactics.ladder cimport (
     CAN_WIN,
     CANNOT_BLOCK,
     MUST_BLOCK,
+    STALEMATED,
     Rung,
     forced_move,
+    may_be_foul,
     rung_of,
 )
 from ..tactics.patterns cimport MAX_PLY, key_after
+from .anchored cimport (
+    anchor_tag,
+    excuse_guarded,
+    fix_verdict,
+    guard_spoilt_by,
+    guard_spoilt_windows,
+    may_be_stalemated,
+)
 from .state cimport PASS, Derivation, Dfpn, Estimate, ascend, descend, look_up
 from .tuning cimport LEAST_SHELVED, LONGEST_CHAIN
 
@@ -57,6 +72,7 @@ cdef inline const uint8_t* gaps_here(Dfpn* search) noexcept nogil:
     """Count the defender's gaps afresh, as a derivation must before it starts."""
     cdef uint8_t* gaps = search.derivations[search.board.ply].gaps
     count_gaps(search.library.windows, gaps, &search.board.pos, search.attacker)
+    guard_spoilt_windows(search.library.windows, gaps, &search.board.pos, search.attacker ^ 1)
     return gaps
 
 
@@ -72,6 +88,7 @@ cdef inline const Claim* derive_after(Dfpn* search, Bit move) noexcept nogil:
         note_hero_stone(windows, (here + 1).gaps, move)
     elif move != PASS:
         note_foe_stone(windows, (here + 1).gaps, move)
+        guard_spoilt_by(windows, (here + 1).gaps, &search.board.pos, move)
     descend(search, move)
     claim = derive_replies(search) if attacking else derive_attack(search)
     ascend(search, move)
@@ -86,7 +103,7 @@ cdef inline const Claim* derive_attack(Dfpn* search) noexcept nogil:
     cdef Bit move
     if rung == CAN_WIN:
         return derive_win_at_once(search, forced_move(&search.board, rung))
-    if rung == CANNOT_BLOCK or not spend_node(&search.meter):
+    if rung == CANNOT_BLOCK or rung == STALEMATED or not spend_node(&search.meter):
         return NULL
     if rung != CAN_DOUBLE_FOUR:
         claim = widest_lemma(search, here.gaps)
@@ -103,8 +120,9 @@ cdef inline const Claim* derive_attack(Dfpn* search) noexcept nogil:
         return NULL
     copy_claim(search.library.windows, &here.claim, claim)
     put_move_first(search, &here.claim, move)
+    fix_verdict(&here.claim, &search.board, move)
     if here.claim.moves >= LEAST_SHELVED:
-        shelve(search.library, search.ideas[search.board.ply], &here.claim)
+        shelve(search.library, search.ideas[search.board.ply], tag_here(search), &here.claim)
     return &here.claim
 
 
@@ -115,7 +133,7 @@ cdef inline const Claim* derive_replies(Dfpn* search) noexcept nogil:
     cdef Bitboard left
     cdef bint is_proven_only
     cdef Bit reply
-    if usual == NULL:
+    if usual == NULL or may_be_stalemated(&search.board):
         return NULL
     here.open = unanswered(search.library.windows, usual, &search.board.pos, here.gaps)
     start_replies(search.library.windows, &here.claim, usual, here.open)
@@ -138,14 +156,22 @@ cdef inline const Claim* derive_replies(Dfpn* search) noexcept nogil:
 
 cdef inline bint answer_reply(Dfpn* search, Derivation* here, Bit reply) noexcept nogil:
     """Answer one of the open replies, and with the same lemma as many others as it can."""
-    cdef const Claim* answer = derive_after(search, reply)
     cdef Bitboard left, answered = here.open
+    if may_be_foul(&search.board, reply) and is_forbidden(&search.board.pos, reply):
+        fix_verdict(&here.claim, &search.board, reply)
+        drop_bit(&here.open, reply)
+        return True
+    cdef const Claim* answer = derive_after(search, reply)
     if answer == NULL:
         return False
-    left = unanswered(search.library.windows, answer, &search.board.pos, here.gaps)
-    invariant(not has_bit(&left, reply), "a lemma fits the position that it was derived for")
-    drop_all(&answered, &left)
-    keep_only(&here.open, &left)
+    if search.is_anchored:
+        clear_bits(&answered)
+        add_bit(&answered, reply)
+    else:
+        left = unanswered(search.library.windows, answer, &search.board.pos, here.gaps)
+        invariant(not has_bit(&left, reply), "a lemma fits the position that it was derived for")
+        drop_all(&answered, &left)
+    drop_all(&here.open, &answered)
     add_answer(search.library.windows, &here.claim, answer, answered)
     here.tokens[here.length], here.tokens[here.length + 1] = BAR, STEP_TOKEN + answer.step
     here.length += 2
@@ -167,6 +193,8 @@ cdef inline const Claim* derive_win_at_once(Dfpn* search, Bit move) noexcept nog
         if window_gaps(&search.board.pos, search.attacker, start, windows.steps[window]) == 1:
             break
     claim_line(windows, claim, window)
+    if search.is_anchored:
+        excuse_guarded(windows, claim, search.derivations[search.board.ply].gaps)
     if search.library.log != NULL:
         first = geometry.cell_of[start]
         if windows.k > 1:
@@ -190,16 +218,21 @@ cdef inline Bit proven_move(Dfpn* search) noexcept nogil:
     return search.best if search.search_again(search, INFINITY) == 0 else NO_BIT
 
 
+cdef inline uint32_t tag_here(const Dfpn* search) noexcept nogil:
+    return anchor_tag(&search.board) if search.is_anchored else 0
+
+
 cdef inline const Claim* widest_lemma(Dfpn* search, const uint8_t* gaps) noexcept nogil:
     """Of the library's lemmas that fit, the one that asks for least; or NULL."""
     cdef const Shelved* shelved = NULL
     cdef const Shelved* best = NULL
+    cdef uint32_t tag = tag_here(search)
     cdef int _
     for _ in range(LONGEST_CHAIN):
         shelved = older_than(search.library, search.ideas[search.board.ply], shelved)
         if shelved == NULL:
             break
-        if best == NULL or shelved.demands < best.demands:
+        if shelved.tag == tag and (best == NULL or shelved.demands < best.demands):
             if has_room(&shelved.claim, &search.board.pos, search.attacker):
                 if has_gaps(search.library.windows, &shelved.claim, gaps):
                     best = shelved

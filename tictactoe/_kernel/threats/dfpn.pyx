@@ -15,9 +15,8 @@ only where they are known to lose:
   The lemma still fits after most replies. The others are searched, and the lemma for each of them
   narrows them again.
 
-Lemmas are kept in a library, and settle any later position that they fit. They need a game in
-which an extra stone is harmless. In any other, each reply to a quiet move is searched, and the win
-against a pass only suggests the moves.
+Lemmas are kept in a library, and settle any later position that they fit. Where an extra stone
+can harm its owner, a lemma serves only the position that it came from: see anchored.pxd.
 """
 
 cimport cython
@@ -42,6 +41,7 @@ from ..base.limits cimport Limits, spend_node
 from ..base.scores cimport AT_LEAST, DECISIVE, SCORE_UNIT, PackedScore
 from ..base.table cimport THREAT_KEYS, Entry, TableMemory, prefetch_entry, probe, store
 from ..game.geometry cimport Geometry
+from ..game.moves cimport is_legal
 from ..game.position cimport empty_bits, is_blank, is_finished
 from ..game.rules cimport GOMOKU_GAME, POSITIONAL_GAME, gives, require
 from ..game.snapshot cimport Snapshot
@@ -59,6 +59,8 @@ from ..tactics.ladder cimport (
     drop_fouls,
     forced_move,
     forced_moves,
+    is_trap,
+    may_trap,
     rung_of,
 )
 from ..tactics.pattern_net cimport net_score, start_sums
@@ -74,14 +76,13 @@ from ..tactics.patterns cimport (
 from ..tactics.policy cimport rank_moves
 from ..tactics.priors cimport Priors
 from ..tactics.ranking cimport PRIOR_UNIT, Ranking, bit_of, prior_of
-from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_TWO, MAKES_TWO_TWOS
+from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_THREE, MAKES_TWO, MAKES_TWO_TWOS
 from .derive cimport derive_after, derive_attack, derive_replies, gaps_here
 from .state cimport (
     PASS,
     REPLY_SLOTS,
     Children,
     Dfpn,
-    Estimate,
     OpenReplies,
     PackedEstimate,
     ascend,
@@ -104,6 +105,7 @@ from .tuning cimport (
     QUIET_COST,
     QUIET_REPLY_COST,
     SLOPE,
+    STRONG_HINT_WEIGHT,
     THREE_COST,
     UNLIKELY,
     WORST_ODDS,
@@ -145,7 +147,7 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
     elif rung == MUST_BLOCK:
         move = forced_move(board, rung)
         cost = cost_after(search, move, threshold)
-    elif attacking and search.uses_lemmas and is_known_win(search, &move):
+    elif attacking and not search.is_anchored and is_known_win(search, &move):
         cost = 0
     elif attacking:
         list_attacks(search, children, rung)
@@ -224,7 +226,6 @@ cdef float attack(Dfpn* search, Children* children, float threshold) noexcept no
 cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet) noexcept nogil:
     """Work on the dearest of `children.moves`, until all lose or the sum reaches the threshold."""
     cdef float total, base_cost = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
-    cdef Key earlier_reply = search.quiet_reply
     cdef int i, best
     list_children(search, children)
     for i in range(children.count):
@@ -240,15 +241,10 @@ cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet)
                 best = i
         if total == 0 or total >= threshold or search.meter.stopped:
             return total
-        if quiet and not search.uses_lemmas:
-            search.quiet_reply = search.board.pos.geometry.stone_keys[search.attacker ^ 1][
-                children.bits[best]
-            ]
         children.costs[best] = cost_after(
             search, children.bits[best],
             children.costs[best] + max(threshold - total, threshold * LEAST_SHARE),
         )
-        search.quiet_reply = earlier_reply
         if quiet and children.costs[best] == 0:
             drop_beaten_replies(search, children, children.bits[best])
             for i in range(children.count):
@@ -281,12 +277,13 @@ cdef void drop_beaten_replies(Dfpn* search, Children* children, Bit beaten) noex
     if beaten != PASS:
         drop_bit(&children.moves, beaten)
     cdef int before = size_of(&children.moves)
-    if search.uses_lemmas and before >= LEAST_DERIVED_REPLIES:
+    cdef bint may_answer_others = beaten == PASS or not search.is_anchored
+    if search.uses_lemmas and may_answer_others and before >= LEAST_DERIVED_REPLIES:
         gaps = gaps_here(search)
         claim = derive_after(search, beaten)
         if claim != NULL:
             drop_answered(search, children, claim, gaps)
-        for _ in range(LONGEST_CHAIN if beaten == PASS else 0):
+        for _ in range(LONGEST_CHAIN if beaten == PASS and not search.is_anchored else 0):
             shelved = older_than(search.library, search.ideas[search.board.ply], shelved)
             if shelved == NULL:
                 break
@@ -314,6 +311,8 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
     cdef const Patterns* board = &search.board
     cdef float base_cost = initial_cost(search)
     cdef Bit hint = hinted_move(search)
+    cdef float hint_weight = STRONG_HINT_WEIGHT if search.is_anchored else HINT_WEIGHT
+    cdef bint lays_traps = may_trap(board)
     cdef int i, threat
     if rung == MUST_DEFEND:
         children.moves = forced_moves(board, rung)
@@ -322,6 +321,8 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
         add_at_least(&children.moves, board, search.attacker, MAKES_TWO)
         add_at_least(&children.moves, board, search.attacker ^ 1, MAKES_TWO_TWOS)
     list_children(search, children)
+    if search.is_anchored and rung != MUST_DEFEND and hint != NO_BIT:
+        include_move(children, board, hint)
     for i in range(children.count):
         threat = threat_at(board, search.attacker, children.bits[i])
         children.weights[i] = MOVE_WEIGHT * expf(SLOPE * children.prior_gaps[i])
@@ -330,11 +331,22 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
             else THREE_COST if threat >= MAKES_OPEN_THREE
             else QUIET_COST
         )
-        if children.bits[i] == hint:
-            children.weights[i], children.costs[i] = HINT_WEIGHT, HINT_COST
+        if children.bits[i] == hint or (lays_traps and is_trap(board, children.bits[i])):
+            children.weights[i], children.costs[i] = hint_weight, HINT_COST
         children.costs[i] = look_up(
             search, key_after(board, children.bits[i]), children.costs[i]
         ).cost
+
+
+cdef void include_move(Children* children, const Patterns* board, Bit bit) noexcept nogil:
+    """Add a move that the priors have left out, if it is legal."""
+    cdef int i
+    for i in range(children.count):
+        if children.bits[i] == bit:
+            return
+    if is_legal(&board.pos, board.pos.geometry.cell_of[bit]):
+        children.bits[children.count], children.prior_gaps[children.count] = bit, 0
+        children.count += 1
 
 
 cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
@@ -343,6 +355,8 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
     cdef Ranking* ranking = &search.ranking
     cdef bint attacking = board.pos.side == search.attacker
     cdef int i, gap, top = -(1 << 30)
+    # The priors know nothing of renju, where a closed three may threaten a four that has no block.
+    cdef int least_kept = MAKES_THREE if board.pos.rules.has_fouls else MAKES_OPEN_THREE
     cdef Key key
     cdef Bit bit
     drop_fouls(&children.moves, board)
@@ -353,7 +367,7 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
     for i in range(ranking.count):
         bit, gap = bit_of(ranking.moves[i]), top - prior_of(ranking.moves[i])
         if attacking and gap > UNLIKELY:  # Only the attacker may leave a move out.
-            if threat_at(board, search.attacker, bit) < MAKES_OPEN_THREE:
+            if threat_at(board, search.attacker, bit) < least_kept:
                 continue
         key = toggled(key_after(board, bit), search.salt)
         if search.thread:  # Each helper has priors of its own, so that the threads spread out.
@@ -373,14 +387,11 @@ cdef float initial_cost(Dfpn* search) noexcept nogil:
 
 
 cdef Bit hinted_move(Dfpn* search) noexcept nogil:
-    """The move that wins without the latest quiet reply, or that the engine believes in."""
+    """The move with which the engine's search believes that the mover wins, or NO_BIT."""
     cdef Entry entry
     cdef PackedScore known
-    cdef Estimate after_pass
-    if search.quiet_reply.low:
-        after_pass = look_up(search, toggled(search.board.key, search.quiet_reply), INFINITY)
-        if after_pass.cost == 0:
-            return after_pass.move
+    if search.board.ply == 0 and search.root_hint != NO_BIT:
+        return search.root_hint
     if search.hints == NULL or not probe(search.hints, search.board.key, &entry):
         return NO_BIT
     known.data = entry.data
@@ -422,9 +433,9 @@ cdef class ThreatSearch:
         search.table = &memory.table
         search.hints = NULL if hints is None else &hints.table
         search.attacker = game.pos.side ^ (not by_mover)
-        search.uses_lemmas = lemmas and gives(game.pos.rules, LEMMA_NEEDS)
+        search.uses_lemmas, search.is_anchored = lemmas, not gives(game.pos.rules, LEMMA_NEEDS)
         self.library, search.library = library, &library.library
-        search.search_again = search_position
+        search.search_again, search.root_hint = search_position, NO_BIT
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
         load_patterns(&search.board, game)
         start_sums(&search.sums, &priors.net, &search.board)
@@ -454,6 +465,13 @@ cdef class ThreatSearch:
         if 0 < self.cost < INFINITY:
             return Outcome.PAUSED
         return Outcome.PROVEN if self.cost == 0 else Outcome.INCONCLUSIVE
+
+    def suggest(self, int cell):
+        """Favour a move at the root, for which an engine's table has no entry."""
+        cdef const Geometry* geometry = self.search.board.pos.geometry
+        if not 0 <= cell < geometry.cells:
+            raise ValueError(f"this board has no cell {cell}")
+        self.search.root_hint = geometry.bit_of[cell]
 
     def derive(self, Limits limits not None):
         """The lemma of a proven win. None if the slice ends first, or the replay fails."""
@@ -492,6 +510,19 @@ cdef class ThreatSearch:
         if self.cost != 0 or board.pos.side != self.search.attacker:
             return None
         return board.pos.geometry.cell_of[self.best]
+
+    @property
+    def open_replies(self):
+        """Where the root follows a quiet move, the replies that are not beaten yet; or None."""
+        cdef const Patterns* board = &self.search.board
+        cdef OpenReplies known = self.search.open_replies[board.key.low % REPLY_SLOTS]
+        cdef Bit bit
+        if not same_key(known.key, board.key):
+            return None
+        cells = []
+        while (bit := take_bit(&known.moves)) >= 0:
+            cells.append(board.pos.geometry.cell_of[bit])
+        return cells
 
     @property
     def spared(self):

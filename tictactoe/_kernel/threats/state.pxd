@@ -55,14 +55,15 @@ cdef struct Dfpn:
     Library* library
     Table* table
     Table* hints             # The engine's table, or NULL.
+    Bit root_hint            # The engine's move at the root, or NO_BIT.
     Meter meter
     Side attacker
     Key salt                 # Keeps these entries apart from the other searches' and attacker's.
     int thread
     bint uses_lemmas
+    bint is_anchored         # Whether its lemmas are, as anchored.pxd says.
     int64_t nodes
     int64_t spared           # The replies that lemmas have covered.
-    Key quiet_reply          # Without lemmas: the key of the path's latest reply to a quiet move.
     Bit best                 # The move of the node that has just been searched.
     OpenReplies open_replies[REPLY_SLOTS]
     uint64_t ideas[MAX_PLY + 1]  # By ply: what the library files the position under.
@@ -98,6 +99,8 @@ cdef inline void descend(Dfpn* search, Bit move) noexcept nogil:
         make_pass(&search.board)
     else:
         make(&search.board, move)
+    if search.is_anchored:
+        idea[1] = search.board.key.low
     mark_stale(&search.sums, &search.board)
 
 
