@@ -25,7 +25,8 @@ class FullWidthProver:
             FullWidthSearch(game, by_mover, space.table, deadline)
             for _ in range(space.threads.count)
         ]
-        self.width, self.lines = self._searches[0].width, max(self._searches[0].lines, 1)
+        # Most of its nodes are near the horizon, where few lines are left.
+        self.width, self.lines = self._searches[0].width, _schedule.LINES_PER_NODE
         self.move: int | None = None  # With which the mover succeeds, once that is known.
         self._space = space
         defender = board.turn.opponent if by_mover else board.turn
@@ -37,9 +38,10 @@ class FullWidthProver:
     def run(self, nodes: int | None) -> Outcome:
         if self._relaxed is not None and nodes is not None:
             nodes -= nodes // 2
-            outcome = self._relaxed.run(nodes)
+            relaxed = self._relaxed
+            outcome = relaxed.run(_schedule.exact_nodes(nodes, relaxed.width, relaxed.lines, True))
             if outcome is Outcome.DISPROVEN:
-                self.move = self._relaxed.move
+                self.move = relaxed.move
                 return outcome
             if outcome is Outcome.PROVEN:  # That says nothing about the true game.
                 self._relaxed = None

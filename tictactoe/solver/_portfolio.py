@@ -8,19 +8,21 @@ from typing import TYPE_CHECKING
 from .._kernel.base.outcome import Outcome
 from ..board import Board
 from . import _schedule
-from ._provers import Derived, ExactProver, ThreatProver, Workspace, complete_prover
+from ._provers import Derived, ExactProver, ThreatProver, Workspace, complete_prover, is_positional
 
 if TYPE_CHECKING:
     from .._kernel.base.limits import Limits
     from .._kernel.lemmas.steps import StepLog
     from ._crew import Crew
     from ._guided import GuidedProver
+    from ._scout import Scout
 
 
 class Portfolio:
     """Whether the side to move can force a win, or with `by_mover` false, the other side.
 
     With a `crew` it also grows a tree of jobs, once an open board has resisted for a while.
+    Where an extra stone can harm its owner, a scout takes the tree's place.
     """
 
     def __init__(
@@ -28,12 +30,15 @@ class Portfolio:
     ) -> None:
         self.move: int | None = None  # With which the mover succeeds, once that is known.
         self._exact = complete_prover(board, by_mover, space)
+        if crew is not None and not is_positional(board):
+            space = space._replace(hints=space.table)
         self._threats = ThreatProver(board, by_mover, space)
         self.outcome = Outcome.PAUSED
         self._was_exact = True  # Whether it was the exact search that answered.
-        self._board, self._by_mover, self._limits = board, by_mover, space.threads.limits
+        self._board, self._by_mover, self._space = board, by_mover, space
         self._crew = crew
         self._guided: GuidedProver | None = None
+        self._scout: Scout | None = None
 
     def run(self, nodes: int) -> Outcome:
         """Give each prover its part of the nodes. The outcome is PAUSED unless one answers."""
@@ -77,12 +82,23 @@ class Portfolio:
         """Also returns the nodes that are left for the other provers."""
         from ._guided import LEMMA_NEEDS, GuidedProver
 
+        if not is_positional(self._board):
+            return Outcome.INCONCLUSIVE, nodes - self._run_scout(nodes // _schedule.SCOUT_SHARE)
         if not self._board._rules.gives(LEMMA_NEEDS):
             return Outcome.INCONCLUSIVE, nodes
         self._guided = self._guided or GuidedProver(
-            self._board, self._by_mover, self._limits, crew()
+            self._board, self._by_mover, self._space.threads.limits, crew()
         )
         share = _schedule.guided_nodes(nodes, self._guided.is_promising)
         outcome = self._guided.run(share)
         self.move = self._guided.move
         return outcome, nodes - share
+
+    def _run_scout(self, nodes: int) -> int:
+        from ._scout import Scout
+
+        self._scout = self._scout or Scout(self._board, self._space)
+        spent = self._scout.run(nodes)
+        if self._by_mover and (move := self._scout.winning_move) is not None:
+            self._threats.suggest(move)
+        return spent

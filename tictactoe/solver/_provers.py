@@ -138,6 +138,10 @@ class ThreatProver:
             self.has_given_up, self._searches = True, []
         return outcome
 
+    def suggest(self, move: int) -> None:
+        for search in self._searches:
+            search.suggest(move)
+
     def derive(self, limits: Limits) -> Derived | None:
         """Once a win is proven, its lemma. None if a limit comes first, or the log is full."""
         search, library = self._searches[0], self._space.library

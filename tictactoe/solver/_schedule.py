@@ -21,6 +21,8 @@ LEAST_RELAXED_WIDTH = 6  # With more, the exact search of a relaxed game takes t
 FIRST_GUIDED_ROUND = 1 << 14  # From a round so long, an open board gets a tree of jobs.
 GUIDED_SHARE = 32  # While that looks promising, the other provers get one part in so many.
 
+SCOUT_SHARE = 2  # Without a tree, the engine's search gets one part in so many.
+
 LEAST_TILED_K = 8  # There is no general draw below it.
 TILING_SECONDS = 0.1  # Looking for one cannot be interrupted, and may take about so long.
 
@@ -71,4 +73,4 @@ def exact_nodes(nodes: int, width: int, lines: int, is_alone: bool) -> int:
     """The exact search's part. It `is_alone` once the threat search has given up."""
     if not threats_come_first(width):
         return nodes
-    return nodes * LINES_PER_NODE // lines // (1 if is_alone else LESSER_SHARE) + 1
+    return nodes * LINES_PER_NODE // max(lines, 1) // (1 if is_alone else LESSER_SHARE) + 1

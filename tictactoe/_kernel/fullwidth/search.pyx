@@ -341,11 +341,6 @@ cdef class FullWidthSearch:
         return count
 
     @property
-    def lines(self):
-        """How many windows the attacker has."""
-        return self.search.whole_board.count
-
-    @property
     def fired(self):
         """How often each of CUTS has applied."""
         return dict(zip(CUTS, self.search.fired))
