@@ -4,8 +4,8 @@ import random
 from collections import Counter
 
 import pytest
-from reference import Plain
-from sampling import after, skirmish
+from reference import Plain, model_of
+from sampling import after, melee, skirmish
 
 from tictactoe import Board
 from tictactoe._kernel.probe import PatternProbe
@@ -20,7 +20,7 @@ def probe(board):
 
 
 def passed(board):
-    return Board.from_array(board.to_numpy(), board.k, board.turn.opponent)
+    return Board.from_array(board.to_numpy(), board.k, board.turn.opponent, rule=board.rule)
 
 
 def nearby_move(board, rng):
@@ -66,6 +66,16 @@ def test_patterns_sums_and_keys_follow_play(shape):
     assert_keys_tell_positions_apart(walk(Board(*shape), random.Random(1), 500, may_pass=True))
 
 
+@pytest.mark.parametrize(
+    ("shape", "rule"),
+    [*((shape, "exact") for shape in SHAPES[1:]), *((shape, "renju") for shape in SHAPES[3:6])],
+    ids=str,
+)
+def test_they_follow_play_where_a_run_can_be_too_long(shape, rule):
+    met = walk(Board(*shape, rule=rule), random.Random(1), 300, may_pass=True)
+    assert_keys_tell_positions_apart(met)
+
+
 def test_they_follow_captures_too():
     met = [each for seed in range(5) for each in walk(Pente(), random.Random(seed), 300, False)]
     assert_keys_tell_positions_apart(met)
@@ -83,7 +93,7 @@ def test_a_key_covers_the_rules_and_the_captures():
 
 def double_fours(model, player):
     found = []
-    for cell in model.legal():
+    for cell in Plain.legal(model):
         model.grid[cell] = player
         found += [cell] * (len(model.wins(player)) > 1)
         model.grid[cell] = 0
@@ -92,12 +102,12 @@ def double_fours(model, player):
 
 def holds(board, move):
     """Whether the move makes a four, or leaves the opponent no double four."""
-    model = Plain.of(after(board, move))
+    model = model_of(after(board, move))
     return bool(model.wins(-model.turn)) or not double_fours(model, model.turn)
 
 
 def plain_ladder(board):
-    model = Plain.of(board)
+    model = model_of(board)
     if wins := model.wins(model.turn):
         return "CAN_WIN", wins
     if blocks := model.wins(-model.turn):
@@ -118,3 +128,40 @@ def test_the_ladder_agrees_with_the_plain_model():
             assert (rung, moves) == plain_ladder(board), board
             rungs[rung] += 1
     assert len(rungs) == 6 and min(rungs.values()) >= 5, rungs
+
+
+def test_so_it_does_under_the_exact_rule():
+    rng, rungs = random.Random(2), Counter()
+    for _ in range(120):
+        board = melee("exact", rng, side=7, stones=rng.randint(12, 22))
+        rung, moves = probe(board).ladder()
+        assert (rung, moves) == plain_ladder(board), board
+        rungs[rung] += 1
+    assert rungs["MUST_DEFEND"] >= 5 and rungs["CAN_DOUBLE_FOUR"] >= 5, rungs
+
+
+def wins_in_three_plies(board, move):
+    """The side to move faces no win."""
+    child = after(board, move)
+    replies = [after(child, reply) for reply in child.legal_moves()]
+    return replies and all(not reply.is_over and reply.winning_moves() for reply in replies)
+
+
+def test_under_renju_the_ladder_leaves_out_only_moves_that_lose():
+    rng, rungs = random.Random(3), Counter()
+    for _ in range(400):
+        board = melee("renju", rng, side=10, stones=rng.randint(12, 24))
+        rung, moves = probe(board).ladder()
+        rungs[rung, board.turn] += 1
+        if rung == "CAN_DOUBLE_FOUR":
+            assert all(wins_in_three_plies(board, move) for move in moves), board
+        elif rung != "UNFORCED":
+            holding = set() if rung == "CANNOT_BLOCK" else set(moves)
+            assert holding <= set(board.legal_moves()), board
+            for move in set(board.legal_moves()) - holding:
+                child = after(board, move)
+                fours = (
+                    m for m in child.legal_moves() if after(child, m).winning_moves(child.turn)
+                )
+                assert child.winning_moves() or any(wins_in_three_plies(child, m) for m in fours)
+    assert len(rungs) >= 9, rungs
