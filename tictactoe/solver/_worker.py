@@ -158,6 +158,7 @@ def _prove_by_turns(
         limits.begin_slice(engine_nodes)
         engine().run(limits)
         if engine().score >= DECISIVE_SCORE:
+            threats.suggest(engine().line[0])
             return threats.run(budget.last_look) is Outcome.PROVEN
         if not _costs.HOPELESS_SCORE <= engine().score < _costs.SURE_SCORE:
             break

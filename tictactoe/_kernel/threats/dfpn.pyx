@@ -311,7 +311,7 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
     cdef const Patterns* board = &search.board
     cdef float base_cost = initial_cost(search)
     cdef Bit hint = hinted_move(search)
-    cdef float hint_weight = STRONG_HINT_WEIGHT if search.is_anchored else HINT_WEIGHT
+    cdef float hint_weight = STRONG_HINT_WEIGHT if search.trusts_hints else HINT_WEIGHT
     cdef bint lays_traps = may_trap(board)
     cdef int i, threat
     if rung == MUST_DEFEND:
@@ -321,7 +321,7 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
         add_at_least(&children.moves, board, search.attacker, MAKES_TWO)
         add_at_least(&children.moves, board, search.attacker ^ 1, MAKES_TWO_TWOS)
     list_children(search, children)
-    if search.is_anchored and rung != MUST_DEFEND and hint != NO_BIT:
+    if search.trusts_hints and rung != MUST_DEFEND and hint != NO_BIT:
         include_move(children, board, hint)
     for i in range(children.count):
         threat = threat_at(board, search.attacker, children.bits[i])
@@ -434,6 +434,7 @@ cdef class ThreatSearch:
         search.hints = NULL if hints is None else &hints.table
         search.attacker = game.pos.side ^ (not by_mover)
         search.uses_lemmas, search.is_anchored = lemmas, not gives(game.pos.rules, LEMMA_NEEDS)
+        search.trusts_hints = search.is_anchored  # The priors were not fitted to such rules.
         self.library, search.library = library, &library.library
         search.search_again, search.root_hint = search_position, NO_BIT
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
@@ -467,11 +468,11 @@ cdef class ThreatSearch:
         return Outcome.PROVEN if self.cost == 0 else Outcome.INCONCLUSIVE
 
     def suggest(self, int cell):
-        """Favour a move at the root, for which an engine's table has no entry."""
+        """Follow an engine that sees a win by this move. Its table has no entry for the root."""
         cdef const Geometry* geometry = self.search.board.pos.geometry
         if not 0 <= cell < geometry.cells:
             raise ValueError(f"this board has no cell {cell}")
-        self.search.root_hint = geometry.bit_of[cell]
+        self.search.root_hint, self.search.trusts_hints = geometry.bit_of[cell], True
 
     def derive(self, Limits limits not None):
         """The lemma of a proven win. None if the slice ends first, or the replay fails."""

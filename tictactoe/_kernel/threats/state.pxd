@@ -56,6 +56,7 @@ cdef struct Dfpn:
     Table* table
     Table* hints             # The engine's table, or NULL.
     Bit root_hint            # The engine's move at the root, or NO_BIT.
+    bint trusts_hints        # Whether the engine's moves come well before the priors' favourites.
     Meter meter
     Side attacker
     Key salt                 # Keeps these entries apart from the other searches' and attacker's.

@@ -21,7 +21,7 @@ cdef extern from *:
     #define PASS_WEIGHT 8.0f       /* A proof against a pass is only the start of the real one. */
     #define MOVE_WEIGHT 1.05f      /* Above 1, so that no chain of fours is free. */
     #define HINT_WEIGHT 0.3f       /* For a move with which the engine believes that it wins. */
-    #define STRONG_HINT_WEIGHT 0.02f  /* Under rules that the priors were not fitted to. */
+    #define STRONG_HINT_WEIGHT 0.02f  /* The same, for a search that trusts its hints. */
     #define SLOPE 0.5f             /* From logarithms of odds to logarithms of costs. */
     #define EVEN_COST 4.0f         /* What an even position adds to the cost of an untried move. */
     #define WORST_ODDS 12.0f       /* A logarithm of odds counts as no worse than minus this. */
