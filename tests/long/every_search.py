@@ -11,7 +11,7 @@ from tictactoe import mcts
 from tictactoe.variants import Pente, TerniLapilli
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from sampling import LARGE_SHAPES, positions, skirmish
+from sampling import LARGE_SHAPES, crowded, melee, positions, skirmish
 
 
 def main():
@@ -20,6 +20,8 @@ def main():
         *(skirmish(rng, *rng.choice([(15, 5, 14), (9, 4, 6), (12, 6, 20)])) for _ in range(12)),
         *itertools.islice(positions(1, 4, 26), 25),
         *itertools.islice(positions(2, 10, 90, LARGE_SHAPES), 8),
+        *(melee(rule, rng, side=11, stones=18) for rule in ["exact", "renju"] * 4),
+        *(crowded(rule, 12, rng) for rule in ["exact", "renju"] * 4),
         *(ttt.Board(*shape) for shape in [(3,), (5, 5, 4), (9,), (20,), (1, 20, 3)]),
     ]
     for board, threads in zip(boards, itertools.cycle([1, 1, 2])):

@@ -30,6 +30,7 @@ def pytest(file, test):
     return [sys.executable, "-m", "pytest", "-qx", f"tests/{file}", "-k", test]
 
 
+OTHER_RULES = pytest("solver/test_other_rules.py", "test")
 FAULTS = [
     Fault(
         "a board without a position pickles",
@@ -164,6 +165,48 @@ FAULTS = [
         "if has_gaps(search.library.windows, &shelved.claim, gaps):",
         "if True:",
         CHECKER,
+    ),
+    Fault(
+        "rules: a three counts though its straight four is forbidden",
+        "tictactoe/_kernel/game/renju.pyx",
+        " and foul_at(stones, completions[i][end]) == NO_FOUL:",
+        ":",
+        pytest("board/test_other_rules.py", "every_depth"),
+    ),
+    Fault(
+        "rules: the verdict on a forbidden cell rests on that cell alone",
+        "tictactoe/_kernel/game/renju.pyx",
+        "for distance in range(1, RENJU_K + 1):",
+        "for distance in range(0):",
+        OTHER_RULES,
+    ),
+    Fault(
+        "rules: the potential cuts though the defender has forbidden moves",
+        "tictactoe/_kernel/fullwidth/search.pyx",
+        "if not (board.pos.rules.has_fouls and search.attacker != RESTRICTED):",
+        "if True:",
+        OTHER_RULES,
+    ),
+    Fault(
+        "rules: a cell without a window of its own is taken for inert",
+        "tictactoe/_kernel/fullwidth/search.pyx",
+        "if board.quads[bit] == 0 and is_inert(&board.pos, bit):",
+        "if board.quads[bit] == 0:",
+        OTHER_RULES,
+    ),
+    Fault(
+        "rules: the relaxed game's defender keeps windows that could get too long",
+        "tictactoe/_kernel/exact/line_game.pyx",
+        "if not wins_by_long_runs(pos.rules, attacker ^ 1):",
+        "if False:",
+        OTHER_RULES,
+    ),
+    Fault(
+        "rules: the lemma for one reply answers others, as in freestyle",
+        "tictactoe/_kernel/threats/dfpn.pyx",
+        "may_answer_others = beaten == PASS or not search.is_anchored",
+        "may_answer_others = True",
+        OTHER_RULES,
     ),
 ]
 
