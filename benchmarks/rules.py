@@ -1,0 +1,113 @@
+"""The exact rule and renju on real games: the time of their moves beside freestyle's, and how many
+of the wins `solve` proves nine plies before the end.
+"""
+
+import argparse
+import random
+import time
+
+import numpy as np
+from timing import compare
+
+from tictactoe import Batch, Board, LimitReached, records, solve
+
+SIDE = 15
+TIMED_GAMES = 1024
+PLIES_BEFORE_END = 9
+
+
+def replay_trial(games, rule, lists_moves):
+    """Seconds for a push and `is_over`, or with `lists_moves` for `legal_moves()` alone."""
+    positions = []
+    for moves in games[:100] if lists_moves else ():
+        positions += [Board.from_moves(moves[:ply], SIDE, rule=rule) for ply in range(len(moves))]
+
+    def list_moves():
+        started = time.perf_counter()
+        for board in positions:
+            board.legal_moves()
+        return (time.perf_counter() - started) / len(positions)
+
+    def push():
+        boards, started = [Board(SIDE, rule=rule) for _ in games], time.perf_counter()
+        for board, moves in zip(boards, games, strict=True):
+            for move in moves:
+                board.push(move)
+                board.is_over  # noqa: B018
+        return (time.perf_counter() - started) / sum(map(len, games))
+
+    return list_moves if lists_moves else push
+
+
+def batch_trial(games, rule, with_arrays):
+    """The games are cut to one length, so that no step is spent on a finished game."""
+    plies = sorted(map(len, games))[len(games) // 2]
+    steps = np.array([moves[:plies] for moves in games if len(moves) >= plies]).T.copy()
+    batch = Batch(steps.shape[1], SIDE, rule=rule)
+    mask, planes = batch.legal_mask(), batch.observe()
+
+    def trial():
+        batch.reset()
+        started = time.perf_counter()
+        for cells in steps:
+            batch.step(cells)
+            if with_arrays:
+                batch.legal_mask(out=mask)
+                batch.observe(out=planes)
+        return (time.perf_counter() - started) / steps.size
+
+    return trial
+
+
+def is_also_freestyle(board):
+    """Whether freestyle can replay the game, which it cannot if that goes on after an overline."""
+    twin = Board(SIDE)
+    for move in board.moves:
+        if twin.is_over:
+            return False
+        twin.push(move)
+    return True
+
+
+def time_moves(rule, boards):
+    games = [board.moves for board in boards if is_also_freestyle(board)][:TIMED_GAMES]
+    for label, make, option in [
+        ("push + is_over", replay_trial, False),
+        ("legal_moves()", replay_trial, True),
+        ("Batch.step", batch_trial, False),
+        ("Batch.step, mask and planes", batch_trial, True),
+    ]:
+        ours, plain = make(games, rule, option), make(games, "freestyle", option)
+        compare(f"{label}, {rule}", ours, "freestyle", plain, rounds=25)
+
+
+def prove_wins(rule, boards, count):
+    won = [board for board in boards if board.winner and len(board.moves) > PLIES_BEFORE_END]
+    values = []
+    for board in won[:count]:
+        try:
+            start = Board.from_moves(board.moves[:-PLIES_BEFORE_END], SIDE, rule=rule)
+            values.append(solve(start, time=1).value)
+        except LimitReached:
+            values.append(None)
+    print(
+        f"{rule}: of {len(values)} games won on the board, {values.count(1) / len(values):.1%} are "
+        f"proven wins, and {values.count(0) + values.count(-1)} are proven to have been no win"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", help="games on 15×15, under either rule")
+    parser.add_argument("--wins", type=int, default=1000, help="how many to solve for each rule")
+    args = parser.parse_args()
+    boards = [record.board for file in args.files for record in records.read(file)]
+    random.Random(1).shuffle(boards)
+    for rule in "exact", "renju":
+        if games := [board for board in boards if board.rule == rule]:
+            time_moves(rule, games)
+            prove_wins(rule, games, args.wins)
+
+
+if __name__ == "__main__":
+    main()
