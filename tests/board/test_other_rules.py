@@ -105,6 +105,27 @@ def test_forbidden_moves_agree_with_the_model_at_every_depth():
     assert len(kinds) == 6, "the sample has each foul, and threes that take two levels to judge"
 
 
+@pytest.mark.parametrize("cols", range(1, 21))
+def test_forbidden_moves_agree_with_the_model_at_every_width(cols):
+    """The width sets the steps of the diagonals, and so which words hold a cell's neighbours."""
+    rng, fouls = random.Random(cols), 0
+    while fouls < (40 if cols > 4 else 3):
+        grid = [rng.choices([0, 1, -1], [12, 7, 1], k=cols) for _ in range(9)]
+        try:
+            board = Board.from_array(grid, 5, X, rule="renju")
+        except InvalidBoardError:  # X has a five.
+            continue
+        legal = model_of(board).legal()
+        assert board.legal_moves() == legal == list(filter(board.is_legal, range(9 * cols))), board
+        fouls += len(board.forbidden_moves())
+
+
+@pytest.mark.parametrize("side", [19, 20])
+def test_a_three_whose_far_stone_is_three_steps_down_a_diagonal(side):
+    board = Board.from_moves("h8 a19 i9 c19 g6 e19 h6 g19", side, rule="renju")
+    assert board.forbidden_moves() == [board.cell("f6")] and not board.is_legal("f6")
+
+
 @pytest.mark.parametrize("rule", RULES)
 def test_random_games_agree_with_the_model(rule):
     rng = random.Random(2)

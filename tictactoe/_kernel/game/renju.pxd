@@ -7,7 +7,7 @@
 #
 # X's stones are the crosses and O's the noughts. Those sets need only have the board's words.
 from ..base.bitboard cimport Bit, Bitboard, Word, word_from, word_up_to
-from .geometry cimport DIRECTIONS, Geometry
+from .geometry cimport DIRECTIONS, Geometry, on_board
 from .position cimport Position
 
 cdef enum:
@@ -77,7 +77,14 @@ cdef inline int stones_near(
     for _ in range(3):
         ahead, behind = ahead >> step, behind << step
         count += (ahead & 1) + (behind >> 63)
+    if 3 * step > 63:  # On a diagonal of the widest board, the third is beyond those words.
+        count += has_stone(geometry, stones, bit + 3 * step)
+        count += has_stone(geometry, stones, bit - 3 * step)
     return count
+
+
+cdef inline bint has_stone(const Geometry* geometry, const Word* stones, Bit bit) noexcept nogil:
+    return on_board(geometry, bit) and (stones[bit >> 6] >> (bit & 63)) & 1
 
 
 cdef inline bint is_crowded(const Geometry* geometry, const Word* crosses, Bit bit) noexcept nogil:
