@@ -29,12 +29,12 @@ class Portfolio:
         self, board: Board, by_mover: bool, space: Workspace, crew: Callable[[], Crew] | None = None
     ) -> None:
         self.move: int | None = None  # With which the mover succeeds, once that is known.
-        self._exact = complete_prover(board, by_mover, space)
+        self._complete = complete_prover(board, by_mover, space)
         if crew is not None and not is_positional(board):
             space = space._replace(hints=space.table)
         self._threats = ThreatProver(board, by_mover, space)
         self.outcome = Outcome.PAUSED
-        self._was_exact = True  # Whether it was the exact search that answered.
+        self._was_complete = True  # Whether it was the complete prover that answered.
         self._board, self._by_mover, self._space = board, by_mover, space
         self._crew = crew
         self._guided: GuidedProver | None = None
@@ -42,10 +42,10 @@ class Portfolio:
 
     def run(self, nodes: int) -> Outcome:
         """Give each prover its part of the nodes. The outcome is PAUSED unless one answers."""
-        turns = [self._run_exact, self._run_threats]
-        if _schedule.threats_come_first(self._exact.width):
+        turns = [self._run_complete, self._run_threats]
+        if _schedule.threats_come_first(self._complete.width):
             turns.reverse()
-        if self._crew is not None and _schedule.is_time_to_guide(nodes, self._exact.width):
+        if self._crew is not None and _schedule.is_time_to_guide(nodes, self._complete.width):
             outcome, nodes = self._run_guided(nodes, self._crew)
             if outcome is Outcome.PROVEN:
                 self.outcome = outcome
@@ -53,7 +53,7 @@ class Portfolio:
         for turn in turns:
             outcome, self.move = turn(nodes)
             if outcome is Outcome.PROVEN or outcome is Outcome.DISPROVEN:
-                self.outcome, self._was_exact = outcome, turn == self._run_exact
+                self.outcome, self._was_complete = outcome, turn == self._run_complete
                 return outcome
         return Outcome.PAUSED
 
@@ -64,18 +64,18 @@ class Portfolio:
 
     def derive(self, limits: Limits, log: StepLog, table_bytes: int) -> Derived | None:
         """The lemma for the answer. Only for a portfolio without a `crew`."""
-        if self._was_exact:
-            assert isinstance(self._exact, ExactProver), "only a positional game has lemmas"
-            return self._exact.derive(limits, log, table_bytes)
+        if self._was_complete:
+            assert isinstance(self._complete, ExactProver), "only a positional game has lemmas"
+            return self._complete.derive(limits, log, table_bytes)
         return self._threats.derive(limits)
 
-    def _run_exact(self, nodes: int) -> tuple[Outcome, int | None]:
-        exact, is_alone = self._exact, self._threats.has_given_up
-        outcome = exact.run(_schedule.exact_nodes(nodes, exact.width, exact.lines, is_alone))
-        return outcome, exact.move
+    def _run_complete(self, nodes: int) -> tuple[Outcome, int | None]:
+        prover, is_alone = self._complete, self._threats.has_given_up
+        outcome = prover.run(_schedule.exact_nodes(nodes, prover.width, prover.lines, is_alone))
+        return outcome, prover.move
 
     def _run_threats(self, nodes: int) -> tuple[Outcome, int | None]:
-        outcome = self._threats.run(_schedule.threat_nodes(nodes, self._exact.width))
+        outcome = self._threats.run(_schedule.threat_nodes(nodes, self._complete.width))
         return outcome, self._threats.move
 
     def _run_guided(self, nodes: int, crew: Callable[[], Crew]) -> tuple[Outcome, int]:
@@ -84,7 +84,7 @@ class Portfolio:
 
         if not is_positional(self._board):
             return Outcome.INCONCLUSIVE, nodes - self._run_scout(nodes // _schedule.SCOUT_SHARE)
-        if not self._board._rules.gives(LEMMA_NEEDS):
+        if not self._board._rules.gives(LEMMA_NEEDS):  # Only a game on trial comes here.
             return Outcome.INCONCLUSIVE, nodes
         self._guided = self._guided or GuidedProver(
             self._board, self._by_mover, self._space.threads.limits, crew()
