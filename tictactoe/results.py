@@ -13,7 +13,8 @@ class Solution(NamedTuple):
     """The result of perfect play. `value` is +1, 0 or -1 for the side to move.
 
     `move` keeps the value, and is `None` if the game is over. `plies` counts to the end of the
-    game, and is `None` unless `distance` was asked for.
+    game, and is `None` unless `distance` was asked for. For a draw it is the number of empty
+    cells, though under renju the game ends sooner if X is left without a legal move.
 
     >>> solve(Board.from_string("XX./OO./..."), distance=True)[:4]
     (1, Player.X, 2, 1)

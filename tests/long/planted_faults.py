@@ -190,7 +190,7 @@ FAULTS = [
     Fault(
         "rules: a cell without a window of its own is taken for inert",
         "tictactoe/_kernel/fullwidth/search.pyx",
-        "if board.quads[bit] == 0 and is_inert(&board.pos, bit):",
+        "if is_inert(board, bit):",
         "if board.quads[bit] == 0:",
         OTHER_RULES,
     ),

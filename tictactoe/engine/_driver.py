@@ -93,7 +93,7 @@ class Driver:
 
     def _play_with_short_wins(self, depth: int, hurry: bool) -> SearchResult:
         limits, untried_plies = self.limits, list(_schedule.SHORT_WIN_PLIES)
-        if not self.board._rules.gives(SHORT_WIN_NEEDS):
+        if not self.board._rules.gives(SHORT_WIN_NEEDS):  # Only a game on trial comes here.
             self._deepen(depth)
             return self._result()
         prover = ShortWinSearch(self.board._snapshot(), priors_for(self.board.k))

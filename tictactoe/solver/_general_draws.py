@@ -1,4 +1,4 @@
-"""The general draws of freestyle: with k of 8 or more, neither side can force a line.
+"""The general draws: with k of 8 or more, neither side can force a line.
 
 The plane is cut into small tiles, each with a few short lines, so that every window includes one
 of those lines. The hero answers each move of the foe's in the same tile, and gets a cell of every
@@ -6,7 +6,8 @@ line there. For k of 9 or more a tile is just a pair of cells (Hales and Jewett)
 twelve (Zetters).
 
 The patterns are only suggestions. Each call solves every tile with the stones that it has, and
-sees that no window is left over.
+sees that no window is left over. The hero only blocks, and every winning run includes a window, so
+this holds under the exact rule too.
 """
 
 from __future__ import annotations

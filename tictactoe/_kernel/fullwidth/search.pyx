@@ -216,16 +216,19 @@ cdef void keep_on_windows(Bitboard* moves, const Survey* survey, int k) noexcept
     keep_only(moves, &covered)
 
 
-cdef bint is_inert(const Position* pos, Bit bit) noexcept nogil:
+cdef bint is_inert(const Patterns* board, Bit bit) noexcept nogil:
     """Whether neither side has room for k in a row through an empty cell.
 
     Then no stone on it can be part of a winning run, make one too long, or block one. Nor can it
     have a part in a foul, which also takes five cells in a row without O. All that lasts, so a move
     there only passes the turn, and leaves one inert cell fewer. It does not matter which.
     """
+    cdef const Position* pos = &board.pos
     cdef Bitboard room
     cdef int direction, step, length
     cdef Side side
+    if board.quads[bit] != 0:  # It lies in a window. Without one, it may still spoil a run.
+        return False
     for side in range(2):
         room = without(pos.geometry.board, pos.stones[side ^ 1])
         for direction in range(DIRECTIONS):
@@ -252,7 +255,7 @@ cdef void rank_moves(FullWidth* search, Level* level, Bitboard moves) noexcept n
             weights[bit_in(survey.windows[i], place)] += weight
     ranking.count = 0
     while (bit := take_bit(&moves)) >= 0:
-        if board.quads[bit] == 0 and is_inert(&board.pos, bit):
+        if is_inert(board, bit):
             if has_inert:
                 search.fired[INERT_CELLS] += 1
                 continue
@@ -316,6 +319,7 @@ cdef class FullWidthSearch:
         return Outcome.PROVEN if self.verdict == ATTACKER_WINS else Outcome.DISPROVEN
 
     cdef void deepen(self) noexcept nogil:
+        """A question that is still open at the longest horizon goes on until a limit ends it."""
         while not self.is_settled:
             self.verdict = search_node(self.search, &self.search.whole_board, self.horizon)
             if self.search.meter.stopped:
@@ -332,12 +336,11 @@ cdef class FullWidthSearch:
     @property
     def width(self):
         """How many empty cells are not inert."""
-        cdef const Position* pos = &self.search.board.pos
-        cdef Bitboard empty = empty_bits(pos)
+        cdef Bitboard empty = empty_bits(&self.search.board.pos)
         cdef int count = 0
         cdef Bit bit
         while (bit := take_bit(&empty)) >= 0:
-            count += self.search.board.quads[bit] != 0 or not is_inert(pos, bit)
+            count += not is_inert(&self.search.board, bit)
         return count
 
     @property

@@ -38,7 +38,7 @@ cdef bint is_stalemate(
 ) noexcept nogil
 
 # True only if X will still have a legal move after so many more stones of X's, and one of O's.
-cdef bint is_far_from_stalemate(const Position* pos, int crosses) noexcept nogil
+cdef bint is_far_from_stalemate(const Position* pos, int moves_of_x) noexcept nogil
 
 # Add an empty cell, and every other on which a stone could change whether X may take it.
 cdef void add_grounds(Bitboard* bits, const Position* pos, Bit bit) noexcept nogil
@@ -56,12 +56,16 @@ cdef inline bint is_forbidden(const Position* pos, Bit bit) noexcept nogil:
 cdef inline bint is_forbidden_among(
     const Geometry* geometry, const Word* crosses, const Word* noughts, Bit bit
 ) noexcept nogil:
-    return is_crowded(geometry, crosses, bit) and (
-        NO_FOUL < foul_among(geometry, crosses, noughts, bit) < MAKES_FIVE
+    return is_crowded(geometry, crosses, bit) and is_foul(
+        foul_among(geometry, crosses, noughts, bit)
     )
 
 
-# A filter, which only saves time.
+cdef inline bint is_foul(Foul verdict) noexcept nogil:
+    return verdict != NO_FOUL and verdict != MAKES_FIVE
+
+
+# A filter. A cell that it does not let through is taken to be legal, so it must never undercount.
 
 
 cdef inline int stones_near(

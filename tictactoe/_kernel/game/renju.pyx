@@ -22,6 +22,8 @@ cdef extern from "suspects.h" nogil:
 
 cdef enum:
     PADDED_WORDS = 2 * MARGIN + 2 * BLOCK  # Two blocks hold any board.
+    CROWD = 3                              # No cell is forbidden with fewer stones of X's near it.
+    CELLS_NEAR = 2 * DIRECTIONS * 3        # As `stones_near` counts them.
 
 cdef struct Stones:
     const Geometry* geometry
@@ -137,7 +139,7 @@ cdef inline Arm arm_from(const Stones* stones, Bit bit, int step) noexcept nogil
 
 cdef inline bint is_open(const Stones* stones, Bit bit) noexcept nogil:
     """Whether it is a cell without a stone of O's. At the end of a run of X's, it is empty."""
-    return on_board(stones.geometry, bit) and not (stones.noughts[bit >> 6] >> (bit & 63)) & 1
+    return on_board(stones.geometry, bit) and not has_stone(stones.geometry, stones.noughts, bit)
 
 
 # Questions about the whole board.
@@ -166,7 +168,7 @@ cdef Bitboard forbidden_among(
         while suspects[i]:
             bit = 64 * i + lowest_bit(suspects[i])
             suspects[i] &= suspects[i] - 1
-            if NO_FOUL < foul_at(&trial, bit) < MAKES_FIVE:
+            if is_foul(foul_at(&trial, bit)):
                 add_bit(&forbidden, bit)
     return forbidden
 
@@ -185,16 +187,17 @@ cdef bint is_stalemate(
     return True
 
 
-cdef bint is_far_from_stalemate(const Position* pos, int crosses) noexcept nogil:
+cdef bint is_far_from_stalemate(const Position* pos, int moves_of_x) noexcept nogil:
     """A cell is not crowded until three stones of X's are near it. Add up what the cells lack.
 
-    A new stone takes 3 at most from that sum by filling a cell, and one of X's is near 24 others.
+    A new stone takes at most one cell's lack from that sum by filling it. One of X's also takes one
+    from each cell that it is near. While any of the sum is left, some cell is legal.
     """
     cdef Bitboard empty = empty_bits(pos)
-    cdef int direction, lack, wanted = (24 + 3) * crosses + 3
+    cdef int direction, lack, wanted = (CELLS_NEAR + CROWD) * moves_of_x + CROWD
     cdef Bit bit
     while wanted >= 0 and (bit := take_bit(&empty)) >= 0:
-        lack = 3
+        lack = CROWD
         for direction in range(DIRECTIONS):
             lack -= stones_near(
                 pos.geometry, pos.stones[RESTRICTED].words, bit, pos.geometry.steps[direction]

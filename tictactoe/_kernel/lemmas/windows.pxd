@@ -12,7 +12,9 @@ from ..game.symmetry cimport MAX_SYMMETRIES, source_cell
 cdef enum:
     BLOCK = 32  # Arrays by window are padded to a multiple of this, so that their loops vectorise.
     MAX_WINDOWS = DIRECTIONS * MAX_CELLS
-    GUARDED = 255  # The gaps of a window that has a stone of the hero's, and of the padding.
+    # The gaps of a window in which the foe cannot win, and of the padding. It has a stone of the
+    # hero's, or under some rules its run would be too long.
+    GUARDED = 255
 
 cdef struct Windows:
     const Geometry* geometry

@@ -8,9 +8,9 @@
 # Where stones can be captured, a capture may stop two winning cells at once. So there the second
 # rung has more answers, the third is no sure win, and the moves of the fourth are only likely ones.
 #
-# No rung supposes that an extra stone is harmless. A side's winning cell stays one until the other
-# side takes it, and so does a double four until it is stopped: no stone of the opponent's can make
-# a run too long. Renju adds forbidden blocks and stalemate, which `rung_with_fouls` sees to.
+# No rung supposes that an extra stone is harmless. No stone of the opponent's can make a run too
+# long, so a winning cell outlasts any reply but a block, and so does a double four that is not
+# stopped. Renju adds forbidden blocks and stalemate, which `rung_with_fouls` sees to.
 from ..base.bitboard cimport (
     NO_BIT,
     Bit,
@@ -31,7 +31,7 @@ from ..game.pente cimport add_capture_wins, capturing_bits
 from ..game.position cimport Side
 from ..game.renju cimport RESTRICTED, is_far_from_stalemate, is_forbidden
 from .patterns cimport Patterns, add_at_least, add_wins_after, count_of
-from .shapes cimport MAKES_DOUBLE_FOUR, MAKES_FOUR, MAKES_FOUR_THREE, MAKES_TWO_THREES, MAKES_WIN
+from .shapes cimport MAKES_DOUBLE_FOUR, MAKES_FOUR, MAKES_WIN, SUSPECT, SUSPECT_FOUR
 
 cdef enum Rung:
     CAN_WIN          # 1.
@@ -88,24 +88,21 @@ cdef inline Rung rung_with_fouls(const Patterns* board) noexcept nogil:
 
 cdef inline bint has_sure_double_four(const Patterns* board, Side side) noexcept nogil:
     """X's is legal, as shapes.pxd says. O's would only draw if it left X with no legal move."""
+    cdef int moves_of_x_first = 1 if is_restricted(&board.pos) else 0
     return count_of(board, side, MAKES_DOUBLE_FOUR) != 0 and (
-        side == RESTRICTED or is_far_from_stalemate(&board.pos, is_restricted(&board.pos))
+        side == RESTRICTED or is_far_from_stalemate(&board.pos, moves_of_x_first)
     )
 
 
 cdef inline int count_suspects(const Patterns* board) noexcept nogil:
     """Under renju, how many cells may be forbidden to X."""
-    return (
-        count_of(board, RESTRICTED, MAKES_TWO_THREES)
-        + count_of(board, RESTRICTED, MAKES_FOUR_THREE)
-    )
+    return count_of(board, RESTRICTED, SUSPECT) + count_of(board, RESTRICTED, SUSPECT_FOUR)
 
 
 cdef inline bint may_be_foul(const Patterns* board, Bit bit) noexcept nogil:
     """If not, the mover may take the cell, and still could after any stones of the opponent's."""
-    # These two profiles have the dead combination, which no other cell with such a threat has.
     return is_restricted(&board.pos) and (
-        board.profiles[bit][<int>RESTRICTED] in (MAKES_TWO_THREES, MAKES_FOUR_THREE)
+        board.profiles[bit][<int>RESTRICTED] in (SUSPECT, SUSPECT_FOUR)
     )
 
 
@@ -115,7 +112,7 @@ cdef inline void drop_fouls(Bitboard* moves, const Patterns* board) noexcept nog
     cdef Bitboard suspects
     cdef Bit bit
     if is_restricted(&board.pos) and count_suspects(board):
-        suspects = both(moves[0], either(by_threat[MAKES_TWO_THREES], by_threat[MAKES_FOUR_THREE]))
+        suspects = both(moves[0], either(by_threat[<int>SUSPECT], by_threat[<int>SUSPECT_FOUR]))
         while (bit := take_bit(&suspects)) >= 0:
             if may_be_foul(board, bit) and is_forbidden(&board.pos, bit):
                 drop_bit(moves, bit)

@@ -62,6 +62,12 @@ cdef enum:
     THREATS
 
 cdef enum:
+    # The profiles of X's cells that renju may forbid. They have the dead combination, number 0,
+    # which no other cell with such a threat has.
+    SUSPECT = MAKES_TWO_THREES       # An overline, two fours, or two threes.
+    SUSPECT_FOUR = MAKES_FOUR_THREE  # One four and two threes.
+
+cdef enum:
     COMBINATIONS = 1365
     SHAPE_BITS = 4
     THREAT_BITS = 4

@@ -211,7 +211,7 @@ cdef Profile restricted_profile(Quad quad) noexcept:
         without_fouls |= (shape if shape < FOUL else DEAD) << SHAPE_BITS * direction
     if fives or (fouls == 0 and fours < 2 and threes < 2):
         return profiles[without_fouls]
-    return MAKES_FOUR_THREE if fouls == 0 and fours == 1 else MAKES_TWO_THREES
+    return SUSPECT_FOUR if fouls == 0 and fours == 1 else SUSPECT
 
 
 cdef const Profile* restricted_profile_table() noexcept:

@@ -80,7 +80,10 @@ cdef inline bint may_be_stalemated(const Patterns* board) noexcept nogil:
 
 
 cdef inline uint32_t anchor_tag(const Patterns* board) noexcept nogil:
-    """With the low word of the position's key, this says which anchored lemma it may use."""
+    """With the low word of the position's key, this says which anchored lemma it may use.
+
+    After more passes a lemma must leave X room for more stones, so those count too.
+    """
     return (board.key.high >> 32) + count_passes(board)
 
 

@@ -100,7 +100,7 @@ cdef inline void descend(Dfpn* search, Bit move) noexcept nogil:
         make_pass(&search.board)
     else:
         make(&search.board, move)
-    if search.is_anchored:
+    if search.is_anchored:  # Such a lemma serves one position, so it is filed under its key.
         idea[1] = search.board.key.low
     mark_stale(&search.sums, &search.board)
 
