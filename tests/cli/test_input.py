@@ -178,3 +178,23 @@ def test_a_foreign_game_file_is_not_refused_as_a_grid(run, tmp_path):
     (tmp_path / "old.rec").write_text("First\nSecond\n8,8,120\n7,7,45\n")
     for command in ("show old.rec", "convert old.rec new.sgf"):
         assert "a Gomotur record; the formats that can be read" in run(*command.split())
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "exact", "renju"])
+@pytest.mark.parametrize("position", ["15", "h8 h7", "X..../...../...../...../....."])
+def test_rule_tells_a_position_that_names_none(run, position, rule):
+    assert Board.from_string(run("show", position, "--rule", rule)).rule == rule
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["X../.../... rule=exact", "--rule", "freestyle"], "contradicts the text's rule=exact"),
+        (["15", "--rule", "renju", "--rule", "exact"], "--rule exact contradicts --rule renju"),
+        (["j10", "--game", "pente", "--rule", "exact"], "does not apply to --game pente"),
+        (["X../.../...\ngame=terni", "--rule", "exact"], "--rule exact does not apply to "),
+        (["4", "--rule", "renju"], "renju is five in a row"),
+    ],
+)
+def test_a_rule_that_does_not_fit_is_refused(run, arguments, cause):
+    assert cause in run("show", *arguments)

@@ -27,6 +27,7 @@ POSITION_HELP = (
     "a size (4, or 5x6 for 5 rows and 6 columns), a grid (X.O/.X./..O), moves (h8 h7 i7), "
     "a file with a game or a grid, or - for standard input"
 )
+RULE_HELP = "freestyle, exact or renju, where the position does not say (default: freestyle)"
 # By --game: its class, and for each of its --rule the argument that that sets.
 VARIANTS: dict[str, tuple[type[Pente | TerniLapilli], dict[str, dict[str, bool]]]] = {
     "terni": (
@@ -81,14 +82,24 @@ def add_position(parser: ArgumentParser, default: str | None = None) -> None:
         "--rule",
         action="append",
         default=[],
-        choices=[rule for _, rules in VARIANTS.values() for rule in rules],
-        help="an option of terni lapilli or Pente",
+        choices=[*checks.RULES, *(name for _, known in VARIANTS.values() for name in known)],
+        metavar="RULE",
+        help=f"{RULE_HELP}; no-centre or anywhere for terni lapilli; tournament for Pente",
     )
     parser.add_argument("--number", type=int, default=1, metavar="N", help="a file's N-th game")
 
 
+def rule(args: Namespace) -> str | None:
+    """The rule of a `Board` that `--rule` names, if it names one."""
+    named = [name for name in checks.RULES if name in args.rule]
+    if len(named) > 1:
+        raise ValueError(f"--rule {named[0]} contradicts --rule {named[1]}")
+    return named[0] if named else None
+
+
 def shape(args: Namespace) -> Board:
-    return Board(*names.read_size(args.size or str(MOVES_SIDE)), args.k)
+    size = names.read_size(args.size or str(MOVES_SIDE))
+    return Board(*size, args.k, rule=rule(args) or "freestyle")
 
 
 def is_file(text: str) -> bool:
@@ -181,6 +192,8 @@ def _game_in_file(path: str, name: str, args: Namespace) -> Input:
     record = games[checks.bounded(args.number, "--number", 1, len(games)) - 1]
     if args.k not in (None, record.board.k) or args.turn not in (None, str(record.board.turn)):
         raise InvalidBoardError(f"-k or --turn contradicts the game in {name}")
+    if rule(args) not in (None, record.board._rules.game):
+        raise InvalidBoardError(f"--rule {rule(args)} contradicts the game in {name}")
     return Input(record, is_game_file=True)
 
 
@@ -209,7 +222,7 @@ def _start(size: tuple[int, int] | None, args: Namespace) -> Game:
     empty = _empty_variant(args)
     if empty is None:
         rows, cols = size or names.read_size(args.size or str(MOVES_SIDE))
-        return Board(rows, cols, args.k, turn=_turn(args) or X)
+        return Board(rows, cols, args.k, turn=_turn(args) or X, rule=rule(args) or "freestyle")
     if size is not None and size != (empty.rows, empty.cols):
         raise InvalidBoardError(
             f"this game is played on {empty.rows}x{empty.cols}, not on {size[0]}x{size[1]}"
@@ -251,7 +264,7 @@ def _printed(text: str, args: Namespace) -> Game:
     if args.game != "plain":
         named.add(args.game)
     if not named:
-        return Board.from_string(text, args.k, _turn(args))
+        return Board.from_string(text, args.k, _turn(args), rule=rule(args))
     if len(named) > 1 or not named <= VARIANTS.keys():
         raise InvalidBoardError(
             f"expected one game, of {' and '.join(VARIANTS)}, not {checks.show(sorted(named))}"
@@ -260,6 +273,8 @@ def _printed(text: str, args: Namespace) -> Game:
     empty = _empty_variant(args) or kind()
     if args.k not in (None, empty.k):
         raise InvalidBoardError(f"-k does not apply to {empty._rules.title}")
+    if rule(args):
+        raise InvalidBoardError(f"--rule {rule(args)} does not apply to {empty._rules.title}")
     rules = [f"{name}={value}" for name, value in empty._options().items()]
     return kind.from_string("\n".join([_GAME_OPTION.sub("", text), *rules]), _turn(args))
 
@@ -278,10 +293,11 @@ def _position_in_json(text: str) -> str:
 def _empty_variant(args: Namespace) -> Pente | TerniLapilli | None:
     variant, rules = VARIANTS.get(args.game, (None, {}))
     options: dict[str, bool] = {}
-    for rule in args.rule:
-        if rule not in rules:
-            raise ValueError(f"--rule {rule} does not apply to --game {args.game}")
-        options.update(rules[rule])
+    for name in args.rule:
+        if name in rules:
+            options.update(rules[name])
+        elif variant is not None or name not in checks.RULES:
+            raise ValueError(f"--rule {name} does not apply to --game {args.game}")
     if variant is not None and (args.k is not None or args.size is not None):
         raise ValueError(f"-k and --size do not apply to --game {args.game}")
     return None if variant is None else variant(**options)

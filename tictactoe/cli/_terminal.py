@@ -9,6 +9,7 @@ import time
 from typing import TextIO
 
 from .._game import Game
+from .._run.checks import RULES
 from .._text.names import COLUMNS
 from .._text.positions import MARKS
 from ..player import O, X
@@ -40,7 +41,7 @@ def diagram(board: Game) -> str:
 
 def game_field(board: Game) -> dict[str, str]:
     """The `--game` of a relative, whose grid would otherwise pass for one of the plain game."""
-    return {} if board._rules.game == "freestyle" else {"game": board._rules.game}
+    return {} if board._rules.game in RULES else {"game": board._rules.game}
 
 
 def _terminal_diagram(board: Game) -> str:
