@@ -53,9 +53,9 @@ def test_stored_files_give_the_winners_colour_and_keep_odd_names(load):
     assert record.tags == {}
 
 
-@pytest.mark.parametrize("league", ["Standard2", "Renju", "Caro", "连珠"])
+@pytest.mark.parametrize("league", ["Caro", "Caro2", "StandardCaro", "RenjuLike"])
 def test_other_leagues_are_refused(load, league):
-    with pytest.raises(RecordError, match=f"{league}.*not freestyle"):
+    with pytest.raises(RecordError, match=f"{league}.*freestyle, exact or renju"):
         load("a.psq", psq(ONE_MOVE, f"a\nb\n-1\n1,{league}"))
 
 

@@ -35,8 +35,7 @@ def test_gomoku_as_its_programs_label_it(load, root):
 @pytest.mark.parametrize("rule", ["有禁手", "连珠", "連珠", "Рэндзю", "렌주", "RIF"])
 @pytest.mark.parametrize("layout", ["(;GM[4]{};B[hh])", "(;GM[4];{};B[hh])", "(;GM[4];B[hh]{})"])
 def test_renju_in_any_language_and_node(load, rule, layout):
-    with pytest.raises(RecordError, match=r"\(renju\), not freestyle"):
-        load("a.sgf", layout.format(f"RU[{rule}]"))
+    assert load("a.sgf", layout.format(f"RU[{rule}]"))[0].board.rule == "renju"
 
 
 @pytest.mark.parametrize("rule", ["House rules", "8", "???"])

@@ -74,7 +74,7 @@ def test_tags_belong_to_the_games_below_them(load):
     assert games[0].tags is not games[1].tags
 
 
-@pytest.mark.parametrize("top", ["# Rule: renju", "# size=15 game=renju", "# size=99"])
+@pytest.mark.parametrize("top", ["# Rule: caro", "# size=15 game=caro", "# size=99"])
 def test_each_game_under_a_bad_heading_is_reported(load, top):
     errors = []
     games = load("a.txt", f"{top}\na1 a2\nb1 b2\n# size=3\nb2\n", on_error=errors.append)

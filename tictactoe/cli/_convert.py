@@ -18,6 +18,7 @@ SUMMARY = "convert game files between .psq, .sgf and .txt"
 EXAMPLES = [
     "convert game.psq game.sgf",
     "convert match.sgf third.psq --number 3",
+    "convert piskvork.psq game.sgf --rule renju",
     "convert one.psq two.psq both.sgf --skip-bad",
 ]
 
@@ -28,6 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("target", metavar="TARGET", help="its suffix names the format")
     _position.add_shape(parser)
+    parser.add_argument(
+        "--rule", action="append", default=[], choices=checks.RULES, help=_position.RULE_HELP
+    )
     parser.add_argument("--number", type=int, metavar="N", help="only the N-th game")
     parser.add_argument("--skip-bad", action="store_true", help="name bad games, and go on")
     parser.add_argument(
@@ -35,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="keep a game whose last move is illegal, without that move",
     )
-    parser.set_defaults(turn=None, game="plain", rule=[])  # A file says these itself.
+    parser.set_defaults(turn=None, game="plain")  # A file says these itself.
 
 
 def _report(error: RecordError, name: str) -> None:
@@ -59,6 +63,7 @@ def _games_in(path: str, name: str, args: Namespace) -> Iterator[records.Record]
     for game in records.iterate(
         path,
         board=_position.shape(args),
+        rule=_position.rule(args),
         on_error=(lambda error: _report(error, name)) if args.skip_bad else None,
         rows_from_bottom=args.rows_from_bottom,
         drop_illegal_end=args.drop_illegal_end,

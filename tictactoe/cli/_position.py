@@ -184,7 +184,7 @@ def _games_in_file(path: str, args: Namespace) -> list[Record]:
     empty: Game | None = _empty_variant(args)
     if empty is None and (args.size or args.k is not None):
         empty = shape(args)
-    return records.read(path, board=empty, rows_from_bottom=args.rows_from_bottom)
+    return records.read(path, board=empty, rule=rule(args), rows_from_bottom=args.rows_from_bottom)
 
 
 def _game_in_file(path: str, name: str, args: Namespace) -> Input:
@@ -192,8 +192,6 @@ def _game_in_file(path: str, name: str, args: Namespace) -> Input:
     record = games[checks.bounded(args.number, "--number", 1, len(games)) - 1]
     if args.k not in (None, record.board.k) or args.turn not in (None, str(record.board.turn)):
         raise InvalidBoardError(f"-k or --turn contradicts the game in {name}")
-    if rule(args) not in (None, record.board._rules.game):
-        raise InvalidBoardError(f"--rule {rule(args)} contradicts the game in {name}")
     return Input(record, is_game_file=True)
 
 

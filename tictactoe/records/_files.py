@@ -10,10 +10,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import cast
 
 from .._game import Game, base_copy
+from .._run import checks
 from .._run.checks import flag, show
 from .._text import files, output
 from ..board import Board
-from ..errors import RecordError
+from ..errors import InvalidBoardError, RecordError
 from ._formats import DEFAULT_SIDE, parse, serialise_each
 from ._reading import READABLE, Choices
 from ._record import Record, checked
@@ -29,6 +30,7 @@ def read(
     path: files.Path,
     *,
     board: Game | None = None,
+    rule: str | None = None,
     on_error: OnError | None = None,
     encoding: str | None = None,
     rows_from_bottom: bool = False,
@@ -36,17 +38,19 @@ def read(
 ) -> list[Record]:
     """Return a file's games. `board` gives the shape where the file does not (default 15×15).
 
-    A damaged game, or one under another rule, raises `RecordError`; with `on_error`, that is
+    `rule` is for a file that names none, which otherwise has `board`'s. A damaged game, or one
+    under an unknown rule or another than `rule`, raises `RecordError`; with `on_error`, that is
     called with the error instead, and the game is skipped. `encoding` overrides the guess.
     With `rows_from_bottom`, row 1 of a move list is the bottom one. With `drop_illegal_end`, a
     game whose last move is illegal is read up to it, and the tag `illegal` says what it was.
+    A last move that renju forbids is always dropped so, and the tag RE says that O has won.
 
     >>> _ = Path("games.txt").write_text("h8 h7 i7")
     >>> [record.board.moves for record in read("games.txt")]
     [(112, 97, 98)]
     """
     name = files.name_of(path)
-    choices = _checked_choices(board, on_error, rows_from_bottom, drop_illegal_end)
+    choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
     records: list[Record] = []
     held = 0
     games = _good_games(files.read_chunks(name, encoding), name, choices, on_error)
@@ -69,6 +73,7 @@ def iterate(
     path: files.Path,
     *,
     board: Game | None = None,
+    rule: str | None = None,
     on_error: OnError | None = None,
     encoding: str | None = None,
     rows_from_bottom: bool = False,
@@ -84,18 +89,27 @@ def iterate(
     5
     """
     name = files.name_of(path)
-    choices = _checked_choices(board, on_error, rows_from_bottom, drop_illegal_end)
+    choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
     return _good_games(files.read_chunks(name, encoding, any_size=True), name, choices, on_error)
 
 
 def _checked_choices(
-    board: Game | None, on_error: object, rows_from_bottom: object, drop_illegal_end: object
+    board: Game | None,
+    rule: object,
+    on_error: object,
+    rows_from_bottom: object,
+    drop_illegal_end: object,
 ) -> Choices:
     shape = Board(DEFAULT_SIDE) if board is None else base_copy(board, "read")._empty()
+    told = None if rule is None else checks.rule(rule)
+    # A freestyle board may be there only for its shape.
+    if told is not None and shape._rules.game not in ("freestyle", told):
+        raise InvalidBoardError(f"rule={told} contradicts board=, which is {shape._rules.title}")
     if on_error is not None and not callable(on_error):
         raise TypeError(f"on_error must be callable, not {show(on_error)}")
     return Choices(
         shape,
+        told,
         flag(rows_from_bottom, "rows_from_bottom"),
         flag(drop_illegal_end, "drop_illegal_end"),
     )

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from .._game import Game
-from .._run.checks import default_k, show
+from .._run.checks import RULES, default_k, show
 from .._text.names import MAX_TEXT, cell_name, mirrored, read_size, split_moves
 from .._text.positions import read_number
 from ..board import Board
-from ..errors import RecordError, TicTacToeError
+from ..errors import InvalidBoardError, RecordError, TicTacToeError
 from ..player import O, Player
 from ..variants import TerniLapilli
 from . import _offsets
@@ -26,18 +26,20 @@ from ._movelist_layout import (
     require_first_move,
     split_games,
 )
-from ._reading import READABLE, Choices, WrittenMove, play
+from ._reading import READABLE, Choices, WrittenMove, WrittenRule, play, refuse_told_rule, rule_of
 from ._record import Record, has_stones, one_line, require_game, start_of
 from ._results import LOSSES, SCORES, loss_of, require_agreement
+from ._rule_names import known_rule
 
 
 @dataclass(frozen=True)
 class Section:
     """What holds for the games under one header, or for those above the first."""
 
-    start: Game
+    start: Game  # A `Board` gets its rule game by game, since a remark may state it.
     has_header: bool
     has_offsets: bool
+    rule_names: Sequence[WrittenRule] = ()
 
 
 def read(chunks: Iterable[str], head: str, choices: Choices) -> Iterator[Record | RecordError]:
@@ -47,7 +49,7 @@ def read(chunks: Iterable[str], head: str, choices: Choices) -> Iterator[Record 
     for part in split_games(lines_of(chunks)):
         if isinstance(part, Header):
             try:
-                section = _read_header(part.text, has_offsets)
+                section = _read_header(part.line, part.text, has_offsets)
             except TicTacToeError as error:
                 section = None
                 yield RecordError(str(error), line=part.line)
@@ -60,7 +62,7 @@ def read(chunks: Iterable[str], head: str, choices: Choices) -> Iterator[Record 
             yield RecordError(cause, line=part.text.lines[0][0])
 
 
-def _read_header(header: str, has_offsets: bool) -> Section:
+def _read_header(line: int, header: str, has_offsets: bool) -> Section:
     if len(header) > MAX_TEXT:
         raise RecordError(f"a header has at most {MAX_TEXT:,} characters")
     text = one_line(header[1:].lower()).replace(" =", "=").replace("= ", "=")
@@ -68,16 +70,28 @@ def _read_header(header: str, has_offsets: bool) -> Section:
     if options.get("pairs") == "offsets":
         del options["pairs"]
         has_offsets = True
-    return Section(_start(options, header), has_header=True, has_offsets=has_offsets)
+    names = [] if options.get("game") == "terni" else _take_rule_names(options)
+    start = _start(options, header)
+    return Section(start, True, has_offsets, [(name, line) for name in names])
+
+
+def _take_rule_names(options: dict[str, str]) -> list[str]:
+    """`game=renju` says the same as `rule=renju`."""
+    if options.get("rule") == "":
+        raise RecordError("rule= must be freestyle, exact or renju")
+    names = [options.pop("rule")] if "rule" in options else []
+    if options.get("game", "").isalpha() and known_rule(options["game"]):
+        names.append(options.pop("game"))
+    return names
 
 
 def _start(options: dict[str, str], header: str) -> Game:
-    game = options.pop("game", "freestyle")
+    game = options.pop("game", "plain")
     if game == "terni":
         position = " ".join([".../.../...", *map("=".join, options.items())])
         return TerniLapilli.from_string(position)
-    if game not in ("freestyle", "plain", "gomoku", "tictactoe"):
-        raise RecordError(f"the game is {show(game)}, not freestyle or terni")
+    if game not in ("plain", "gomoku", "tictactoe"):
+        raise RecordError(f"the game is {show(game)}, not freestyle, exact, renju or terni")
     turn = options.pop("turn", "x").upper()
     if "size" not in options or options.keys() - {"size", "k"} or turn not in ("X", "O"):
         raise RecordError(f"expected a header such as '# size=5x6 k=4 turn=O', not {show(header)}")
@@ -90,11 +104,12 @@ def _read_game(game: ListedGame, section: Section, choices: Choices) -> Record |
         if lines:
             require_first_move(*lines[0])
             _require_start(section.start, game.remarked, *lines[0])
-        board = section.start.copy()
+        board = _empty_board(game, section, choices, lines[0][0] if lines else None)
         lines, ending = _split_ending(lines)
         moves = (move for line in lines for move in _read_moves(*line, section, choices))
         size_is_assumed = isinstance(board, Board) and not section.has_header
-        extra = play(board, moves, choices, size_is_assumed=size_is_assumed)
+        stated = SCORES.get(ending) or game.tags.get("RE", "")
+        extra = play(board, moves, choices, size_is_assumed=size_is_assumed, result=stated)
         if result := loss_of(board.turn, LOSSES[ending]) if ending in LOSSES else SCORES[ending]:
             require_agreement(result, board.winner, lines[-1][0])
             extra["RE"] = result
@@ -106,6 +121,25 @@ def _read_game(game: ListedGame, section: Section, choices: Choices) -> Record |
         return Record(board, game.tags | extra)
 
     return game.text.read_with(read_lines)
+
+
+def _empty_board(game: ListedGame, section: Section, choices: Choices, line: int | None) -> Game:
+    """An error names the game's line, since one remark may spoil many games."""
+    start = section.start
+    try:
+        if not isinstance(start, Board):
+            refuse_told_rule(start, choices, line)
+            if (rule := rule_of(game.rule_remarks, replace(choices, shape=start))) != "freestyle":
+                raise RecordError(f"{rule} is no rule of {start._rules.title}")
+            return start.copy()
+        rule = rule_of([*section.rule_names, *game.rule_remarks], choices)
+        if rule == start.rule:
+            return start.copy()
+        return Board(start.rows, start.cols, start.k, turn=start.turn, rule=rule)
+    except InvalidBoardError as error:
+        raise RecordError(str(error), line=line) from None
+    except RecordError as error:
+        raise RecordError(error.cause, line=line) from None
 
 
 def _require_start(start: Game, remarked: dict[str, str], number: int, text: str) -> None:
@@ -163,13 +197,14 @@ def _cells_by_name(rows: int, cols: int, from_bottom: bool) -> dict[str, int]:
 
 def write(record: Record) -> bytes:
     board = record.board
-    require_game(board, ["freestyle", "terni"], "a move list")
-    start, is_freestyle = start_of(board), board._rules.game == "freestyle"
-    if has_stones(start) or (start.turn is O and not is_freestyle):
+    require_game(board, [*RULES, "terni"], "a move list")
+    start, rule = start_of(board), board._rules.game
+    if has_stones(start) or (start.turn is O and rule not in RULES):
         raise RecordError("a move list has no room for set-up stones: use .sgf")
-    if is_freestyle:
+    if rule in RULES:
         header = [f"size={start.rows}x{start.cols}"]
         header += [f"k={start.k}"] * (start.k != default_k(start.rows, start.cols))
+        header += [f"rule={rule}"] * (rule != "freestyle")
         header += ["turn=O"] * (start.turn is O)
     else:
         header = ["game=terni", *map("=".join, start._options().items())]

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from .._text.names import MAX_TEXT
 from ..errors import RecordError
 from ._lines import TOO_LARGE, GameLines, Line
+from ._reading import WrittenRule
 from ._results import LOSSES, SCORES
-from ._rule_names import refuse_other_rule
+from ._rule_names import speaks_of_a_rule
 
-HEADER = re.compile(r"#\s*(?:(?:k|turn|pairs)=\w{1,9} +){0,3}(size|game)\s*=", re.IGNORECASE)
+HEADER = re.compile(r"#\s*(?:(?:k|turn|pairs|rule)=\w{1,9} +){0,4}(size|game)\s*=", re.I)
 TAG = re.compile(r"#\s*(\w{1,50}):(.*)")
 NAME = re.compile("[A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?")
 
@@ -20,12 +21,13 @@ NAME = re.compile("[A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?")
 # dictionary, since the copies would cost the product of the two counts.
 MAX_COPIED_TAGS = 50
 
-_RULE_REMARK = re.compile(r"#\s*(?:rules?|ru|game)\s*[:=](.*)", re.IGNORECASE)
+_RULE_REMARK = re.compile(r"#\s*(?:rules?|ru|(?P<game>game))\s*[:=](?P<name>.*)", re.IGNORECASE)
 _SHAPE_REMARK = re.compile(r"#\s*(size|sz|k)\s*[:=]\s*([0-9]{1,2}(?:x[0-9]{1,2})?)", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"(?<![\w-])([0-9]{1,4})[.)]")
 _ONE_MOVE = re.compile(rf"({NAME.pattern}|-?[0-9]{{1,3}}\s*[,;\s]\s{{0,9}}-?[0-9]{{1,3}})[,;]?")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|[A-Z]{3,5}[!?])([,;\t]|\Z)")  # It is no remark.
 _LONGEST_MOVE = 30
+_MOST_RULE_REMARKS = 10  # Above one game. Each game below them has to go through them all.
 
 
 @dataclass
@@ -39,30 +41,33 @@ class ListedGame:
     text: GameLines
     tags: dict[str, str]
     remarked: dict[str, str]  # The size and k, if a remark above the game states them.
+    rule_remarks: list[WrittenRule]
     shares_tags: bool = False  # With the game before it.
 
 
 def split_games(lines: Iterable[Line]) -> Iterator[Header | ListedGame | RecordError]:
     section = _Section(has_header=False)
-    refusal: RecordError | None = None
+    new_rules: dict[str, WrittenRule] = {}  # The remarks on the rule since the last line of moves.
     for number, raw in lines:
         line = without_quotes(raw) if len(raw) <= MAX_TEXT else raw
         if not line.startswith("#") or _SPREADSHEET_ERROR.match(line):
-            if line.strip(",; \t") and refusal:
-                yield RecordError(refusal.cause, line=number)
-            elif line.strip(",; \t"):
+            if line.strip(",; \t"):
+                if new_rules:
+                    section.rule_remarks, new_rules = list(new_rules.values()), {}
                 yield from section.add((number, line))
         elif HEADER.match(line):
             yield from section.finish()
-            section, refusal = _Section(has_header=True), None
+            section = _Section(has_header=True)
             yield Header(number, line)
         elif section.has_header and TAG.fullmatch(raw):
             section.new_tags.add((number, raw))
         elif stated := _SHAPE_REMARK.fullmatch(line):
             name = "k" if stated[1].lower() == "k" else "size"
             section.remarked = section.remarked | {name: stated[2].lower()}
-        else:
-            refusal = refusal or _refusal_of_remark(number, line)
+        elif (name := _rule_in_remark(line)) and len(new_rules) < _MOST_RULE_REMARKS:
+            new_rules[name] = name, number
+    if new_rules:  # No game follows, so they can only mean the last one.
+        section.add_rules_to_last_game(list(new_rules.values()))
     yield from section.finish()
 
 
@@ -71,14 +76,13 @@ def without_quotes(text: str) -> str:
     return text.replace('"', "").replace("\u2212", "-").strip()
 
 
-def _refusal_of_remark(number: int, line: str) -> RecordError | None:
-    """A remark such as "# Rule: renju" is kept nowhere, so the games below it are refused."""
-    if remark := _RULE_REMARK.match(line):
-        try:
-            refuse_other_rule(remark[1].strip(), number)
-        except RecordError as error:
-            return error
-    return None
+def _rule_in_remark(line: str) -> str:
+    """The name in a remark such as "# Rule: renju". But "# Game: 4" counts the games."""
+    remark = _RULE_REMARK.match(line)
+    name = remark["name"].strip(",; \t") if remark else ""
+    if remark and remark["game"] and not any(map(str.isalpha, name)):
+        return ""
+    return name if speaks_of_a_rule(name) else ""
 
 
 class _Section:
@@ -89,6 +93,7 @@ class _Section:
         self.new_tags = GameLines()  # Those since the last game began.
         self.tags: dict[str, str] = {}
         self.remarked: dict[str, str] = {}
+        self.rule_remarks: list[WrittenRule] = []
         self.single_moves: GameLines | None = GameLines()  # None once a line has had more.
         self.game: ListedGame | None = None
         # The moves of `game` are counted only when a move number asks for it.
@@ -114,6 +119,11 @@ class _Section:
             self.game, self.plies, self.lines_counted = self._new_game(GameLines()), 0, 0
         self.game.text.add(line)
 
+    def add_rules_to_last_game(self, remarks: list[WrittenRule]) -> None:
+        self.rule_remarks = self.rule_remarks + remarks
+        if self.game is not None:
+            self.game.rule_remarks = self.rule_remarks
+
     def finish(self) -> Iterator[ListedGame]:
         if self.game is not None:
             if self.new_tags.lines:  # They stand below the last game.
@@ -138,10 +148,10 @@ class _Section:
 
     def _new_game(self, text: GameLines) -> ListedGame:
         if not self.new_tags.lines:
-            return ListedGame(text, self.tags, self.remarked, shares_tags=True)
+            return ListedGame(text, self.tags, self.remarked, self.rule_remarks, shares_tags=True)
         inherited = self.tags if len(self.tags) <= MAX_COPIED_TAGS else {}
         self.tags = inherited | self._take_new_tags(text)
-        return ListedGame(text, self.tags, self.remarked)
+        return ListedGame(text, self.tags, self.remarked, self.rule_remarks)
 
     def _take_new_tags(self, text: GameLines) -> dict[str, str]:
         """The tags count towards the size of the game whose text this is."""

@@ -13,7 +13,7 @@ from ..errors import IllegalMoveError, RecordError
 from ..player import O, X
 from ..variants import Pente
 from ._lines import MAX_GAME_PARTS, TOO_LARGE, GameLines, Line, lines_of
-from ._reading import READABLE, Choices, WrittenMove, play
+from ._reading import READABLE, Choices, WrittenMove, play, refuse_told_rule
 from ._record import Record, one_line, start_of
 from ._results import SCORES, is_drawn, require_agreement, winner_of
 
@@ -66,6 +66,7 @@ def _read_game(lines: list[Line], choices: Choices) -> Record:
     _require_pente(tags, choices, first_line)
     moves, ending = _read_moves([line for line in lines if line[1][0] != "["])
     board = Pente(tournament=_is_tournament(tags, moves, choices, first_line))
+    refuse_told_rule(board, choices, first_line)
     dropped = play(board, moves, choices)
     announced = tags.get("Result", "*")
     if ending is None and not board.is_over and announced in ("1-0", "0-1"):

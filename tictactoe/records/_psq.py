@@ -6,6 +6,8 @@ one.zip                      The two players, if the file names them.
 two.zip
 -1                           A code for how the game ended.
 2,Freestyle1                 From Gomocup's judge: 0 for a draw or else 1 or 2, and the league.
+
+Only the league shows the rule.
 """
 
 from __future__ import annotations
@@ -16,15 +18,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from .._game import Game
-from .._run.checks import default_k, show
+from .._run.checks import RULES, default_k, shape, show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, X
 from ._lines import GameLines, Line, lines_of
-from ._reading import READABLE, Choices, WrittenMove, play
+from ._reading import READABLE, Choices, WrittenMove, WrittenRule, play, rule_of
 from ._record import RESULTS, Record, has_stones, one_line, require_game, start_of
 from ._results import is_drawn, loss_of, winner_of
-from ._rule_names import refuse_other_rule
+from ._rule_names import WRITTEN, speaks_of_a_rule
 
 SIGNATURE = re.compile(r"\s*piskvorky", re.IGNORECASE)
 
@@ -39,6 +41,7 @@ PERSON_LEVEL, PROGRAM_LEVEL = 0, 1
 NORMAL_END, SAVED = 0, -1
 LOSS_CODES = {15: "T", -2: "F"}  # A time-out and an error, with their reasons in RE.
 MAX_MILLISECONDS = 10**15 - 1
+LEAGUES = WRITTEN | {"freestyle": "Freestyle|Fastgame"}  # By rule. A group's number may follow.
 
 _HEADER = re.compile(r"piskvorky\s+([0-9]{1,4})\s*x\s*([0-9]{1,4})\s*(,.*)?", re.IGNORECASE)
 _SECOND_BEGAN = re.compile(r",[^,]*,\s*1[\s,]*")
@@ -56,7 +59,7 @@ class Trailer:
     names: list[str] = field(default_factory=list)
     code: int = SAVED
     digit: int | None = None
-    league: str = "Freestyle"
+    league: WrittenRule | None = None
     result: str | None = None
     has_colours_line: bool = False
 
@@ -74,8 +77,8 @@ def read(chunks: Iterable[str], choices: Choices) -> Iterator[Record | RecordErr
 
 
 def _read_game(lines: list[Line], choices: Choices) -> Record:
-    board, second_began = _read_header(*lines[0])
-    cells = _cells_by_coordinates(board.rows, board.cols)
+    rows, cols, second_began = _read_header(*lines[0])
+    cells = _cells_by_coordinates(rows, cols)
     moves: list[WrittenMove] = []
     times = []
     for number, line in lines[1:]:
@@ -87,16 +90,30 @@ def _read_game(lines: list[Line], choices: Choices) -> Record:
         cell = cells.get((x, y))
         moves.append(((int(y) - 1, int(x) - 1) if cell is None else cell, line, number))
         times.append(int(spent) / 1000 if spent and spent[0] != "-" else None)
-    # The rule comes last, but explains why moves would look illegal.
     trailer = _read_trailer(lines[1 + len(moves) :])
-    dropped = play(board, moves, choices)
-    tags = {} if trailer.league == "Freestyle" else {"EV": trailer.league}
+    board = _empty_board(rows, cols, trailer.league, choices, lines[0][0])
+    dropped = play(board, moves, choices, result=_stated_result(trailer))
+    league = trailer.league[0] if trailer.league else None
+    tags = {} if league is None or league in WRITTEN.values() else {"EV": league}
     tags.update(_players(trailer, second_began))
     # Gomocup's judge has let moves off the board stand, so either side may have lost after one.
     is_in_doubt = bool(dropped) and isinstance(moves[-1][0], tuple) and not board.is_over
     if not is_in_doubt and (result := _result(board, trailer)):
         tags["RE"] = result
-    return Record(board, tags | dropped, times[:-1] if dropped else times)
+    for name, text in dropped.items():
+        tags.setdefault(name, text)
+    return Record(board, tags, times[:-1] if dropped else times)
+
+
+def _empty_board(
+    rows: int, cols: int, league: WrittenRule | None, choices: Choices, line: int
+) -> Board:
+    """A private tournament may call its league anything, which then says nothing of the rule."""
+    rule = rule_of([league] if league and speaks_of_a_rule(league[0]) else [], choices)
+    try:
+        return Board(rows, cols, rule=rule)
+    except InvalidBoardError as error:
+        raise RecordError(str(error), line=line) from None
 
 
 @lru_cache(maxsize=8)
@@ -105,17 +122,17 @@ def _cells_by_coordinates(rows: int, cols: int) -> dict[tuple[str, str], int]:
     return {(str(col + 1), str(row + 1)): cell for cell, (row, col) in enumerate(points)}
 
 
-def _read_header(number: int, line: str) -> tuple[Board, bool]:
-    """The empty board, and whether the second of the two players moved first."""
+def _read_header(number: int, line: str) -> tuple[int, int, bool]:
+    """The rows, the columns, and whether the second of the two players moved first."""
     header = _HEADER.fullmatch(line)
     if header is None:
         cause = f"expected 'Piskvorky WIDTHxHEIGHT', not {show(line)}; {READABLE}"
         raise RecordError(cause, line=number)
     try:
-        board = Board(int(header[2]), int(header[1]))
+        rows, cols, _ = shape(int(header[2]), int(header[1]), None)
     except InvalidBoardError as error:
         raise RecordError(str(error), line=number) from None
-    return board, _SECOND_BEGAN.fullmatch(header[3] or "") is not None
+    return rows, cols, _SECOND_BEGAN.fullmatch(header[3] or "") is not None
 
 
 def _read_trailer(lines: list[Line]) -> Trailer:
@@ -127,8 +144,7 @@ def _read_trailer(lines: list[Line]) -> Trailer:
     elif rest and rest[-1][1].startswith(RESULT_PREFIX):
         trailer.result = rest.pop()[1].removeprefix(RESULT_PREFIX)
     if rest and (league := _LEAGUE.fullmatch(rest[-1][1])):
-        trailer.digit, trailer.league = int(league[1]), league[2]
-        refuse_other_rule(trailer.league, rest.pop()[0])
+        trailer.digit, trailer.league = int(league[1]), (league[2], rest.pop()[0])
     if rest and _CODE.fullmatch(rest[-1][1]):
         trailer.code = int(rest.pop()[1])
     for index, (number, line) in enumerate(rest):
@@ -154,6 +170,13 @@ def _players(trailer: Trailer, second_began: bool) -> dict[str, str]:
     return players
 
 
+def _stated_result(trailer: Trailer) -> str:
+    """The result as far as it does not depend on who is to move."""
+    if trailer.result is not None:
+        return trailer.result
+    return RESULTS[None] if trailer.digit == 0 and not trailer.has_colours_line else ""
+
+
 def _result(board: Game, trailer: Trailer) -> str:
     """The tag RE, or nothing if the game is not finished."""
     if trailer.result is not None:
@@ -173,7 +196,7 @@ def _result(board: Game, trailer: Trailer) -> str:
 
 def write(record: Record) -> bytes:
     board, tags = record.board, record.tags
-    require_game(board, ["freestyle"], "a .psq file", ": use .txt")
+    require_game(board, RULES, "a .psq file", ": use .txt")
     start = start_of(board)
     if has_stones(start) or start.turn is O or board.k != default_k(board.rows, board.cols):
         raise RecordError(
@@ -213,11 +236,11 @@ def _write_ending(record: Record) -> list[str]:
         if result == loss_of(board.turn, reason):
             trailer.code = code
     lines = [str(trailer.code)]
-    event = record.tags.get("EV", "")
-    has_league = re.fullmatch(r"(Freestyle|Fastgame)[0-9]*", event) is not None
-    if winner or is_drawn(record) or has_league:
+    event, rule = record.tags.get("EV", ""), board._rules.game
+    has_league = re.fullmatch(f"({LEAGUES[rule]})[0-9]*", event) is not None
+    if winner or is_drawn(record) or has_league or rule != "freestyle":
         trailer.digit = {X: 1, O: 2, None: 0}[winner]
-        lines.append(f"{trailer.digit},{event if has_league else trailer.league}")
+        lines.append(f"{trailer.digit},{event if has_league else WRITTEN[rule]}")
     if _result(board, trailer) != result:
         lines.append(RESULT_PREFIX + (result or UNKNOWN))
     return lines

@@ -7,12 +7,17 @@ from dataclasses import dataclass
 
 from .._game import Game
 from .._run.checks import show
+from ..board import Board
 from ..errors import IllegalMoveError, RecordError
+from ..player import O, X
+from ._results import contradicts, loss_of, named_winner
+from ._rule_names import read_rule
 
 READABLE = "the formats that can be read are Piskvork's .psq, SGF, move lists and pente.org's text"
 
 # The move as `push` takes it, the move as the file spells it, and its line.
 WrittenMove = tuple[int | str | tuple[int, int], str, int]
+WrittenRule = tuple[str, int]  # Its name in the file, and its line.
 
 
 @dataclass(frozen=True)
@@ -20,14 +25,44 @@ class Choices:
     """The arguments of `read` that bear on a game. `shape` is an empty board."""
 
     shape: Game
+    rule: str | None
     rows_from_bottom: bool
     drop_illegal_end: bool
 
 
+def rule_of(names: Iterable[WrittenRule], choices: Choices) -> str:
+    """A game's rule, from all that its file says about that, or else from the caller."""
+    rule, source = choices.rule, f"{choices.rule} was asked for"
+    for name, line in names:
+        stated = read_rule(name, line, is_told=choices.rule is not None)
+        if stated is None:
+            continue
+        if rule not in (None, stated):
+            raise RecordError(f"the rule is {show(name)} ({stated}), but {source}", line=line)
+        if rule is None:
+            rule, source = stated, f"line {line} says {show(name)}"
+    return rule or (choices.shape.rule if isinstance(choices.shape, Board) else "freestyle")
+
+
+def refuse_told_rule(board: Game, choices: Choices, line: int | None) -> None:
+    """For a game that is not played on a `Board`."""
+    if choices.rule is not None:
+        cause = f"the game is {board._rules.title}, but {choices.rule} was asked for"
+        raise RecordError(cause, line=line)
+
+
 def play(
-    board: Game, moves: Iterable[WrittenMove], choices: Choices, *, size_is_assumed: bool = False
+    board: Game,
+    moves: Iterable[WrittenMove],
+    choices: Choices,
+    *,
+    size_is_assumed: bool = False,
+    result: str = "",
 ) -> dict[str, str]:
-    """Play the moves. Return the tag that names an illegal last move, if one was dropped."""
+    """Play the moves. If the last one is dropped, return the tag that names it.
+
+    A forbidden one loses the game, so it gives the tag RE too. `result` is what the file states.
+    """
     remaining = iter(moves)
     for move, written, line in remaining:
         try:
@@ -35,14 +70,39 @@ def play(
         except IllegalMoveError as error:
             cause = f"move {len(board.moves) + 1}, {show(written)}: {error}"
             is_last = next(remaining, None) is None
+            is_foul = is_last and _is_forbidden(board, move)
+            if is_foul and not contradicts(result, O):
+                return {"illegal": cause, "RE": result if named_winner(result) else loss_of(X)}
             if is_last and choices.drop_illegal_end:
                 return {"illegal": cause}
+            if is_foul:
+                cause += f", so O has won, but the result is {show(result)}"
             if size_is_assumed and " is off the " in str(error):
                 cause += f"; {assumed_size(board)}"
+            elif _is_won_by_a_long_run(board):
+                cause += (
+                    f"; if more than {board.k} in a row do not win and the file names no rule, "
+                    'give rule="exact" or --rule exact'
+                )
             elif is_last:
                 cause += "; drop_illegal_end=True or convert --drop-illegal-end keeps the rest"
             raise RecordError(cause, line=line) from None
     return {}
+
+
+def _is_forbidden(board: Game, move: int | str | tuple[int, int]) -> bool:
+    if not isinstance(board, Board) or board.is_over:
+        return False
+    try:
+        return board.cell(move) in board.forbidden_moves()
+    except IllegalMoveError:
+        return False
+
+
+def _is_won_by_a_long_run(board: Game) -> bool:
+    if board._rules.game != "freestyle" or board.winner is None:
+        return False
+    return Board.from_string(board.to_string(), rule="exact").winner is None
 
 
 def assumed_size(board: Game) -> str:

@@ -46,8 +46,12 @@ def loss_of(loser: Player, reason: str = "") -> str:
     return RESULTS[loser.opponent] + reason
 
 
+def contradicts(result: str, winner: Player) -> bool:
+    is_stated = named_winner(result) is not None or result.lower() in _DRAWS
+    return is_stated and named_winner(result) is not winner
+
+
 def require_agreement(result: str, winner: Player | None, line: int) -> None:
     """Refuse a result that goes against a win of which the file has other evidence."""
-    is_stated = named_winner(result) is not None or result.lower() in _DRAWS
-    if winner and is_stated and named_winner(result) is not winner:
+    if winner and contradicts(result, winner):
         raise RecordError(f"the result contradicts {winner}'s win", line=line)

@@ -10,11 +10,11 @@ from .._run.checks import show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, X
-from ._reading import Choices, WrittenMove, assumed_size, play
+from ._reading import Choices, WrittenMove, assumed_size, play, rule_of
 from ._record import Record
 from ._results import LOSSES, loss_of, require_agreement
-from ._rule_names import is_unspecific
-from ._sgf_game import GAME_INFO, require_gomoku
+from ._rule_names import says_more_than_a_rule
+from ._sgf_game import GAME_INFO, require_gomoku, rule_names
 from ._sgf_syntax import Node, Properties, main_lines
 from ._sgf_text import MILLISECONDS, STRUCTURE, as_read, has_property, percent_decode, text_of
 
@@ -46,17 +46,19 @@ def _read_game(nodes: list[Node], choices: Choices) -> Record:
     for _, node in reversed(opening):
         header.update(node)
     require_gomoku(nodes, header)
+    rule = rule_of(rule_names(nodes), choices)
     for line, node in nodes[len(opening) :]:
         if not SET_UP.keys().isdisjoint(node):
             raise RecordError("stones are set up after the first move", line=line)
     size_is_assumed = not text_of(header, "SZ")
-    board = _set_up(opening, _empty_board(header, choices), size_is_assumed)
+    board = _set_up(opening, _empty_board(header, rule, choices), size_is_assumed)
     tags = _tags(nodes)
     move_nodes = [nodes[index] for index in move_indices]
     if move_nodes and (result := _result_of_giving_up(move_nodes[-1], tags.get("RE", ""))):
         tags["RE"] = result
         move_nodes.pop()
-    tags.update(play(board, _moves(move_nodes, board), choices, size_is_assumed=size_is_assumed))
+    moves, result = _moves(move_nodes, board), tags.get("RE", "")
+    tags.update(play(board, moves, choices, size_is_assumed=size_is_assumed, result=result))
     played = move_indices[: len(board.moves)]
     before_moves, *comments = _comments(nodes, played)
     if before_moves:
@@ -70,7 +72,7 @@ def _tags(nodes: list[Node]) -> dict[str, str]:
     tags = {name: text_of(root, name) for name in root if name not in STRUCTURE}
     for _, node in nodes:
         for name in node:
-            if name in GAME_INFO or (name == "RU" and is_unspecific(text_of(node, name))):
+            if name in GAME_INFO or (name == "RU" and says_more_than_a_rule(text_of(node, name))):
                 tags[name] = tags.get(name) or text_of(node, name)
     for value in root.get("XT", []):
         encoded_key, _, encoded_text = value.partition(":")
@@ -81,15 +83,15 @@ def _tags(nodes: list[Node]) -> dict[str, str]:
     return tags
 
 
-def _empty_board(header: Properties, choices: Choices) -> Board:
+def _empty_board(header: Properties, rule: str, choices: Choices) -> Board:
     size, k = text_of(header, "SZ"), text_of(header, "XK").strip()
     sides = _SIZE.fullmatch(size)
     if (size and sides is None) or not re.fullmatch("[0-9]{0,4}", k):
         raise InvalidBoardError(f"SZ and XK must be numbers, not {show(size)} and {show(k)}")
     if sides is None:
         shape = choices.shape
-        return Board(shape.rows, shape.cols, int(k) if k else shape.k)
-    return Board(int(sides[2] or sides[1]), int(sides[1]), int(k) if k else None)
+        return Board(shape.rows, shape.cols, int(k) if k else shape.k, rule=rule)
+    return Board(int(sides[2] or sides[1]), int(sides[1]), int(k) if k else None, rule=rule)
 
 
 def _point(value: str) -> tuple[int, int] | None:
@@ -115,8 +117,8 @@ def _set_up(nodes: list[Node], empty: Board, size_is_assumed: bool) -> Board:
         turn = COLOURS.get(text_of(node, "PL").strip().upper(), turn)
     turn = next((COLOURS[colour] for colour in COLOURS if colour in nodes[-1][1]), turn)
     if not any(map(any, grid)):
-        return Board(empty.rows, empty.cols, empty.k, turn=turn or X)
-    return Board.from_array(grid, empty.k, turn)
+        return Board(empty.rows, empty.cols, empty.k, turn=turn or X, rule=empty.rule)
+    return Board.from_array(grid, empty.k, turn, rule=empty.rule)
 
 
 def _rectangle(value: str, line: int) -> tuple[int, int, int, int]:

@@ -1,12 +1,14 @@
-"""Refuses SGF that is not freestyle gomoku, which often has the very same moves and set-up."""
+"""Refuses SGF that is not gomoku, which often has the very same moves and set-up."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from .._run.checks import show
 from ..errors import RecordError
-from ._rule_names import require_freestyle
+from ._reading import WrittenRule
+from ._rule_names import is_unspecific, known_rule
 from ._sgf_syntax import Node, Properties
 from ._sgf_text import LISTS, OPENING, STRUCTURE, text_of
 
@@ -40,6 +42,7 @@ _SIGNS_OF_GO = {
 }
 # Some sites write no GM, and begin the event's name with the game's: "hex.ch.1".
 _GAME_AS_EVENT = re.compile(r"(go|hex|othello|reversi|havannah|twixt|connect6)[0-9]*\.", re.I)
+_NUMBER = re.compile("[0-9]{0,9}")
 _POINTS = re.compile(r"[a-t]{2}([,;: ]{1,2}[a-t]{2}){0,400}")
 
 
@@ -47,8 +50,6 @@ def require_gomoku(nodes: list[Node], header: Properties) -> None:
     """`header` has the properties that stand before the first move."""
     _check_game(nodes, text_of(header, "GM").strip())
     for index, (line, node) in enumerate(nodes):
-        if "RU" in node:
-            require_freestyle(text_of(node, "RU").strip(), line)
         for name in sorted(node.keys() - KNOWN):
             # What the root has is kept as a tag, and what a move has is a remark on that move.
             stands_alone = index > 0 and "B" not in node and "W" not in node
@@ -60,13 +61,20 @@ def require_gomoku(nodes: list[Node], header: Properties) -> None:
                 )
 
 
+def rule_names(nodes: list[Node]) -> Iterator[WrittenRule]:
+    """RU may stand on any node, and some programs write a name for the number in GM."""
+    for line, node in nodes:
+        if "GM" in node and not _NUMBER.fullmatch(game := text_of(node, "GM").strip()):
+            yield game, line
+        if "RU" in node:
+            yield text_of(node, "RU").strip(), line
+
+
 def _check_game(nodes: list[Node], game: str) -> None:
     first_line = nodes[0][0]
-    if not re.fullmatch("[0-9]{0,9}", game):
-        try:
-            require_freestyle(game, first_line)
-        except RecordError:
-            raise RecordError(f"the game is {show(game)}, not gomoku", line=first_line) from None
+    if not _NUMBER.fullmatch(game):
+        if not (known_rule(game) or is_unspecific(game)):
+            raise RecordError(f"the game is {show(game)}, not gomoku", line=first_line)
         return
     number = int(game or GO)
     if number in OTHER_GAMES:

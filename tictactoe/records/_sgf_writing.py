@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from .._game import Game
-from .._run.checks import default_k
+from .._run.checks import RULES, default_k
 from ..player import O, Player, X
 from ._record import Record, require_game, start_of
-from ._rule_names import is_unspecific
+from ._rule_names import WRITTEN, is_unspecific, known_rule, says_more_than_a_rule
 from ._sgf_text import LISTS, MILLISECONDS, as_read, escape, grammar, has_property, percent_encode
 
 Node = dict[str, list[bytes]]
@@ -19,10 +19,10 @@ _BETWEEN_VALUES = re.compile(r",(?=[A-Za-z]{2}(?:[:,]|\Z))")
 
 def write(record: Record) -> bytes:
     board = record.board
-    require_game(board, ["freestyle"], "an .sgf file", ": use .txt")
+    require_game(board, RULES, "an .sgf file", ": use .txt")
     start = start_of(board)
     tree = grammar.Coarse_game_tree()
-    tree.sequence.append(_position(start) | _tags(record.tags))
+    tree.sequence.append(_position(start) | _tags(record.tags, start._rules.game))
     turn = start.turn
     for move, time, comment in zip(board.moves, record.times, record.comments, strict=True):
         node = {_colour(turn): [_letters(board, move)]}
@@ -48,6 +48,8 @@ def _letters(board: Game, cell: int) -> bytes:
 def _position(start: Game) -> Node:
     size = str(start.cols) if start.rows == start.cols else f"{start.cols}:{start.rows}"
     root: Node = {"FF": [b"4"], "GM": [b"4"], "CA": [b"UTF-8"], "SZ": [size.encode()]}
+    if start._rules.game != "freestyle":
+        root["RU"] = [WRITTEN[start._rules.game].encode()]
     if start.k != default_k(start.rows, start.cols):
         root["XK"] = [str(start.k).encode()]
     for cell, stone in enumerate(start._grid().stones):
@@ -58,10 +60,17 @@ def _position(start: Game) -> Node:
     return root
 
 
-def _tags(tags: dict[str, str]) -> Node:
+def _can_stand_for(rule: str, name: str) -> bool:
+    """Whether RU with this name is read as the rule, and as a tag too."""
+    if rule == "freestyle":
+        return is_unspecific(name)
+    return known_rule(name) == rule and says_more_than_a_rule(name)
+
+
+def _tags(tags: dict[str, str], rule: str) -> Node:
     root: Node = {}
     for key, text in tags.items():
-        is_plain = has_property(key) or (key == "RU" and is_unspecific(as_read(key, text)))
+        is_plain = has_property(key) or (key == "RU" and _can_stand_for(rule, as_read(key, text)))
         if is_plain:
             values = _BETWEEN_VALUES.split(text) if key in LISTS else [text]
             root[key] = [escape(value) for value in values]
