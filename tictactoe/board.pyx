@@ -100,6 +100,9 @@ cdef class Board(Game):
             forbidden = forbidden_bits(&self.pos)
         return cell_list(geometry, &forbidden)
 
+    def __str__(self):
+        return positions.write_diagram(self._grid(), self._options(), Board.forbidden_moves(self))
+
     # These three are the base class's. CPython calls a method faster on its very own class.
 
     def push(self, move):
@@ -218,7 +221,7 @@ cdef Board from_grid(grid, k, turn, rule):
 
 
 cdef Board from_text(text, k, turn, rule):
-    grid, options = positions.read_position(text, ("k", "rule", "turn", "moves"))
+    grid, options, marked = positions.read_board(text, rule)
     if "k" in options:
         written = positions.read_number(options["k"], "k")
         if k is not None and checks.integer(k, "k") != written:
@@ -226,9 +229,11 @@ cdef Board from_text(text, k, turn, rule):
                 f"the argument k={checks.show(k)} contradicts the text's k={written}"
             )
         k = written
-    rule = positions.read_rule(options.get("rule"), rule)
+    rule = options["rule"]
     turn = positions.read_turn(grid.stones, options.get("turn"), turn)
     board = from_grid(grid, k, turn, rule)
+    if marked:
+        positions.check_forbidden_marks(board, marked)
     try:
         # Lift the moves' stones from the grid, last first, and then play them again.
         cells = [board.cell(name) for name in names.split_moves(options.get("moves", ""))]

@@ -30,6 +30,8 @@ POSITIONS = [
     ["XX../..../..../O... k=3 turn=X"],
     ["b2 b1 a1 c3 a3 a2 c1", "--size", "3"],
     ["h8 h7 o15"],
+    ["XX.X/OO../O... k=3", "--rule", "exact"],
+    ["g8 a1 h8 a3 i7 a5 i6 a7", "--rule", "renju"],
     ["b1 a1", "--game", "terni", "--rule", "no-centre"],
     ["XOX/O../.XO", "--game", "terni"],
     ["j10 k10 a1 l10 m10", "--game", "pente", "--rule", "tournament"],

@@ -14,6 +14,7 @@ from sampling import first_legal
 
 from tictactoe import Board, IllegalMoveError, O, X
 from tictactoe.env import env, gym_env
+from tictactoe.env._picture import draw
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -119,3 +120,11 @@ def test_a_picture_shows_each_stone_in_its_cell(rows, cols):
     blueness = cells[..., 2] - cells[..., 0]
     seen = X * (blueness.max(axis=(1, 3)) > 100) + O * (blueness.min(axis=(1, 3)) < -100)
     assert seen.ravel().tolist() == [turns.board[cell] or 0 for cell in range(rows * cols)]
+
+
+def test_a_picture_shades_a_forbidden_cell():
+    moves = "c4 a1 d4 a3 e3 a5 e2 a7"
+    plain, renju = (draw(Board.from_moves(moves, 7, rule=rule)) for rule in ("exact", "renju"))
+    pixels = len(plain) // 7
+    changed = np.argwhere((plain != renju).any(axis=2)) // pixels
+    assert np.unique(changed, axis=0).tolist() == [[3, 4]]

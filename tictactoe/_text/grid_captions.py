@@ -6,6 +6,9 @@ import re
 
 from ..errors import InvalidBoardError
 
+FORBIDDEN = "*"  # An empty cell that renju forbids to X.
+FORBIDDEN_LEGEND = f"({FORBIDDEN} is forbidden to X)"
+
 _STATUS = re.compile(
     r"(?:(?:Player )?(?P<turn>[XO])(?: to move| to play|'s turn)|[XO] has won|The game is drawn)"
     r"(?:; pairs captured: X (?P<by_x>[0-9]+), O (?P<by_o>[0-9]+))?"
@@ -38,7 +41,7 @@ def split_captions(text: str) -> tuple[str, list[tuple[str, str]]]:
             if status is not None:
                 raise InvalidBoardError("the text holds more than one position: give one")
             status = found
-        elif status is not None and _REPORT.fullmatch(words):
+        elif words == FORBIDDEN_LEGEND or (status is not None and _REPORT.fullmatch(words)):
             continue
         elif has_begun or not _is_title(words):
             kept.append(line)

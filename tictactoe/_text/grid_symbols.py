@@ -60,9 +60,13 @@ def split_lines(text: str) -> list[str]:
     return re.split(r" / |\n" if is_padded else r"[/\n]", text)
 
 
+def without_bold(text: str) -> str:
+    return _BOLD.sub(r"\1", text)
+
+
 def plain_drawing(text: str) -> str:
     """The grid without box drawing, and without the brackets or quotes around its marks."""
-    text = _LABEL_WORD.sub("", _BOLD.sub(r"\1", text))
+    text = _LABEL_WORD.sub("", without_bold(text))
     text = _BRACKETED.sub(lambda found: f" {found[1] or found[2] or '.'} ", text)
     text = _QUOTED.sub(lambda found: "." if found[2] in ("", " ") else found[2], text)
     with_stones = [line for line in split_lines(text) if not STONES.keys().isdisjoint(line)]

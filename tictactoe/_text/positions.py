@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from .._run import checks
 from .._run.checks import show
 from ..errors import IllegalMoveError, InvalidBoardError
 from ..player import O, Player, X
-from .grid_captions import split_captions
+from .grid_captions import FORBIDDEN, split_captions
 from .grid_lists import without_wrapper
-from .grid_symbols import plain_text
+from .grid_symbols import plain_text, without_bold
 from .grids import Grid, read_grid
 from .names import COLUMNS, MAX_TEXT, push_all
 
@@ -32,10 +32,11 @@ def write_position(grid: Grid, options: dict[str, str]) -> str:
     return " ".join(["/".join(rows) + "/" * (grid.rows == 1), *_write_options(options)])
 
 
-def write_diagram(grid: Grid, options: dict[str, str]) -> str:
+def write_diagram(grid: Grid, options: dict[str, str], forbidden: Collection[int] = ()) -> str:
     width = len(str(grid.rows))
     lines = [" " * (width + 1) + " ".join(COLUMNS[: grid.cols])]
-    lines += [f"{n:>{width}} {' '.join(row)}" for n, row in enumerate(_marks_by_row(grid), 1)]
+    rows = _marks_by_row(grid, forbidden)
+    lines += [f"{n:>{width}} {' '.join(row)}" for n, row in enumerate(rows, 1)]
     if options:
         lines.append(" ".join(_write_options(options)))
     return "\n".join(lines)
@@ -45,13 +46,49 @@ def _write_options(options: dict[str, str]) -> list[str]:
     return [f"{name}={value}" for name, value in options.items()]
 
 
-def _marks_by_row(grid: Grid) -> list[list[str]]:
+def marks_by_cell(grid: Grid, forbidden: Collection[int]) -> list[str]:
     marks = [MARKS[stone] for stone in grid.stones]
+    for cell in forbidden:
+        marks[cell] = FORBIDDEN
+    return marks
+
+
+def _marks_by_row(grid: Grid, forbidden: Collection[int] = ()) -> list[list[str]]:
+    marks = marks_by_cell(grid, forbidden)
     return [marks[start : start + grid.cols] for start in range(0, len(marks), grid.cols)]
 
 
 def read_position(text: object, known: Sequence[str]) -> tuple[Grid, dict[str, str]]:
     """A grid as people type it, and the `name=value` options that follow it."""
+    drawing, options = _split_options(text, known)
+    return read_grid(drawing), options
+
+
+def read_board(text: object, rule: object) -> tuple[Grid, dict[str, str], list[int]]:
+    """A `Board`'s grid, its options with the rule filled in, and the cells marked as forbidden."""
+    drawing, options = _split_options(text, ("k", "rule", "turn", "moves"))
+    options["rule"] = _read_rule(options.get("rule"), rule)
+    if options["rule"] != "renju" or FORBIDDEN not in without_bold(drawing):
+        return read_grid(drawing), options, []
+    # Labels and rulers hide which cell a character is in. A stone in its place shows that.
+    grid, filled = (read_grid(without_bold(drawing).replace(FORBIDDEN, mark)) for mark in ".X")
+    if (grid.rows, grid.cols) != (filled.rows, filled.cols):
+        raise InvalidBoardError(f"{show(FORBIDDEN)} may stand only on a forbidden cell")
+    return grid, options, [cell for cell, at in enumerate(grid.stones) if at != filled.stones[cell]]
+
+
+def check_forbidden_marks(board: Any, marked: Sequence[int]) -> None:
+    """Other programs use the same sign for a stone or a move, which must not get lost."""
+    forbidden = (board if board.turn is X else board._passed()).forbidden_moves()
+    for cell in marked:
+        if cell not in forbidden:
+            raise InvalidBoardError(
+                f"{board.name(cell)} has {show(FORBIDDEN)}, but is not forbidden to X: "
+                "write X, O, or '.' for empty"
+            )
+
+
+def _split_options(text: object, known: Sequence[str]) -> tuple[str, dict[str, str]]:
     if not isinstance(text, str):
         raise TypeError(f"a position must be a string, not {show(text)}")
     if len(text) > MAX_TEXT:
@@ -65,7 +102,7 @@ def read_position(text: object, known: Sequence[str]) -> tuple[Grid, dict[str, s
             raise InvalidBoardError(f"unknown option {name}=; expected {'=, '.join(known)}=")
         if options.setdefault(name.lower(), value).lower() != value.lower():
             raise InvalidBoardError(f"{name}= is given twice, with different values")
-    return read_grid(_OPTION.sub("", text)), options
+    return _OPTION.sub("", text), options
 
 
 def read_number(text: str, name: str) -> int:
@@ -74,7 +111,7 @@ def read_number(text: str, name: str) -> int:
     return int(text)
 
 
-def read_rule(written: str | None, given: object) -> str:
+def _read_rule(written: str | None, given: object) -> str:
     """A board's rule, from the text's `rule=` or the caller's argument."""
     rule = None if given is None else checks.rule(given)
     if written is None:

@@ -29,6 +29,7 @@ class Scene(NamedTuple):
     last_cell: int | None
     numbers: dict[int, int]  # By cell, the number of the move that put its stone there.
     winning_runs: list[tuple[int, int]]  # The first and the last cell of each.
+    forbidden: list[int]
     verdicts: list[Verdict]
     captured_pairs: tuple[int, int] | None
 
@@ -46,9 +47,15 @@ def describe(board: Any, numbers: object, values: object) -> Scene:
         last_cell=targets[-1] if targets else None,
         numbers={cell: ply for ply, cell in enumerate(targets, 1)} if numbered else {},
         winning_runs=board._winning_runs(),
+        forbidden=forbidden_cells(board),
         verdicts=[] if values is None else _verdicts(board, values),
         captured_pairs=board._captured_pairs(),
     )
+
+
+def forbidden_cells(board: Any) -> list[int]:
+    """The cells that pictures mark. Only a `Board` has any."""
+    return board.forbidden_moves() if board._rules.game in checks.RULES else []
 
 
 def _verdicts(board: Any, values: object) -> list[Verdict]:

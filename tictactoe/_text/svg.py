@@ -7,7 +7,7 @@ from html import escape
 
 from .._run import checks
 from ..player import X
-from .names import COLUMNS
+from .names import COLUMNS, cell_name
 from .scene import Scene
 
 UNIT = 40  # A cell's side.
@@ -15,6 +15,7 @@ MARGIN = 28  # Above and to the left, for the letters and numbers. The other sid
 USUAL_SCALE, USUAL_PIXELS = 1.8, 620  # Unless a size is given, a picture is within both.
 INK, PAPER, WOOD, WHITE = "#1f2328", "#fbfaf6", "#e6c98f", "#ffffff"
 BLUE, GRID, LAST_SQUARE, LAST_RING, RUN = "#0b5cad", "#6e6650", "#f7e58c", "#d94f00", "#b0179b"
+RED = "#c4161c"
 # By value: a letter, its background and its ink. The letter is for those who cannot tell colours.
 VERDICTS = {1: ("W", BLUE, WHITE), 0: ("=", "#dcdcd6", INK), -1: ("L", "#f5a54a", INK)}
 
@@ -100,6 +101,16 @@ class Drawing:
             if stone:
                 yield from self.stone(cell) if self.scene.has_stones else self.mark(cell)
 
+    def forbidden(self) -> Iterator[str]:
+        """A "no entry" sign on each, since a cross could be taken for X's mark."""
+        for cell in self.scene.forbidden:
+            x, y = self.centre(cell)
+            yield '<g class="forbidden">'
+            yield tag("title", f"{cell_name(*divmod(cell, self.cols))} is forbidden to X")
+            yield tag("circle", cx=x, cy=y, r=10, fill=RED)
+            yield tag("rect", x=x - 6.5, y=y - 2, width=13, height=4, fill=WHITE)
+            yield "</g>"
+
     def verdicts(self) -> Iterator[str]:
         for source, target, value, plies in self.scene.verdicts:
             (x, y), side = self.centre(target), 28.0
@@ -133,6 +144,7 @@ def draw(scene: Scene, size: object) -> str:
         *(drawing.lines() if scene.has_stones else drawing.squares()),
         *drawing.winning_runs(),
         *drawing.pieces(),
+        *drawing.forbidden(),
         *drawing.verdicts(),
         *footer,
         "</svg>",

@@ -17,7 +17,7 @@ from ._terminal import STYLES
 
 # One coloured mark of `diagram`, which is let through; or else a character that steers a terminal.
 _CONTROL = re.compile(
-    rf"(\x1b\[(?:{'|'.join(STYLES.values())})(?:;7)?m[XO.]\x1b\[0m)"
+    rf"(\x1b\[(?:{'|'.join(STYLES.values())})(?:;7)?m[XO.*]\x1b\[0m)"
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 # Where `print_json` writes while a command runs. A player's thread may swap `sys.stdout`.

@@ -10,11 +10,12 @@ from typing import TextIO
 
 from .._game import Game
 from .._run.checks import RULES
+from .._text.grid_captions import FORBIDDEN, FORBIDDEN_LEGEND
 from .._text.names import COLUMNS
-from .._text.positions import MARKS
-from ..player import O, X
+from .._text.positions import marks_by_cell
+from .._text.scene import forbidden_cells
 
-STYLES = {X: "1;36", O: "1;33", 0: "2"}
+STYLES = {"X": "1;36", "O": "1;33", ".": "2", FORBIDDEN: "1;31"}
 REDRAW_SECONDS = 0.08
 BAR_WIDTH = 24
 
@@ -36,6 +37,7 @@ def diagram(board: Game) -> str:
     """The board with its options and its game, so that every command can read it back."""
     lines = [_terminal_diagram(board) if is_terminal(sys.stdout) else str(board)]
     lines += [f"{name}={value}" for name, value in game_field(board).items()]
+    lines += [FORBIDDEN_LEGEND] * bool(forbidden_cells(board))
     return "\n".join(lines)
 
 
@@ -46,15 +48,16 @@ def game_field(board: Game) -> dict[str, str]:
 
 def _terminal_diagram(board: Game) -> str:
     """With colour, and with the last move in brackets."""
-    colour, stones, winning = wants_colour(), board._grid().stones, board.winning_line
+    colour, winning = wants_colour(), board.winning_line
     last = board._ends(board.moves[-1])[1] if board.moves else None
+    plain_marks = marks_by_cell(board._grid(), forbidden_cells(board))
     lines = ["   " + "".join(f" {letter} " for letter in COLUMNS[: board.cols])]
     for row in range(board.rows):
         marks = []
         for cell in range(row * board.cols, (row + 1) * board.cols):
-            mark = MARKS[stones[cell]]
+            mark = plain_marks[cell]
             if colour:
-                mark = f"\x1b[{STYLES[stones[cell]]}{';7' * (cell in winning)}m{mark}\x1b[0m"
+                mark = f"\x1b[{STYLES[mark]}{';7' * (cell in winning)}m{mark}\x1b[0m"
             marks.append(f"[{mark}]" if cell == last else f" {mark} ")
         lines.append(f"{row + 1:>2} {''.join(marks)}" + f" {row + 1}" * (board.cols > 9))
     if options := board._options():

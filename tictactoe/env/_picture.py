@@ -1,4 +1,4 @@
-"""A board as an array of pixels: blue crosses and red rings on a grid."""
+"""A board as an array of pixels: blue crosses and red rings on a grid, and forbidden cells."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..player import O, Player, X
 Picture = NDArray[np.uint8]
 
 PAPER = (250, 248, 242)
+FORBIDDEN_PAPER = (190, 185, 180)
 GRID = (150, 150, 150)
 INK = {X: (30, 90, 190), O: (205, 60, 45)}
 LONGEST_SIDE_PIXELS = 480
@@ -26,18 +27,19 @@ def draw(board: Board) -> Picture:
     # Video encoders want an even height and width.
     cell_pixels = 2 * (LONGEST_SIDE_PIXELS // (2 * max(board.rows, board.cols)))
     picture = np.empty((board.rows * cell_pixels, board.cols * cell_pixels, 3), np.uint8)
+    forbidden = board.forbidden_moves()
     for cell in range(board.rows * board.cols):
         top, left = (cell_pixels * index for index in board.coords(cell))
-        tile = _tile(board[cell], cell_pixels)
+        tile = _tile(board[cell], cell in forbidden, cell_pixels)
         picture[top : top + cell_pixels, left : left + cell_pixels] = tile
     return picture
 
 
 @functools.cache
-def _tile(owner: Player | None, pixels: int) -> Picture:
+def _tile(owner: Player | None, is_forbidden: bool, pixels: int) -> Picture:
     """One cell with its frame, and with its owner's mark if it has one."""
     tile = np.full((pixels, pixels, 3), GRID, np.float64)
-    tile[1:-1, 1:-1] = PAPER
+    tile[1:-1, 1:-1] = FORBIDDEN_PAPER if is_forbidden else PAPER
     if owner is not None:
         # A pixel on the edge of the stroke gets a part of the ink, which makes the edge smooth.
         pixels_inside = (STROKE_WIDTH / 2 - _distance_to_mark(owner, pixels)) * pixels
