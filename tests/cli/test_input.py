@@ -200,3 +200,34 @@ def test_rule_tells_a_position_that_names_none(run, position, rule):
 )
 def test_a_rule_that_does_not_fit_is_refused(run, arguments, cause):
     assert cause in run("show", *arguments)
+
+
+FOUL = "g8 a1 h8 a3 i7 a5 i6 a7 i8"
+
+
+@pytest.mark.parametrize("command", ["show", "solve", "analyse"])
+def test_a_typed_forbidden_move_names_its_rule(run, command):
+    assert "renju forbids X a double three" in run(command, FOUL, "--rule", "renju")
+
+
+def test_show_names_the_forbidden_move_that_ended_a_file(run, tmp_path):
+    (tmp_path / "game.txt").write_text(FOUL)
+    shown = run("show", "game.txt", "--rule", "renju")
+    assert "(* is forbidden to X)" in shown and "Result: W+\nNot played: move 9, 'i8'" in shown
+    assert shown.startswith(run("show", "-", typed=shown))
+
+
+@pytest.mark.parametrize("suffix", [".psq", ".sgf", ".txt"])
+def test_convert_tells_a_rule_which_the_file_then_keeps(run, tmp_path, suffix):
+    (tmp_path / "game.txt").write_text(FOUL)
+    target = f"renju{suffix}"
+    run("convert", "game.txt", target, "--rule", "renju")
+    assert "rule=renju" in run("show", target) and "Result: W+" in run("show", target)
+    for command in (["show", target], ["convert", target, "other.sgf"]):
+        assert "(renju), but exact was asked for" in run(*command, "--rule", "exact")
+
+
+@pytest.mark.parametrize("rule", ["exact", "renju"])
+def test_prove_refuses_a_rule_by_name(run, tmp_path, rule):
+    assert rule in run("prove", "5", "--rule", rule, "--output", "a.proof")
+    assert not list(tmp_path.iterdir())

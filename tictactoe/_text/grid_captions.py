@@ -17,7 +17,7 @@ _STATUS = re.compile(
 )
 # What `show`, `solve`, `prove`, `check` and `analyse` print below the status.
 _REPORT = re.compile(
-    r"(?:X|O|Player|Event|Result|Line|Other mistakes):.*"
+    r"(?:X|O|Player|Event|Result|Not played|Line|Other mistakes):.*"
     r"|[a-t][0-9]+(?:-[a-t][0-9]+)? +(?:wins|loses|draws|probably|scores)\b.*"
     r"|and [0-9]+ more|[0-9,]+ nodes? in .*"
     r"|Wrote [0-9,]+ bytes to .*|The same command goes on from .*|Checked [0-9,]+ steps? in .*"

@@ -68,7 +68,8 @@ def _games_in(path: str, name: str, args: Namespace) -> Iterator[records.Record]
         rows_from_bottom=args.rows_from_bottom,
         drop_illegal_end=args.drop_illegal_end,
     ):
-        if args.drop_illegal_end and "illegal" in game.tags:
+        may_drop = args.drop_illegal_end or game.board._rules.game == "renju"
+        if may_drop and "illegal" in game.tags:
             print(printable(f"dropped {name}: {game.tags['illegal']}"), file=sys.stderr)
         yield game
 

@@ -10,7 +10,12 @@ from . import _position
 from ._terminal import diagram, printable, status
 
 SUMMARY = "print a position or a game, or draw it as SVG"
-EXAMPLES = ["show X.O/.X./..O", "show 'h8 h7 i7' --svg opening.svg", "show game.psq --ply 20"]
+EXAMPLES = [
+    "show X.O/.X./..O",
+    "show 'h8 h7 i7' --svg opening.svg",
+    "show game.psq --ply 20",
+    "show 'g8 a1 h8 a3 i7 a5 i6 a7' --rule renju",
+]
 TAGS = {
     "PB": "X",
     "PW": "O",
@@ -18,6 +23,7 @@ TAGS = {
     "player2": "Player",
     "EV": "Event",
     "RE": "Result",
+    "illegal": "Not played",
 }
 
 

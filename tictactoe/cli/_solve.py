@@ -18,6 +18,7 @@ SUMMARY = "prove who wins with perfect play"
 EXAMPLES = [
     "solve 4",
     "solve 5x6 -k 4",
+    "solve 4 -k 3 --rule exact",
     "solve X../.../..O --moves --distance",
     "solve 7 --time 10 --threads 2 --json",
 ]
