@@ -18,6 +18,8 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 PLAIN = Board.from_moves("b2 c1 d3", 3, 4, 3)
 PENTE = Pente.from_moves("j10 k10 a1 l10 m10", tournament=True)
 TERNI = TerniLapilli.from_moves("a1 b1 c1 a2 b3 c3 b3-b2", centre_opening=False)
+EXACT = Board.from_moves("a1 a2 b1 b2 d1 c2 e1 d3 f1 e3 c1 f3", 7, rule="exact")  # X has six.
+RENJU = Board.from_moves("c4 a1 d4 a3 e3 a5 e2 a7", 7, rule="renju")  # X may not play e4.
 
 
 def assert_same(boards, expected):
@@ -77,6 +79,29 @@ def test_records(name, board):
     assert record.tags["PB"] == "Crosses"
     assert name.endswith(".txt") or record.times == [0.25, None, 2]
     assert name[-3:] != "sgf" or (record.comments[0], record.tags["a tag"]) == ("a\ttab]", "é")
+
+
+def test_positions_under_the_exact_rule_and_renju():
+    lines = (SAMPLES / "rules-positions-1.txt").read_text().splitlines()
+    assert_same(map(Board.from_string, lines), [EXACT, RENJU])
+    assert Board.from_string((SAMPLES / "renju-diagram-1.txt").read_text()) == RENJU
+
+
+def test_pickles_under_the_exact_rule_and_renju():
+    stored = pickle.loads((SAMPLES / "rules-objects-1.pickle").read_bytes())
+    assert_same(stored["boards"], [EXACT, RENJU])
+    assert_same([record.board for record in stored["records"]], [EXACT, RENJU])
+    for batch, board in zip(stored["batches"], [EXACT, RENJU], strict=True):
+        assert list(batch) == [board, Board(7, rule=board.rule)]
+        assert batch.legal_mask()[0].tolist() == board.legal_mask().tolist()
+
+
+@pytest.mark.parametrize("suffix", ["psq", "sgf", "txt"])
+@pytest.mark.parametrize(("board", "result"), [(EXACT, None), (RENJU, "W+")])
+def test_records_under_the_exact_rule_and_renju(board, result, suffix):
+    (record,) = records.read(SAMPLES / f"{board.rule}-1.{suffix}")
+    assert_same([record.board], [board])
+    assert (record.tags["PB"], record.tags.get("RE")) == ("Crosses", result)
 
 
 def test_suites():
