@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from .._game import base_copy
 from .._kernel.enumerate.yardstick import measure
-from .._run.checks import show
+from .._run.checks import RULES, show
 from ..board import Board
+from ..player import O
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,12 @@ def levels_in(difficulty: object) -> list[str]:
 def yardstick(board: Board, max_nodes: int) -> tuple[int | None, int]:
     """The value of an unfinished game, or `None` past `max_nodes`, and the nodes that it took."""
     cells = board.to_numpy() * int(board.turn)
-    return measure(cells.tobytes(), board.cols, board.k, max_nodes)
+    return measure(
+        cells.tobytes(), board.cols, board.k, max_nodes, rules=board._rules, o_moves=board.turn is O
+    )
 
 
 def difficulty_of(board: Board) -> str:
-    board = base_copy(board, "a difficulty", ["freestyle"])
+    board = base_copy(board, "a difficulty", RULES)
     nodes = 1 if board.is_over else yardstick(board, LEVELS["hard"].least_nodes)[1]
     return next((name for name in reversed(LEVELS) if nodes >= LEVELS[name].least_nodes), "easy")

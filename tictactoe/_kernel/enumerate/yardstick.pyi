@@ -1,3 +1,5 @@
+from ..game.rules import Ruleset
+
 def measure(
     cells: bytes,
     cols: int,
@@ -7,4 +9,6 @@ def measure(
     plies: int = ...,
     bold: bool = False,
     sharp: bool = False,
+    rules: Ruleset | None = None,
+    o_moves: bool = False,
 ) -> tuple[int | None, int]: ...

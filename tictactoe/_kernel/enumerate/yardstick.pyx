@@ -2,10 +2,18 @@
 
 Its counts decide which cases a seed gives and how cases are labelled, so they must never change.
 That is why it shares no code with the provers. No answer of `solve` or of a suite comes from it.
+
+A game is *strict* if a run can be too long to win, as under the exact rule and renju. A stone may
+then harm its owner, so the search also tries the moves that it would otherwise take for a pass.
 """
 
 from libc.stdint cimport int8_t, int16_t, int64_t, uint64_t
 from libc.stdlib cimport calloc, free
+
+from ..base.bitboard cimport Bit, Bitboard, flip_bit
+from ..game.geometry cimport Geometry
+from ..game.renju cimport RESTRICTED, is_forbidden_among
+from ..game.rules cimport GOMOKU_GAME, Rules, Ruleset, require, wins_by_long_runs
 
 ctypedef int Side  # 0 for the side to move at the root, 1 for its opponent.
 
@@ -15,6 +23,7 @@ cdef enum:
     DIRECTIONS = 4
     MAX_NODES = 1 << 24
     NO_CELL = -1
+    NO_SIDE = -1
     ROOT_KEY = 1
 
 cdef struct Grid:
@@ -25,7 +34,8 @@ cdef struct Grid:
 cdef struct Window:
     # `k` cells in a row that are live at the root: at most one side has stones on them.
     int16_t gaps[MAX_SIDE]  # Its empty cells at the root, as indexes into `Search.taken`.
-    int gap_count
+    int16_t gap_count
+    int8_t overhang[2]      # By side, its stones just past either end, if they spoil its run.
     int stones[2]           # By side, now.
 
 cdef struct Entry:
@@ -44,6 +54,15 @@ cdef struct Search:
     Entry* table  # Has room for every node, so that its size has no effect on the count.
     uint64_t table_mask
     int64_t nodes, max_nodes
+    # The rest is for strict games.
+    bint is_strict
+    bint needs_exact_run[2]  # By side.
+    Side restricted          # The side with forbidden moves, or NO_SIDE.
+    int8_t flanked_count[MAX_CELLS]
+    int16_t flanked[MAX_CELLS][2 * DIRECTIONS]  # The windows that end next to each cell.
+    const Geometry* geometry
+    Bit bits[MAX_CELLS]
+    Bitboard stones[2]       # By side.
 
 
 def measure(
@@ -55,12 +74,15 @@ def measure(
     int plies=MAX_CELLS,
     bint bold=False,
     bint sharp=False,
+    Ruleset rules=None,
+    bint o_moves=False,
 ):
     """The value for the side to move, or `None` past `max_nodes`, and the nodes that it took.
 
-    `cells` is an unfinished freestyle game, laid out as in `Grid`. The measure of difficulty has
-    none of the options. A game that lasts longer than `plies` counts as a draw. `bold` gives
-    another order of moves, which favours the attack. `sharp` adds a bound that good solvers have.
+    `cells` is an unfinished game, laid out as in `Grid`. It is freestyle unless `rules` are given,
+    and `o_moves` tells them who is to move. The measure of difficulty has none of the other
+    options. A game that lasts longer than `plies` counts as a draw. `bold` gives another order of
+    moves, which favours the attack. `sharp` adds a bound that good solvers have.
     """
     if not (1 <= cols <= MAX_SIDE and 1 <= k <= MAX_SIDE and len(cells) <= cols * MAX_SIDE):
         raise ValueError("the board is too large or too small")
@@ -74,7 +96,9 @@ def measure(
         raise MemoryError
     try:
         search.k, search.bias, search.max_nodes = k, 2 * bold, max_nodes
-        search.is_sharp = sharp
+        search.is_sharp, search.restricted = sharp, NO_SIDE
+        if rules is not None:
+            adopt_rules(search, &grid, &rules.rules, o_moves)
         while search.table_mask < <uint64_t>max_nodes:
             search.table_mask = 2 * search.table_mask + 1
         search.table = <Entry*>calloc(search.table_mask + 1, sizeof(Entry))
@@ -90,6 +114,28 @@ def measure(
     finally:
         free(search.table)
         free(search)
+
+
+cdef int adopt_rules(Search* search, const Grid* grid, const Rules* rules, bint o_moves) except -1:
+    cdef const Geometry* geometry = rules.geometry
+    cdef int cell, empties = 0
+    cdef Side side
+    require(rules, GOMOKU_GAME, "a difficulty")
+    if (geometry.rows, geometry.cols, rules.k) != (grid.rows, grid.cols, search.k):
+        raise ValueError("the rules are those of another board")
+    for side in range(2):
+        search.needs_exact_run[side] = not wins_by_long_runs(rules, side ^ o_moves)
+    search.is_strict = search.needs_exact_run[0] or search.needs_exact_run[1] or rules.has_fouls
+    if rules.has_fouls:
+        search.restricted = RESTRICTED ^ o_moves
+    search.geometry = geometry
+    for cell in range(geometry.cells):
+        if grid.cells[cell]:
+            flip_bit(&search.stones[grid.cells[cell] < 0], geometry.bit_of[cell])
+        else:
+            search.bits[empties] = geometry.bit_of[cell]
+            empties += 1
+    return 0
 
 
 cdef void load(Search* search, Grid* grid) noexcept nogil:
@@ -110,11 +156,12 @@ cdef inline void add_window(
     """Add the window that starts on `cell`, if it fits the board and is live."""
     cdef Window window
     cdef int place
-    cdef int last_row = cell // grid.cols + down * (search.k - 1)
-    cdef int last_col = cell % grid.cols + right * (search.k - 1)
+    cdef int row = cell // grid.cols, col = cell % grid.cols
+    cdef int last_row = row + down * (search.k - 1), last_col = col + right * (search.k - 1)
     if last_row >= grid.rows or not 0 <= last_col < grid.cols:
         return
     window.gap_count = window.stones[0] = window.stones[1] = 0
+    window.overhang[0] = window.overhang[1] = 0
     for _ in range(search.k):
         if grid.cells[cell] == 0:
             window.gaps[window.gap_count] = grid.index_of[cell]
@@ -128,8 +175,25 @@ cdef inline void add_window(
         cell = window.gaps[place]
         search.crossing[cell][search.crossing_count[cell]] = search.window_count
         search.crossing_count[cell] += 1
+    if search.is_strict:
+        add_flank(search, grid, &window, row - down, col - right)
+        add_flank(search, grid, &window, last_row + down, last_col + right)
     search.windows[search.window_count] = window
     search.window_count += 1
+
+
+cdef inline void add_flank(
+    Search* search, const Grid* grid, Window* window, int row, int col
+) noexcept nogil:
+    """Note what lies just past one end of the window that is being added."""
+    if not (0 <= row < grid.rows and 0 <= col < grid.cols):
+        return
+    cdef int stone = grid.cells[row * grid.cols + col], cell = grid.index_of[row * grid.cols + col]
+    if stone:
+        window.overhang[stone < 0] += search.needs_exact_run[stone < 0]
+    else:
+        search.flanked[cell][search.flanked_count[cell]] = search.window_count
+        search.flanked_count[cell] += 1
 
 
 cdef bint reaches(Search* search, Side side, uint64_t key, int plies, int goal) noexcept nogil:
@@ -143,13 +207,21 @@ cdef bint reaches(Search* search, Side side, uint64_t key, int plies, int goal) 
     # A position fixes how many plies are left, so its bounds hold wherever it comes up again.
     cdef Entry* entry = entry_for(search, key)
     if search.is_sharp and entry.low == -1 and entry.high == 1:
-        bound_by_potential(search, side, plies, entry)
+        # Each call is compiled by itself, so that freestyle does not pay for the other rules.
+        if search.is_strict:
+            bound_by_potential(search, side, plies, entry, True)
+        else:
+            bound_by_potential(search, side, plies, entry, False)
     if entry.low >= goal or entry.high < goal:
         return entry.low >= goal
-    if weigh_moves(search, side, side if goal == 1 else side ^ 1, weights):
+    cdef Side attacker = side if goal == 1 else side ^ 1
+    if (
+        weigh_strict_moves(search, side, attacker, weights) if search.is_strict
+        else weigh_moves(search, side, attacker, weights)
+    ):
         return True
     cell = take_heaviest(search, weights)
-    if cell == NO_CELL:  # No window is live.
+    if cell == NO_CELL:  # No window is live, or no move is legal.
         return goal == 0
     while cell != NO_CELL and search.nodes <= search.max_nodes:
         change_cell(search, cell, side, 1)
@@ -164,13 +236,14 @@ cdef bint reaches(Search* search, Side side, uint64_t key, int plies, int goal) 
 
 
 cdef inline void bound_by_potential(
-    const Search* search, Side side, int plies, Entry* entry
+    const Search* search, Side side, int plies, Entry* entry, bint is_strict
 ) noexcept nogil:
     """The Erdős-Selfridge bound, on the windows that can be filled within `plies`.
 
     A side's potential is the sum of 2 ** -gaps over its live windows. The opponent can keep it from
     growing over any pair of moves that the opponent starts, and a filled window counts 1. So a side
     cannot win from below 1 when it moves second, nor from below 1/2 when it moves first.
+    That holds only if the opponent is free to take any cell.
     """
     cdef const Window* window
     cdef int64_t own = 0, other = 0, one = 1 << search.k
@@ -179,11 +252,13 @@ cdef inline void bound_by_potential(
     for index in range(search.window_count):
         window = &search.windows[index]
         mine, theirs = window.stones[side], window.stones[side ^ 1]
-        own += <int64_t>((theirs == 0) & (mine >= own_least)) << mine
-        other += <int64_t>((mine == 0) & (theirs >= other_least)) << theirs
-    if 2 * own < one:
+        if not (is_strict and window.overhang[side]):
+            own += <int64_t>((theirs == 0) & (mine >= own_least)) << mine
+        if not (is_strict and window.overhang[side ^ 1]):
+            other += <int64_t>((mine == 0) & (theirs >= other_least)) << theirs
+    if 2 * own < one and (own == 0 or search.restricted != side ^ 1):
         entry.high = 0
-    if other < one:
+    if other < one and (other == 0 or search.restricted != side):
         entry.low = 0
 
 
@@ -223,6 +298,65 @@ cdef inline bint weigh_moves(
     return False
 
 
+cdef bint weigh_strict_moves(
+    const Search* search, Side side, Side attacker, int* weights
+) noexcept nogil:
+    """As `weigh_moves`, for a strict game, in which a window with an overhang is not live.
+
+    The cells on no live window come last. Those among them whose windows all have stones of both
+    sides can never have a part in a run or a foul, so the first stands for them all.
+    """
+    cdef const Window* window
+    cdef int index, place, cell, stones, weight, block = MAX_CELLS
+    cdef bint is_mine, is_theirs, has_live_window = False, has_pass = False
+    for cell in range(search.cell_count):
+        weights[cell] = 0
+    for index in range(search.window_count):
+        window = &search.windows[index]
+        if window.stones[0] and window.stones[1]:
+            continue
+        is_mine, is_theirs = is_live_for(window, side), is_live_for(window, side ^ 1)
+        stones, weight = window.stones[0] + window.stones[1], 0
+        if is_mine and stones == search.k - 1:
+            return True
+        if is_mine or is_theirs:
+            has_live_window = True
+            weight = 2 << (stones + search.bias * is_live_for(window, attacker))
+        for place in range(window.gap_count):
+            cell = window.gaps[place]
+            weights[cell] = (weights[cell] + weight) | 1
+            if is_theirs and stones == search.k - 1 and not search.taken[cell]:
+                block = min(block, cell)
+    if block != MAX_CELLS and is_forbidden(search, side, block):
+        block = first_legal_cell(search, side)  # Any move loses, but to have none draws.
+    for cell in range(search.cell_count):
+        if block != MAX_CELLS:
+            weights[cell] = cell == block
+        elif search.taken[cell] or not has_live_window or is_forbidden(search, side, cell):
+            weights[cell] = 0
+        elif weights[cell] == 0 and not has_pass:
+            weights[cell] = has_pass = True
+    return False
+
+
+cdef inline bint is_live_for(const Window* window, Side side) noexcept nogil:
+    return window.stones[side ^ 1] == 0 and window.overhang[side] == 0
+
+
+cdef inline bint is_forbidden(const Search* search, Side side, int cell) noexcept nogil:
+    return side == search.restricted and is_forbidden_among(
+        search.geometry, search.stones[side].words, search.stones[side ^ 1].words, search.bits[cell]
+    )
+
+
+cdef inline int first_legal_cell(const Search* search, Side side) noexcept nogil:
+    cdef int cell
+    for cell in range(search.cell_count):
+        if not search.taken[cell] and not is_forbidden(search, side, cell):
+            return cell
+    return NO_CELL
+
+
 cdef inline int take_heaviest(const Search* search, int* weights) noexcept nogil:
     """The first of the heaviest cells, whose weight becomes 0; `NO_CELL` if none is left."""
     cdef int cell, heaviest = NO_CELL, most = 0
@@ -240,6 +374,10 @@ cdef inline void change_cell(Search* search, int cell, Side side, int stones) no
     search.taken[cell] += stones
     for index in range(search.crossing_count[cell]):
         search.windows[search.crossing[cell][index]].stones[side] += stones
+    if search.is_strict:
+        flip_bit(&search.stones[side], search.bits[cell])
+        for index in range(search.flanked_count[cell] * search.needs_exact_run[side]):
+            search.windows[search.flanked[cell][index]].overhang[side] += stones
 
 
 cdef inline Entry* entry_for(Search* search, uint64_t key) noexcept nogil:
