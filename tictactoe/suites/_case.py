@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .._game import base_copy
-from .._run.checks import show
+from .._run.checks import RULES, show
 from ..board import Board
 from ..results import merit, sign
 from ..solver import solve_moves
@@ -49,7 +49,7 @@ def from_scores(board: Board, moves: dict[int, int]) -> Case:
     if not moves:
         return Case(board, -1 if board.winner else 0, 0, moves)
     best = max(moves.values(), key=merit)
-    return Case(board, sign(best), abs(best) or len(moves), moves)
+    return Case(board, sign(best), abs(best) or board._empties(), moves)
 
 
 def checked_and_unfinished(cases: Iterable[Case]) -> list[Case]:
@@ -63,16 +63,19 @@ def check(case: Case) -> None:
     """Raise `ValueError` unless the fields agree with each other. The scores are taken on trust."""
     if not isinstance(case, Case):
         raise TypeError(f"expected a Case, not {show(case)}")
-    legal = base_copy(case.board, "a Case", ["freestyle"]).legal_moves()
+    board = base_copy(case.board, "a Case", RULES)
+    legal, empties = board.legal_moves(), board._empties()
+    if forbidden := sorted(set(board.forbidden_moves()).intersection(case.moves)):
+        raise ValueError(f"moves lists cell {forbidden[0]}, which renju forbids to X")
     if sorted(case.moves) != legal:
         raise ValueError(f"moves must list the {len(legal)} legal cells, each once")
     if any(
-        abs(score) > len(legal) or (score % 2 == 1) != (score > 0) for score in case.moves.values()
+        abs(score) > empties or (score % 2 == 1) != (score > 0) for score in case.moves.values()
     ):
         raise ValueError(
             "a score must be 0, odd for a win, or even and negative, and fit the board"
         )
-    derived = from_scores(case.board, case.moves)
+    derived = from_scores(board, case.moves)
     if (case.value, case.plies) != (derived.value, derived.plies):
         raise ValueError(
             f"value {case.value} and plies {case.plies} contradict the moves, "

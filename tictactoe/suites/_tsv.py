@@ -7,13 +7,15 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from .._run.checks import show
+from .._run.checks import RULES, show
 from .._text import files, output
 from ..board import Board
 from ..errors import RecordError
 from ._case import Case, check
 
 COLUMNS = ("k", "grid", "value", "plies", "moves")
+# We write the rule in the grid's cell, where a reader that knows no rules cannot overlook it.
+OPTIONAL_COLUMNS = ("rule",)
 DELIMITERS = "\t,;"
 HEADER_WITHIN = 100  # Lines.
 MAX_CASES = 2_000_000  # A short row takes far more room as a case than in its file.
@@ -29,6 +31,7 @@ _SCORE = re.compile(r"([0-9]{1,4}):([-+]?[0-9]{1,4})")
 def read(path: files.Path) -> list[Case]:
     """Return the cases of a table with the columns k, grid, value, plies and moves.
 
+    A case is freestyle unless a `rule=` after its grid, or a column rule, says otherwise.
     Raises `RecordError`, with the line, for a row that is damaged or contradicts itself.
 
     >>> write(generate(Board(), 5, seed=1), "suite.tsv")
@@ -111,10 +114,11 @@ def _headings(line: str, delimiter: str) -> list[str]:
 
 
 def _read_rows(lines: Lines, delimiter: str, header: list[str]) -> list[Case]:
-    for column in COLUMNS:
+    columns = [*COLUMNS, *(column for column in OPTIONAL_COLUMNS if column in header)]
+    for column in columns:
         if header.count(column) != 1:
             raise ValueError(f"the header must have the column {column!r} once")
-    places = {column: header.index(column) for column in COLUMNS}
+    places = {column: header.index(column) for column in columns}
     cases: list[Case] = []
     for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
         lines.end_row()
@@ -138,9 +142,18 @@ def _read_case(row: dict[str, str]) -> Case:
         if score is None or int(score[1]) in moves:
             raise ValueError(f"expected each move once, as cell:score, not {show(word)}")
         moves[int(score[1])] = int(score[2])
-    case = Case(Board.from_string(row["grid"], k), value, plies, moves)
+    case = Case(_read_board(row, k), value, plies, moves)
     check(case)
     return case
+
+
+def _read_board(row: dict[str, str], k: int) -> Board:
+    if "rule" not in row:
+        return Board.from_string(row["grid"], k)
+    rule = row["rule"].lower()
+    if rule not in RULES:
+        raise ValueError(f"rule must be freestyle, exact or renju, not {show(row['rule'])}")
+    return Board.from_string(row["grid"], k, rule=rule)
 
 
 def _whole_number(text: str, column: str) -> int:
