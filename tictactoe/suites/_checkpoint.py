@@ -64,12 +64,15 @@ class Checkpoint:
         elif title is not None:
             self.draws_in_format_1 = int(title["draws"]), int(title["idle"])
         if title is None or title["job"] != self._job():
-            cause = "this is no checkpoint of that board and seed, at that difficulty"
+            cause = "this is no checkpoint of that board and seed, at that difficulty and rule"
             raise RecordError(cause, self._file.name, 1)
         whole_lines = text[: text.rfind("\n") + 1]
         if whole_lines.count("\n") <= LINES_ABOVE_THE_CASES:
             return []
-        return _tsv.from_text(whole_lines, self._file.name)
+        cases = _tsv.from_text(whole_lines, self._file.name)
+        if any(case.board.rule != self.start.rule for case in cases):
+            raise self.damaged(f"it has a case whose rule is not {self.start.rule}")
+        return cases
 
     def begin(self, cases: list[Case], drawn: int | None) -> None:
         """Write the file afresh, in one step, for `add` to go on from."""

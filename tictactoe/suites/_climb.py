@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from .._kernel.enumerate.yardstick import measure
 from ..board import Board
+from ..player import O
 from ._difficulty import LEVELS, Level
 from ._endgames import Endgames, Stones
 
@@ -92,6 +93,7 @@ class Climb:
             and height.nodes >= (level.sharp_nodes if self.is_sharp else level.least_nodes)
             and self.endgames.empties(stones) in level.empties
             and self._search(stones)(level.least_nodes)[1] >= level.least_nodes
+            and self.endgames.can_be_played(stones)
         )
 
     def _height_of(self, stones: Stones) -> Height:
@@ -117,5 +119,8 @@ class Climb:
         return GROUND if is_too_difficult else height
 
     def _search(self, stones: Stones) -> functools.partial[tuple[int | None, int]]:
-        start = self.endgames.start
-        return functools.partial(measure, self.endgames.grid(stones).tobytes(), start.cols, start.k)
+        start, cells = self.endgames.start, self.endgames.grid(stones).tobytes()
+        o_moves = self.endgames.turn is O
+        return functools.partial(
+            measure, cells, start.cols, start.k, rules=start._rules, o_moves=o_moves
+        )

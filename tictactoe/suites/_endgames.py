@@ -2,7 +2,8 @@
 
 A set of cells is an integer, with a spare bit after each row so that no line wraps round an edge.
 Any grid without a line and with the right counts of stones can be reached by play, in any order.
-So positions are edited freely, and then mended.
+So positions are edited freely, and then mended. Only renju can forbid an order, so there one has to
+be found. A line is `k` in a row under every rule, so no run that is too long is made here.
 """
 
 from __future__ import annotations
@@ -13,10 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..board import Board
+from ..player import Player
 
 Stones = list[int]  # The cells of the side that moves first from the start, then the other side's.
 
 FLIP_TRIES = 8  # To find a stone that can change sides without making a line.
+ORDER_TRIES = 4  # To find an order of the moves in which none is forbidden.
 
 
 class Endgames:
@@ -39,16 +42,44 @@ class Endgames:
             else:
                 self._free_bits.append(bit)
         self._free = sum(1 << bit for bit in self._free_bits)
+        # The start may have runs that were too long to win. Those are no lines to break.
+        self._old_lines = {
+            step: self._line_starts(self._fixed[0], step) | self._line_starts(self._fixed[1], step)
+            for step in self._steps
+        }
         self._mover = rng.randrange(2)
         self._movers_share = 0.5 + 0.25 * value
+
+    @property
+    def turn(self) -> Player:
+        return self.start.turn.opponent if self._mover else self.start.turn
 
     def grid(self, stones: Stones) -> NDArray[np.int8]:
         """1 for the stones of the side to move, and -1 for its opponent's."""
         return self._plane(stones[self._mover]) - self._plane(stones[1 - self._mover])
 
     def board(self, stones: Stones) -> Board:
-        turn = self.start.turn.opponent if self._mover else self.start.turn
-        return Board.from_array(self.grid(stones) * int(turn), self.start.k, turn)
+        start, turn = self.start, self.turn
+        return Board.from_array(self.grid(stones) * int(turn), start.k, turn, rule=start.rule)
+
+    def can_be_played(self, stones: Stones) -> bool:
+        """Whether legal moves are found that lead from the start to these stones, and go on."""
+        if not self.start._rules.has_fouls:
+            return True
+        return any(self._plays_in_some_order(stones) for _ in range(ORDER_TRIES))
+
+    def _plays_in_some_order(self, stones: Stones) -> bool:
+        board = self.start.copy()
+        waiting = [np.flatnonzero(self._plane(cells & self._free)).tolist() for cells in stones]
+        for cells in waiting:
+            self._rng.shuffle(cells)
+        while cells := waiting[board.turn is not self.start.turn]:
+            move = next(filter(board.is_legal, cells), None)
+            if move is None:
+                return False
+            cells.remove(move)
+            board.push(move)
+        return not board.is_over
 
     def empties(self, stones: Stones) -> int:
         return self._empty(stones).bit_count()
@@ -162,7 +193,7 @@ class Endgames:
     def _a_line(self, cells: int) -> int:
         """`k` of the cells that are in a row, or 0."""
         for step in self._steps:
-            if starts := self._line_starts(cells, step):
+            if starts := self._line_starts(cells, step) & ~self._old_lines[step]:
                 return sum((starts & -starts) << place * step for place in range(self.start.k))
         return 0
 

@@ -14,6 +14,7 @@ from .._run.executors import in_order
 from .._text import files
 from ..board import Board
 from ..errors import InvalidBoardError, LimitReached
+from ..player import O
 from . import _tsv
 from ._balanced import BalancedGeneration
 from ._case import Case, solve_case
@@ -55,7 +56,7 @@ def generate(
     >>> sorted(case.value for case in generate(Board(7), 3, seed=1, difficulty="medium"))
     [-1, 0, 1]
     """
-    board = base_copy(board, "generate", ["freestyle"])
+    board = base_copy(board, "generate", checks.RULES)
     count = checks.bounded(count, "count", 0, MAX_COUNT)
     if difficulty is not None:
         levels_in(difficulty)
@@ -218,7 +219,7 @@ def draw_case(start: Board, seed: int, number: int) -> Case | None:
 
 def _random_position(start: Board, rng: random.Random) -> Board:
     """Fill the board without a line, leaving a patch open so that some lines are still alive."""
-    board, cells = start.copy(), start.legal_moves()
+    board, cells = start.copy(), sorted(start.legal_moves() + start.forbidden_moves())
     most = min(len(cells), MAX_EMPTIES)
     empties = rng.randint(max(1, most // 3), most)
     row, col = board.coords(rng.choice(cells))
@@ -232,12 +233,13 @@ def _random_position(start: Board, rng: random.Random) -> Board:
     order = dict.fromkeys([*rest, *cells[:empties][::-1]])
     while len(order) > empties:
         for cell in itertools.chain(board.winning_moves(board.turn.opponent), order):
-            board.push(cell)
-            if not board.is_over:
-                break
-            board.pop()
+            if board.is_legal(cell):
+                board.push(cell)
+                if not board.is_over and not _is_block_forbidden(board):
+                    break
+                board.pop()
             if cell in board.winning_moves(board.turn.opponent):
-                # Both sides would win there, so that cell can never be filled.
+                # Both sides would win there, or the block is barred, so that cell is never filled.
                 for _ in range(min(rng.randrange(4), len(board.moves) - len(start.moves))):
                     board.pop()
                 return board
@@ -245,3 +247,7 @@ def _random_position(start: Board, rng: random.Random) -> Board:
             break
         del order[cell]
     return board
+
+
+def _is_block_forbidden(board: Board) -> bool:
+    return board._rules.has_fouls and not all(map(board.is_legal, board.winning_moves(O)))
