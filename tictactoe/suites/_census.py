@@ -60,7 +60,7 @@ def training_arrays(board: Board, *, symmetric: bool = False) -> TrainingArrays:
     >>> len(training_arrays(Board())), len(training_arrays(Board(), symmetric=True))
     (5478, 765)
     """
-    board = base_copy(board, "a list of positions", ["freestyle"])
+    board = base_copy(board, "a list of positions", checks.RULES)
     census = Census(board._snapshot(), checks.flag(symmetric, "symmetric"))
     if census.count * board.rows * board.cols > MAX_TOTAL_CELLS:
         raise ValueError(
@@ -81,8 +81,8 @@ def positions(board: Board, *, symmetric: bool = False) -> Iterator[Board]:
     >>> [board.to_string() for board in positions(Board(1, 2, 2))]
     ['../ k=2', 'X./ k=2', '.X/ k=2', 'OX/ k=2', 'XO/ k=2']
     """
-    arrays, k = training_arrays(board, symmetric=symmetric), board.k
+    arrays, k, rule = training_arrays(board, symmetric=symmetric), board.k, board.rule
     return (
-        Board.from_array(grid, k, turn)
+        Board.from_array(grid, k, turn, rule=rule)
         for grid, turn in zip(arrays.grids, arrays.turn, strict=True)
     )

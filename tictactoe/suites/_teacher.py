@@ -42,7 +42,8 @@ class TeacherArrays(Positions):
     `grids` is (count, rows, cols), with X = 1 and O = -1. `move` and `score` are the engine's, for
     the side in `turn`, as in a `SearchResult`. Where `proven` is true, `value` is exactly +1, 0 or
     -1; elsewhere it is the score on that scale. Rows with the same `game` are much alike, so keep
-    them on one side of a split.
+    them on one side of a split. `forbidden` is `None` but under renju, where it is a (count, cells)
+    mask of the empty cells that the side to move may not take.
 
     >>> arrays = teacher_arrays(Board.from_string("XOX/OXO/OX."), 1, seed=1)
     >>> arrays.move.tolist(), arrays.value.tolist(), arrays.proven.tolist()
@@ -56,12 +57,18 @@ class TeacherArrays(Positions):
     value: NDArray[np.float32]
     proven: NDArray[np.bool_]
     game: NDArray[np.int64]
+    forbidden: NDArray[np.bool_] | None = None
+
+    def __post_init__(self) -> None:
+        if self.forbidden is None:
+            # The class's default serves, and `vars` has only arrays, which NumPy can save.
+            object.__delattr__(self, "forbidden")
 
     def legal_mask(self) -> NDArray[np.bool_]:
-        """Return (count, cells), true at each empty cell, as `Batch` does."""
+        """Return (count, cells), true at each legal move, as `Batch` does."""
         count, rows, cols = self.grids.shape
         mask: NDArray[np.bool_] = self.grids.reshape(count, rows * cols) == 0
-        return mask
+        return mask if self.forbidden is None else mask & ~self.forbidden
 
 
 def teacher_arrays(
@@ -87,7 +94,7 @@ def teacher_arrays(
     >>> arrays.observe().shape, arrays.score.shape, arrays.move.shape
     ((20, 2, 15, 15), (20,), (20,))
     """
-    start = base_copy(board, "teacher_arrays", ["freestyle"])
+    start = base_copy(board, "teacher_arrays", checks.RULES)
     most = min(MAX_COUNT, MAX_TOTAL_CELLS // (start.rows * start.cols))
     count = checks.bounded(count, "count", 0, most)
     nodes = checks.node_limit(nodes)
@@ -133,7 +140,7 @@ def play_game(start: Board, nodes: int, seed: int, number: int) -> Lesson:
     rng, board, lesson = random.Random(number << 64 | seed), start.copy(), Lesson([], [])
     for _ in range(rng.randint(0, min(MOST_OPENING_PLIES, start._empties() - 1))):
         move = random_nearby_move(board, rng)
-        if move not in board.winning_moves():
+        if not board._after(move).is_over:
             board.push(move)
             lesson.opening.append(move)
     engine = Engine(memory_mb=MEMORY_MB, seed=rng.getrandbits(62))
@@ -152,6 +159,7 @@ class Table:
         self.start, self.filled, self.games = start, 0, 0
         self._idle_games = 0
         self._seen: set[int] = set()
+        cells = start.rows * start.cols
         self._rows = TeacherArrays(
             grids=np.zeros((count, start.rows, start.cols), np.int8),
             turn=np.zeros(count, np.int8),
@@ -160,6 +168,7 @@ class Table:
             value=np.zeros(count, np.float32),
             proven=np.zeros(count, np.bool_),
             game=np.zeros(count, np.int64),
+            forbidden=np.zeros((count, cells), np.bool_) if start._rules.has_fouls else None,
         )
 
     def wants_more(self) -> bool:
@@ -175,6 +184,8 @@ class Table:
                 rows.move[row], rows.score[row], rows.game[row] = move, score, self.games
                 rows.value[row] = _expected_value(score) if value is None else value
                 rows.proven[row] = value is not None
+                if rows.forbidden is not None:
+                    rows.forbidden[row, board.forbidden_moves()] = True
                 self.filled += 1
         self._idle_games = 0 if self.filled > before else self._idle_games + 1
         self.games += 1
