@@ -52,6 +52,8 @@ def read_answer(answer: Any, board: Board, seconds: float) -> Claim:
         if value is None:
             return failed("gave up", "gave no value", seconds)
         if move is not None and not board.is_legal(move):
+            if board.forbidden_moves():
+                board._after(move)  # Its error says which rule the move breaks.
             raise ValueError(f"the move {show(move)} is not legal")
         return Claim(
             _value(value),

@@ -44,6 +44,8 @@ class ProgramError(TicTacToeError):
 class Program:
     """A solver in any language. It reads `K GRID TURN`, and answers `VALUE [PLIES NODES MOVE]`.
 
+    Under the exact rule or renju the line that it reads has a fourth word, `exact` or `renju`.
+
     `command` is a list of arguments, or a text that is split as a shell would, though none is run.
     The program starts on first use, and again after a failure. Until it reads its first line it is
     not timed, and for that it has `start_timeout` seconds. `close`, or the end of a `with` block,
@@ -103,7 +105,7 @@ class Program:
 
     def __call__(self, board: Board) -> Solution:
         """Return the program's answer, with 0 nodes if it names none. Raises `ProgramError`."""
-        board = base_copy(board, "an outside solver", ["freestyle"])
+        board = base_copy(board, "an outside solver", checks.RULES)
         if board.is_over:
             raise InvalidBoardError("the game is over: there is nothing to solve")
         claim = self._ask(board, None)
@@ -183,7 +185,9 @@ class Program:
 
 
 def question(board: Board) -> str:
-    return f"{board.k} {board.to_string().split()[0].rstrip('/')} {board.turn}"
+    """Freestyle is not named, so a solver that knows no other rule reads three words."""
+    line = f"{board.k} {board.to_string().split()[0].rstrip('/')} {board.turn}"
+    return line if board.rule == "freestyle" else f"{line} {board.rule}"
 
 
 def read_line(line: str, board: Board, seconds: float) -> Claim:

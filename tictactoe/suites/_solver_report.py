@@ -44,7 +44,12 @@ class SolverAnswer:
     def __str__(self) -> str:
         board = self.board
         grid = "\n".join(str(board).splitlines()[: board.rows + 1])
-        return f"{grid}\n{board.turn} to move, k={board.k}: {self.reason}"
+        facts = [f"{board.turn} to move", f"k={board.k}"]
+        if board.rule != "freestyle":
+            facts.append(f"rule={board.rule}")
+        if forbidden := board.forbidden_moves():
+            facts.append(f"{' '.join(map(board.name, forbidden))} forbidden")
+        return f"{grid}\n{', '.join(facts)}: {self.reason}"
 
     @property
     def board(self) -> Board:
