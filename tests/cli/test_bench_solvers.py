@@ -93,3 +93,28 @@ def test_a_plot_is_written_or_refused_before_any_work(bench, monkeypatch):
     assert "missing/a.png" in bench("suite.tsv", "--plot", "missing/a.png", status=2)
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert "[plot]" in bench("suite.tsv", "--plot", "a.png", status=2)
+
+
+def test_each_case_is_graded_under_its_own_rule(bench):
+    shutil.copy(SAMPLES / "suite-rules-1.tsv", "rules.tsv")
+
+    def correct(*options):
+        shown = bench("rules.tsv", "solver", "guesses:wins", "--json", *options)
+        return [(each["correct"], each["total"]) for each in json.loads(shown)["solvers"]]
+
+    assert correct("--rule", "freestyle", "--checkpoint", "answers") == [(1, 1), (1, 1)]
+    assert correct("--rule", "renju", "--checkpoint", "answers") == [(1, 1), (0, 1)]
+    assert correct("--distance") == [(3, 3), (1, 3)]
+    cause = bench("suite.tsv", "--rule", "exact", status=2)
+    assert "suite.tsv has no case under --rule exact, only freestyle" in cause
+
+
+def test_a_suite_is_made_and_plotted_under_a_rule(bench, capsys):
+    command = ["generate", "7", "--count", "3", "--difficulty", "easy", "--output", "renju.tsv"]
+    assert main([*command, "--rule", "renju"]) == 0
+    written = Path("renju.tsv").read_text()
+    assert written.count(" rule=renju") == 3
+    assert main([*command, "--rule", "exact"]) == 2 and Path("renju.tsv").read_text() == written
+    assert "no checkpoint of that board" in capsys.readouterr().err
+    assert bench("renju.tsv", "solver", "engine", "--plot", "solved.svg").count("100.0%") == 2
+    assert "renju.tsv (renju)" in Path("solved.svg").read_text()

@@ -7,7 +7,7 @@ import itertools
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from .._run import stray_output
+from .._run import checks, stray_output
 from .._run.players import AnyPlayer, Reply
 from .._text.journal import Journal
 from . import _arguments, _bench_solvers
@@ -26,6 +26,7 @@ EXAMPLES = [
     "bench suite.tsv",
     "bench suite.tsv solver program:./mine mine:solve --plot solved.png",
     "bench suite.tsv engine level:3 mybot:choose --mistakes",
+    "bench mixed.tsv solver --rule renju",
     "bench suite.tsv brain:./pbrain-other --checkpoint answers.jsonl --json",
 ]
 
@@ -43,6 +44,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--solvers",
         action="store_true",
         help="take each module:function for a solver, as it is beside any other solver",
+    )
+    parser.add_argument(
+        "--rule",
+        type=str.lower,
+        choices=checks.RULES,
+        help="take only the cases of this rule (default: all, each under its own)",
     )
     parser.add_argument("--distance", action="store_true", help="our solver finds the plies too")
     _arguments.add_limits(parser, "a move", 0.1)
@@ -62,13 +69,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from .. import suites
     from ..suites import _plot
     from ..suites._answer_log import AnswerLog
 
     if args.plot is not None:
         _plot.check_can_plot(args.plot)
-    cases = [case for case in suites.read(args.suite) if case.moves]
+    cases = _read_cases(args)
     names = list(dict.fromkeys(args.players or ["solver" if args.solvers else "engine"]))
     solver_names = _bench_solvers.solvers_among(names, args)
     names = [name for name in names if name not in solver_names]
@@ -93,13 +99,36 @@ def run(args: Namespace) -> int:
                 reports = {name: _report(name, cases, log) for name in names}
                 _print_all(reports, solvers, args)
                 if args.plot is not None:
-                    _plot.plot(
-                        _times(reports, solvers), len(cases), printable(args.suite), args.plot
-                    )
+                    title = _plot_title(args.suite, cases)
+                    _plot.plot(_times(reports, solvers), len(cases), title, args.plot)
     for solver in solvers:
         if solver.report.never_ran:
             raise ValueError(f"{solver.name} never ran: {solver.why_it_never_ran}")
     return 0
+
+
+def _read_cases(args: Namespace) -> list[Case]:
+    """`--rule` only selects: a case's answers hold under no rule but its own."""
+    from .. import suites
+
+    cases = [case for case in suites.read(args.suite) if case.moves]
+    chosen = [case for case in cases if args.rule in (None, case.board.rule)]
+    if cases and not chosen:
+        raise ValueError(
+            f"{args.suite} has no case under --rule {args.rule}, only {_rules_of(cases)}; "
+            "a case is freestyle unless its grid or a column rule says otherwise"
+        )
+    return chosen
+
+
+def _rules_of(cases: list[Case]) -> str:
+    found = {case.board.rule for case in cases}
+    return ", ".join(rule for rule in checks.RULES if rule in found)
+
+
+def _plot_title(suite: str, cases: list[Case]) -> str:
+    rules = _rules_of(cases)
+    return printable(suite if rules in ("", "freestyle") else f"{suite} ({rules})")
 
 
 def _grade(

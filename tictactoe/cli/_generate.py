@@ -17,6 +17,7 @@ SUMMARY = "make a suite of solved positions"
 EXAMPLES = [
     "generate 5 -k 4 --count 200 --output suite.tsv",
     "generate 15 --difficulty hard --count 300 --jobs 4 --output hard.tsv",
+    "generate 15 --rule renju --difficulty mixed --output renju.tsv",
 ]
 
 
