@@ -39,9 +39,10 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         *,
         opponent: AnyPlayer | int = 10,
         side: Player | None = X,
+        rule: str = "freestyle",
         render_mode: str | None = None,
     ) -> None:
-        self._table, self.render_mode = AgentBoard(rows, cols, k, render_mode), render_mode
+        self._table, self.render_mode = AgentBoard(rows, cols, k, rule, render_mode), render_mode
         self._opponent = opponent if callable(opponent) else checks.level(opponent)
         self._chosen = None if side is None else checks.player(side, "side")
         if self._chosen is not X and (self._table.board.k == 1):
@@ -84,7 +85,8 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         if self.render_mode == "human":
             self.render()
         reward = float((board.winner or 0) * self.side) if legal else -1.0
-        return self._observe(), reward, self._ended, False, {"illegal": not legal}
+        info = {"illegal": False} if legal else {"illegal": True, **self._table.foul_info(action)}
+        return self._observe(), reward, self._ended, False, info
 
     def render(self) -> Any:
         """Return the board as text ("ansi") or as pixels ("rgb_array"), or print it ("human")."""
@@ -109,12 +111,13 @@ def gym_env(
     *,
     opponent: AnyPlayer | int = 10,
     side: Player | None = X,
+    rule: str = "freestyle",
     render_mode: str | None = None,
 ) -> SoloEnv:
     """Return a Gymnasium environment in which the agent plays `side`, or with `None` either.
 
     `opponent` is a level or any player. Actions and observations are those of `env`. The reward is
-    +1, 0 or -1 at the end, and a move on a taken cell loses.
+    +1, 0 or -1 at the end, and a move on a taken or forbidden cell loses.
 
     >>> game = gym_env(opponent=1)
     >>> observation, _ = game.reset(seed=1)
@@ -122,10 +125,10 @@ def gym_env(
     >>> int(observation["action_mask"].sum()), reward, ended
     (7, 0.0, False)
     """
-    game = SoloEnv(rows, cols, k, opponent=opponent, side=side, render_mode=render_mode)
+    game = SoloEnv(rows, cols, k, opponent=opponent, side=side, rule=rule, render_mode=render_mode)
     settings = {"rows": rows, "cols": cols, "k": k, "opponent": opponent, "side": side}
     game.spec = dataclasses.replace(
-        gymnasium.spec(ENV_ID), kwargs={**settings, "render_mode": render_mode}
+        gymnasium.spec(ENV_ID), kwargs={**settings, "rule": rule, "render_mode": render_mode}
     )
     return game
 

@@ -39,10 +39,11 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         cols: int | None = None,
         k: int | None = None,
         *,
+        rule: str = "freestyle",
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._table, self.render_mode = AgentBoard(rows, cols, k, render_mode), render_mode
+        self._table, self.render_mode = AgentBoard(rows, cols, k, rule, render_mode), render_mode
         self.possible_agents = list(PLAYERS)
         self.action_spaces = {agent: self._table.action_space() for agent in PLAYERS}
         self.observation_spaces = {agent: self._table.observation_space() for agent in PLAYERS}
@@ -87,6 +88,7 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
             return
         if not self._table.act(action):
             self.rewards[agent] = -1
+            self.infos[agent] = self._table.foul_info(action)
             self.truncations = dict.fromkeys(PLAYERS, True)
             self._finish()
             self._deads_step_first()
@@ -112,16 +114,22 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
 
 
 def env(
-    rows: int = 3, cols: int | None = None, k: int | None = None, *, render_mode: str | None = None
+    rows: int = 3,
+    cols: int | None = None,
+    k: int | None = None,
+    *,
+    rule: str = "freestyle",
+    render_mode: str | None = None,
 ) -> TurnEnv:
     """Return a PettingZoo environment that follows `tictactoe_v3`, on any board.
 
     An action is `col * rows + row`, and an observation has the shape (cols, rows, 2). A move on a
-    taken cell ends the game, with -1 for the mover and 0 for the other.
+    taken cell ends the game, with -1 for the mover and 0 for the other. So does one that renju
+    forbids, and the mover's `info` then has the reason as "foul".
 
     >>> game = env()
     >>> game.step(1)
     >>> game.agent_selection, game.board["a2"]
     ('player_2', Player.X)
     """
-    return TurnEnv(rows, cols, k, render_mode=render_mode)
+    return TurnEnv(rows, cols, k, rule=rule, render_mode=render_mode)
