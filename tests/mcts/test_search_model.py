@@ -7,7 +7,8 @@ import zlib
 
 import numpy as np
 import pytest
-from sampling import after, positions, skirmish
+from reference import model_of
+from sampling import after, crowded, melee, positions, skirmish
 
 import tictactoe as ttt
 from tictactoe import Board, mcts, suites
@@ -273,3 +274,73 @@ def test_playouts_win_and_block_on_a_large_board():
     assert [board.name(move) for move in result.moves] == ["l8", "l8"]
     hasty = mcts.search(board, simulations=20, seed=1)
     assert hasty.move_values[0, hasty.moves[0]] != -1
+
+
+@pytest.mark.parametrize("prove", [False, True])
+@pytest.mark.parametrize("rule", ["exact", "renju"])
+def test_the_exact_rule_and_renju(rule, prove):
+    rng = random.Random(1)
+    boards = [crowded(rule, rng.randint(3, 20), rng, (7, 7, 5)) for _ in range(12)]
+    assert any(board.forbidden_moves() for board in boards) == (rule == "renju")
+    assert_as_in_the_model(boards, 100, 3, 2, prove)
+    assert_as_in_the_model([melee(rule, rng) for _ in range(2)], 60, 40, 2, prove)
+
+
+@pytest.mark.parametrize("rule", ["exact", "renju"])
+def test_what_is_proven_under_the_other_rules_is_true(rule):
+    rng, values = random.Random(2), []
+    for seed in range(150):
+        board = crowded(rule, rng.randint(4, 8), rng, (6, 6, 4 if rule == "exact" else 5))
+        result = mcts.search(board, simulations=20_000, exploration=50, seed=seed)
+        assert not result.visits[0, ~board.legal_mask()].any()
+        if result.proven[0]:
+            assert_proofs_hold(board, result, 0)
+            values.append(result.values[0])
+    assert len(values) > 100 and min(values.count(value) for value in (-1, 0, 1)) >= 3
+
+
+def chances(model):
+    """Of a draw, a win for X and a win for O, if both sides move at random."""
+    if not (legal := model.legal()):
+        return np.eye(3)[model.winner or 0]
+    total = 0
+    for cell in legal:
+        model.push(cell)
+        total += chances(model)
+        model.pop(cell)
+    return total / len(legal)
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "exact", "renju"])
+def test_playouts_follow_the_rule(rule):
+    board = Board.from_string("XX.X.X./OOO..OO k=5 turn=X", rule=rule)
+    results = [mcts.search(board, simulations=1, prove=False, seed=seed) for seed in range(3000)]
+    values = np.concatenate([result.values for result in results])
+    shares = [np.mean(values == value) for value in (0, 1, -1)]
+    assert shares == pytest.approx(chances(model_of(board)), abs=0.03)
+
+
+@pytest.mark.parametrize("evaluate", [None, network(1)], ids=["playouts", "nonsense"])
+def test_x_with_no_legal_move_is_a_draw(evaluate):
+    board = Board.from_string("XXX.XXX./ k=5 rule=renju turn=O")
+    result = mcts.search([board, after(board, 7)], evaluate, simulations=20, seed=1)
+    assert result.proven.all() and result.values.tolist() == [0, 0] and result.moves[1] == -1
+
+
+def test_priors_and_noise_give_a_forbidden_move_no_visit():
+    board = Board.from_moves("b4 a1 c4 a7 d3 g7 d2 g1", 7, rule="renju")
+    batch, forbidden = ttt.Batch(2, 7, rule="renju"), board.cell("d4")
+    batch[0] = board
+
+    def evaluate(planes, masks):
+        return np.eye(49)[[forbidden] * len(masks)], np.zeros(len(masks))
+
+    result = mcts.search(batch, evaluate, simulations=200, noise=0.25, seed=1)
+    assert result.visits[0, forbidden] == 0 and np.isnan(result.move_values[0, forbidden])
+    assert result.visits[0].sum() == 200 and result.moves[1] == forbidden
+
+
+def test_boards_of_two_rules_are_refused():
+    cause = r"board 1 is Board \(7x7, k=4, rule=exact\) and board 0 is Board \(7x7, k=4\)"
+    with pytest.raises(ttt.InvalidBoardError, match=cause):
+        mcts.search([Board(7, k=4), Board(7, k=4, rule="exact")], simulations=1)

@@ -146,5 +146,7 @@ def most_boards(board: Game) -> int:
 
 
 def describe(board: Game) -> str:
-    options = "".join(f", {name}={value}" for name, value in board._empty()._options().items())
-    return f"{board._rules.title} ({board.rows}x{board.cols}, k={board.k}{options})"
+    named = {"k": board.k, **board._empty()._options()}
+    options = "".join(f", {name}={value}" for name, value in named.items())
+    title = "Board" if isinstance(board, Board) else board._rules.title
+    return f"{title} ({board.rows}x{board.cols}{options})"
