@@ -65,7 +65,7 @@ def sequential_test(test, model, elo, rng):
     draw, sheet, referee = model(true_score(elo)), Scoresheet(), Referee(test)
     while not referee.has_verdict:
         for score in draw(rng):
-            sheet.add(score, None, None)
+            sheet.add(score, None, None, None)
             referee.look(sheet)
     return test.verdict(sheet.result()), len(sheet.scores)
 

@@ -36,11 +36,18 @@ def sequential_test(executor):
     return moves(arena.match(BOTS["5"], BOTS["1"], board=Board(7, k=4), **options))
 
 
+def swap2(executor):
+    a, b = (arena.Bot(level=level, nodes=300, memory_mb=1) for level in (3, 5))
+    options = {"games": 4, "seed": 1, "swap2": True, "executor": executor}
+    result = arena.match(a, b, board=Board(7, rule="renju"), **options)
+    return moves(result), result.colours, result.scores
+
+
 def teacher(executor):
     arrays = suites.teacher_arrays(Board(9), 80, seed=1, nodes=200, executor=executor)
     return [column.tolist() for column in vars(arrays).values()]
 
 
-@pytest.mark.parametrize("work", [openings, tournament, sequential_test, teacher])
+@pytest.mark.parametrize("work", [openings, tournament, sequential_test, swap2, teacher])
 def test_results_equal_the_serial_ones(work, executor):
     assert work(executor) == work(None)

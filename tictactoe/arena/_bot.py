@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .._game import Game
+from .._game import Game, base_copy
 from .._run import checks, players
-from ..engine import Engine
+from ..board import Board
+from ..engine import DEFAULT_SECONDS, Engine, _swap2
+from ..engine._swap2_search import Swap2Search
+from ..engine._tables import build_tables
+from ..player import Player
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,22 +36,49 @@ class Bot:
 
     def __post_init__(self) -> None:
         checks.limits(self.time, self.nodes, None, None)
-        self._player(self.seed, self.book)
+        SeatedBot(self, self.seed, self.book)
 
     def __str__(self) -> str:
         return "tictactoe" if self.level == checks.MAX_LEVEL else f"tictactoe level {self.level}"
 
     def __call__(self, board: Game) -> int:
-        return self._player(self.seed, self.book)(board)
+        return SeatedBot(self, self.seed, self.book)(board)
+
+    def swap2(self, board: Game) -> Player | list[int]:
+        """Return three balanced stones for an empty board, and the better side after 3 or 5 moves.
+
+        >>> Bot(nodes=2000).swap2(Board.from_moves("h8 a1 i8", 15))
+        Player.X
+        """
+        board = base_copy(board, "swap2")
+        _swap2.check_due(board)
+        return SeatedBot(self, self.seed, self.book).swap2(board)
 
     @contextlib.contextmanager
-    def for_game(self, board: Game, seed: int) -> Iterator[Callable[[Game], int]]:
+    def for_game(self, board: Game, seed: int) -> Iterator[SeatedBot]:
         """The player for one game of a match."""
         is_empty = board._empties() == board.rows * board.cols
-        yield self._player(seed + (self.seed or 0), self.book and is_empty)
+        if isinstance(board, Board):
+            build_tables(board.rule, board.k)
+        yield SeatedBot(self, seed + (self.seed or 0), self.book and is_empty)
 
-    def _player(self, seed: int | None, book: bool) -> Callable[[Game], int]:
-        engine = Engine(
-            memory_mb=self.memory_mb, threads=self.threads, level=self.level, seed=seed, book=book
+
+class SeatedBot:
+    """A `Bot` with an engine of its own."""
+
+    def __init__(self, bot: Bot, seed: int | None, book: bool) -> None:
+        self.bot, self.seed = bot, seed
+        self.engine = Engine(
+            memory_mb=bot.memory_mb, threads=bot.threads, level=bot.level, seed=seed, book=book
         )
-        return lambda board: engine._move(board, self.time, self.nodes)
+
+    def __call__(self, board: Game) -> int:
+        return self.engine._move(board, self.bot.time, self.bot.nodes)
+
+    def swap2(self, board: Game) -> Player | list[int]:
+        bot, time = self.bot, self.bot.time
+        if time is None and bot.nodes is None and bot.level == checks.MAX_LEVEL:
+            time = DEFAULT_SECONDS
+        return Swap2Search(
+            time=time, nodes=bot.nodes, level=bot.level, seed=self.seed, memory_mb=bot.memory_mb
+        ).decide(board)

@@ -15,7 +15,8 @@ from .._text import files, names
 from .._text.journal import Journal, digest
 from ..errors import InvalidBoardError
 from ..records import Record
-from ._play import GameLog, Pairing, checked_log, colour_of_a, play
+from . import _swap2
+from ._play import GameLog, Pairing, colour_of_a, play
 from ._result import MatchResult, Scoresheet
 from ._sprt import SPRT
 
@@ -38,6 +39,7 @@ def match(
     progress: Callable[[MatchResult], object] | None = None,
     checkpoint: files.Path | None = None,
     sprt: SPRT | None = None,
+    swap2: bool = False,
 ) -> MatchResult:
     """Play `games` games from `board`; `a` is X in the first, and colours alternate.
 
@@ -49,6 +51,9 @@ def match(
     Ctrl-C or an error carries the match so far as `partial`.
 
     With `sprt`, the match ends after the first pair of games at which that test has a verdict.
+
+    With `swap2`, `a` opens the first game, they take turns at that, and colours are chosen. A
+    player decides through its method `swap2(board)`; for one that has none, the engine does.
 
     >>> from tictactoe.arena import Bot
     >>> match(Bot(), Bot(), board=Board(), games=4, seed=1)
@@ -62,7 +67,9 @@ def match(
         raise TypeError(f"sprt must be an arena.SPRT, not {checks.show(sprt)}")
     games = checks.bounded(games, "games", 1, MAX_GAMES)
     limit = None if time_limit is None else checks.seconds(time_limit, "time_limit")
-    starts = starts_of(base_copy(board, "match"), openings)
+    board = base_copy(board, "match")
+    swap2 = _swap2.checked_option(swap2, board, openings)
+    starts = starts_of(board, openings)
     seed = None if seed is None else checks.integer(seed, "seed")
     with Journal(checkpoint, "match") as journal:
         seed = journal.seed(seed)
@@ -72,16 +79,17 @@ def match(
                 "players": [players.identity_of(a), players.identity_of(b)],
                 "board or openings": digest(start.to_string(moves=True) for start in starts),
                 "time limit": limit,
+                "opening rule": "swap2" if swap2 else None,
                 "seed": seed,
             }
         )
         rng = random.Random(seed)
         rng.shuffle(starts)
-        pairing = Pairing(players.name_of(a), players.name_of(b), starts)
+        pairing = Pairing(players.name_of(a), players.name_of(b), starts, swap2)
         known = _kept_games(journal, pairing, games)
         sheet, referee = Scoresheet(), Referee(sprt)
         tasks = (
-            (a, b, pairing.start(game), colour_of_a(game), rng.getrandbits(62), limit)
+            (a, b, pairing.start(game), colour_of_a(game), rng.getrandbits(62), limit, swap2)
             for game in itertools.takewhile(lambda _: not referee.has_verdict, range(games))
         )
 
@@ -102,7 +110,7 @@ def match(
                 play,
                 tasks,
                 known=known,
-                keep=lambda game, log: journal.add([game, *log]),
+                keep=lambda game, log: journal.add([game, *log.entry()]),
                 collect=collect,
                 progress=report,
             )
@@ -130,7 +138,7 @@ def _kept_games(journal: Journal, pairing: Pairing, games: int) -> dict[int, Gam
     def restore(entry: Any) -> None:
         game, *fields = entry
         if checks.bounded(game, "game", 0, MAX_GAMES) < games:
-            known[game] = checked_log(GameLog(*fields), pairing.start(game))
+            known[game] = pairing.restored(game, fields)
 
     journal.replay(restore)
     return known

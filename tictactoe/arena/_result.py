@@ -7,9 +7,10 @@ import functools
 import itertools
 import statistics
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from ..player import Player
 from ..records import Record
 from ._sample import Sample, SampleBuilder, elo_of
 
@@ -32,6 +33,8 @@ class Forfeit:
 class MatchResult:
     """A match as player `a` sees it. `scores` has 1, 0.5 or 0 for each of `records`.
 
+    `colours` has the side that `a` played in each. It is empty if an earlier release stored this.
+
     >>> from tictactoe.arena import Bot, match
     >>> result = match(Bot(), Bot(), board=Board(), games=2, seed=1)
     >>> result.scores, result.score, result.elo
@@ -41,6 +44,7 @@ class MatchResult:
     scores: tuple[float, ...]
     records: tuple[Record, ...]
     forfeits: tuple[Forfeit, ...]
+    colours: tuple[Player, ...] = field(default=(), compare=False)
 
     def __repr__(self) -> str:
         counts = f"wins={self.wins}, draws={self.draws}, losses={self.losses}"
@@ -106,13 +110,15 @@ class Scoresheet:
         self.scores: list[float] = []
         self.records: list[Record] = []
         self.forfeits: list[Forfeit] = []
+        self.colours: list[Player] = []
         self.counts: collections.Counter[float] = collections.Counter()
         self._builder = SampleBuilder()
         self._sampled = 0
         self._sampling = threading.Lock()  # `progress` may hand its results to other threads.
 
-    def add(self, score: float, record: Record, forfeit: Forfeit | None) -> None:
+    def add(self, score: float, record: Record, forfeit: Forfeit | None, colour: Player) -> None:
         self.records.append(record)
+        self.colours.append(colour)
         if forfeit is not None:
             self.forfeits.append(forfeit)
         self.counts[score] += 1
@@ -120,8 +126,9 @@ class Scoresheet:
 
     def result(self) -> MatchResult:
         # Ctrl-C may have come in the middle of `add`.
-        records = self.records[: len(self.scores)]
-        return MatchResult(tuple(self.scores), tuple(records), tuple(self.forfeits))
+        games = len(self.scores)
+        records, colours = _first(games, self.records), _first(games, self.colours)
+        return MatchResult(tuple(self.scores), records, tuple(self.forfeits), colours)
 
     def so_far(self) -> MatchResult:
         """A result that costs the same to make however many games there are."""
@@ -163,6 +170,10 @@ class ResultSoFar(MatchResult):
     def forfeits(self) -> tuple[Forfeit, ...]:
         return _first(self._forfeited, self._sheet.forfeits)
 
+    @functools.cached_property
+    def colours(self) -> tuple[Player, ...]:
+        return _first(self._games, self._sheet.colours)
+
     @property
     def score(self) -> float:
         return (self.wins + self.draws / 2) / self._games if self._games else 0.5
@@ -182,7 +193,7 @@ class ResultSoFar(MatchResult):
         return MatchResult(self.scores, self.records, self.forfeits) == other
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return MatchResult, (self.scores, self.records, self.forfeits)
+        return MatchResult, (self.scores, self.records, self.forfeits, self.colours)
 
 
 def _first(count: int, items: list[Any]) -> tuple[Any, ...]:

@@ -12,6 +12,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..engine._swap2 import TAG as SWAP2_TAG
 from ..records import Record
 
 Z_95 = 1.959964
@@ -96,7 +97,9 @@ class SampleBuilder:
         else:
             self._games_by_pair_score[score] += 1
         play = self._games if record is None else record.board.to_string(moves=True)
-        self._distinct.add(hash((play, number % 2, score)))
+        # Who had which colour follows from the game's number, and from any choice in Swap2.
+        choice = None if record is None else record.tags.get(SWAP2_TAG)
+        self._distinct.add(hash((play, number % 2, choice, score)))
         self._latest = number, score
         self._games += 1
 

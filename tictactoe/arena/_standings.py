@@ -108,6 +108,7 @@ class TournamentResult:
             tuple(1 - score for score in match.scores),
             match.records,
             tuple(Forfeit(each.game, other[each.player], each.reason) for each in match.forfeits),
+            tuple(colour.opponent for colour in match.colours),
         )
 
     @functools.cached_property

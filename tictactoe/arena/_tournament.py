@@ -13,8 +13,9 @@ from .._run.checks import show
 from .._run.players import AnyPlayer, check_player, identity_of
 from .._text import files
 from .._text.journal import Journal, digest
+from . import _swap2
 from ._match import MAX_GAMES, starts_of
-from ._play import GameLog, Pairing, checked_log, colour_of_a, play
+from ._play import GameLog, Pairing, colour_of_a, play
 from ._result import Scoresheet
 from ._standings import TournamentResult, check_anchor
 
@@ -37,6 +38,7 @@ def tournament(
     executor: Executor | None = None,
     progress: Callable[[TournamentResult], object] | None = None,
     checkpoint: files.Path | None = None,
+    swap2: bool = False,
 ) -> TournamentResult:
     """Play a match of `games` games between each two of `players`, and rate them.
 
@@ -57,7 +59,9 @@ def tournament(
     checks.executor(executor)
     checks.callback(progress)
     limit = None if time_limit is None else checks.seconds(time_limit, "time_limit")
-    starts = starts_of(base_copy(board, "tournament"), openings)
+    board = base_copy(board, "tournament")
+    swap2 = _swap2.checked_option(swap2, board, openings)
+    starts = starts_of(board, openings)
     seed = None if seed is None else checks.integer(seed, "seed")
     with Journal(checkpoint, "tournament") as journal:
         seed = journal.seed(seed)
@@ -66,20 +70,21 @@ def tournament(
                 "players": [[name, *identity_of(player)] for name, player in field.items()],
                 "board or openings": digest(start.to_string(moves=True) for start in starts),
                 "time limit": limit,
+                "opening rule": "swap2" if swap2 else None,
                 "seed": seed,
             }
         )
-        schedule = Schedule(pairs, games, starts, seed)
+        schedule = Schedule(pairs, games, starts, seed, swap2)
         known = _kept_games(journal, schedule)
 
         def task(index: int) -> tuple[Any, ...]:
             (a, b), game = schedule.game(index)
             start, colour = schedule.pairings[a, b].start(game), colour_of_a(game)
-            return field[a], field[b], start, colour, schedule.next_seed((a, b)), limit
+            return field[a], field[b], start, colour, schedule.next_seed((a, b)), limit, swap2
 
         def keep(index: int, log: GameLog) -> None:
             pair, game = schedule.game(index)
-            journal.add([*pair, game, *log])
+            journal.add([*pair, game, *log.entry()])
 
         def collect(index: int, log: GameLog) -> None:
             pair, game = schedule.game(index)
@@ -105,7 +110,7 @@ class Schedule:
     """The order of the games: in each round, every pair of players has its next two."""
 
     def __init__(
-        self, pairs: list[tuple[str, str]], games: int, starts: list[Game], seed: int
+        self, pairs: list[tuple[str, str]], games: int, starts: list[Game], seed: int, swap2: bool
     ) -> None:
         self.pairs, self.games = pairs, games
         self._places = {pair: place for place, pair in enumerate(pairs)}
@@ -114,7 +119,7 @@ class Schedule:
         rng = random.Random(seed)
         self._rngs = {pair: random.Random(rng.getrandbits(64)) for pair in pairs}
         self.pairings = {
-            pair: Pairing(*pair, _dealt(starts, (games + 1) // 2, self.next_seed(pair)))
+            pair: Pairing(*pair, _dealt(starts, (games + 1) // 2, self.next_seed(pair)), swap2)
             for pair in pairs
         }
 
@@ -153,7 +158,7 @@ def _kept_games(journal: Journal, schedule: Schedule) -> dict[int, GameLog]:
         a, b, game, *fields = entry
         pairing = schedule.pairings[a, b]
         if checks.bounded(game, "game", 0, MAX_GAMES) < schedule.games:
-            known[schedule.index((a, b), game)] = checked_log(GameLog(*fields), pairing.start(game))
+            known[schedule.index((a, b), game)] = pairing.restored(game, fields)
 
     journal.replay(restore)
     return known
