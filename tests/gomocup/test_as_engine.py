@@ -100,7 +100,7 @@ def test_play_places_a_stone_of_our_own():
 
 def test_an_unknown_command_of_several_lines_gets_one_answer():
     answers = []
-    serve(["START 15", "SWAP2BOARD", "7,7", "8,7", "9,9", "DONE", "BEGIN", "1,1"], answers.append)
+    serve(["START 15", "YXBOARD", "7,7", "8,7", "9,9", "DONE", "BEGIN", "1,1"], answers.append)
     assert [answer.split()[0] for answer in answers] == ["OK", "UNKNOWN", "7,7", "UNKNOWN"]
 
 

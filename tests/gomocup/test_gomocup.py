@@ -64,7 +64,7 @@ def test_board_tells_own_stones_from_the_opponents_and_x_from_y():
         ["BOARD", "1,1,3", "DONE"],
         ["BOARD", "1,1,1", "1,1,2", "DONE"],
         ["BOARD", *[f"{x},0,2" for x in range(5)], "DONE"],
-        ["INFO rule 4", "TURN 0,0", "INFO rule 0"],
+        ["INFO rule 8", "TURN 0,0", "INFO rule 0"],
         ["INFO timeout_turn soon", "TURN 0,0"],
         ["INFO max_memory 1000", "TURN 0,0", "INFO max_memory 0"],
     ],
@@ -75,7 +75,7 @@ def test_what_cannot_be_done_is_an_error_and_changes_nothing(lines):
 
 
 def test_unknown_commands_and_moves_before_start():
-    answers = talk("SWAP2BOARD", "INFO folder /x", "BEGIN")
+    answers = talk("YXBOARD", "INFO folder /x", "BEGIN")
     assert [answer.split()[0] for answer in answers] == ["UNKNOWN", "ERROR"]
 
 

@@ -8,15 +8,17 @@ import time
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
-Kind = Literal["ok", "error", "unknown", "suggestion", "move", "end of output"]
+Kind = Literal["ok", "error", "unknown", "suggestion", "move", "moves", "swap", "end of output"]
 
-_POINT = r"(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\Z"
+_POINT = r"(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})"
 _PATTERNS: dict[Kind, re.Pattern[str]] = {
     "ok": re.compile(r"OK\b", re.IGNORECASE),
     "error": re.compile(r"ERROR\b", re.IGNORECASE),
     "unknown": re.compile(r"UNKNOWN\b", re.IGNORECASE),
-    "suggestion": re.compile(rf"SUGGEST\s+{_POINT}", re.IGNORECASE),
-    "move": re.compile(_POINT),
+    "suggestion": re.compile(rf"SUGGEST\s+{_POINT}\Z", re.IGNORECASE),
+    "move": re.compile(rf"{_POINT}\Z"),
+    "moves": re.compile(rf"{_POINT}(\s+{_POINT})+\Z"),
+    "swap": re.compile(r"SWAP\Z", re.IGNORECASE),
 }
 
 
@@ -25,10 +27,9 @@ class Answer(NamedTuple):
     line: str
 
     @property
-    def point(self) -> tuple[int, int]:
-        """The x and y of a move or a suggestion."""
-        x, y = _PATTERNS[self.kind].findall(self.line)[0]
-        return int(x), int(y)
+    def points(self) -> list[tuple[int, int]]:
+        """The x and y of each move, or of a suggestion."""
+        return [(int(x), int(y)) for x, y in re.findall(_POINT, self.line)]
 
 
 class Answers:

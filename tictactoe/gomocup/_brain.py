@@ -11,17 +11,21 @@ import shutil
 import threading
 import time as clock
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
+from types import NotImplementedType
 from typing import Any
 
 from .._game import base_copy
 from .._run import checks
 from .._run.checks import show
 from ..board import Board
+from ..engine import _swap2
 from ..errors import IllegalMoveError, InvalidBoardError, TicTacToeError
+from ..player import O, Player, X
+from . import _commands
 from ._answers import Answer, Kind
 from ._game_clock import GameClock
 from ._process import Process
+from ._rule_numbers import NUMBERS
 
 START_SECONDS = 30.0
 RESTART_SECONDS = 1.0  # Some engines ignore RESTART, so after this a new process is started.
@@ -29,7 +33,7 @@ MAX_SECONDS = 86_400.0
 SETTLE_SECONDS = 0.02  # Some engines drop a command that comes just after their move.
 
 # The attributes that belong to one running engine, and so are left out of copies and pickles.
-_RUNNING_STATE = ("_process", "_expected", "_clock", "_answered", "_busy", "_owner")
+_RUNNING_STATE = ("_process", "_expected", "_opening", "_clock", "_answered", "_busy", "_owner")
 
 
 class BrainError(TicTacToeError):
@@ -45,7 +49,7 @@ class BrainError(TicTacToeError):
 
 
 class Brain:
-    """A Gomocup engine, called with a board to get its move. It plays five in a row only.
+    """A Gomocup engine, called with a board to get its move. It plays five in a row, by any rule.
 
     `command` is a list of arguments, or a text that is split as a shell would, though none is run.
     `time` is the engine's allowance for a move, and after `timeout` (by default 2 s more) it is
@@ -87,6 +91,8 @@ class Brain:
         self._owner = os.getpid()
         self._process: Process | None = None
         self._expected: Board | None = None  # The board as the engine has it.
+        # Until BOARD follows SWAP2BOARD: the stones so far, and any move that came with taking O.
+        self._opening: tuple[Board, int | None] | None = None
         self._clock: GameClock | None = None
         self._answered = 0.0
         self._busy = threading.Lock()
@@ -114,6 +120,7 @@ class Brain:
     def close(self) -> None:
         """End the engine, and everything that it started."""
         process, self._process, self._clock = self._process, None, None
+        self._opening = None
         if process is not None:
             process.close()
 
@@ -130,11 +137,31 @@ class Brain:
         board = _five_in_a_row(board)
         if board.is_over:
             raise IllegalMoveError("there is no move to choose: the game is over")
+        if board.rule == "renju":
+            _commands.require_evident_colours(board)
+        with self._in_use():
+            return self._move(board)
+
+    def swap2(self, board: Board) -> Player | list[int] | NotImplementedType:
+        """Return the engine's decision in Swap2, or `NotImplemented` if it does not know Swap2.
+
+        That is three cells for an empty board, a side or two cells after three moves, and a side
+        after five. The move that an engine sends to take O is the answer to the next call.
+        """
+        board = _five_in_a_row(board)
+        _swap2.check_due(board)
+        with self._in_use():
+            return self._decide(board)
+
+    @contextlib.contextmanager
+    def _in_use(self) -> Iterator[None]:
+        """For one question. An engine that fails at it is killed."""
         if self._owner != os.getpid():
             self._begin_without_engine()  # This is a fork, and the engine is its parent's.
         with self._busy:
             try:
-                return self._move(board)
+                clock.sleep(max(0, self._answered + SETTLE_SECONDS - clock.monotonic()))
+                yield
             except BaseException:
                 if (process := self._process) is not None:
                     process.kill()
@@ -142,21 +169,52 @@ class Brain:
                 raise
 
     def _move(self, board: Board) -> int:
-        clock.sleep(max(0, self._answered + SETTLE_SECONDS - clock.monotonic()))
+        if self._opening is not None and self._opening[0] == board:
+            stones, move = self._opening
+            if move is not None:
+                self._opening = stones, None
+                return move
         game_clock = self._clock_for(board)
-        lines = self._continuation(board)
+        lines = None if self._opening else self._continuation(board)
         if lines is None:
-            self._set_up(board, game_clock)
-            lines = _describe(board)
-        with game_clock.running():
-            x, y = self._ask_for_move(board, lines, game_clock)
-        self._answered = clock.monotonic()
-        board.push((y, x))
+            if not self._continues_opening(board):
+                self._set_up(board, game_clock)
+            lines = _commands.for_move(board)
+        self._opening = None
+        (move,) = self._push(board, self._ask(board, lines, game_clock, ["move", "suggestion"]))
         self._expected = game_clock.position = board
-        return board.moves[-1]
+        return move
+
+    def _decide(self, board: Board) -> Player | list[int] | NotImplementedType:
+        game_clock = self._clock_for(board)
+        if not self._continues_opening(board):
+            self._set_up(board, game_clock)
+        kinds: list[Kind] = ["move", "moves", "swap", "suggestion", "unknown"]
+        answer = self._ask(board, _commands.for_swap2(board), game_clock, [*kinds, "error"])
+        if answer.kind == "error":  # Rapfi wants each stone's owner, unlike the protocol.
+            self._start_afresh(board, game_clock)
+            answer = self._ask(board, _commands.for_swap2(board, owners=True), game_clock, kinds)
+        if answer.kind == "unknown":
+            self._start_afresh(board, game_clock)
+            return NotImplemented  # type: ignore[no-any-return]
+        before, may_choose = board.copy(), _swap2.may_choose(board)
+        counts = [0, 1] * may_choose + [_swap2.stones_to_place(board)]
+        if len(answer.points) not in counts:
+            raise BrainError(f"{self} answered {answer.line[:200]!r}, which is no option in Swap2")
+        cells = self._push(board, answer)
+        self._opening = (before, cells[0]) if len(cells) == 1 else (board, None)
+        self._expected, game_clock.position = board, None
+        return cells if len(cells) > 1 else O if cells else X
+
+    def _continues_opening(self, board: Board) -> bool:
+        if self._opening is None:
+            return False
+        stones = self._opening[0]
+        return board._rules is stones._rules and board.moves[: len(stones.moves)] == stones.moves
 
     def _clock_for(self, board: Board) -> GameClock:
-        if self._clock is None or not self._clock.covers(board):
+        has_left_opening = self._opening is not None and not self._continues_opening(board)
+        if self._clock is None or has_left_opening or not self._clock.covers(board):
             self._clock = GameClock(self.info)
         return self._clock
 
@@ -168,8 +226,8 @@ class Brain:
         return [f"TURN {col},{row}"] if before == self._expected else None
 
     def _set_up(self, board: Board, game_clock: GameClock) -> None:
-        """Leave the engine with an empty board of this shape."""
-        empty = Board(board.rows, board.cols, 5)
+        """Leave the engine with an empty board of this shape and rule."""
+        empty, self._opening = board._empty(), None
         if not self._restart(empty):
             if (process := self._process) is not None:
                 process.close()
@@ -177,10 +235,22 @@ class Brain:
                 self._start(empty)
         self._expected = empty
 
+    def _start_afresh(self, board: Board, game_clock: GameClock) -> None:
+        """After a refused SWAP2BOARD. Each of its lines may get an answer, which must all pass."""
+        process = self._running_process()
+        clock.sleep(SETTLE_SECONDS)
+        process.answers.forget()
+        process.send("RESTART")
+        if process.answers.wait(["ok"], clock.monotonic() + RESTART_SECONDS):
+            self._expected = board._empty()
+        else:
+            self._expected = None
+        self._set_up(board, game_clock)
+
     def _restart(self, empty: Board) -> bool:
         """Whether a running engine could be given this empty board. RESTART is optional."""
         known = self._expected
-        if not self._process or not known or (known.rows, known.cols) != (empty.rows, empty.cols):
+        if not self._process or not known or known._rules is not empty._rules:
             return False
         try:
             if known != empty:
@@ -198,7 +268,8 @@ class Brain:
         is_square = empty.rows == empty.cols
         command = f"START {empty.cols}" if is_square else f"RECTSTART {empty.cols},{empty.rows}"
         self._ask_for_ok(command, self.start_timeout or max(START_SECONDS, self.timeout))
-        info = {"timeout_turn": round(1000 * self.time), "timeout_match": 0, "rule": 0, **self.info}
+        usual = {"timeout_turn": round(1000 * self.time), "timeout_match": 0}
+        info = {**usual, "rule": NUMBERS[empty.rule], **self.info}
         process.send(*(f"INFO {key} {value}" for key, value in info.items()))
 
     def _ask_for_ok(self, command: str, seconds: float) -> None:
@@ -206,12 +277,14 @@ class Brain:
         process.send(command)
         deadline = clock.monotonic() + min(seconds, MAX_SECONDS)
         lateness = f"gave no answer within {seconds:g} s to {command}"
-        self._await(process, ["ok", "unknown"], deadline, lateness)
+        answer = self._await(process, ["ok", "unknown"], deadline, lateness)
+        if answer.kind == "unknown":
+            raise BrainError(f"{self} answered {answer.line[:200]!r}")
 
-    def _ask_for_move(
-        self, board: Board, lines: list[str], game_clock: GameClock
-    ) -> tuple[int, int]:
-        """UNKNOWN is passed over, since it may be about an INFO line and the move may yet come."""
+    def _ask(
+        self, board: Board, lines: list[str], game_clock: GameClock, kinds: list[Kind]
+    ) -> Answer:
+        """Unless it is among `kinds`, UNKNOWN is passed over: it may be about an INFO line."""
         seconds, lateness = self.timeout, f"gave no answer within {self.timeout:g} s"
         if game_clock.seconds_until_loss < seconds:
             seconds = game_clock.seconds_until_loss
@@ -221,13 +294,15 @@ class Brain:
         deadline = clock.monotonic() + min(seconds, MAX_SECONDS)
         process = self._running_process()
         process.answers.forget()
-        process.send(f"INFO time_left {game_clock.time_left_ms}", *lines)
-        answer = self._await(process, ["move", "suggestion"], deadline, lateness)
-        if answer.kind == "suggestion":
-            x, y = self._legal_point(board, answer)
-            process.send(f"PLAY {x},{y}")
-            answer = self._await(process, ["move"], deadline, lateness)
-        return self._legal_point(board, answer)
+        with game_clock.running():
+            process.send(f"INFO time_left {game_clock.time_left_ms}", *lines)
+            answer = self._await(process, kinds, deadline, lateness)
+            if answer.kind == "suggestion":
+                self._push(board.copy(), answer)
+                process.send("PLAY {},{}".format(*answer.points[0]))
+                answer = self._await(process, ["move"], deadline, lateness)
+        self._answered = clock.monotonic()
+        return answer
 
     def _running_process(self) -> Process:
         process = self._process
@@ -236,21 +311,28 @@ class Brain:
         return process
 
     def _await(self, process: Process, kinds: list[Kind], deadline: float, lateness: str) -> Answer:
-        """The first answer of these kinds. A refusal, the engine's end and the deadline raise."""
+        """The first answer of these kinds. Else ERROR, the engine's end or the deadline raises."""
         answer = process.answers.wait([*kinds, "error", "end of output"], deadline)
         if answer is None:
             raise BrainError(f"{self} {lateness}")
         if answer.kind == "end of output":
             raise BrainError(f"{self} ended without an answer")
-        if answer.kind in ("error", "unknown"):
+        if answer.kind not in kinds:
             raise BrainError(f"{self} answered {answer.line[:200]!r}")
         return answer
 
-    def _legal_point(self, board: Board, answer: Answer) -> tuple[int, int]:
-        x, y = answer.point
-        if not board.is_legal((y, x)):
-            raise BrainError(f"{self} played {x},{y}, which is taken or off the board")
-        return x, y
+    def _push(self, board: Board, answer: Answer) -> list[int]:
+        """Play the answer's moves, and return their cells."""
+        cells = []
+        for x, y in answer.points:
+            if not (0 <= x < board.cols and 0 <= y < board.rows) or board[y, x] is not None:
+                raise BrainError(f"{self} played {x},{y}, which is taken or off the board")
+            try:
+                board.push((y, x))
+            except IllegalMoveError as error:
+                raise BrainError(f"{self} played {x},{y}: {error}") from None
+            cells.append(board.moves[-1])
+        return cells
 
 
 def _arguments(command: Any) -> list[str]:
@@ -270,22 +352,7 @@ def _arguments(command: Any) -> list[str]:
 
 
 def _five_in_a_row(board: Board) -> Board:
-    board = base_copy(board, "a Gomocup engine", ["freestyle"])
+    board = base_copy(board, "a Gomocup engine", checks.RULES)
     if board.k != 5:
         raise InvalidBoardError(f"a Gomocup engine plays five in a row, not k={board.k}")
     return board
-
-
-def _describe(board: Board) -> list[str]:
-    """The stones in an order that they could have been played in."""
-    played = set(board.moves)
-    cells = [cell for cell in range(board.rows * board.cols) if cell not in played]
-    cells = [*cells, *board.moves][::-1]
-    theirs = [cell for cell in cells if board[cell] is board.turn.opponent]
-    own = [cell for cell in cells if board[cell] is board.turn]
-    latest_first = [cell for pair in zip_longest(theirs, own) for cell in pair if cell is not None]
-    stones = [
-        f"{cell % board.cols},{cell // board.cols},{1 if board[cell] is board.turn else 2}"
-        for cell in reversed(latest_first)
-    ]
-    return ["BOARD", *stones, "DONE"] if stones else ["BEGIN"]

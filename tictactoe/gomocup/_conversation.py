@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -10,12 +11,15 @@ from .._run import checks
 from .._run.checks import StopEvent, show
 from .._version import __version__
 from ..board import Board
-from ..engine import Engine
+from ..engine import Engine, _swap2
+from ..engine._swap2_search import Swap2Search
+from ..engine._tables import build_tables
 from ..errors import TicTacToeError
-from ..player import O, X
+from ..player import O, Player, X
 from ._lines import first_word
 from ._refusal import Refusal, read_numbers
 from ._settings import Settings
+from ._stones import Stones, position, side_to_move
 
 K = 5
 
@@ -27,9 +31,9 @@ class Ended(Exception):
 
 
 class Conversation:
-    """The protocol knows only own stones and the opponent's, so here the engine is always X.
+    """The protocol knows only own stones and the opponent's, so the engine is X unless it matters.
 
-    `stop` is set if END arrives ahead of its turn in `lines`.
+    That is under renju. `stop` is set if END arrives ahead of its turn in `lines`.
     """
 
     def __init__(
@@ -40,8 +44,9 @@ class Conversation:
         self.settings = Settings()
         self.in_unknown_block = False
         self.empty: Board | None = None
-        self.stones: dict[int, bool] = {}  # In the order played; True for our own.
-        self.engine: tuple[tuple[int, int, bool], Engine] | None = None
+        self.stones: Stones = {}
+        self.side = X  # Whose our stones really are, while there are any.
+        self.engine: tuple[tuple[int, int, bool, str], Engine] | None = None
 
     def answer(self, line: str) -> str | None:
         """The answer to a line, if it gets one. Raises `Ended` when the conversation is over."""
@@ -56,16 +61,17 @@ class Conversation:
             "START": lambda text: self.start(*read_numbers(text, 1) * 2),
             "RECTSTART": lambda text: self.start(*read_numbers(text, 2)),
             "RESTART": lambda _: self.start(self.shape.cols, self.shape.rows),
-            "BEGIN": lambda _: self.move(self.stones),
+            "BEGIN": lambda _: self.move(self.stones, self.side_with(self.stones)),
             "TURN": self.turn,
             "BOARD": self.board,
+            "SWAP2BOARD": self.swap2,
             "TAKEBACK": self.take_back,
             "PLAY": self.play,
             "INFO": self.settings.take_info,
             "ABOUT": lambda _: f'name="tictactoe", version="{__version__}"',
         }
         if command not in handlers:
-            # SWAP2BOARD and its like go on until DONE, and are one command with one answer.
+            # YXBOARD and its like go on until DONE, and are one command with one answer.
             self.in_unknown_block = command.endswith("BOARD")
             return f"UNKNOWN command {show(line.split()[0])}"
         try:
@@ -86,7 +92,8 @@ class Conversation:
             self.settings.reset_clock()
         self.empty, self.stones, self.engine = Board(height, width, K), {}, None
         self.has_begun = False
-        Engine().search(Board.from_moves([0], 15), nodes=1)  # Builds the tables, off the clock.
+        for rule in checks.RULES:  # INFO rule may come later, when the clock is already running.
+            build_tables(rule, K)
         return "OK"
 
     def cell_at(self, x: int, y: int) -> int:
@@ -94,83 +101,131 @@ class Conversation:
             raise Refusal(f"{x},{y} is off the {self.shape.cols}x{self.shape.rows} board")
         return y * self.shape.cols + x
 
-    def place(self, stones: dict[int, bool], x: int, y: int, own: bool) -> None:
+    def place(self, stones: Stones, x: int, y: int, own: bool) -> None:
         if self.cell_at(x, y) in stones:
             raise Refusal(f"{x},{y} is taken")
         stones[self.cell_at(x, y)] = own
+
+    def side_with(self, stones: Stones) -> Player:
+        """Our side when the game goes on to these stones."""
+        return self.side if self.stones else side_to_move(stones)
 
     def turn(self, text: str) -> str:
         stones = dict(self.stones)
         x, y = read_numbers(text, 2)
         self.place(stones, x, y, own=False)
-        return self.move(stones)
+        return self.move(stones, self.side_with(stones))
 
     def play(self, text: str) -> str:
         """The manager chooses our move."""
         x, y = read_numbers(text, 2)
+        side = self.side_with(self.stones)
         self.place(self.stones, x, y, own=True)
+        self.side = side
         return f"{x},{y}"
 
-    def board(self, _: str) -> str:
-        fields: list[str] = []
+    def lines_until_done(self) -> list[str]:
+        block: list[str] = []
         for line in self.lines:
             if line.upper() == "DONE":
-                break
+                return block
             if first_word(line)[0] == "END":
-                raise Ended
-            if len(fields) <= checks.MAX_SIDE**2:
-                fields.append(line)
-        else:
-            raise Ended
-        stones: dict[int, bool] = {}
-        for line in fields:
+                break
+            if len(block) <= checks.MAX_SIDE**2:
+                block.append(line)
+        raise Ended
+
+    def board(self, _: str) -> str:
+        stones: Stones = {}
+        for line in self.lines_until_done():
             x, y, field = read_numbers(line, 3)
             if field not in (1, 2):
                 raise Refusal(f"a field is 1 (own) or 2 (the opponent's), not {field}")
             self.place(stones, x, y, own=field == 1)
-        return self.move(stones)
+        return self.move(stones, side_to_move(stones))
 
     def take_back(self, text: str) -> str:
         if self.stones.pop(self.cell_at(*read_numbers(text, 2)), None) is None:
             raise Refusal(f"there is no stone on {text}")
         return "OK"
 
-    def position(self, stones: dict[int, bool]) -> Board:
-        """The last stones are pushed as far as they alternate, for the search and the book."""
-        played, first = list(stones), len(stones)
-        while first >= 2 and stones[played[first - 2]] and not stones[played[first - 1]]:
-            first -= 2
-        recent = played[first:]
-        grid = [[0] * self.shape.cols for _ in range(self.shape.rows)]
-        for cell in played[: len(played) - len(recent)]:
-            grid[cell // self.shape.cols][cell % self.shape.cols] = X if stones[cell] else O
-        try:
-            board = Board.from_array(grid, K, X)
-            for cell in recent:
-                board.push(cell)
-        except TicTacToeError:
-            raise Refusal("the game is over") from None
-        return board
-
     def current_engine(self) -> Engine:
-        wanted = self.settings.table_mb(), self.settings.threads, self.book and self.has_begun
+        settings = self.settings
+        wanted = (
+            settings.table_mb(),
+            settings.threads,
+            self.book and self.has_begun,
+            settings.rule(),
+        )
         if self.engine is None or self.engine[0] != wanted:
-            memory_mb, threads, book = wanted
+            memory_mb, threads, book, _ = wanted
             engine = Engine(memory_mb=memory_mb, threads=threads, level=self.level, book=book)
             self.engine = wanted, engine
         return self.engine[1]
 
-    def move(self, stones: dict[int, bool]) -> str:
-        """A refusal leaves the board as it was."""
-        started, settings = time.perf_counter(), self.settings
-        settings.check()
-        board, seconds = self.position(stones), settings.seconds_for_move()
-        self.has_begun = self.has_begun or not stones
-        cell = self.current_engine()._move(
-            board, seconds, settings.nodes, depth=settings.depth, stop=self.stop
-        )
+    @contextlib.contextmanager
+    def thinking(self) -> Iterator[None]:
+        started = time.perf_counter()
+        self.settings.check()
+        yield
         if self.stop is not None and self.stop.is_set():
             raise Ended
-        self.stones = {**stones, cell: True}
-        settings.spend(1000 * (time.perf_counter() - started))
-        return f"{cell % board.cols},{cell // board.cols}"
+        self.settings.spend(1000 * (time.perf_counter() - started))
+
+    def move(self, stones: Stones, side: Player) -> str:
+        """A refusal leaves the board as it was."""
+        with self.thinking():
+            rule = self.settings.rule()
+            board = position(self.shape, stones, side if rule == "renju" else X, rule)
+            self.has_begun = self.has_begun or not stones
+            cell = self.search(board, self.settings.seconds_for_move())
+        self.stones, self.side = {**stones, cell: True}, side
+        return self.points([cell])
+
+    def search(self, board: Board, seconds: float | None) -> int:
+        nodes, depth = self.settings.nodes, self.settings.depth
+        return self.current_engine()._move(board, seconds, nodes, depth=depth, stop=self.stop)
+
+    def swap2(self, _: str) -> str:
+        """BOARD should follow. For a manager that sends TURN, the stones are kept all the same."""
+        lines = self.lines_until_done()
+        with self.thinking():
+            board = self.swap2_position(lines)
+            side, cells = self.swap2_decision(board)
+        played = [*board.moves, *cells]
+        self.stones = {cell: (O if ply % 2 else X) is side for ply, cell in enumerate(played)}
+        self.side, self.has_begun = side, False
+        return self.points(cells) or "SWAP"
+
+    def swap2_position(self, lines: list[str]) -> Board:
+        if len(lines) not in (0, _swap2.OFFERED, _swap2.EXTENDED):
+            raise Refusal("SWAP2BOARD takes no stones, three or five")
+        board = Board(self.shape.rows, self.shape.cols, K, rule=self.settings.rule())
+        for line in lines:
+            # Some managers add an owner, as in BOARD. The order alone gives the colours.
+            x, y, *_ = read_numbers(line, 3 if line.count(",") == 2 else 2)
+            if board[self.cell_at(x, y)] is not None:
+                raise Refusal(f"{x},{y} is taken")
+            board.push((y, x))
+        _swap2.check_due(board)
+        return board
+
+    def swap2_decision(self, board: Board) -> tuple[Player, list[int]]:
+        """Our side, and the stones that we place. Taking O comes with a move, in the same time."""
+        seconds = self.settings.seconds_for_move()
+        if board.moves and seconds is not None:
+            seconds /= 2
+        self.engine = None  # Two tables at once could exceed max_memory.
+        decision = Swap2Search(
+            time=seconds,
+            nodes=self.settings.nodes,
+            level=self.level,
+            memory_mb=self.settings.table_mb(),
+            stop=self.stop,
+        ).decide(board)
+        if isinstance(decision, list):
+            return X, decision
+        return decision, [self.search(board, seconds)] if decision is O else []
+
+    def points(self, cells: list[int]) -> str:
+        return " ".join(f"{cell % self.shape.cols},{cell // self.shape.cols}" for cell in cells)

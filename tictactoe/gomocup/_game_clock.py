@@ -49,7 +49,7 @@ class GameClock:
         earlier = self.position
         if earlier is None:
             return True
-        if (board.rows, board.cols) != (earlier.rows, earlier.cols) or board.turn is earlier.turn:
+        if board._rules is not earlier._rules or board.turn is earlier.turn:
             return False
         cells = range(board.rows * board.cols)
         return all(earlier[cell] in (None, board[cell]) for cell in cells)

@@ -56,7 +56,7 @@ def main(argv: list[str] | None = None) -> int:
     """
     parser = argparse.ArgumentParser(
         prog="pbrain-tictactoe",
-        description="A freestyle gomoku engine that speaks the Gomocup protocol on standard input.",
+        description="A gomoku and renju engine that speaks the Gomocup protocol on standard input.",
     )
     parser.add_argument("--level", type=int, choices=range(1, 11), default=10, metavar="1..10")
     parser.add_argument("--no-book", dest="book", action="store_false", help="no opening book")

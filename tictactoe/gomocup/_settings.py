@@ -5,6 +5,7 @@ from __future__ import annotations
 from .._run import checks
 from ._lines import first_word
 from ._refusal import Refusal, read_numbers
+from ._rule_numbers import rule_of
 
 KEYS = (
     "timeout_turn",
@@ -51,12 +52,10 @@ class Settings:
             self.used_since_time_left_ms = 0.0
 
     def check(self) -> None:
-        """Refuse a move under another rule, or once after an INFO that could not be read."""
+        """Refuse a move once after an INFO that could not be read."""
         complaints, self.unreadable = list(self.unreadable.values()), {}
         if complaints:
             raise Refusal(complaints[0])
-        if rule := self.info.get("rule"):
-            raise Refusal(f"rule {rule} is not supported: only freestyle (0) is")
 
     def reset_clock(self) -> None:
         """A new game has all of `timeout_match` again."""
@@ -67,6 +66,10 @@ class Settings:
     def spend(self, milliseconds: float) -> None:
         self.used_ms += milliseconds
         self.used_since_time_left_ms += milliseconds
+
+    def rule(self) -> str:
+        """Refuses a rule that we do not play."""
+        return rule_of(self.info.get("rule", 0))
 
     @property
     def nodes(self) -> int | None:
