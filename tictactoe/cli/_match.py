@@ -10,7 +10,8 @@ from .. import records
 from .._game import Game
 from .._run import stray_output
 from ..arena import SPRT, MatchResult, match
-from . import _arguments, _games, _position
+from ..player import O, X
+from . import _arguments, _games, _position, _swap2
 from ._game_file import GameFile
 from ._streams import print_json
 from ._terminal import StatusLine, printable
@@ -19,6 +20,7 @@ SUMMARY = "play a match between two players"
 EXAMPLES = [
     "match engine level:5 --size 15 --games 10 --time 0.01",
     "match engine brain:./pbrain-other --size 20 --openings openings.txt --output games.sgf",
+    "match engine level:7 --size 15 --swap2",
     "match mybot:choose level:3 --size 4 --json",
     "match mybot:new mybot:old --size 15 --balanced 1000 --games 2000 --sprt 0 30",
 ]
@@ -28,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("a", metavar="PLAYER", help=_arguments.PLAYER_HELP)
     parser.add_argument("b", metavar="OPPONENT", help="likewise")
     _games.add_arguments(parser, "how many to play")
+    _swap2.add_option(parser)
     parser.add_argument(
         "--sprt",
         type=float,
@@ -41,8 +44,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     board, test = _position.game(args).board, _sprt(args)
+    settings = [args.a, args.b, *_swap2.checked_settings(args, board)]
     openings = _games.openings_in_file(args, board)
-    games = GameFile(args, [args.a, args.b], args.games, board, openings, test)
+    games = GameFile(args, settings, args.games, board, openings, test)
     result = MatchResult((), (), ())
     try:
         with stray_output.sent_to_stderr():
@@ -98,6 +102,7 @@ def _play(
             progress=report,
             checkpoint=games.checkpoint,
             sprt=test,
+            swap2=args.swap2,
         )
 
 
@@ -109,19 +114,21 @@ def _llr(result: MatchResult, test: SPRT) -> str:
     return "LLR {:.2f} ({:.2f}, {:.2f})".format(test.llr(result), *test.bounds)
 
 
-def summary(result: MatchResult) -> dict[str, Any]:
+def summary(result: MatchResult, swap2: bool) -> dict[str, Any]:
     """A match in JSON."""
     names = ("wins", "draws", "losses", "score", "elo", "distinct_games")
+    chosen = {"colours": [str(colour) for colour in result.colours]} if swap2 else {}
     return {
         **{name: getattr(result, name) for name in names},
         "elo_interval": [None if math.isinf(bound) else bound for bound in result.elo_interval],
         "forfeits": [vars(forfeit) for forfeit in result.forfeits],
+        **chosen,
     }
 
 
 def _print_result(result: MatchResult, test: SPRT | None, args: Namespace) -> None:
     if args.json:
-        data = {"a": args.a, "b": args.b, **summary(result)}
+        data = {"a": args.a, "b": args.b, **summary(result, args.swap2)}
         if test is not None:
             outcome = {"llr": test.llr(result), "verdict": test.verdict(result)}
             data["sprt"] = {**vars(test), "bounds": test.bounds, **outcome}
@@ -135,6 +142,9 @@ def _print_text(result: MatchResult, test: SPRT | None, args: Namespace) -> None
     low, high = result.elo_interval
     print(printable(f"{args.a} against {args.b}: {_tally(result)} ({result.score:.1%})"))
     print(f"Elo {result.elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}")
+    if args.swap2:
+        as_x, as_o = map(result.colours.count, (X, O))
+        print(printable(f"{args.a} played {as_x:,} as X and {as_o:,} as O"))
     if test is not None:
         verdict = {
             "H0": f"H0 is accepted: {test.elo0:+g} Elo or less, rather than {test.elo1:+g}",

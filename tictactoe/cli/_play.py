@@ -8,23 +8,30 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .. import records
-from ..engine import Engine
+from ..engine import Engine, _swap2
+from ..engine._swap2_search import Swap2Search
 from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ..records._record import RESULTS, Record, has_stones, start_of
 from . import _arguments, _position
+from ._swap2 import Opening
 from ._terminal import diagram, is_terminal, printable, status, verdict
 
 SUMMARY = "play against the computer or another person"
 EXAMPLES = [
     "play",
     "play 15 --level 3 --side O",
+    "play 15 --swap2 --side O    # the computer opens, and you choose",
     "play 4 --two-players",
     "play --game pente",
     "play game.txt    # goes on with a saved game",
 ]
 DEFAULT_LEVEL = 5
 COMMANDS = "Commands: undo, hint, save [FILE], help, quit."
+SWAP2_STEPS = (
+    "The opener places X, O and X. The chooser then types x or o to take that side, or add to\n"
+    "place an O and an X and leave the choice to the opener. O moves next."
+)
 LONGEST_INPUT = 4096
 
 
@@ -41,14 +48,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--side", type=str.upper, choices=["X", "O"], help="yours (default: the side to move)"
     )
     parser.add_argument("--two-players", action="store_true", help="no computer")
+    parser.add_argument(
+        "--swap2", action="store_true", help="open by Swap2: as --side X you open, as O you choose"
+    )
     parser.add_argument("--seed", type=int, metavar="N")
 
 
 class Session:
-    """One game at the keyboard."""
+    """One game at the keyboard. Until Swap2 has settled the sides, its opener counts as X."""
 
     def __init__(self, record: Record, args: Namespace) -> None:
         self.record, self.board = record, record.board
+        self.swap2 = Opening.of(record, args.swap2)
         level, people = self._saved_settings()
         self.level = level if args.level is None else args.level
         self.people = [X, O] if args.two_players else [Player[args.side]] if args.side else people
@@ -56,6 +67,7 @@ class Session:
         self.limits = _arguments.level_limits(args, self.level)
         self.adviser = Engine(threads=args.threads, book=args.book)
         self.hint_limits = _arguments.limits(args)
+        self.swap2_engine = Swap2Search(level=self.level, seed=args.seed, **self.limits)
         self.path = None  # Only a file that this game was saved to may be overwritten unasked.
         path = args.position
         if path and _position.is_file(path) and os.path.isfile(path) and "Level" in record.tags:
@@ -64,13 +76,26 @@ class Session:
     def _saved_settings(self) -> tuple[int, list[Player]]:
         level, people = self.record.tags.get("Level", ""), self.record.tags.get("People", "")
         sides = [player for player in (X, O) if str(player) in people]
-        return int(level) if level.isdecimal() else DEFAULT_LEVEL, sides or [self.board.turn]
+        return int(level) if level.isdecimal() else DEFAULT_LEVEL, sides or [self.turn]
+
+    @property
+    def opening(self) -> Opening | None:
+        """Swap2, while no side is chosen."""
+        return self.swap2 if self.swap2 is not None and self.swap2.choice is None else None
+
+    @property
+    def turn(self) -> Player:
+        """Who acts next."""
+        return _swap2.decider(self.board) if self.opening else self.board.turn
 
     def introduce(self) -> None:
-        board = self.board
-        who = f"You are {self.people[0]}, against level {self.level}. " * (len(self.people) == 1)
+        board, side = self.board, self.people[0]
+        role = ("the opener" if side is X else "the chooser") if self.opening else side
+        who = f"You are {role}, against level {self.level}. " * (len(self.people) == 1)
         example = board.name((board.legal_moves() or [0])[len(board.legal_moves()) // 2])
         print(f"{who}{board._goal()}.\nType a move such as {example}. {COMMANDS}")
+        if self.opening:
+            print(SWAP2_STEPS)
 
     def show(self) -> None:
         print(f"\n{diagram(self.board)}")
@@ -80,19 +105,43 @@ class Session:
     def play(self) -> None:
         self.introduce()
         while True:
-            if not self.board.is_over and self.board.turn not in self.people:
-                move = self.engine._move(self.board, **self.limits)
-                print(f"\n{self.board.turn} plays {self.board.name(move)}.")
-                self.board.push(move)
+            if not self.board.is_over and self.turn not in self.people:
+                self.computer_acts()
                 continue
             self.show()
             if not self.take_turn():
                 return
 
+    def computer_acts(self) -> None:
+        if (opening := self.opening) is None:
+            move = self.engine._move(self.board, **self.limits)
+            print(f"\n{self.board.turn} plays {self.board.name(move)}.")
+            self.board.push(move)
+        elif isinstance(decision := self.swap2_engine.decide(self.board), Player):
+            self.choose(opening, decision)
+        else:
+            print(f"\nThe computer places {opening.describe(decision)}.")
+            for move in decision:
+                _swap2.place(self.board, move)
+
+    def choose(self, opening: Opening, side: Player) -> None:
+        """Whoever is to act takes this side."""
+        role = "opener" if self.turn is X else "chooser"
+        self.set_choice(opening, _swap2.Choice.of(self.board, side))
+        you = f" You are {self.people[0]}." * (len(self.people) == 1)
+        print(f"\nThe {role} takes {side}.{you}")
+
+    def set_choice(self, opening: Opening, choice: _swap2.Choice | None) -> None:
+        """Make the choice, or with `None` take it back."""
+        changed, opening.choice = choice or opening.choice, choice
+        if changed is not None and changed.swapped and len(self.people) == 1:
+            self.people = [self.people[0].opponent]
+
     def take_turn(self) -> bool:
         """Ask until the board changes. False means that the player leaves."""
         while True:
             prompt = "undo, save or quit" if self.board.is_over else f"{self.board.turn} to move"
+            prompt = self.opening.prompt() if self.opening else prompt
             typed = input(f"{prompt}> ")[:LONGEST_INPUT].strip("\ufeff \t\r")
             word, _, rest = typed.partition(" ")
             command = word.lower()
@@ -117,19 +166,48 @@ class Session:
     def push(self, typed: str) -> None:
         words = typed.replace("-", " ").split()
         slide = self.board._rules.slides and len(words) == 2 and len(words[0]) > 1
-        self.board.push("-".join(words) if slide else typed.replace(" ", ""))
+        move = "-".join(words) if slide else typed.replace(" ", "")
+        if (opening := self.opening) is None:
+            self.board.push(move)
+        elif not opening.is_at_choice:
+            _swap2.place(self.board, move)
+            opening.is_adding = False
+        elif (side := opening.read_choice(typed)) is None:
+            opening.is_adding = True
+        else:
+            self.choose(opening, side)
 
     def undo(self) -> None:
-        """Back to before the last move that a person made."""
-        board = self.board
-        plies = 1 if board.turn.opponent in self.people else 2
-        if len(board.moves) < plies:
+        """Back to before the last move or choice that a person made."""
+        board, swap2 = self.board, self.swap2
+        if swap2 is not None and swap2.is_adding:
+            swap2.is_adding = False
+            return
+        if not self.person_has_acted():
             raise IndexError("there is no move of yours to take back")
-        for _ in range(plies):
-            board.pop()
+        while True:
+            if swap2 is not None and swap2.choice and swap2.choice.stones == len(board.moves):
+                self.set_choice(swap2, None)
+            else:
+                board.pop()
+            if self.turn in self.people:
+                break
         del self.record.times[len(board.moves) :], self.record.comments[len(board.moves) :]
 
+    def person_has_acted(self) -> bool:
+        plies = len(self.board.moves)
+        if self.swap2 is None:
+            return plies >= (1 if self.board.turn.opponent in self.people else 2)
+        choice = self.swap2.choice
+        opener = O if choice is not None and choice.swapped else X
+        return plies > (0 if opener in self.people else _swap2.OFFERED) or choice is not None
+
     def hint(self) -> None:
+        if (opening := self.opening) is not None:
+            adviser = Swap2Search(**self.hint_limits)
+            advise = adviser.better_side if opening.is_at_choice else adviser.even_stones
+            print(f"Try {opening.describe(advise(self.board))}.")
+            return
         found = self.adviser.search(self.board, **self.hint_limits)
         known = (
             "" if found.value is None else f": with perfect play it {verdict(found.value, None)}"
@@ -148,6 +226,8 @@ class Session:
             return
         tags = {name: value for name, value in self.record.tags.items() if name != "RE"}
         tags.update(Level=str(self.level), People="".join(map(str, self.people)))
+        if self.swap2 is not None:
+            tags[_swap2.TAG] = str(self.swap2)
         if self.board.is_over:
             tags["RE"] = RESULTS[self.board.winner]
         records.write(Record(self.board, tags, self.record.times, self.record.comments), path)

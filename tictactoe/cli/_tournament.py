@@ -14,7 +14,7 @@ from .._run.checks import show
 from ..arena import TournamentResult, tournament
 from ..arena._tournament import checked_field
 from ..errors import InvalidBoardError
-from . import _arguments, _games, _position
+from . import _arguments, _games, _position, _swap2
 from ._game_file import GameFile
 from ._match import summary
 from ._streams import print_json
@@ -38,15 +38,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"{_arguments.PLAYER_HELP}; NAME=PLAYER gives it a name",
     )
     _games.add_arguments(parser, "for each pair of players")
+    _swap2.add_option(parser)
     parser.add_argument("--anchor", metavar="NAME", help="who is rated 0 (default: the average)")
 
 
 def run(args: Namespace) -> int:
     board = _take_board(args)
     texts = _by_name(args.players)
+    settings = [*texts.items(), *_swap2.checked_settings(args, board)]
     openings = _games.openings_in_file(args, board)
     total = args.games * math.comb(len(texts), 2)
-    games = GameFile(args, list(texts.items()), total, board, openings)
+    games = GameFile(args, settings, total, board, openings)
     result = None
     try:
         with stray_output.sent_to_stderr():
@@ -117,12 +119,13 @@ def _play(
             executor=executor,
             progress=report,
             checkpoint=games.checkpoint,
+            swap2=args.swap2,
         )
 
 
 def _print_result(result: TournamentResult, args: Namespace) -> None:
     if args.json:
-        print_json(_as_json(result))
+        print_json(_as_json(result, args.swap2))
     else:
         print(result)
         for (a, b), match in result.matches.items():
@@ -134,7 +137,7 @@ def _print_result(result: TournamentResult, args: Namespace) -> None:
     _games.warn_of_repeats(result.games, distinct_games)
 
 
-def _as_json(result: TournamentResult) -> dict[str, Any]:
+def _as_json(result: TournamentResult, swap2: bool) -> dict[str, Any]:
     intervals, points = result.intervals, result.points
     return {
         "players": [
@@ -142,5 +145,7 @@ def _as_json(result: TournamentResult) -> dict[str, Any]:
             for name, elo in result.ratings.items()
         ],
         "anchor": result.anchor,
-        "matches": [{"a": a, "b": b, **summary(match)} for (a, b), match in result.matches.items()],
+        "matches": [
+            {"a": a, "b": b, **summary(match, swap2)} for (a, b), match in result.matches.items()
+        ],
     }

@@ -1,0 +1,81 @@
+"""`--swap2`: the option of the commands that play matches, and the opening of `tictactoe play`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from .._game import Game
+from .._run.checks import show
+from ..engine import _swap2
+from ..engine._swap2 import Choice, Decision
+from ..player import Player
+from ..records._record import Record, start_of
+
+
+def add_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--swap2", action="store_true", help="the players take turns to open, by Swap2"
+    )
+
+
+def checked_settings(args: Namespace, board: Game) -> list[str]:
+    """What tells this work's spare checkpoint from that of the same games without Swap2."""
+    if not args.swap2:
+        return []
+    if args.openings or args.balanced is not None:
+        raise ValueError("--swap2 takes no --openings or --balanced: the players make their own")
+    _swap2.check_start(board)
+    return ["--swap2"]
+
+
+class Opening:
+    """How far Swap2 has come in a game at the keyboard. The board's moves tell the most of it."""
+
+    def __init__(self, board: Game, choice: Choice | None) -> None:
+        self.board, self.choice = board, choice
+        self.is_adding = False  # The chooser has asked to add two stones, and has yet to begin.
+
+    @classmethod
+    def of(cls, record: Record, is_wanted: bool) -> Opening | None:
+        """That of a saved game, or else a new one if it is wanted."""
+        board, tag = record.board, record.tags.get(_swap2.TAG, "")
+        choice, stones = Choice.from_tag(tag), len(board.moves)
+        if choice is None and tag.lower() != _swap2.UNDECIDED and not is_wanted:
+            return None
+        _swap2.check_start(start_of(board))
+        if choice is None and (stones > _swap2.EXTENDED or board.is_over):
+            raise ValueError(f"it is too late for Swap2: no side is chosen after {stones} moves")
+        if choice is not None and stones < choice.stones:
+            raise ValueError(f"the tag Swap2, {show(tag)}, does not fit a game of {stones} moves")
+        return cls(board, choice)
+
+    def __str__(self) -> str:
+        """The value of the record's tag."""
+        return str(self.choice or _swap2.UNDECIDED)
+
+    @property
+    def is_at_choice(self) -> bool:
+        return _swap2.may_choose(self.board) and not self.is_adding
+
+    def prompt(self) -> str:
+        role = "Opener" if _swap2.decider(self.board) is Player.X else "Chooser"
+        left = _swap2.stones_to_place(self.board)
+        if self.is_at_choice:
+            return f"{role}: take x or o{', or add two stones' * (left > 0)}"
+        placed = len(self.board.moves)
+        return f"{role}: place {self.board.turn}, stone {placed + 1} of {placed + left}"
+
+    def read_choice(self, typed: str) -> Player | None:
+        """The side that is typed, or `None` for the wish to add two stones."""
+        words = typed.upper().removeprefix("TAKE ").split()
+        may_add = _swap2.stones_to_place(self.board) > 0
+        if words in (["X"], ["O"]):
+            return Player[words[0]]
+        if may_add and words[:1] == ["ADD"] and set(words[1:]) <= {"TWO", "2", "STONES"}:
+            return None
+        raise ValueError(f"expected {'x, o or add' if may_add else 'x or o'}, not {show(typed)}")
+
+    def describe(self, decision: Decision) -> str:
+        if isinstance(decision, Player):
+            return str(decision)
+        return ", ".join(map(self.board.name, decision))
