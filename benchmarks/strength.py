@@ -4,7 +4,7 @@ import argparse
 import random
 import statistics
 
-from tictactoe import Board, records
+from tictactoe import Board, O, X, records
 from tictactoe.arena import Bot, match
 from tictactoe.gomocup import Brain
 
@@ -16,20 +16,22 @@ def at_random(board):
 def mean_times(result):
     """Seconds a move for `a` and for `b`."""
     times = [[], []]
-    for game, record in enumerate(result.records):
+    for colour, record in zip(result.colours, result.records, strict=True):
         for ply, seconds in enumerate(record.times):
             if seconds is not None:
-                times[(game + ply) % 2].append(seconds)
+                times[(X, O)[ply % 2] is not colour].append(seconds)
     return map(statistics.fmean, times)
 
 
 def report(label, a, b, args):
-    board = Board(args.size)
+    board = Board(args.size, rule=args.rule)
     openings = records.read(args.openings, board=board) if args.openings else None
-    result = match(a, b, board=board, games=args.games, seed=args.seed, openings=openings)
+    options = {"games": args.games, "seed": args.seed, "swap2": args.swap2}
+    result = match(a, b, board=board, openings=openings, **options)
     low, high = result.elo_interval
     print(
-        f"{label}, {args.size}×{args.size}: +{result.wins} ={result.draws} -{result.losses}, "
+        f"{label}, {args.size}×{args.size}, {args.rule}: "
+        f"+{result.wins} ={result.draws} -{result.losses}, "
         f"{result.score:.1%}, Elo {result.elo:+.0f} ({low:+.0f} to {high:+.0f}); "
         "{:.3f} s a move against {:.3f}; ".format(*mean_times(result))
         + f"forfeits {[(each.player, each.reason) for each in result.forfeits]}",
@@ -41,6 +43,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("question", choices=["peer", "levels", "threads", "random"])
     parser.add_argument("--size", type=int, default=15)
+    parser.add_argument("--rule", choices=["freestyle", "exact", "renju"], default="freestyle")
+    parser.add_argument("--swap2", action="store_true")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--openings", help="a file of move lists")
