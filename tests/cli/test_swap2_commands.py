@@ -85,6 +85,19 @@ def test_a_stored_game_goes_on(play):
 
 
 @pytest.mark.parametrize(
+    ("tag", "prompt", "is_ignored"),
+    [("No\xa0side  chosen", "Chooser: take", False), ("yes", "O to move>", True)],
+)
+def test_an_edited_tag_is_read_or_reported(tag, prompt, is_ignored, tmp_path, monkeypatch, capsys):
+    path = tmp_path / "game.txt"
+    path.write_text(f"# size=15x15\n# Swap2: {tag}\nh8 a1 i8\n", encoding="utf-8")
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    assert main(["play", str(path)]) == 0
+    out, err = capsys.readouterr()
+    assert prompt in out and ("is ignored" in err) == is_ignored
+
+
+@pytest.mark.parametrize(
     ("command", "cause"),
     [
         ("play a1,a2,a3,a4,a5,a6", "too late"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from .._game import Game
@@ -38,9 +39,12 @@ class Opening:
     @classmethod
     def of(cls, record: Record, is_wanted: bool) -> Opening | None:
         """That of a saved game, or else a new one if it is wanted."""
-        board, tag = record.board, record.tags.get(_swap2.TAG, "")
+        board, tag = record.board, " ".join(record.tags.get(_swap2.TAG, "").split())
         choice, stones = Choice.from_tag(tag), len(board.moves)
-        if choice is None and tag.lower() != _swap2.UNDECIDED and not is_wanted:
+        is_known = choice is not None or tag.lower() == _swap2.UNDECIDED
+        if tag and not is_known:  # Another program may have a tag of this name.
+            print(f"The tag Swap2, {show(tag)}, is unknown and is ignored.", file=sys.stderr)
+        if not is_known and not is_wanted:
             return None
         _swap2.check_start(start_of(board))
         if choice is None and (stones > _swap2.EXTENDED or board.is_over):
