@@ -20,7 +20,7 @@ SUMMARY = "play a match between two players"
 EXAMPLES = [
     "match engine level:5 --size 15 --games 10 --time 0.01",
     "match engine brain:./pbrain-other --size 20 --openings openings.txt --output games.sgf",
-    "match engine level:7 --size 15 --swap2",
+    "match engine level:7 --size 15 --rule exact --swap2",
     "match mybot:choose level:3 --size 4 --json",
     "match mybot:new mybot:old --size 15 --balanced 1000 --games 2000 --sprt 0 30",
 ]

@@ -22,6 +22,7 @@ EXAMPLES = [
     "play",
     "play 15 --level 3 --side O",
     "play 15 --swap2 --side O    # the computer opens, and you choose",
+    "play --rule renju",
     "play 4 --two-players",
     "play --game pente",
     "play game.txt    # goes on with a saved game",
@@ -238,6 +239,8 @@ class Session:
 def run(args: Namespace) -> int:
     if sys.stdin is None:
         raise OSError("standard input is closed, so no move can be typed")
+    if _position.rule(args) == "renju":
+        args.default_position = "15"  # Renju does not fit on the usual 3×3.
     session = Session(_position.game(args), args)
     if is_terminal(sys.stdin):
         with contextlib.suppress(ImportError):
