@@ -51,4 +51,5 @@ def test_the_saved_games_have_the_rule(run, tmp_path, command, start, rule):
 
 def test_openings_of_another_rule_are_refused(run):
     run("play h8,h7 --rule renju", "save starts.sgf")
-    assert "rule" in run("match level:1 level:2 --rule exact --openings starts.sgf", status=2)
+    out = run("match level:1 level:2 --openings starts.sgf", status=2)
+    assert "it is renju, and the match is freestyle" in out

@@ -155,7 +155,11 @@ def starts_of(board: Game, openings: Iterable[Any] | None) -> list[Game]:
         else:
             start = names.push_all(board.copy(), opening)
         if start._rules is not board._rules:
-            raise InvalidBoardError(f"opening {number} is not on the match's board and rules")
+            own, wanted = start._rules.game, board._rules.game
+            cause = f": it is {own}, and the match is {wanted}" * (own != wanted)
+            raise InvalidBoardError(
+                f"opening {number} is not on the match's board and rules{cause}"
+            )
         if start.is_over:
             raise InvalidBoardError(f"opening {number} is a finished game")
         starts.append(start)
