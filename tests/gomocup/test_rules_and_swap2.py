@@ -144,6 +144,15 @@ def test_a_forbidden_move_that_the_manager_lets_stand_is_played_on_from(board_af
         assert (board.turn, board[moves.split()[-1]], board.rule) == (O, X, "renju")
 
 
+def test_with_only_forbidden_points_left_the_engine_says_so():
+    moves = (
+        "c1 a6 b6 f4 d3 a4 e3 b2 e5 c4 a3 d6 f5 f1 b4 e4 b1 "
+        "a2 a5 a1 f3 c6 d4 e6 d1 f2 b5 e1 c5 e2 b3 f6 c2 d2"
+    )
+    answers = talk("START 6", "INFO rule 4", *block(moves))
+    assert answers == ["OK", "ERROR the game is drawn: only forbidden points are left"]
+
+
 def test_our_engines_three_answers():
     _, offer = talk("START 15", "SWAP2BOARD", "DONE")
     assert len(set(offer.split())) == 3

@@ -47,4 +47,6 @@ def position(empty: Board, stones: Stones, side: Player, rule: str) -> Board:
                 board.push(cell)
             if not board.is_over:
                 return board
+            if board.winner is None and board.forbidden_moves():
+                raise Refusal("the game is drawn: only forbidden points are left")
     raise Refusal("the game is over")
