@@ -12,7 +12,7 @@ import pytest
 from tictactoe import Board, Engine, InvalidBoardError, O, RecordError, X, arena
 from tictactoe._run.players import ImportedPlayer
 from tictactoe.arena import Bot, match, tournament
-from tictactoe.engine._swap2_search import Swap2Search
+from tictactoe.engine._swap2_search import Swap2Search, fair_score
 from tictactoe.variants import Pente
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -204,7 +204,7 @@ def test_the_engine_offers_even_positions_that_vary_by_seed(rule):
         return Bot(nodes=8000, seed=seed).swap2(Board(15, rule=rule))
 
     boards = [Board.from_moves(offer(seed), 15, rule=rule) for seed in range(6)]
-    scores = sorted(abs(Engine(seed=1).search(board, nodes=8000).score) for board in boards)
+    scores = sorted(abs(fair_score(b, Engine(seed=1).search(b, nodes=8000))) for b in boards)
     assert scores[-2] < 120 and len({board.key(symmetric=True) for board in boards}) > 4
     assert tuple(offer(0)) == boards[0].moves
 
@@ -215,6 +215,12 @@ def test_the_engine_takes_the_better_side(rule):
         assert Bot(nodes=2000).swap2(Board.from_moves(moves, 15, rule=rule)) is side
     with pytest.raises(InvalidBoardError, match="0, 3 or 5"):
         Bot().swap2(Board.from_moves("h8", 15, rule=rule))
+
+
+def test_an_even_freestyle_opening_is_taken_as_o_under_renju():
+    offers = [Bot(nodes=8000, seed=seed).swap2(Board(15)) for seed in range(6)]
+    sides = [Bot(nodes=8000, seed=1).swap2(Board.from_moves(m, 15, rule="renju")) for m in offers]
+    assert sides.count(O) >= 5
 
 
 @pytest.mark.parametrize("nodes", [1, 150, 5000])
