@@ -10,14 +10,25 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from .._kernel.lemmas.lemma import Lemma
 from ..board import Board
+from ..player import Player
 from . import _costs
 from ._derivations import Imported
 from ._jobs import HERE, PASS, Effort, Goal, Job, Report, after
 from ._nodes import FoeNode, HeroNode, Node, Proven, closed_share
 from ._precedents import Precedents
+
+
+class Shelved(NamedTuple):
+    """A closed node as a symmetry shows it, with the zone of its lemma, one bit for each cell."""
+
+    closed: HeroNode
+    symmetry: int
+    zone: int
 
 
 class ProofTree:
@@ -26,8 +37,7 @@ class ProofTree:
         self._hero = board.turn if goal.hero_moves else board.turn.opponent
         self._maps = board.symmetry_maps()
         self._nodes: dict[int, Node] = {}
-        # By the hero's stones, one bit each: the closed nodes, with the symmetry that gives those.
-        self._shelves: defaultdict[int, list[tuple[HeroNode, int]]] = defaultdict(list)
+        self._shelves: defaultdict[int, list[Shelved]] = defaultdict(list)  # By the hero's stones.
         self._precedents = Precedents()
         self._first_opinion = 0.0  # The highest cost that a job has found at the root.
         self._has_changed = False
@@ -144,7 +154,7 @@ class ProofTree:
         if key not in self._nodes:
             kind = HeroNode if board.turn == self._hero else FoeNode
             self._nodes[key] = kind(board, path, cost)
-            self._nodes[key].hero_stones = sum(1 << cell for cell in self._stones(board))
+            self._nodes[key].hero_stones = _bits(_stones(board, self._hero))
         return self._nodes[key]
 
     def _child(self, node: Node, move: int, cost: float = 1.0) -> Node:
@@ -178,9 +188,11 @@ class ProofTree:
             self._precedents.note(node.board, node.hard_replies)
         elif node.path:
             self._precedents.note(node.board, [] if node.move is None else [node.move])
-            stones = self._stones(node.board)
+            assert node.proven is not None
+            stones, zone = _stones(node.board, self._hero), node.proven.lemma.parts[1]
             for symmetry, cells in enumerate(self._maps):
-                self._shelves[sum(1 << cells[cell] for cell in stones)].append((node, symmetry))
+                shelved = Shelved(node, symmetry, _bits(cells[cell] for cell in zone))
+                self._shelves[_bits(cells[cell] for cell in stones)].append(shelved)
 
     def _use_experience(self, node: Node) -> bool:
         """Use what was found elsewhere since the node was last visited. Returns whether any was."""
@@ -192,8 +204,10 @@ class ProofTree:
             node.expected.update(dict.fromkeys(moves, _costs.LEAST_COST))
         elif moves:
             node.borrow(moves[0], _costs.PRECEDENT_PATIENCE)
-        for closed, symmetry in fresh:
-            if node.proven is None:
+        # On a large board a shelf grows long, and most of its lemmas need a cell that the foe has.
+        taken = _bits(_stones(node.board, self._hero.opponent)) if fresh else 0
+        for closed, symmetry, zone in fresh:
+            if not zone & taken and node.proven is None:
                 self._try_shelved(node, closed, symmetry)
         has_new_children = isinstance(node, FoeNode) and self._add_expected(node)
         return bool(fresh or moves or has_new_children)
@@ -218,5 +232,10 @@ class ProofTree:
                 self._child(node, reply, cost)
         return bool(due)
 
-    def _stones(self, board: Board) -> list[int]:
-        return [cell for cell in range(board.rows * board.cols) if board[cell] is self._hero]
+
+def _stones(board: Board, player: Player) -> list[int]:
+    return [cell for cell, stone in enumerate(board._grid().stones) if stone == player]
+
+
+def _bits(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in cells)
