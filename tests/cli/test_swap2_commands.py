@@ -122,3 +122,11 @@ def test_matches_and_tournaments_say_who_had_which_colour(tmp_path, capsys):
         assert data.get("matches", [data])[0]["colours"] == colours
     assert main(["match", *options]) == 0
     assert " as X and " in capsys.readouterr().out
+
+
+def test_an_opening_that_ends_in_a_forbidden_move_is_refused(tmp_path, capsys):
+    path = tmp_path / "openings.txt"
+    path.write_text("h8 h7\ng8 a1 h8 a3 i7 a5 i6 a7 i8\n")
+    arguments = ["match", "level:1", "level:1", "15", "--rule", "renju", "--openings", str(path)]
+    assert main(arguments) == 2
+    assert "opening 2: move 9, 'i8'" in capsys.readouterr().err

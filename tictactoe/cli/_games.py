@@ -11,6 +11,7 @@ from .._game import Game
 from .._run import checks
 from .._text import output
 from ..arena._openings import MAX_COUNT
+from ..errors import InvalidBoardError
 from . import _arguments, _position
 from ._terminal import StatusLine, count
 
@@ -40,7 +41,11 @@ def add_arguments(parser: ArgumentParser, games_help: str) -> None:
 def openings_in_file(args: Namespace, board: Game) -> list[records.Record] | None:
     if not args.openings:
         return None
-    return records.read(args.openings, board=board, rows_from_bottom=args.rows_from_bottom)
+    openings = records.read(args.openings, board=board, rows_from_bottom=args.rows_from_bottom)
+    for number, opening in enumerate(openings, 1):
+        if board._rules.has_fouls and "illegal" in opening.tags:  # The reader dropped a foul.
+            raise InvalidBoardError(f"opening {number}: {opening.tags['illegal']}")
+    return openings
 
 
 def balanced_openings(args: Namespace, board: Game, executor: Executor | None) -> list[Game] | None:
