@@ -36,6 +36,8 @@ SEARCHES_PER_CALL = 4  # Under tight limits they shrink, so that each call still
 SECONDS_BEFORE_EXECUTOR = 1.0  # Its workers are idle during the first try.
 THOROUGH = Effort(2.0, 1 << 20)  # With less, the engine may be cut short as it chooses a move.
 MOST_GRACE_SECONDS = 0.1  # For work after a `stop` that came while the journal was read.
+# To estimate what is closed walks the whole tree, so it waits until the reports have grown so much.
+ESTIMATE_GROWTH = 1.002
 
 
 class ProofProgress(Progress):
@@ -192,7 +194,7 @@ class Proving:
 
     def _report_progress(self, so_far: Progress) -> None:
         assert self._progress is not None
-        if self._closed[0] != self._journal.count:
+        if self._journal.count > self._closed[0] * ESTIMATE_GROWTH:
             self._closed = self._journal.count, self._forest.closed
         progress = ProofProgress(*so_far)
         progress.closed = 1.0 if self._forest.is_done else float(self._closed[1])
