@@ -45,7 +45,7 @@ REAL_PROGRESS = 0.05
 # What a job may spend, in nodes.
 LOOK_PER_STONE = 300  # The more stones there are, the more the threat search can do alone.
 LONGEST_LOOK = 12_000
-GLANCE_TURNS = (3_000, 8_000)
+GLANCE_TURNS = (10_000, 30_000)
 SHORTEST_CHOICE = 100_000  # For the engine to choose a move.
 CHOICE_PER_COST = 20_000  # A poor choice wastes more in a dear position, so that gets more.
 LONGEST_CHOICE = 5_000_000
