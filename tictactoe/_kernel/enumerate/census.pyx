@@ -14,11 +14,11 @@ from libc.stdint cimport int8_t, int64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from ..base.bitboard cimport Bitboard, list_bits
+from ..base.bitboard cimport Bitboard, has_bit, list_bits
 from ..base.limits cimport Limits, Meter, spend_node
 from ..base.platform cimport lowest_bit
 from ..game.geometry cimport Cell, Geometry
-from ..game.moves cimport is_allowed, is_stalemated, play_bit, unplace_stone
+from ..game.moves cimport legal_bits, play_bit, unplace_stone
 from ..game.position cimport NOBODY, Position, Side, empty_bits, is_finished, put_stone
 from ..game.rules cimport GOMOKU_GAME, require
 from ..game.snapshot cimport Snapshot
@@ -101,13 +101,13 @@ cdef class Census:
         cdef int64_t child
         if not is_finished(&self.pos) and spend_node(&self.meter):
             best = UNREACHED
+            if self.pos.rules.has_fouls:
+                untried = self.legal_places(&self.pos)
             while untried:
                 place = lowest_bit(untried)
                 untried &= untried - 1
                 child = index + (self.pos.side + 1) * self.powers[place]
                 rank = self.ranks[child]
-                if not is_allowed(&self.pos, self.pos.geometry.cell_of[self.bits[place]]):
-                    continue
                 if rank == UNREACHED:
                     play_bit(&self.pos, self.bits[place])
                     rank = self.solve(child, empty_places ^ (1 << place))
@@ -115,6 +115,13 @@ cdef class Census:
                 best = max(best, rank_before(rank))
         self.ranks[index] = best
         return best
+
+    cdef int legal_places(self, const Position* pos) noexcept nogil:
+        cdef Bitboard legal = legal_bits(pos)
+        cdef int place, places = 0
+        for place in range(self.places):
+            places |= has_bit(&legal, self.bits[place]) << place
+        return places
 
     cdef inline bint is_least_image(self, const uint8_t* digits) noexcept nogil:
         """Whether no image of a position comes before it, so that it stands for them all."""
@@ -159,20 +166,31 @@ cdef class Census:
             empties += digits[place] == 0
         cdef Side side = self.start.side ^ ((self.places - empties) & 1)
         cdef int plies = RANK_SPAN - value * (rank - DRAW_RANK) if value else empties
-        cdef Position pos = self.start
-        if pos.rules.has_fouls:  # Then the stones say which moves are legal, and whether any is.
-            pos.side = side
-            for place in range(self.places):
-                if digits[place]:
-                    put_stone(&pos, digits[place] - 1, self.bits[place])
-            plies = 0 if value == 0 and is_stalemated(&pos) else plies
         facts[0], facts[1], facts[2] = 1 - 2 * side, value, plies
         for place in range(self.places):
             cell = self.start.geometry.cell_of[self.bits[place]]
             grid[cell] = (digits[place] == 1) - (digits[place] == 2)
-            if digits[place] == 0 and plies and is_allowed(&pos, cell):
+            if digits[place] == 0 and plies:
                 rank = self.ranks[index + (side + 1) * self.powers[place]]
                 best[cell] = value_of_rank(rank) == -value
+        if self.start.rules.has_fouls and plies:
+            self.allow_for_fouls(digits, side, facts, best)
+
+    cdef void allow_for_fouls(
+        self, const uint8_t* digits, Side side, int8_t* facts, uint8_t* best
+    ) noexcept nogil:
+        """Mend a row: no forbidden move is among the best, and with no other the game is over."""
+        cdef Position pos = self.start
+        cdef int place, legal
+        pos.side = side
+        for place in range(self.places):
+            if digits[place]:
+                put_stone(&pos, digits[place] - 1, self.bits[place])
+        legal = self.legal_places(&pos)
+        for place in range(self.places):
+            best[pos.geometry.cell_of[self.bits[place]]] &= (legal >> place) & 1
+        if legal == 0:
+            facts[2] = 0
 
     def write(self, grids, facts, best_moves):
         """Fill three arrays of bytes, each with a row for every position.
