@@ -516,6 +516,14 @@ cdef class Game:
         board.push(move)
         return board
 
+    def _passed(self):
+        """The same stones, with the other side to move and no history."""
+        cdef Game board = base_copy(self, "a pass")
+        board.pos.side, board.plies = board.pos.side ^ 1, 0
+        if not settle_winner(&board.pos) or self.pos.winner != NOBODY:
+            raise IllegalMoveError("there is no turn to pass: the game is won")
+        return board
+
     def _empties(self):
         ready(self)
         return self.pos.empties

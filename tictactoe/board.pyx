@@ -173,14 +173,6 @@ cdef class Board(Game):
                 best = cell
         return best
 
-    def _passed(self):
-        """The same stones, with the other side to move and no history."""
-        ready(self)
-        cdef Board board = Board.__new__(Board)
-        board.copy_from(self)
-        board.pos.side, board.plies = self.pos.side ^ 1, 0
-        return board
-
     def _own_symmetry_maps(self):
         """Those of `symmetry_maps` that leave the position as it is."""
         ready(self)
