@@ -7,36 +7,41 @@ widened until the new score falls inside it.
 
 cimport cython
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport abs, free, malloc
-from libc.string cimport memset
+from libc.stdlib cimport abs, free
 
-from ..base.bitboard cimport NO_BIT, Bit, Bitboard, any_bit, keep_only
+from ..base.bitboard cimport Bit, Bitboard, any_bit, keep_only
 from ..base.hashing cimport random_below, same_key
 from ..base.limits cimport Limits
 from ..base.scores cimport DECISIVE, INFINITE, MAX_ORDINARY, WIN
 from ..base.table cimport TableMemory
 from ..game.geometry cimport MAX_CELLS, Geometry
 from ..game.moves cimport has_captures, legal_bits
-from ..game.position cimport is_blank, is_finished
-from ..game.rules cimport TACTICAL_GAME, require
+from ..game.position cimport is_blank
+from ..game.rules cimport TACTICAL_GAME
 from ..game.snapshot cimport Snapshot
-from ..network.evaluator cimport refresh, value
+from ..network.evaluator cimport value
 from ..network.weights cimport Weights
 from ..tactics.ladder cimport CAN_WIN, MUST_DEFEND, UNFORCED, Rung, forced_moves, rung_of
 from ..tactics.nearby cimport natural_moves
-from ..tactics.patterns cimport MAX_PLY, Patterns, add_at_least, load_patterns
+from ..tactics.patterns cimport Patterns, add_at_least
 from ..tactics.ranking cimport RankedMove, Ranking, bit_of, prior_of, raise_prior, take_best
 from ..tactics.shapes cimport MAKES_FOUR, MAKES_DOUBLE_FOUR
 from .ordering cimport candidates, order_moves
 from .pvs cimport is_busy, late_move_reduction, search_move
-from .state cimport Frame, Searcher, Variation, set_variation
+from .state cimport (
+    MAX_ITERATIONS,
+    NODES_PER_BATCH,
+    Frame,
+    Searcher,
+    Variation,
+    new_searcher,
+    set_variation,
+)
 from .tuning cimport ASPIRATION_MARGIN, ASPIRATION_PLIES, PLY, ROOT_REDUCTION_PERCENT, TIE_BREAK
 
 from ..base.outcome import Outcome
 
 cdef enum:
-    MAX_ITERATIONS = 64
-    NODES_PER_BATCH = 64
     TWOS_NEED_K = 5  # With a shorter k, nearly every cell makes twos.
 
 NEEDS = <int>TACTICAL_GAME
@@ -200,23 +205,11 @@ cdef class AlphaBetaSearch:
         self, Snapshot game not None, TableMemory memory not None, Weights weights not None,
         uint64_t seed, int noise=0, bint any_win=False,
     ):
-        require(game.pos.rules, NEEDS, "the engine's search")
-        if is_finished(&game.pos):
-            raise ValueError("the game is over")
-        cdef Searcher* searcher = <Searcher*>malloc(sizeof(Searcher))
-        cdef int ply
-        if searcher == NULL:
-            raise MemoryError
-        self.searcher, self.memory, self.weights = searcher, memory, weights
+        self.searcher, self.memory = new_searcher(game, memory, weights), memory
+        self.weights = weights
         self.target = MAX_ITERATIONS
         self.root.enough = DECISIVE if any_win else INFINITE
-        searcher.table = &memory.table
-        memset(searcher.history, 0, sizeof(searcher.history))
-        for ply in range(MAX_PLY + 1):
-            searcher.frames[ply].killer = NO_BIT
-        load_patterns(&searcher.board, game)
-        refresh(&searcher.evaluator, &weights.network, &searcher.board)
-        set_up_root(searcher, &self.root, seed, max(0, min(noise, MAX_ORDINARY)))
+        set_up_root(self.searcher, &self.root, seed, max(0, min(noise, MAX_ORDINARY)))
 
     def __dealloc__(self):
         free(self.searcher)

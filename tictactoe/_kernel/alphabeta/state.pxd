@@ -1,13 +1,22 @@
 # What one thread of the alpha-beta search keeps. It is on the heap, so a small stack will do.
-from libc.string cimport memcpy
+from libc.stdlib cimport malloc
+from libc.string cimport memcpy, memset
 
-from ..base.bitboard cimport MAX_BITS, Bit
+from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit
 from ..base.limits cimport Meter
-from ..base.table cimport Table
-from ..network.evaluator cimport Evaluator
-from ..tactics.patterns cimport MAX_PLY, Patterns
+from ..base.table cimport Table, TableMemory
+from ..game.position cimport is_finished
+from ..game.rules cimport TACTICAL_GAME, require
+from ..game.snapshot cimport Snapshot
+from ..network.evaluator cimport Evaluator, refresh
+from ..network.weights cimport Weights
+from ..tactics.patterns cimport MAX_PLY, Patterns, load_patterns
 from ..tactics.ranking cimport Ranking
 from .tuning cimport MAX_DEFERRED
+
+cdef enum:
+    MAX_ITERATIONS = 64
+    NODES_PER_BATCH = 64
 
 cdef struct Variation:
     # The principal variation: the best play for both sides that the search has found.
@@ -32,6 +41,24 @@ cdef struct Searcher:
     Evaluator evaluator
     Frame frames[MAX_PLY + 1]
     Patterns board
+
+
+cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights weights) except NULL:
+    """The caller must free it, and keep the table and the weights alive until then."""
+    require(game.pos.rules, TACTICAL_GAME, "the engine's search")
+    if is_finished(&game.pos):
+        raise ValueError("the game is over")
+    cdef Searcher* searcher = <Searcher*>malloc(sizeof(Searcher))
+    cdef int ply
+    if searcher == NULL:
+        raise MemoryError
+    searcher.table = &memory.table
+    memset(searcher.history, 0, sizeof(searcher.history))
+    for ply in range(MAX_PLY + 1):
+        searcher.frames[ply].killer = NO_BIT
+    load_patterns(&searcher.board, game)
+    refresh(&searcher.evaluator, &weights.network, &searcher.board)
+    return searcher
 
 
 cdef inline void set_variation(Frame* frame, Bit bit) noexcept nogil:
