@@ -2,7 +2,8 @@
 
 This file has the API. `_driver` runs one move's search and proof, `_schedule` shares the work
 between the two, `_levels` says how the weak levels err, and `_terni` plays terni lapilli. `_book`
-finds a position in the opening book, and `_book_file` reads that.
+finds a position in the opening book, and `_book_file` reads that. `_analysis` scores several moves,
+and `_perfect_play` gives the proven ones their lines.
 """
 
 from __future__ import annotations
@@ -27,10 +28,12 @@ from ._levels import LEVELS
 
 if TYPE_CHECKING:
     from ._book import Advice
+    from ._findings import Findings
 
 __all__ = ["Engine", "best_move"]
 
 MAX_DEPTH = 1000
+MAX_COUNT = 1_000_000
 
 
 class _UsualTime(float):
@@ -111,11 +114,56 @@ class Engine:
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
         limits = checks.limits(self._clock(time), nodes, stop, progress)
-        plies = DEEPEST
-        if depth is not None:
-            plies = min(checks.bounded(depth, "depth", 1, MAX_DEPTH), DEEPEST - 1)
         is_by_time = time is not None and nodes is None and depth is None
-        return self._think(board, limits, plies, hurry=False, may_read_book=is_by_time)
+        return self._think(board, limits, _plies(depth), hurry=False, may_read_book=is_by_time)
+
+    def analyse(
+        self,
+        board: Game,
+        count: int | None = 3,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        stop: StopEvent | None = None,
+        progress: ProgressCallback | None = None,
+    ) -> list[SearchResult]:
+        """Return the `count` best moves, best first; with `count=None`, every legal move.
+
+        The scores come from one search, and compare. The line of a proven win or loss runs to the
+        last stone, against the longest defence that was found. The limits are those of `search`,
+        but this is always at full strength, and never reads the book.
+
+        >>> board = Board.from_string("X../.../..O")
+        >>> [(each.value, len(each.line)) for each in Engine().analyse(board, nodes=50_000)]
+        [(1, 5), (1, 5), (0, 7)]
+        """
+        if time is None and nodes is None and depth is None and stop is None:
+            time = DEFAULT_SECONDS
+        wanted = MAX_COUNT if count is None else checks.bounded(count, "count", 1, MAX_COUNT)
+        limits = checks.limits(time, nodes, stop, progress)
+        return self._analyse(board, wanted, limits, _plies(depth)).moves[:wanted]
+
+    def _analyse(
+        self,
+        board: Game,
+        count: int,
+        limits: Limits,
+        depth: int = DEEPEST,
+        pinned: tuple[int, ...] = (),
+        pinned_value: int | None = None,
+    ) -> Findings:
+        """The first move of the line `pinned` gets a score too. It may be proven already."""
+        from ._analysis import Analysis  # Playing never loads it.
+
+        board = _unfinished_copy(board)
+        with self._resources, SearchThreads(self._resources.threads, limits) as threads:
+            if board._rules.slides:
+                return _terni.analyse(board, limits)
+            analysis = Analysis(board, count, threads, self._scores, self._proofs)
+            if pinned:
+                analysis.pin(pinned[0], pinned_value, pinned)
+            return analysis.run(depth)
 
     def _move(
         self,
@@ -129,9 +177,8 @@ class Engine:
         """For the package's own players. It needs no score, so a forced move comes back at once."""
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
-        plies = DEEPEST if depth is None else min(depth, DEEPEST - 1)
         limits = checks.limits(self._clock(time), nodes, stop, None)
-        return self._think(board, limits, plies, hurry=True, may_read_book=True).move
+        return self._think(board, limits, _plies(depth), hurry=True, may_read_book=True).move
 
     def _clock(self, time: float | None) -> float | None:
         """A level must play as well under load, so only a time that was asked for can end it."""
@@ -153,11 +200,7 @@ class Engine:
     def _think(
         self, board: Game, limits: Limits, depth: int, *, hurry: bool, may_read_book: bool
     ) -> SearchResult:
-        board = base_copy(board, "the engine")
-        if not board._rules.slides:
-            board._rules.require(NEEDS, "the engine")
-        if board.is_over:
-            raise IllegalMoveError("there is no move to choose: the game is over")
+        board = _unfinished_copy(board)
         level = LEVELS.get(self._level)  # Full strength has no entry.
         count = self._resources.threads if level is None else 1
         with self._resources, SearchThreads(count, limits) as threads:
@@ -174,6 +217,22 @@ class Engine:
             if level is not None:
                 return driver.play_at_level(level, depth)
             return driver.play(self._proofs, depth, hurry, advice.threat_nodes if advice else 0)
+
+
+def _plies(depth: int | None) -> int:
+    """DEEPEST stands for no limit."""
+    if depth is None:
+        return DEEPEST
+    return min(checks.bounded(depth, "depth", 1, MAX_DEPTH), DEEPEST - 1)
+
+
+def _unfinished_copy(board: Game) -> Game:
+    board = base_copy(board, "the engine")
+    if not board._rules.slides:
+        board._rules.require(NEEDS, "the engine")
+    if board.is_over:
+        raise IllegalMoveError("there is no move to choose: the game is over")
+    return board
 
 
 def best_move(

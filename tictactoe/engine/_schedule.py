@@ -27,6 +27,10 @@ REFINING_NODES = 30_000
 OPEN_REFINING_NODES = 300  # On an open board, where that is rarely within reach.
 PLAYFUL_CELLS = 16  # With more empty cells, a draw is played for a win and not at random.
 
+# For each move of a proven line that an analysis plays out.
+LINE_SEARCH_NODES = 1_000  # To find the quickest win, or the longest defence,
+LINE_PROOF_NODES = 10_000  # and to prove that win.
+
 # Past the book's cut-off, the threat search goes first.
 NODES_PAST_BOOK = 30_000
 NODES_NEAR_BOOK = 3_000  # Without a history, the stones may lead to a cut-off by mere chance.
@@ -82,3 +86,9 @@ def short_win_tries(
         return []
     share = 1 if score > PROMISING_SCORE else SHORT_WIN_SHARE
     return [(plies, int(share * last_depth) + SHORT_WIN_HEAD_START) for plies in untried_plies[:1]]
+
+
+def move_proof_nodes(is_solvable: bool, searched: int, moves: int) -> int:
+    """In an analysis, the next slice for each of so many moves that are to be proven."""
+    share = SOLVABLE_SHARE if is_solvable else PROMISING_SHARE
+    return int(share * searched / moves) + HEAD_START

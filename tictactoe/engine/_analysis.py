@@ -1,0 +1,168 @@
+"""Several moves of one position: one search scores them, and the provers settle what they can."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import NamedTuple
+
+from .._game import Game
+from .._kernel.alphabeta.multipv import MultiPvSearch
+from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE
+from .._kernel.base.outcome import Outcome
+from .._kernel.base.table import TableMemory
+from .._run.threads import SearchThreads
+from ..errors import LimitReached
+from ..results import SearchResult
+from ..solver._weights import weights_for
+from . import _schedule
+from ._findings import Findings
+from ._perfect_play import PerfectPlay
+
+
+class _Line(NamedTuple):
+    score: int
+    value: int | None
+    moves: tuple[int, ...]
+
+
+class Analysis:
+    """Of an unfinished game. A win or a loss counts as proven only once its line is complete."""
+
+    def __init__(
+        self,
+        board: Game,
+        count: int,
+        threads: SearchThreads,
+        scores: TableMemory,
+        proofs: TableMemory,
+    ) -> None:
+        self._board, self._count, self._threads = board, count, threads
+        self._limits = threads.limits
+        game, weights = board._snapshot(), weights_for(board.k)
+        self._searches = [MultiPvSearch(game, scores, weights, count) for _ in range(threads.count)]
+        self._play = PerfectPlay(board, threads, scores, proofs)
+        self._value: int | None = None
+        self._proven: dict[int, _Line] = {}
+        self._measured: set[int] = set()
+        self._pinned: set[int] = set()
+        for move in board.winning_moves():
+            self._settle(move, 1)
+
+    def pin(self, move: int, value: int | None = None, line: tuple[int, ...] = ()) -> None:
+        """Score a move even if it is not among the best. The caller may have proven it already."""
+        self._pinned.add(move)
+        for search in self._searches:
+            search.pin(move)
+        if value is not None:
+            self._note(value, line)
+
+    def run(self, depth: int) -> Findings:
+        """With no depth asked for, the provers get what is left once the search can go no deeper."""
+        main, searched, proved = self._searches[0], 0, 0
+        with contextlib.suppress(LimitReached):
+            while not self._limits.reached and not self._is_finished():
+                is_exhausted = main.depth == depth
+                if is_exhausted and depth < DEEPEST:
+                    break
+                searched += searched + _schedule.HEAD_START if is_exhausted else self._deepen()
+                before = self._limits.nodes
+                self._prove_position(searched, proved)
+                proved += self._limits.nodes - before
+                self._prove_moves(searched, is_exhausted)
+        self._play_out_draws()
+        spent = self._limits.nodes, self._limits.seconds
+        results = [
+            SearchResult(each.moves[0], each.score, each.value, each.moves, main.depth, *spent)
+            for each in self._lines()
+        ]
+        return Findings(results, self._value, self._measured)
+
+    def _is_finished(self) -> bool:
+        """Whether the best moves are all proven. If one does not win, another may be better."""
+        if self._open_moves():
+            return False
+        return (
+            len(self._proven) == len(self._board.legal_moves())
+            or self._searches[0].depth == DEEPEST
+            or self._lines()[: self._count][-1].value in (1, self._value)
+        )
+
+    def _deepen(self) -> int:
+        before = self._limits.nodes
+        outcome, leader = self._threads.run(self._searches, None)
+        if outcome is not Outcome.PAUSED:
+            for search in self._searches:
+                search.follow(leader)
+        return self._limits.nodes - before
+
+    def _lines(self) -> list[_Line]:
+        """The best first. No opinion may be better than the position is proven to be."""
+        ceiling = WIN_SCORE if self._value in (None, 1) else (self._value or 0) * DECISIVE_SCORE
+        lines = {
+            moves[0]: _Line(min(score, ceiling), None, moves)
+            for score, moves in self._searches[0].lines
+        }
+        lines.update(self._proven)
+        return sorted(lines.values(), key=lambda each: (-each.score, each.value is None))
+
+    def _open_moves(self) -> dict[int, int]:
+        """The moves that are wanted but not proven, with their scores.
+
+        Where all can be solved, one that the search overlooks may be among the best.
+        """
+        lines = self._lines()
+        scores = {each.moves[0]: each.score for each in lines}
+        wanted = [each.moves[0] for each in lines[: self._count]] + sorted(self._pinned)
+        if self._play.is_solvable:
+            wanted += self._board.legal_moves()
+        return {move: scores.get(move, 0) for move in wanted if move not in self._proven}
+
+    def _prove_position(self, searched: int, proved: int) -> None:
+        score, is_solvable = self._lines()[0].score, self._play.is_solvable
+        nodes = _schedule.proof_nodes(score, is_solvable, searched, proved)
+        if self._value is None and nodes:
+            found = self._play.verdict(self._board, nodes, score)
+            if found is not None and found.move is not None:
+                self._settle(found.move, found.value)
+                self._value = found.value
+
+    def _prove_moves(self, searched: int, is_exhausted: bool) -> None:
+        """On an open board, only those that the search believes to win or lose."""
+        takes_all = is_exhausted or self._play.is_solvable
+        hopeful = {
+            move: score
+            for move, score in self._open_moves().items()
+            if takes_all or abs(score) >= DECISIVE_SCORE
+        }
+        for move, score in hopeful.items():
+            if self._limits.reached:
+                break
+            if self._value == -1:
+                self._settle(move, -1)
+                continue
+            nodes = _schedule.move_proof_nodes(self._play.is_solvable, searched, len(hopeful))
+            if (found := self._play.verdict(self._board._after(move), nodes, -score)) is not None:
+                self._settle(move, -found.value)
+
+    def _settle(self, move: int, value: int) -> None:
+        if move not in self._proven:
+            child = self._board._after(move)
+            rest, is_exact = self._play.line(child, -value) if value else ((), False)
+            self._note(value, (move, *rest))
+            self._measured.update([move] * is_exact)
+
+    def _note(self, value: int, line: tuple[int, ...]) -> None:
+        score = value * (WIN_SCORE - len(line))
+        self._proven[line[0]] = _Line(score, value, line)
+        for search in self._searches:
+            search.fix(line[0], score)
+        if value == 1 or len(self._proven) == len(self._board.legal_moves()):
+            self._value = max(each.value or 0 for each in self._proven.values())
+
+    def _play_out_draws(self) -> None:
+        """That comes last, since a draw counts without its line."""
+        for each in self._lines()[: self._count]:
+            if each.value == 0:
+                move = each.moves[0]
+                rest = self._play.drawn_line(self._board._after(move))
+                self._proven[move] = each._replace(moves=(move, *rest))

@@ -1,0 +1,163 @@
+"""Proves positions for an analysis, and plays out those that are won."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple, cast
+
+from .._game import Game
+from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
+from .._kernel.base.outcome import Outcome
+from .._kernel.base.table import TableMemory
+from .._kernel.lemmas.library import LemmaLibrary
+from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
+from .._kernel.threats.short_wins import ShortWinSearch
+from .._run.threads import SearchThreads
+from ..board import Board
+from ..errors import LimitReached
+from ..solver._priors import priors_for
+from ..solver._proof import Proof, any_move, attempt, can_prove
+from ..solver._provers import LIBRARY_BYTES, Workspace
+from ..solver._weights import weights_for
+from . import _schedule
+
+LONGEST_SHORT_WIN = 63  # In plies.
+
+
+class Verdict(NamedTuple):
+    value: int
+    move: int | None  # One that keeps the value, unless the game is over.
+
+
+class PerfectPlay:
+    """For the positions that can follow `root`. All share the tables and a library of lemmas.
+
+    The winner's moves are proven. How soon they win, and how long the loser's hold out, is exact
+    where that is cheap to find, and is otherwise the opinion of a short search.
+    """
+
+    def __init__(
+        self, root: Game, threads: SearchThreads, scores: TableMemory, proofs: TableMemory
+    ) -> None:
+        self.limits, self._scores = threads.limits, scores
+        self._space: Workspace | None = None  # Pente has only the search for short wins.
+        self.is_solvable = False  # Whether few enough cells are live for a complete search.
+        if can_prove(root):
+            library = LemmaLibrary(root._snapshot(), LIBRARY_BYTES)
+            self._space = Workspace(threads, proofs, scores, library)
+            self.is_solvable = Proof(cast(Board, root), self._space).is_narrow()
+
+    def verdict(self, board: Game, nodes: float, score: int) -> Verdict | None:
+        """The value, if about so many nodes prove it. `score` says what to look for first."""
+        if board.is_over:
+            return Verdict(-1 if board.winner else 0, None)
+        if wins := board.winning_moves():
+            return Verdict(1, wins[0])
+        if self._space is None:
+            last_node = self.limits.nodes + nodes
+            if score <= -DECISIVE_SCORE:
+                return self._short_loss(board, last_node, WIN_SCORE + score)
+            plies = WIN_SCORE - score if score >= DECISIVE_SCORE else max(_schedule.SHORT_WIN_PLIES)
+            return self._short_win(board, last_node, plies)
+        if len(board.winning_moves(board.turn.opponent)) > 1:  # One stone blocks only one of them.
+            return Verdict(-1, any_move(cast(Board, board)))
+        proof = Proof(cast(Board, board), self._space)
+        proof.favour(mover=_schedule.favours_mover(score))
+        proof.settle(nodes)
+        return None if proof.value is None else Verdict(proof.value, proof.move)
+
+    def value(self, board: Board) -> int:
+        """By all the means that `solve` has. Raises `LimitReached`."""
+        assert self._space is not None, "the caller has checked that the game can be solved"
+        solution = attempt(board, False, self._space)
+        if solution is None:
+            raise LimitReached(self.limits.nodes, self.limits.seconds)
+        return solution.value
+
+    def line(self, board: Game, value: int) -> tuple[tuple[int, ...], bool]:
+        """Play from a won or lost position to the last stone, or raise `LimitReached`.
+
+        Also returns whether the line is known to be as long as perfect play makes the game.
+        """
+        board, moves, is_exact = board.copy(), [], True
+        while not board.is_over:
+            move = self._measured_move(board, value)
+            if move is None:
+                is_exact = False
+                move = self._searched_win(board) if value == 1 else self.defences(board)[0]
+            board.push(move)
+            moves.append(move)
+            value = -value
+        return tuple(moves), is_exact
+
+    def drawn_line(self, board: Game) -> tuple[int, ...]:
+        """Play on from a drawn position, for as long as a drawing move is cheap to prove."""
+        board, moves = board.copy(), []
+        while (found := self.verdict(board, _schedule.REFINING_NODES, 0)) is not None:
+            if found.move is None:
+                break
+            board.push(found.move)
+            moves.append(found.move)
+        return tuple(moves)
+
+    def winning_move(self, board: Game) -> int:
+        """For a position that is known to be won. Raises `LimitReached`."""
+        move = self._measured_move(board, 1)
+        return self._searched_win(board) if move is None else move
+
+    def defences(self, board: Game) -> list[int]:
+        """The moves that a short search considers, the most stubborn first."""
+        return self._search(board).choices
+
+    def _measured_move(self, board: Game, value: int) -> int | None:
+        """The move that wins soonest or loses latest, if that is cheap to find."""
+        if wins := board.winning_moves():
+            return wins[0]
+        if self._space is None:
+            return None
+        proof = Proof(cast(Board, board), self._space)
+        proof.value = value
+        if not proof.measure(_schedule.refining_nodes(self.is_solvable, 0)):
+            return None
+        # If every move loses at once, a block still looks best.
+        return self.defences(board)[0] if proof.plies == 2 else proof.move
+
+    def _searched_win(self, board: Game) -> int:
+        """The provers take the first win that they find, which may be a long way round."""
+        if self._space is not None and (search := self._search(board)).score >= DECISIVE_SCORE:
+            move = search.line[0]
+            found = self.verdict(board._after(move), _schedule.LINE_PROOF_NODES, -search.score)
+            if found is not None and found.value == -1:
+                return move
+        found = self.verdict(board, math.inf, WIN_SCORE - LONGEST_SHORT_WIN)
+        if found is None:
+            raise LimitReached(self.limits.nodes, self.limits.seconds)
+        assert found.value == 1 and found.move is not None, f"{board!r} was proven to be won"
+        return found.move
+
+    def _search(self, board: Game) -> AlphaBetaSearch:
+        search = AlphaBetaSearch(board._snapshot(), self._scores, weights_for(board.k), 0)
+        if len(search.choices) > 1:
+            self.limits.begin_slice(_schedule.LINE_SEARCH_NODES)
+            search.run(self.limits)
+        return search
+
+    def _short_win(self, board: Game, last_node: float, most_plies: int) -> Verdict | None:
+        """The shortest first, so that a line of such moves comes to an end."""
+        if wins := board.winning_moves():
+            return Verdict(1, wins[0])
+        if board.is_over or not board._rules.gives(SHORT_WIN_NEEDS):
+            return None
+        search = ShortWinSearch(board._snapshot(), priors_for(board.k))
+        for plies in range(3, min(most_plies, LONGEST_SHORT_WIN) + 1, 2):
+            self.limits.begin_slice(int(min(last_node - self.limits.nodes, self.limits.nodes_left)))
+            outcome = search.run(self.limits, plies)
+            if outcome is not Outcome.INCONCLUSIVE:
+                return Verdict(1, search.move) if outcome is Outcome.PROVEN else None
+        return None
+
+    def _short_loss(self, board: Game, last_node: float, most_plies: int) -> Verdict | None:
+        children = map(board._after, board.legal_moves())
+        if all(self._short_win(child, last_node, most_plies - 1) for child in children):
+            return Verdict(-1, self.defences(board)[0])
+        return None
