@@ -1,170 +1,119 @@
-"""Judges a position's moves, and a game's.
-
-`limits` are the keyword arguments `time` and `nodes` of a search, for one position.
-"""
+"""Judges each move of a game."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from .._game import Game
-from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE
+from .._game import Game, base_copy
+from .._kernel.base.limits import Limits
+from .._run import checks
+from .._run.checks import ProgressCallback, StopEvent
+from .._run.nested_limits import nested
 from ..engine import Engine
-from ..errors import LimitReached
-from ..results import Solution, merit, sign
-from ..solver import _can_solve, solve_moves
+from ..records import Record
+from ..results import SearchResult, sign
 
 CLEAR_SCORE = 400  # Odds of about seven to one.
-ALTERNATIVES = 4  # So many moves are searched beside the best.
-LONGEST_LINE = 41  # In plies.
-LONGEST_DRAWN_LINE = 16
-
-# How a position's limits are shared out.
-SOLVING_SHARE = 0.25
-BEST_MOVE_SHARE = 0.4
-ALTERNATIVES_SHARE = 0.25
-LINE_SHARE = 0.05  # For each move of a proven line, most of which the table knows already.
+USUAL_SECONDS = 0.2  # For each move.
 
 
 @dataclass(frozen=True)
-class MoveVerdict:
-    """A move, as its mover sees it. `value` is `None` unless it is proven."""
+class MoveReview:
+    """A move of a game, beside the best in its position. Both are as the mover sees them.
 
-    move: int
-    value: int | None
-    plies: int | None
-    score: int
-    line: tuple[int, ...]
+    `ply` counts from 1, and `board` is the position before the move. `proven` says whether the
+    verdict, `is_mistake`, is proven.
 
-    @property
-    def outlook(self) -> int:
-        """The value, or else the likely one."""
-        if self.value is not None:
-            return self.value
-        return sign(self.score) if abs(self.score) >= CLEAR_SCORE else 0
+    >>> second = review(Board.from_moves("b2 b1"))[1]
+    >>> second.played.value, second.best.value, second.is_mistake, second.proven
+    (-1, 0, True, True)
+    """
 
-
-@dataclass(frozen=True)
-class Mistake:
-    """A move that made the outlook worse for its mover, beside one that would not have."""
-
-    ply: int  # From 1.
-    board: Game  # Before the move.
-    played: MoveVerdict
-    better: MoveVerdict
+    ply: int
+    board: Game
+    played: SearchResult
+    best: SearchResult
+    proven: bool
 
     @property
-    def is_proven(self) -> bool:
-        return self.played.value is not None and self.better.value is not None
+    def move(self) -> int:
+        """The move that was played."""
+        return self.played.move
+
+    @property
+    def score(self) -> int:
+        """The score of the move that was played."""
+        return self.played.score
+
+    @property
+    def better(self) -> int | None:
+        """A move that scores more, or `None`."""
+        return self.best.move if self.best.score > self.played.score else None
+
+    @property
+    def is_mistake(self) -> bool:
+        """Whether the move gives up a win or a draw that the best keeps, by proof or by far."""
+        is_clear = self.proven or self.best.score - self.played.score >= CLEAR_SCORE
+        return is_clear and outlook(self.best) > outlook(self.played)
 
 
-def _share(limits: dict[str, Any], part: float) -> dict[str, Any]:
-    time, nodes = limits["time"], limits["nodes"]
-    return {"time": time and time * part, "nodes": nodes and max(1, int(nodes * part))}
+def outlook(result: SearchResult) -> int:
+    """The value, or else the likely one."""
+    if result.value is not None:
+        return result.value
+    return sign(result.score) if abs(result.score) >= CLEAR_SCORE else 0
 
 
-def _best(engine: Engine, board: Game, limits: dict[str, Any]) -> MoveVerdict:
-    found = engine.search(board, **limits)
-    return MoveVerdict(found.move, found.value, None, found.score, found.line)
+def review(
+    game: Record | Game,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    stop: StopEvent | None = None,
+    progress: ProgressCallback | None = None,
+) -> list[MoveReview]:
+    """Return a review of each move of a record or a board, in the order of play.
+
+    `time` and `nodes` are for the whole game; with neither, each move gets 0.2 s. The last moves
+    are judged first, and once a limit is reached the others get only a glance.
+
+    >>> game = Board.from_moves("b2 b1 a1 c3 a3 a2 c1")
+    >>> [each.ply for each in review(game) if each.is_mistake]
+    [2]
+    """
+    board = base_copy(game.board if isinstance(game, Record) else game, "review")
+    if time is None and nodes is None:
+        time = USUAL_SECONDS * max(len(board.moves), 1)
+    return review_with(Engine(), board, checks.limits(time, nodes, stop, progress))
 
 
-def _reply_to(move: int, child: Game, reply: MoveVerdict | None) -> MoveVerdict:
-    """`reply` is the best move after `move`, unless that ended the game."""
-    if reply is None:
-        won = int(child.winner is not None)
-        return MoveVerdict(move, won, won or None, won * WIN_SCORE, (move,))
-    value = None if reply.value is None else -reply.value
-    return MoveVerdict(move, value, None, -reply.score, (move, *reply.line))
+def review_with(
+    engine: Engine, end: Game, limits: Limits, report: Callable[[int], object] | None = None
+) -> list[MoveReview]:
+    """It works from the end, so that what is proven late in the game is known earlier on.
 
-
-def _judge(engine: Engine, board: Game, move: int, limits: dict[str, Any]) -> MoveVerdict:
-    child = board._after(move)
-    return _reply_to(move, child, None if child.is_over else _best(engine, child, limits))
-
-
-def judge_position(
-    engine: Engine, board: Game, limits: dict[str, Any]
-) -> tuple[list[MoveVerdict], dict[int, Solution]]:
-    """The best moves first, and those that were solved. The first has the whole line."""
-    solved: dict[int, Solution] = {}
-    if _can_solve(board):
-        try:
-            solved = solve_moves(board, distance=True, **_share(limits, SOLVING_SHARE))
-        except LimitReached as limit:
-            solved = limit.partial
-    exact = {
-        move: MoveVerdict(
-            move,
-            each.value,
-            each.plies if each.value else None,
-            each.value * DECISIVE_SCORE,
-            (move,),
-        )
-        for move, each in solved.items()
-    }
-    if len(solved) == len(board.legal_moves()):
-        moves = sorted(
-            exact.values(), key=lambda each: -merit((each.value or 0) * (each.plies or 0))
-        )
-        first = moves[0]
-    else:
-        first = _best(engine, board, _share(limits, BEST_MOVE_SHARE))
-        first = exact.get(first.move, first)
-        moves = [first]
-        others = [move for move in engine._candidates(board) if move != first.move]
-        for move in others[:ALTERNATIVES]:
-            judged = _judge(engine, board, move, _share(limits, ALTERNATIVES_SHARE / ALTERNATIVES))
-            moves.append(exact.get(move) or judged)
-        moves[1:] = sorted(moves[1:], key=lambda each: -each.score)
-    if first.value is not None:
-        line = _proven_line(engine, board, first.move, _share(limits, LINE_SHARE))
-        moves[0] = MoveVerdict(first.move, first.value, first.plies, first.score, line)
-    return moves, solved
-
-
-def _proven_line(engine: Engine, board: Game, move: int, limits: dict[str, Any]) -> tuple[int, ...]:
-    """Play on for as long as each move is proven, but not round and round a drawn cycle."""
-    board, line = board._after(move), [move]
-    while not board.is_over and len(line) < LONGEST_LINE:
-        reply = _best(engine, board, limits)
-        if reply.value is None or (reply.value == 0 and len(line) >= LONGEST_DRAWN_LINE):
-            break
-        board.push(reply.move)
-        line.append(reply.move)
-    return tuple(line)
-
-
-def judge_game(
-    engine: Engine, end: Game, limits: dict[str, Any], progress: Callable[[int], object]
-) -> list[Mistake]:
-    """The moves that changed the outlook. It works from the end, so that proofs carry back."""
-    board, mistakes = end.copy(), []
-    reply = None if board.is_over else _best(engine, board, limits)
-    for done in range(len(end.moves)):
-        progress(done)
-        child, move = board.copy(), board.pop()
-        played, best = _reply_to(move, child, reply), _best(engine, board, limits)
-        if played.value == 1:
+    `report` is told how many moves are done.
+    """
+    board, reviews = end.copy(), []
+    proven_reply: SearchResult | None = None  # The best move of the next position.
+    for left in range(len(end.moves), 0, -1):
+        if report is not None:
+            report(len(reviews))
+        move = board.pop()
+        line, value = (move,), None
+        if proven_reply is not None and proven_reply.value is not None:
+            line, value = (move, *proven_reply.line), -proven_reply.value
+        nodes = math.ceil(limits.nodes_left / left)
+        with nested(limits, limits.seconds_left / left, nodes) as share:
+            found = engine._analyse(board, 1, share, pinned=line, pinned_value=value)
+        played, best = found.of(move), found.moves[0]
+        if played.value == 1 and best.value is None:  # No opinion is better than a proven win.
             best = played
-        elif best.move == move and best.value is None:
-            best = played if played.value is None else _instead(engine, board, played, limits)
-        mistake = Mistake(len(board.moves) + 1, board.copy(), played, best)
-        drop = best.score - played.score
-        if best.outlook > played.outlook and (mistake.is_proven or drop >= CLEAR_SCORE):
-            mistakes.append(mistake)
-        reply = best
-    return mistakes[::-1]
-
-
-def _instead(
-    engine: Engine, board: Game, played: MoveVerdict, limits: dict[str, Any]
-) -> MoveVerdict:
-    """The search chose the move played, which is now proven not to win: try some others."""
-    best = played
-    for move in engine._candidates(board)[: ALTERNATIVES + 1]:
-        if move != played.move:
-            best = max(best, _judge(engine, board, move, limits), key=lambda each: each.score)
-    # That these moves all fail does not prove that every move does.
-    return best if best.value == 1 else MoveVerdict(best.move, None, None, best.score, best.line)
+        is_proven = played.value is not None and (
+            played.value == found.value or (best.value is not None and best.value > played.value)
+        )
+        reviews.append(MoveReview(left, board.copy(), played, best, is_proven))
+        proven_reply = best if best.value == found.value else None
+    return reviews[::-1]

@@ -1,0 +1,70 @@
+"""`analysis.review`."""
+
+import random
+import threading
+
+import pytest
+from reference import best, model_of, sign
+from sampling import crowded
+
+from tictactoe import Board
+from tictactoe.analysis import review
+from tictactoe.records import Record
+from tictactoe.variants import Pente, TerniLapilli
+
+BLUNDER = Board.from_moves("h8 i9 i8 g8 h9 h7 j7 a1 k6 g10 l5", 15)
+
+
+def played_out(board, rng):
+    while not board.is_over:
+        board.push(rng.choice(board.legal_moves()))
+    return board
+
+
+def test_small_games_are_judged_as_minimax_does():
+    rng, mistakes = random.Random(1), 0
+    for rule in ["freestyle", "exact", "renju"] * 8:
+        game = played_out(crowded(rule, 6, rng), rng)
+        reviews = review(game, nodes=10**7)
+        assert [(each.ply, each.move) for each in reviews] == list(enumerate(game.moves, 1))
+        for each in reviews:
+            scores = model_of(each.board).scores()
+            assert each.proven and each.played.value == sign(scores[each.move])
+            assert each.is_mistake == (sign(scores[each.move]) < sign(best(scores)))
+            assert (each.better is None) == (scores[each.move] == best(scores))
+            assert each.better is None or scores[each.better] == best(scores)
+            mistakes += each.is_mistake
+    assert mistakes > 5
+
+
+def test_a_blunder_on_an_open_board():
+    reviews = review(Record(BLUNDER), nodes=100_000)
+    ignored_three = reviews[7]
+    assert (ignored_three.played.value, BLUNDER.name(ignored_three.move)) == (-1, "a1")
+    assert ignored_three.better is not None and ignored_three.score < -29_000
+    assert not reviews[0].proven and not reviews[0].is_mistake
+    assert all(each.proven and not each.is_mistake for each in reviews[8:])
+    assert sum(each.played.nodes for each in reviews) <= 100_000
+
+
+def test_a_verdict_is_not_proven_by_one_of_its_two_moves():
+    last = review(Board.from_moves("h8 g8 i8 h9 j8 i10 k8 a1", 15), nodes=8000)[-1]
+    assert (last.played.value, last.best.value, last.proven) == (-1, None, False)
+    assert last.is_mistake and last.board.name(last.better) == "l8"
+
+
+def test_every_move_is_reviewed_whatever_the_limit():
+    stop = threading.Event()
+    stop.set()
+    for limits in {"nodes": 1}, {"time": 1e-9}, {"stop": stop}:
+        assert [each.move for each in review(BLUNDER, **limits)] == list(BLUNDER.moves)
+
+
+def test_the_relatives_and_a_game_without_moves():
+    first, second = review(TerniLapilli.from_moves("b1 b2"))
+    assert first.is_mistake and first.proven and first.board.name(first.better) == "b2"
+    assert second.proven and not second.is_mistake
+    assert len(review(Pente.from_moves("j10 k10 a1 l10 m10"), nodes=2000)) == 5
+    assert review(Board()) == []
+    with pytest.raises(TypeError, match="takes a board"):
+        review("b2 b1")

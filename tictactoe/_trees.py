@@ -1,0 +1,72 @@
+"""A forced win as a tree of moves. `analysis` grows it, and `records` writes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ._game import Game
+from .player import Player
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A move, and the moves that may follow it. `plies` is the length of its longest line.
+
+    >>> first = analysis.winning_tree(Board.from_string("X../.O./O.X")).branches[0]
+    >>> first.move, len(first.replies), first.plies
+    (2, 1, 3)
+    """
+
+    move: int
+    replies: tuple[Branch, ...] = ()
+    plies: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        longest = max((reply.plies for reply in self.replies), default=0)
+        object.__setattr__(self, "plies", longest + 1)
+
+    def lines(self) -> Iterator[tuple[int, ...]]:
+        """Each way from this move to the last stone."""
+        unfinished: list[tuple[tuple[int, ...], Branch]] = [((), self)]
+        while unfinished:
+            line, branch = unfinished.pop()
+            line += (branch.move,)
+            unfinished += [(line, reply) for reply in reversed(branch.replies)]
+            if not branch.replies:
+                yield line
+
+
+@dataclass(frozen=True)
+class WinningTree:
+    """How `winner` wins from `board`. `branches` are the moves of the side to move.
+
+    The winner has one move at each turn, and the loser has each defence that matters, the longest
+    first. `str()` gives an outline, and `records.write` saves it as SGF.
+
+    >>> print(analysis.winning_tree(Board.from_string("X../.O./O.X")))
+    X c1, O b1, X c2
+    """
+
+    board: Game
+    winner: Player
+    branches: tuple[Branch, ...]
+
+    def lines(self) -> Iterator[tuple[int, ...]]:
+        """Each way from `board` to the last stone. The first is the longest."""
+        for branch in self.branches:
+            yield from branch.lines()
+
+    def __str__(self) -> str:
+        return "\n".join(_outline(self.board, self.board.turn, self.branches, ""))
+
+
+def _outline(board: Game, turn: Player, branches: tuple[Branch, ...], indent: str) -> Iterator[str]:
+    """A line for each stretch of moves without a choice, with the choices indented below it."""
+    for branch in branches:
+        mover, moves, following = turn, [], (branch,)
+        while len(following) == 1:
+            moves.append(f"{mover} {board.name(following[0].move)}")
+            mover, following = mover.opponent, following[0].replies
+        yield indent + ", ".join(moves)
+        yield from _outline(board, mover, following, indent + "  ")

@@ -1,0 +1,124 @@
+"""A move, and a reason for it that is read off the board."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .._game import Game, base_copy
+from .._run.checks import ProgressCallback, StopEvent
+from ..engine import Engine
+from ..results import SearchResult
+from ._threats import threat_of, threats
+
+# In the order in which they are tried.
+REASONS = (
+    "win",
+    "block",
+    "fork",
+    "trap",
+    "forced win",
+    "stop fork",
+    "four",
+    "open three",
+    "capture",
+    "draw",
+    "delay",
+    "judgement",
+)
+OUTCOMES = {1: "wins", 0: "draws", -1: "loses"}
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A move, one of `REASONS`, and both in words. `value` is `None` unless it is proven.
+
+    >>> found = hint(Board.from_string("XX./.O./..."))
+    >>> found.move, found.reason, found.value
+    (2, 'block', 0)
+    """
+
+    move: int
+    reason: str
+    text: str
+    value: int | None
+
+
+def hint(
+    board: Game,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    stop: StopEvent | None = None,
+    progress: ProgressCallback | None = None,
+) -> Hint:
+    """Return the engine's move, and the first of `REASONS` that is true of it.
+
+    The limits are those of `Engine.search`. Raises `IllegalMoveError` if the game is over.
+
+    >>> hint(Board.from_string("XX./.O./...")).text
+    'Try c1: it stops X from winning at c1. With perfect play it draws.'
+    """
+    board = base_copy(board, "hint")
+    found = Engine(seed=0).search(board, time=time, nodes=nodes, stop=stop, progress=progress)
+    return explain(board, found)
+
+
+def explain(board: Game, found: SearchResult) -> Hint:
+    reason, words = _reason(board, found.move, found.value)
+    text = f"Try {board.name(found.move)}: {words}."
+    if found.value is not None and reason not in ("win", "forced win", "draw", "delay"):
+        text += f" With perfect play it {OUTCOMES[found.value]}."
+    return Hint(found.move, reason, text, found.value)
+
+
+def _reason(board: Game, move: int, value: int | None) -> tuple[str, str]:
+    child, opponent = board._after(move), board.turn.opponent
+    if child.winner is not None:
+        return "win", "it wins at once"
+    dangers, dangers_left = board.winning_moves(opponent), child.winning_moves()
+    if stopped := [each for each in dangers if each not in dangers_left]:
+        rest = f", though not {_at(board, dangers_left)}" if dangers_left else ""
+        return "block", f"it stops {opponent} from winning {_at(board, stopped)}{rest}"
+    # A threat is no reason while the opponent can simply win.
+    made = None if dangers_left else threat_of(board, move)
+    if made and made.kind == "fork":
+        return "fork", f"it forks, with threats to win {_at(board, made.follow_ups)}"
+    if made and made.kind == "four" and _is_forbidden(child, made.follow_ups[0]):
+        return "trap", f"it threatens to win {_at(board, made.follow_ups)}, where X may not play"
+    if value == 1:
+        return "forced win", "it wins against every defence"
+    if not dangers_left and (forks := _forks(board._passed())) and not _forks(child):
+        return "stop fork", f"it stops {opponent} from forking {_at(board, forks, 'or')}"
+    if made and made.kind == "four":
+        return "four", f"it threatens to win {_at(board, made.follow_ups)}"
+    if made:
+        return "open three", f"it threatens to fork {_at(board, made.follow_ups, 'or')}"
+    if captured := [
+        cell for cell in range(board.rows * board.cols) if _is_lost(board, child, cell)
+    ]:
+        return "capture", f"it captures the stones {_at(board, captured)}"
+    if value == 0:
+        return "draw", "with perfect play it draws, and no move wins"
+    if value == -1:
+        return "delay", "with perfect play every move loses, and no other was found to last longer"
+    return "judgement", "the engine likes it best, though nothing is proven"
+
+
+def _forks(board: Game) -> list[int]:
+    return [each.move for each in threats(board) if each.kind == "fork"]
+
+
+def _is_forbidden(board: Game, cell: int) -> bool:
+    return board._rules.has_fouls and not board.is_legal(cell)
+
+
+def _is_lost(board: Game, child: Game, cell: int) -> bool:
+    return board[cell] is board.turn.opponent and child[cell] is None
+
+
+def _at(board: Game, moves: Iterable[int], joint: str = "and") -> str:
+    """Such as "at a1, b2 and c3", or for slides "by a1-b2"."""
+    *others, last = map(board.name, moves)
+    listed = f"{', '.join(others)} {joint} {last}" if others else last
+    return f"{'by' if '-' in last else 'at'} {listed}"

@@ -1,0 +1,101 @@
+"""What each move would threaten. It is found by playing the moves, so it holds under any rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from .._game import Game, base_copy
+from .._run import checks
+from ..player import Player
+
+Kind: TypeAlias = Literal["win", "fork", "four", "open three"]
+KINDS: tuple[Kind, ...] = ("win", "fork", "four", "open three")
+DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
+
+
+@dataclass(frozen=True)
+class Threat:
+    """A move, the strongest thing that it makes, and the player's stones that make it with it.
+
+    `follow_ups` are the moves that would then win, or after an open three, fork.
+
+    >>> threats(Board.from_string("X../.O./..X turn=X"))[0]
+    Threat(move=2, kind='fork', stones=(0, 8), follow_ups=(1, 5))
+    """
+
+    move: int
+    kind: Kind
+    stones: tuple[int, ...]
+    follow_ups: tuple[int, ...]
+
+
+def threats(board: Game, player: Player | None = None) -> list[Threat]:
+    """Return each move with which `player` would win, fork, or make a four or an open three.
+
+    `player` is by default the side to move. The strongest come first. Whatever `k` is, a four
+    threatens to win, a fork does so in two ways, and an open three threatens a fork on its own
+    line. Only legal moves count, so renju's forbidden ones make nothing.
+
+    >>> board = Board.from_moves("h8 a1 i8 a3 j8 a5", 15)
+    >>> [(board.name(each.move), each.kind) for each in threats(board)]
+    [('g8', 'fork'), ('k8', 'fork'), ('f8', 'four'), ('l8', 'four')]
+    """
+    board = base_copy(board, "threats")
+    mover = board.turn if player is None else checks.player(player, "the player")
+    if board.is_over:
+        return []
+    if mover is not board.turn:
+        board = board._passed()
+    found = filter(None, (threat_of(board, move) for move in board.legal_moves()))
+    return sorted(found, key=lambda each: KINDS.index(each.kind))
+
+
+def threat_of(board: Game, move: int) -> Threat | None:
+    """What a legal move of the side to move makes."""
+    child, cell = board._after(move), board._ends(move)[1]
+    if child.is_over:
+        stones = set(child.winning_line) - {cell}
+        return Threat(move, "win", tuple(sorted(stones)), ()) if child.winner else None
+    again, known = child._passed(), board.winning_moves()
+    if wins := [win for win in again.winning_moves() if win not in known]:
+        stones = {stone for win in wins for stone in again._after(win).winning_line}
+        return Threat(move, "fork" if wins[1:] else "four", _own(board, stones), tuple(wins))
+    forks = dict(_open_fours(again, cell))
+    if forks:
+        stones = set().union(*forks.values())
+        return Threat(move, "open three", _own(board, stones), tuple(sorted(forks)))
+    return None
+
+
+def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
+    """Each move that would give one line through `cell` two ways to win, and the cells of those."""
+    if board._rules.slides:
+        return
+    known = set(board.winning_moves())
+    for near in _lines_through(board, cell):
+        if len(_own(board, near)) < board.k - 2:
+            continue
+        for move in filter(board.is_legal, near):
+            child = board._after(move)
+            wins = near.intersection(child.winning_moves(board.turn)) - known
+            if len(wins) < 2 or child.is_over:
+                continue
+            again = child._passed()
+            runs = [near.intersection(again._after(win).winning_line) for win in wins]
+            runs = [run for run in runs if {cell, move} <= run]
+            if len(runs) >= 2:
+                yield move, set().union(*runs)
+
+
+def _lines_through(board: Game, cell: int) -> Iterator[set[int]]:
+    """For each direction, the cells that can share a run of `k` with `cell`."""
+    row, col = board.coords(cell)
+    for down, across in DIRECTIONS:
+        places = [(row + i * down, col + i * across) for i in range(1 - board.k, board.k)]
+        yield {r * board.cols + c for r, c in places if 0 <= r < board.rows and 0 <= c < board.cols}
+
+
+def _own(board: Game, cells: set[int]) -> tuple[int, ...]:
+    return tuple(sorted(cell for cell in cells if board[cell] is board.turn))
