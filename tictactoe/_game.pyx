@@ -416,16 +416,17 @@ cdef class Game:
         ready(self)
         return mask_array(self.pos, out)
 
-    def to_svg(self, *, numbers=False, values=None, size=None):
+    def to_svg(self, *, numbers=False, values=None, size=None, marks=None):
         """Return a picture, `size` pixels wide.
 
         With `numbers`, stones show their move numbers. `values` is what `solve_moves` returns.
+        `marks` maps moves to labels of up to six characters.
 
         >>> 'width="120"' in Board.from_moves("b2").to_svg(size=120)
         True
         """
         from ._text import scene, svg
-        return svg.draw(scene.describe(base_copy(self, "to_svg"), numbers, values), size)
+        return svg.draw(scene.describe(base_copy(self, "to_svg"), numbers, values, marks), size)
 
     def _repr_svg_(self):
         return self.to_svg()

@@ -40,3 +40,32 @@ def test_the_relatives():
     assert "black 1, white 0" in Pente.from_moves("j10 k10 a1 l10 m10").to_svg(numbers=True)
     board = TerniLapilli.from_moves("a1 b1 c1 a2 b3 c3")
     assert len(texts(board.to_svg(values=solve_moves(board)))) == 6 + len(board.legal_moves())
+
+
+def test_marks_stay_text_and_keep_off_stones_and_values():
+    board = Board.from_moves("b1 a3 c2 b3 c3")
+    values = {0: solve_moves(board)[0]}
+    picture = board.to_svg(values=values, marks={"a1": "<b>&", (0, 1): 2, 4: "!"})
+    assert texts(picture)[-3:] == ["<b>&", "2", "!"]
+    on_value, on_stone, alone = (float(each.get("r")) for each in found(picture, "circle")[-3:])
+    assert on_value == on_stone < alone
+    assert texts(TerniLapilli.from_string("XOX/O../.XO").to_svg(marks={"b3-b2": "1"}))[-1] == "1"
+
+
+@pytest.mark.parametrize(
+    ("marks", "error", "message"),
+    [
+        (["a1"], TypeError, "map moves to labels"),
+        ({"a1": None}, TypeError, "string or an integer"),
+        ({"a1": ""}, ValueError, "1 to 6"),
+        ({"a1": "too long"}, ValueError, "1 to 6"),
+        ({"a1": 10**5000}, ValueError, "1 to 6"),
+        ({"a1": "\x00"}, ValueError, "printable"),
+        ({"a1": "a", 0: "b"}, ValueError, "two labels for a1"),
+        ({"z9": "a"}, ValueError, "off the 3x3"),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_bad_marks(marks, error, message):
+    with pytest.raises(error, match=message):
+        Board().to_svg(marks=marks)

@@ -10,6 +10,7 @@ from ..results import Solution
 from .grids import Grid
 
 LARGEST_WITH_MARKS = 6  # A board with a longer side gets stones, not crosses and noughts.
+LONGEST_LABEL = 6
 
 
 class Verdict(NamedTuple):
@@ -19,6 +20,14 @@ class Verdict(NamedTuple):
     target: int
     value: int
     plies: int | None
+
+
+class Mark(NamedTuple):
+    """A caller's label on a move."""
+
+    source: int | None
+    target: int
+    text: str
 
 
 class Scene(NamedTuple):
@@ -31,10 +40,11 @@ class Scene(NamedTuple):
     winning_runs: list[tuple[int, int]]  # The first and the last cell of each.
     forbidden: list[int]
     verdicts: list[Verdict]
+    marks: list[Mark]
     captured_pairs: tuple[int, int] | None
 
 
-def describe(board: Any, numbers: object, values: object) -> Scene:
+def describe(board: Any, numbers: object, values: object, marks: object = None) -> Scene:
     """Check the arguments of `to_svg`. `board` is any board, in the package's own class."""
     numbered = checks.flag(numbers, "numbers")
     targets = [board._ends(move)[1] for move in board.moves]
@@ -49,6 +59,7 @@ def describe(board: Any, numbers: object, values: object) -> Scene:
         winning_runs=board._winning_runs(),
         forbidden=forbidden_cells(board),
         verdicts=[] if values is None else _verdicts(board, values),
+        marks=[] if marks is None else _marks(board, marks),
         captured_pairs=board._captured_pairs(),
     )
 
@@ -73,3 +84,23 @@ def _verdicts(board: Any, values: object) -> list[Verdict]:
         plies = solution.plies if solution.value else None
         verdicts.append(Verdict(source, target, solution.value, plies))
     return verdicts
+
+
+def _marks(board: Any, marks: object) -> list[Mark]:
+    if not isinstance(marks, Mapping):
+        raise TypeError(f"marks must map moves to labels, not {checks.show(marks)}")
+    found = {}
+    for move, label in marks.items():
+        if isinstance(label, bool) or not isinstance(label, (str, int)):
+            raise TypeError(f"a label must be a string or an integer, not {checks.show(label)}")
+        text = label if isinstance(label, str) else checks.show(label)
+        if not (0 < len(text) <= LONGEST_LABEL and text.isprintable()):
+            raise ValueError(
+                f"a label must have 1 to {LONGEST_LABEL} printable characters, "
+                f"not {checks.show(label)}"
+            )
+        source, target = board._ends(move)
+        if (source, target) in found:
+            raise ValueError(f"marks has two labels for {board.name(move)}")
+        found[source, target] = Mark(source, target, text)
+    return list(found.values())

@@ -15,7 +15,7 @@ MARGIN = 28  # Above and to the left, for the letters and numbers. The other sid
 USUAL_SCALE, USUAL_PIXELS = 1.8, 620  # Unless a size is given, a picture is within both.
 INK, PAPER, WOOD, WHITE = "#1f2328", "#fbfaf6", "#e6c98f", "#ffffff"
 BLUE, GRID, LAST_SQUARE, LAST_RING, RUN = "#0b5cad", "#6e6650", "#f7e58c", "#d94f00", "#b0179b"
-RED = "#c4161c"
+RED, GREEN = "#c4161c", "#17703a"
 # By value: a letter, its background and its ink. The letter is for those who cannot tell colours.
 VERDICTS = {1: ("W", BLUE, WHITE), 0: ("=", "#dcdcd6", INK), -1: ("L", "#f5a54a", INK)}
 
@@ -111,17 +111,33 @@ class Drawing:
             yield tag("rect", x=x - 6.5, y=y - 2, width=13, height=4, fill=WHITE)
             yield "</g>"
 
+    def badge(self, source: int | None, target: int) -> tuple[float, float, float]:
+        """The centre and the side of a move's badge."""
+        x, y = self.centre(target)
+        if source is None or source == target:
+            return x, y, 28.0
+        # Several stones may slide to a point, so label each one's way.
+        from_x, from_y = self.centre(source)
+        share = 0.3 * UNIT / max(abs(from_x - x), abs(from_y - y))
+        return x + share * (from_x - x), y + share * (from_y - y), 12.0
+
     def verdicts(self) -> Iterator[str]:
         for source, target, value, plies in self.scene.verdicts:
-            (x, y), side = self.centre(target), 28.0
-            if source is not None:  # Several stones may slide to a point, so label each one's way.
-                from_x, from_y = self.centre(source)
-                share = 0.3 * UNIT / max(abs(from_x - x), abs(from_y - y))
-                x, y, side = x + share * (from_x - x), y + share * (from_y - y), 12.0
+            x, y, side = self.badge(source, target)
             letter, fill, ink = VERDICTS[value]
             text = f"{letter}{plies or ''}"
             yield square(x, y, side, rx=side / 5, fill=fill)
             yield label(text, x, y, side * (0.46 if len(text) < 3 else 0.36), ink)
+
+    def labels(self) -> Iterator[str]:
+        """One that would hide a stone or a verdict moves to its corner."""
+        judged = {verdict[:2] for verdict in self.scene.verdicts}
+        for source, target, text in self.scene.marks:
+            x, y, side = self.badge(source, target)
+            if self.stones[target] or (source, target) in judged:
+                x, y, side = x + 0.42 * side, y - 0.42 * side, 0.58 * side
+            yield tag("circle", cx=x, cy=y, r=side / 2, fill=GREEN, stroke=WHITE)
+            yield label(text, x, y, side * min(0.64, 1.35 / len(text)), WHITE)
 
 
 def draw(scene: Scene, size: object) -> str:
@@ -146,6 +162,7 @@ def draw(scene: Scene, size: object) -> str:
         *drawing.pieces(),
         *drawing.forbidden(),
         *drawing.verdicts(),
+        *drawing.labels(),
         *footer,
         "</svg>",
     ]
