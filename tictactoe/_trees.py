@@ -45,7 +45,7 @@ class WinningTree:
     first. `str()` gives an outline, and `records.write` saves it as SGF.
 
     >>> print(analysis.winning_tree(Board.from_string("X../.O./O.X")))
-    X c1, O b1, X c2
+    X c1, O c2, X b1
     """
 
     board: Game
@@ -64,7 +64,8 @@ class WinningTree:
 def _outline(board: Game, turn: Player, branches: tuple[Branch, ...], indent: str) -> Iterator[str]:
     """A line for each stretch of moves without a choice, with the choices indented below it."""
     for branch in branches:
-        mover, moves, following = turn, [], (branch,)
+        mover, moves = turn, []
+        following: tuple[Branch, ...] = (branch,)
         while len(following) == 1:
             moves.append(f"{mover} {board.name(following[0].move)}")
             mover, following = mover.opponent, following[0].replies

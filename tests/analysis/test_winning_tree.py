@@ -1,4 +1,4 @@
-"""`analysis.winning_tree`: its moves win, and the defences that it leaves out need no new answer."""
+"""`analysis.winning_tree`: its moves win, and what it leaves out needs no new answer."""
 
 import itertools
 import pickle
@@ -7,10 +7,11 @@ import random
 import pytest
 from reference import best, model_of, sign
 from sampling import after, crowded, melee, positions
+from sgfmill import sgf
 
 import tictactoe as ttt
-from tictactoe import Board, O, X
-from tictactoe.analysis import winning_tree
+from tictactoe import Board, O, X, records
+from tictactoe.analysis import Branch, WinningTree, winning_tree
 from tictactoe.variants import Pente, TerniLapilli
 
 FORKED = Board.from_moves("h8 k9 i8 k10 k12 k11 c3 o1 d3 o15 e4 a15 e5 a13 j8", 15)
@@ -116,3 +117,30 @@ def test_finished_games_limits_and_the_relatives():
     for board in Pente(), TerniLapilli():
         with pytest.raises(TypeError, match=type(board).__name__):
             winning_tree(board)
+
+
+def sgf_lines(node):
+    """By sgfmill, whose rows count from the bottom."""
+    point = node.get_move()[1]
+    move = () if point is None else (15 * (14 - point[0]) + point[1],)
+    return [move + line for child in node for line in sgf_lines(child)] or [move]
+
+
+def test_a_tree_is_saved_as_sgf_variations(tmp_path):
+    tree, path = winning_tree(FORKED), tmp_path / "win.sgf"
+    records.write(tree, path)
+    lines = [FORKED.moves + line for line in tree.lines()]
+    assert len(lines) > 1
+    assert sgf_lines(sgf.Sgf_game.from_bytes(path.read_bytes()).get_root()) == lines
+    (record,) = records.read(path)
+    assert (record.board.moves, record.board.winner, record.tags["RE"]) == (lines[0], X, "B+")
+
+
+def test_a_tree_that_cannot_be_saved_leaves_no_file(tmp_path):
+    tree = winning_tree(Board.from_moves("b2 b1"))
+    for name in "win.txt", "win.psq":
+        with pytest.raises(ttt.RecordError, match=r"variations: use \.sgf"):
+            records.write(tree, tmp_path / name)
+    with pytest.raises(ttt.IllegalMoveError, match="taken"):
+        records.write(WinningTree(tree.board, X, (Branch(4),)), tmp_path / "win.sgf")
+    assert not list(tmp_path.iterdir())

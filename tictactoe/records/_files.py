@@ -13,6 +13,7 @@ from .._game import Game, base_copy
 from .._run import checks
 from .._run.checks import flag, show
 from .._text import files, output
+from .._trees import WinningTree
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ._formats import DEFAULT_SIDE, parse, serialise_each
@@ -20,6 +21,7 @@ from ._reading import READABLE, Choices
 from ._record import Record, checked
 
 OnError = Callable[[RecordError], object]
+Writable = Record | Game | WinningTree
 
 MAX_HELD_BYTES = 512 << 20  # Of the games that `read` returns.
 # What a record takes beside its board and its texts, and each move's time and places in two lists.
@@ -147,10 +149,11 @@ def _bytes_held(record: Record, with_tags: bool) -> int:
     return size
 
 
-def write(records: Iterable[Record | Game] | Record | Game, path: files.Path) -> None:
+def write(records: Iterable[Writable] | Writable, path: files.Path) -> None:
     """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
 
-    Raises `RecordError` if the format cannot hold them. The file is replaced whole or not at all.
+    A winning tree is written as SGF with variations. Raises `RecordError` if the format cannot
+    hold the games. The file is replaced whole or not at all.
 
     >>> write(Board.from_moves("b2 a1"), "game.txt")
     >>> print(Path("game.txt").read_text(), end="")
@@ -160,7 +163,7 @@ def write(records: Iterable[Record | Game] | Record | Game, path: files.Path) ->
     import tempfile
 
     name = files.name_of(path)
-    if isinstance(records, (Record, Game)):
+    if isinstance(records, (Record, Game, WinningTree)):
         records = [records]
     # The text waits on the disk and not in memory, since the games may come from `iterate`.
     with tempfile.SpooledTemporaryFile(files.CHUNK_BYTES) as draft:

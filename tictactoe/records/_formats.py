@@ -15,7 +15,7 @@ from . import _movelist, _pente, _psq
 from ._lines import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, TOO_LARGE
 from ._movelist_layout import HEADER
 from ._reading import READABLE, Choices
-from ._record import Record
+from ._record import BranchedRecord, Record
 
 SUFFIXES = (".psq", ".sgf", ".txt")
 DEFAULT_SIDE = 15
@@ -103,11 +103,12 @@ def serialise_each(records: Iterable[Record], name: str) -> Iterator[bytes]:
     if suffix == ".psq" and (others := sum(1 for _ in remaining)):
         raise RecordError(f"a .psq file holds one game, not {others + 1}: use .sgf")
     write = _writer(suffix, first)
-    yield _readable(write(first), suffix)
-    for record in remaining:
+    for record in itertools.chain([first], remaining):
+        if isinstance(record, BranchedRecord) and suffix != ".sgf":
+            raise RecordError(f"a {suffix} file cannot hold a tree's variations: use .sgf")
         if suffix == ".txt" and _is_pente(record) != _is_pente(first):
             raise RecordError("one file cannot hold both Pente and another game")
-        separator = b"\n" if _is_pente(record) else b""
+        separator = b"\n" if _is_pente(record) and record is not first else b""
         yield separator + _readable(write(record), suffix)
 
 

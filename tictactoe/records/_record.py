@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from .._game import Game, base_copy
 from .._run.checks import show
+from .._trees import Branch, WinningTree
 from ..errors import RecordError
 from ..player import O, X
 
@@ -38,8 +39,18 @@ class Record:
         self.comments = list(self.comments or [""] * plies)
 
 
-def checked(item: Record | Game) -> Record:
-    """A plain copy of a record or a board, whose fields a writer can trust."""
+@dataclass
+class BranchedRecord(Record):
+    """A game that goes on as a tree of moves, on its way to a writer."""
+
+    branches: tuple[Branch, ...] = ()
+
+
+def checked(item: Record | Game | WinningTree) -> Record:
+    """A plain copy of a record, a board or a tree, whose fields a writer can trust."""
+    if isinstance(item, WinningTree):
+        start, tags = base_copy(item.board, "write"), {"RE": RESULTS[item.winner]}
+        return BranchedRecord(start, tags, branches=item.branches)
     if not isinstance(item, Record):
         return Record(base_copy(item, "write"))
     board = base_copy(item.board, "write")

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from .._game import Game
 from .._run.checks import RULES, default_k
+from .._trees import Branch
+from ..errors import RecordError
 from ..player import O, Player, X
-from ._record import Record, require_game, start_of
+from ._lines import MAX_GAME_PARTS, TOO_LARGE
+from ._record import BranchedRecord, Record, require_game, start_of
 from ._rule_names import WRITTEN, is_unspecific, known_rule, says_more_than_a_rule
 from ._sgf_text import LISTS, MILLISECONDS, as_read, escape, grammar, has_property, percent_encode
 
@@ -34,7 +38,26 @@ def write(record: Record) -> bytes:
             node["XM"] = [b"" if time is None else repr(abs(time)).encode()]
         tree.sequence.append(node)
         turn = turn.opponent
+    if isinstance(record, BranchedRecord):
+        _add_variations(tree, board, record.branches)
     return bytes(grammar.serialise_game_tree(tree))
+
+
+def _add_variations(root: Any, start: Game, first: tuple[Branch, ...]) -> None:
+    """`root` is sgfmill's tree, whose sequence has led to `start`."""
+    unfinished, written = [(root, start, first)], 0
+    while unfinished:
+        tree, board, branches = unfinished.pop()
+        written += len(branches)
+        if written > MAX_GAME_PARTS:
+            raise RecordError(TOO_LARGE)
+        for branch in branches:
+            variation = tree
+            if len(branches) > 1:
+                variation = grammar.Coarse_game_tree()
+                tree.children.append(variation)
+            unfinished.append((variation, board._after(branch.move), branch.replies))
+            variation.sequence.append({_colour(board.turn): [_letters(board, branch.move)]})
 
 
 def _colour(player: Player) -> str:
