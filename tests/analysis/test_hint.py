@@ -6,7 +6,7 @@ import pytest
 from sampling import after, melee
 
 import tictactoe as ttt
-from tictactoe import Board, SearchResult
+from tictactoe import Board
 from tictactoe.analysis import REASONS, hint, threats
 from tictactoe.analysis._hint import explain
 from tictactoe.variants import Pente, TerniLapilli
@@ -36,7 +36,7 @@ CASES = [
 
 @pytest.mark.parametrize(("board", "name", "value", "reason", "words"), CASES)
 def test_each_reason(board, name, value, reason, words):
-    found = explain(board, SearchResult(board.cell(name), 0, value, (), 1, 0, 0))
+    found = explain(board, board.cell(name), value)
     assert (found.reason, found.value) == (reason, value)
     assert found.text.startswith(f"Try {name}: ") and words in found.text
 

@@ -20,18 +20,13 @@ def is_legal(model, cell, player):
 def gaps_by_direction(model, player, stones):
     """With these stones added, the cells that would finish a winning window that has them all."""
     found = {}
-    for direction, window, flanks in flanked_windows_through(model.rows, model.cols, model.k)[
-        stones[0]
-    ]:
+    may_be_long = not hasattr(model, "wins_with_more") or model.wins_with_more(player)
+    through = flanked_windows_through(model.rows, model.cols, model.k)[stones[0]]
+    for direction, window, flanks in through:
         gaps = [cell for cell in window if model.grid[cell] != player and cell not in stones]
-        is_too_long = any(model.grid[cell] == player for cell in flanks)
-        if len(gaps) == 1 and not model.grid[gaps[0]] and set(stones) <= set(window):
-            if (
-                not is_too_long
-                or not hasattr(model, "wins_with_more")
-                or model.wins_with_more(player)
-            ):
-                found.setdefault(direction, set()).add(gaps[0])
+        fits = may_be_long or all(model.grid[cell] != player for cell in flanks)
+        if fits and len(gaps) == 1 and not model.grid[gaps[0]] and set(stones) <= set(window):
+            found.setdefault(direction, set()).add(gaps[0])
     return found
 
 

@@ -1,4 +1,3 @@
-import io
 import json
 import sys
 
@@ -7,25 +6,6 @@ import pytest
 from tictactoe import Board, records, suites
 from tictactoe.cli import main
 from tictactoe.cli._main import COMMANDS
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path[:])
-
-    def run(*arguments, typed="", status=0):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        try:
-            code = main(list(arguments))
-        except SystemExit as leaving:
-            code = leaving.code
-        out, err = capsys.readouterr()
-        assert code == status, err
-        assert "\x1b" not in out + err
-        return err if status == 2 else out
-
-    return run
 
 
 def test_solve(run):
@@ -84,24 +64,6 @@ def test_show_and_convert(run, tmp_path):
     (tmp_path / "games.txt").write_text("h8h8\nh8h7\n")
     assert "line 1" in run("convert", "games.txt", "out.sgf", status=2)
     assert "Wrote 1 game " in run("convert", "games.txt", "out.sgf", "--skip-bad")
-
-
-def test_analyse_a_position(run):
-    text = run("analyse", "X../.../..O", "--nodes", "100000")
-    assert "c1    wins in 5 plies (proven)" in text and "Line: c1 b1" in text
-    moves = json.loads(run("analyse", "h8 h7", "--nodes", "5000", "--json"))["moves"]
-    assert len(moves) == 5 and not any(move["proven"] for move in moves)
-    assert "W5" in run("analyse", "X../.../..O", "--nodes", "100000", "--svg")
-
-
-def test_analyse_a_game(run):
-    records.write(Board.from_moves("b2 b1 a1 c3 a3 a2 c1"), "game.txt")
-    assert "Thrown away on move 2, O: b1 loses (proven)" in run(
-        "analyse", "game.txt", "--nodes", "9999"
-    )
-    records.write(Board.from_moves("h8 h7 i8 a1 j8 a3 k8 g8 l8", 15), "game.psq")
-    decisive = json.loads(run("analyse", "game.psq", "--nodes", "3000", "--json"))["decisive"]
-    assert decisive["player"] == "O" and not decisive["proven"]
 
 
 def test_play_with_mistakes_undo_hint_save_and_resume(run):

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from .._game import Game, base_copy
 from .._run.checks import ProgressCallback, StopEvent
 from ..engine import Engine
-from ..results import SearchResult
 from ._threats import threat_of, threats
 
 # In the order in which they are tried.
@@ -61,15 +60,16 @@ def hint(
     """
     board = base_copy(board, "hint")
     found = Engine(seed=0).search(board, time=time, nodes=nodes, stop=stop, progress=progress)
-    return explain(board, found)
+    return explain(board, found.move, found.value)
 
 
-def explain(board: Game, found: SearchResult) -> Hint:
-    reason, words = _reason(board, found.move, found.value)
-    text = f"Try {board.name(found.move)}: {words}."
-    if found.value is not None and reason not in ("win", "forced win", "draw", "delay"):
-        text += f" With perfect play it {OUTCOMES[found.value]}."
-    return Hint(found.move, reason, text, found.value)
+def explain(board: Game, move: int, value: int | None) -> Hint:
+    """`value` is that of the position, which the move must keep."""
+    reason, words = _reason(board, move, value)
+    text = f"Try {board.name(move)}: {words}."
+    if value is not None and reason not in ("win", "forced win", "draw", "delay"):
+        text += f" With perfect play it {OUTCOMES[value]}."
+    return Hint(move, reason, text, value)
 
 
 def _reason(board: Game, move: int, value: int | None) -> tuple[str, str]:

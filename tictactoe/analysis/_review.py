@@ -96,15 +96,15 @@ def review_with(
 
     `report` is told how many moves are done.
     """
-    board, reviews = end.copy(), []
-    proven_reply: SearchResult | None = None  # The best move of the next position.
+    board = end.copy()
+    reviews: list[MoveReview] = []
+    next_value: int | None = None  # That of the next position, with a line that keeps it.
+    next_line: tuple[int, ...] = ()
     for left in range(len(end.moves), 0, -1):
         if report is not None:
             report(len(reviews))
         move = board.pop()
-        line, value = (move,), None
-        if proven_reply is not None and proven_reply.value is not None:
-            line, value = (move, *proven_reply.line), -proven_reply.value
+        line, value = (move, *next_line), None if next_value is None else -next_value
         nodes = math.ceil(limits.nodes_left / left)
         with nested(limits, limits.seconds_left / left, nodes) as share:
             found = engine._analyse(board, 1, share, pinned=line, pinned_value=value)
@@ -115,5 +115,5 @@ def review_with(
             played.value == found.value or (best.value is not None and best.value > played.value)
         )
         reviews.append(MoveReview(left, board.copy(), played, best, is_proven))
-        proven_reply = best if best.value == found.value else None
+        next_value, next_line = best.value if best.value == found.value else None, best.line
     return reviews[::-1]

@@ -36,8 +36,9 @@ def winning_tree(
     to the winner's threat or to the answer to another defence. As `solve` does, this raises
     `LimitReached` at a limit, and also if the tree needs over 100,000 positions.
 
-    >>> print(winning_tree(Board.from_moves("b2 b1")))  # doctest: +ELLIPSIS
-    X ..., O ..., X ..., O ..., X ...
+    >>> tree = winning_tree(Board.from_moves("b2 b1"))
+    >>> tree.winner, [len(line) for line in tree.lines()]
+    (Player.X, [5])
     """
     board = _solvable_copy(board, "winning_tree")
     if not isinstance(board, Board):

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
+from typing import Any, NamedTuple
 
+from .. import records
 from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE
-from ..analysis._review import Mistake, MoveVerdict, judge_game, judge_position
-from ..engine import Engine
-from ..results import Solution
+from .._run import checks
+from .._text import score_graph
+from ..analysis import MoveReview, winning_tree
+from ..analysis._hint import explain
+from ..analysis._review import review_with
+from ..engine import MAX_COUNT, Engine
+from ..results import SearchResult, Solution, sign
 from . import _arguments, _position
 from ._show import add_svg, put_svg
 from ._streams import print_json
@@ -20,9 +25,17 @@ EXAMPLES = [
     "analyse X../.../..O",
     "analyse 'h8 h7 i7' --time 2 --json",
     "analyse game.psq --svg mistake.svg",
+    "analyse 'h8 a1 i9 a15' --tree win.sgf",
 ]
 POSITION_SECONDS, GAME_SECONDS = 1.0, 0.2
-LISTED_MOVES = 10
+USUAL_COUNT = 5
+LISTED_MOVES = 10  # Where every move is solved, unless --count asks for more.
+
+
+class Report(NamedTuple):
+    text: str
+    data: dict[str, Any]
+    picture: str
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,6 +45,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         f"a position (default: {POSITION_SECONDS:g} s), or each of a game's ({GAME_SECONDS} s)",
     )
     parser.add_argument("--last", action="store_true", help="only a game's last position")
+    parser.add_argument(
+        "--count",
+        type=int,
+        default=USUAL_COUNT,
+        metavar="N",
+        help=f"how many of a position's moves to score (default: {USUAL_COUNT})",
+    )
+    parser.add_argument("--tree", metavar="FILE", help="save a position's forced win as SGF")
     parser.add_argument("--json", action="store_true")
     add_svg(parser)
 
@@ -39,98 +60,137 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.json and args.svg == "-":
         raise ValueError("--json and --svg cannot both go to standard output: give --svg a file")
+    checks.bounded(args.count, "--count", 1, MAX_COUNT)
     record, in_file = _position.read(args)
     board = record.board
     whole_game = bool(board.moves) and (in_file or board.is_over) and not args.last
+    if whole_game and args.tree:
+        raise ValueError("--tree is for a position, not a game: add --last, or use show --ply")
     args.default_time = GAME_SECONDS if whole_game else POSITION_SECONDS
-    engine, limits = Engine(threads=args.threads, seed=0, book=False), _arguments.limits(args)
-    analyse = _game if whole_game else _one_position
-    text, data, picture = analyse(engine, board, limits)
+    report = (_game if whole_game else _one_position)(Engine(threads=args.threads), board, args)
     if args.svg:
-        put_svg(picture, args.svg)
+        put_svg(report.picture, args.svg)
     if args.json:
-        print_json({**data, **game_field(board)})
+        print_json({**report.data, **game_field(board)})
     elif args.svg != "-":
-        print(text)
+        print(report.text)
     return 0
 
 
-def _opinion(judged: MoveVerdict) -> str:
-    if judged.value is not None:
-        return f"{verdict(judged.value, judged.plies)} (proven)"
-    if abs(judged.score) >= DECISIVE_SCORE:
-        return f"probably {verdict(judged.outlook, None)} (not proven)"
-    return f"scores {judged.score:+d} (not proven)"
+def _opinion(result: SearchResult, plies: int | None = None) -> str:
+    if result.value is not None:
+        return f"{verdict(result.value, plies)} (proven)"
+    if abs(result.score) >= DECISIVE_SCORE:
+        return f"probably {verdict(sign(result.score), None)} (not proven)"
+    return f"scores {result.score:+d} (not proven)"
 
 
-def _fields(board: Game, judged: MoveVerdict) -> dict[str, Any]:
+def _fields(board: Game, result: SearchResult, plies: int | None = None) -> dict[str, Any]:
     return {
-        "move": judged.move,
-        "name": board.name(judged.move),
-        "proven": judged.value is not None,
-        "value": judged.value,
-        "plies": judged.plies,
-        "score": judged.score,
-        "line": [board.name(move) for move in judged.line],
+        "move": result.move,
+        "name": board.name(result.move),
+        "proven": result.value is not None,
+        "value": result.value,
+        "plies": plies,
+        "score": result.score,
+        "line": [board.name(move) for move in result.line],
     }
 
 
-def _one_position(engine: Engine, board: Game, limits: dict[str, Any]) -> tuple[str, Any, str]:
-    moves, solved = ([], {}) if board.is_over else judge_position(engine, board, limits)
-    lines = [diagram(board), "", status(board)]
-    lines += [f"  {board.name(each.move):<5} {_opinion(each)}" for each in moves[:LISTED_MOVES]]
-    lines += [f"  and {len(moves) - LISTED_MOVES} more"] * (len(moves) > LISTED_MOVES)
-    lines += [f"Line: {' '.join(map(board.name, each.line))}" for each in moves[:1]]
-    data = {"position": board.to_string(), "moves": [_fields(board, each) for each in moves]}
-    return "\n".join(lines), data, board.to_svg(values={**_proven(moves), **solved})
-
-
-def _proven(moves: list[MoveVerdict]) -> dict[int, Solution]:
+def _values(results: list[SearchResult], plies: dict[int, int]) -> dict[int, Solution]:
     return {
-        each.move: Solution(each.value, None, each.move, each.plies, 0, 0.0)
-        for each in moves
+        each.move: Solution(each.value, None, each.move, plies.get(each.move), 0, 0.0)
+        for each in results
         if each.value is not None
     }
 
 
-def _describe(mistake: Mistake) -> str:
-    board, played, better = mistake.board, mistake.played, mistake.better
+def _one_position(engine: Engine, board: Game, args: Namespace) -> Report:
+    time, nodes = _arguments.limits(args).values()
+    lines = [diagram(board), "", status(board)]
+    if board.is_over:
+        return Report(
+            "\n".join(lines), {"position": board.to_string(), "moves": []}, board.to_svg()
+        )
+    found = engine._analyse(board, args.count, checks.limits(time, nodes, None, None))
+    values = _values(found.moves, found.plies)
+    moves = found.moves if len(values) == len(board.legal_moves()) else found.moves[: args.count]
+    listed, best = moves[: max(args.count, LISTED_MOVES)], moves[0]
+    hint = explain(board, best.move, best.value if best.value == found.value else None)
+    lines += [f"  {board.name(e.move):<5} {_opinion(e, found.plies.get(e.move))}" for e in listed]
+    lines += [f"  and {len(moves) - len(listed)} more"] * (moves != listed)
+    lines += [f"Line: {' '.join(map(board.name, best.line))}", hint.text]
+    if args.tree:
+        lines.append(_save_tree(board, found.value, args.tree))
+    data = {
+        "position": board.to_string(),
+        "moves": [_fields(board, each, found.plies.get(each.move)) for each in moves],
+        "reason": hint.reason,
+    }
+    ranks = {each.move: str(rank) for rank, each in enumerate(moves[: args.count], 1)}
+    return Report("\n".join(lines), data, board.to_svg(values=values, marks=ranks))
+
+
+def _save_tree(board: Game, value: int | None, path: str) -> str:
+    tree = winning_tree(board) if value else None
+    if tree is None:
+        cause = "the game is a draw" if value == 0 else "none was proven; give it more --time"
+        raise ValueError(f"--tree needs a forced win, but {cause}")
+    records.write(tree, path)
+    return f"Saved how {tree.winner} wins."
+
+
+def _describe(mistake: MoveReview) -> str:
+    board, played, better = mistake.board, mistake.played, mistake.best
     return (
         f"move {mistake.ply}, {board.turn}: {board.name(played.move)} {_opinion(played)}; "
         f"{board.name(better.move)} {_opinion(better)}"
     )
 
 
-def _mistake_fields(mistake: Mistake) -> dict[str, Any]:
+def _review_fields(reviewed: MoveReview) -> dict[str, Any]:
+    board = reviewed.board
     return {
-        "ply": mistake.ply,
-        "player": str(mistake.board.turn),
-        "position": mistake.board.to_string(),
-        "proven": mistake.is_proven,
-        "played": _fields(mistake.board, mistake.played),
-        "better": _fields(mistake.board, mistake.better),
+        "ply": reviewed.ply,
+        "player": str(board.turn),
+        "position": board.to_string(),
+        "proven": reviewed.proven,
+        "played": _fields(board, reviewed.played),
+        "better": None if reviewed.better is None else _fields(board, reviewed.best),
     }
 
 
-def _game(engine: Engine, board: Game, limits: dict[str, Any]) -> tuple[str, Any, str]:
+def _game(engine: Engine, board: Game, args: Namespace) -> Report:
+    plies = len(board.moves)
+    time, nodes = (limit and limit * plies for limit in _arguments.limits(args).values())
     with StatusLine() as line:
-        mistakes = judge_game(engine, board, limits, lambda done: line.bar(done, len(board.moves)))
+        limits = checks.limits(time, nodes, None, None)
+        reviews = review_with(engine, board, limits, lambda done: line.bar(done, plies))
+    mistakes = [each for each in reviews if each.is_mistake]
     # In a game that was won, only the loser can have thrown it away.
-    fatal = [each for each in mistakes if each.board.turn is not board.winner]
+    fatal = next((e for e in reversed(mistakes) if e.board.turn is not board.winner), None)
+    others = [each for each in mistakes if each is not fatal]
+    scores = [each.score * each.board.turn for each in reviews]  # For X.
     lines = [diagram(board), "", status(board)]
-    picture = board.to_svg(numbers=True)
-    if fatal:
-        lines.append(f"Thrown away on {_describe(fatal[-1])}.")
-        values = _proven([fatal[-1].played, fatal[-1].better])
-        picture = fatal[-1].board.to_svg(numbers=True, values=values)
-    else:
+    if fatal is None:
         lines.append("No move was found that threw the game away.")
-    others = [each for each in mistakes if each not in fatal[-1:]]
+    else:
+        lines.append(f"Thrown away on {_describe(fatal)}.")
     lines += ["Other mistakes:"] * bool(others) + [f"  {_describe(each)}" for each in others]
+    lines.append(f"X's chances, move by move: {score_graph.bars(scores)}")
     data = {
         "position": board.to_string(),
         "winner": board.winner and str(board.winner),
-        "decisive": _mistake_fields(fatal[-1]) if fatal else None,
-        "mistakes": list(map(_mistake_fields, mistakes)),
+        "decisive": fatal and _review_fields(fatal),
+        "mistakes": list(map(_review_fields, mistakes)),
+        "review": list(map(_review_fields, reviews)),
     }
-    return "\n".join(lines), data, picture
+    picture = board.to_svg(numbers=True) if fatal is None else _mistake_picture(fatal)
+    picture = score_graph.below(picture, scores, [each.ply for each in mistakes])
+    return Report("\n".join(lines), data, picture)
+
+
+def _mistake_picture(mistake: MoveReview) -> str:
+    values = _values([mistake.played, mistake.best], {})
+    marks = {mistake.move: "?", mistake.best.move: "!"}
+    return mistake.board.to_svg(numbers=True, values=values, marks=marks)

@@ -8,6 +8,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .. import records
+from ..analysis._hint import explain
 from ..engine import Engine, _swap2
 from ..engine._swap2_search import Swap2Search
 from ..errors import TicTacToeError
@@ -15,7 +16,7 @@ from ..player import O, Player, X
 from ..records._record import RESULTS, Record, has_stones, start_of
 from . import _arguments, _position
 from ._swap2 import Opening
-from ._terminal import diagram, is_terminal, printable, status, verdict
+from ._terminal import diagram, is_terminal, printable, status
 
 SUMMARY = "play against the computer or another person"
 EXAMPLES = [
@@ -210,10 +211,7 @@ class Session:
             print(f"Try {opening.describe(advise(self.board))}.")
             return
         found = self.adviser.search(self.board, **self.hint_limits)
-        known = (
-            "" if found.value is None else f": with perfect play it {verdict(found.value, None)}"
-        )
-        print(f"Try {self.board.name(found.move)}{known}.")
+        print(explain(self.board, found.move, found.value).text)
 
     def save(self, name: str) -> None:
         suffix = ".sgf" if has_stones(start_of(self.board)) else ".txt"

@@ -43,7 +43,7 @@ class Analysis:
         self._play = PerfectPlay(board, threads, scores, proofs)
         self._value: int | None = None
         self._proven: dict[int, _Line] = {}
-        self._measured: set[int] = set()
+        self._plies: dict[int, int] = {}
         self._pinned: set[int] = set()
         for move in board.winning_moves():
             self._settle(move, 1)
@@ -57,7 +57,7 @@ class Analysis:
             self._note(value, line)
 
     def run(self, depth: int) -> Findings:
-        """With no depth asked for, the provers get what is left once the search can go no deeper."""
+        """With no depth asked for, the provers get all that the search cannot use."""
         main, searched, proved = self._searches[0], 0, 0
         with contextlib.suppress(LimitReached):
             while not self._limits.reached and not self._is_finished():
@@ -75,7 +75,7 @@ class Analysis:
             SearchResult(each.moves[0], each.score, each.value, each.moves, main.depth, *spent)
             for each in self._lines()
         ]
-        return Findings(results, self._value, self._measured)
+        return Findings(results, self._value, self._plies)
 
     def _is_finished(self) -> bool:
         """Whether the best moves are all proven. If one does not win, another may be better."""
@@ -102,8 +102,9 @@ class Analysis:
             moves[0]: _Line(min(score, ceiling), None, moves)
             for score, moves in self._searches[0].lines
         }
-        lines.update(self._proven)
-        return sorted(lines.values(), key=lambda each: (-each.score, each.value is None))
+        proven = [line for _, line in sorted(self._proven.items())]
+        opinions = [line for move, line in lines.items() if move not in self._proven]
+        return sorted(proven + opinions, key=lambda each: -each.score)
 
     def _open_moves(self) -> dict[int, int]:
         """The moves that are wanted but not proven, with their scores.
@@ -149,7 +150,8 @@ class Analysis:
             child = self._board._after(move)
             rest, is_exact = self._play.line(child, -value) if value else ((), False)
             self._note(value, (move, *rest))
-            self._measured.update([move] * is_exact)
+            if is_exact:
+                self._plies[move] = 1 + len(rest)
 
     def _note(self, value: int, line: tuple[int, ...]) -> None:
         score = value * (WIN_SCORE - len(line))

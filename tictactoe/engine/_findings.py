@@ -12,7 +12,7 @@ class Findings(NamedTuple):
 
     moves: list[SearchResult]  # Each that has a score, the best first.
     value: int | None  # That of the position.
-    measured: set[int]  # The moves whose lines are as long as perfect play makes the game.
+    plies: dict[int, int]  # By move, how long perfect play makes the game, where that is proven.
 
     def of(self, move: int) -> SearchResult:
         return next(each for each in self.moves if each.move == move)

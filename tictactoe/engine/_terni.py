@@ -50,7 +50,7 @@ def analyse(board: Game, limits: Limits) -> Findings:
         )
         for move, score in sorted(scores.items(), key=lambda item: -merit(item[1]))
     ]
-    return Findings(results, results[0].value, {move for move in scores if scores[move]})
+    return Findings(results, results[0].value, {m: abs(s) for m, s in scores.items() if s})
 
 
 def _perfect_line(board: Game) -> list[int]:

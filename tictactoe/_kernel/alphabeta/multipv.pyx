@@ -23,7 +23,14 @@ from ..tactics.patterns cimport make, unmake
 from ..tactics.ranking cimport RankedMove, Ranking, bit_of, prior_of, take_best
 from .ordering cimport order_moves
 from .pvs cimport late_move_reduction, search_move
-from .state cimport MAX_ITERATIONS, NODES_PER_BATCH, Searcher, Variation, new_searcher, set_variation
+from .state cimport (
+    MAX_ITERATIONS,
+    NODES_PER_BATCH,
+    Searcher,
+    Variation,
+    new_searcher,
+    set_variation,
+)
 from .tuning cimport ASPIRATION_MARGIN, ASPIRATION_PLIES, PLY, ROOT_REDUCTION_PERCENT
 
 from ..base.outcome import Outcome
