@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import tictactoe
-from tictactoe import suites
+from tictactoe import analysis, suites
 from tictactoe.cli import main
 from tictactoe.cli._main import COMMANDS, build_parser
 
@@ -26,6 +26,7 @@ PUBLIC_MODULES = [
 # What a docstring's example may use without importing it, beside the names of its own module.
 NAMES = {
     **{name: getattr(tictactoe, name) for name in tictactoe.__all__},
+    "analysis": analysis,
     "generate": suites.generate,
     "Path": Path,
 }

@@ -8,7 +8,7 @@ import pytest
 from sampling import first_legal
 
 import tictactoe as ttt
-from tictactoe import Board, arena, mcts, proofs, records, suites
+from tictactoe import Board, analysis, arena, mcts, proofs, records, suites
 from tictactoe.variants import Pente, TerniLapilli
 
 PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
@@ -36,6 +36,17 @@ def search_tree(board):
 
 def play(board):
     assert board.is_legal(ttt.Engine(seed=1).search(board, nodes=100).move)
+
+
+def analyse(board):
+    assert len(ttt.Engine().analyse(board, 2, nodes=100)) == 2
+    assert all(board.is_legal(each.move) for each in analysis.threats(board))
+    assert analysis.hint(board, nodes=100).reason in analysis.REASONS
+    assert len(analysis.review(board, nodes=100)) == len(board.moves)
+
+
+def grow_tree(board):
+    assert analysis.winning_tree(board) is None
 
 
 def play_match(board):
@@ -80,9 +91,11 @@ USES = {
     "`perft`, `playouts`": count,
     "`mcts.search`": search_tree,
     "`best_move`, `Engine`": play,
+    "`Engine.analyse`, threats, hints, reviews": analyse,
     "`arena.match`": play_match,
     "Move lists": lambda board: write_game(board, "game.txt"),
     "`solve`, `solve_moves`": solve,
+    "`analysis.winning_tree`": grow_tree,
     "`Batch`": put_in_batch,
     "Suites": write_suite,
     "SGF and Gomocup's `.psq`": write_gomoku_files,
