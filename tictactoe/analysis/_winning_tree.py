@@ -12,7 +12,7 @@ from .._run.resources import Resources
 from .._run.threads import SearchThreads
 from .._trees import Branch, WinningTree
 from ..board import Board
-from ..engine._perfect_play import PerfectPlay
+from ..engine._proven_play import ProvenPlay
 from ..errors import LimitReached
 from ..results import winner_of
 from ..solver import DEFAULT_MEMORY_MB, _solvable_copy
@@ -46,7 +46,7 @@ def winning_tree(
     limits = checks.limits(time, nodes, stop, progress)
     resources = Resources("winning_tree", DEFAULT_MEMORY_MB, 1)
     with SearchThreads(1, limits) as threads:
-        play = PerfectPlay(board, threads, resources.new_table(2), resources.new_table(2))
+        play = ProvenPlay(board, threads, resources.new_table(2), resources.new_table(2))
         value = play.value(board)
         winner = winner_of(value, board.turn)
         if winner is None:
@@ -58,7 +58,7 @@ def winning_tree(
 
 
 class _Grower:
-    def __init__(self, play: PerfectPlay) -> None:
+    def __init__(self, play: ProvenPlay) -> None:
         self._play = play
         self._attacks: dict[int, Branch] = {}  # By the key of the position.
 

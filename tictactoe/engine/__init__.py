@@ -3,7 +3,7 @@
 This file has the API. `_driver` runs one move's search and proof, `_schedule` shares the work
 between the two, `_levels` says how the weak levels err, and `_terni` plays terni lapilli. `_book`
 finds a position in the opening book, and `_book_file` reads that. `_analysis` scores several moves,
-and `_perfect_play` gives the proven ones their lines.
+and `_proven_play` gives the proven ones their lines.
 """
 
 from __future__ import annotations

@@ -16,7 +16,7 @@ from ..results import SearchResult
 from ..solver._weights import weights_for
 from . import _schedule
 from ._findings import Findings
-from ._perfect_play import PerfectPlay
+from ._proven_play import ProvenPlay
 
 
 class _Line(NamedTuple):
@@ -40,7 +40,7 @@ class Analysis:
         self._limits = threads.limits
         game, weights = board._snapshot(), weights_for(board.k)
         self._searches = [MultiPvSearch(game, scores, weights, count) for _ in range(threads.count)]
-        self._play = PerfectPlay(board, threads, scores, proofs)
+        self._play = ProvenPlay(board, threads, scores, proofs)
         self._value: int | None = None
         self._proven: dict[int, _Line] = {}
         self._plies: dict[int, int] = {}

@@ -29,7 +29,7 @@ class Verdict(NamedTuple):
     move: int | None  # One that keeps the value, unless the game is over.
 
 
-class PerfectPlay:
+class ProvenPlay:
     """For the positions that can follow `root`. All share the tables and a library of lemmas.
 
     The winner's moves are proven. How soon they win, and how long the loser's hold out, is exact
