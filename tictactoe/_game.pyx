@@ -521,8 +521,8 @@ cdef class Game:
         """The same stones, with the other side to move and no history."""
         cdef Game board = base_copy(self, "a pass")
         board.pos.side, board.plies = board.pos.side ^ 1, 0
-        if not settle_winner(&board.pos) or self.pos.winner != NOBODY:
-            raise IllegalMoveError("there is no turn to pass: the game is won")
+        if board.pos.winner == NOBODY:
+            settle_winner(&board.pos)  # Under renju, X may have no legal move.
         return board
 
     def _empties(self):

@@ -30,7 +30,7 @@ CASES = [
     (Pente.from_moves("j10 k10 a1 l10"), "m10", None, "capture", "the stones at k10 and l10."),
     (Board(), "b2", 0, "draw", "it draws, and no move wins."),
     (Board.from_moves("b2 b1 a2 c2 a1"), "c1", -1, "delay", "every move loses"),
-    (Board(15), "h8", None, "judgement", "nothing is proven."),
+    (Board(15), "h8", None, "judgement", "that is not proven."),
 ]
 
 

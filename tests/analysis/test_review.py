@@ -68,3 +68,10 @@ def test_the_relatives_and_a_game_without_moves():
     assert review(Board()) == []
     with pytest.raises(TypeError, match="takes a board"):
         review("b2 b1")
+
+
+@pytest.mark.parametrize("nodes", [10_000, 30_000])
+def test_the_move_before_a_position_that_is_proven_lost_is_proven_to_win(nodes):
+    reviews = review(BLUNDER, nodes=nodes)
+    lost = [each.ply for each in reviews if each.proven and each.best.value == -1]
+    assert lost and all(reviews[ply - 2].played.value == 1 for ply in lost)

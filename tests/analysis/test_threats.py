@@ -122,6 +122,7 @@ def test_the_wins_and_fours_of_the_relatives_can_be_played(kind, plain):
             for each in threats(board) if kind is TerniLapilli or len(board.moves) % 7 == 0 else ():
                 child = board.copy()
                 child.push(each.move)
+                assert all(child[stone] is board.turn for stone in each.stones)
                 assert (child.winner is board.turn) == (each.kind == "win")
                 if each.kind in ("fork", "four"):
                     assert set(each.follow_ups) <= set(child.winning_moves(board.turn))

@@ -56,9 +56,20 @@ def test_a_game_gets_a_graph_and_can_be_read_back(run):
 
 def test_a_forced_win_is_saved_as_a_tree(run, tmp_path):
     text = run("analyse", "b2 b1", "--size", "3", "--nodes", "9999", "--tree", "win.sgf")
-    assert "Saved how X wins." in text and run("show", "-", typed=text).endswith("X to move.\n")
+    assert "Try a1" in text and run("show", "-", typed=text).endswith("X to move.\n")
     assert records.read("win.sgf")[0].board.winner == 1
     assert "is a draw" in run("analyse", "3", "--nodes", "99999", "--tree", "no.sgf", status=2)
     assert "--time" in run("analyse", "h8", "--nodes", "99", "--tree", "no.sgf", status=2)
     assert "--last" in run("analyse", "win.sgf", "--tree", "no.sgf", status=2)
     assert not (tmp_path / "no.sgf").exists()
+
+
+def test_against_an_open_four_a_block_comes_first(run):
+    assert "Try g8: it stops X" in run("analyse", "h8 a1 i8 a3 j8 a5 k8", "--nodes", "20000")
+
+
+def test_the_tree_keeps_to_the_limits(run, monkeypatch):
+    monkeypatch.setattr("tictactoe.cli._analyse.POSITION_SECONDS", 60)
+    monkeypatch.setattr("tictactoe.cli._analyse.TREE_SECONDS", 1e-9)
+    arguments = "analyse", "b2 b1", "--size", "3", "--tree", "win.sgf"
+    assert "not finished in time" in run(*arguments, status=2)

@@ -22,7 +22,7 @@ _REPORT = re.compile(
     r"|and [0-9]+ more|[0-9,]+ nodes? in .*"
     r"|Wrote [0-9,]+ bytes to .*|The same command goes on from .*|Checked [0-9,]+ steps? in .*"
     r"|(?:Thrown away on )?move [0-9]+, [XO]: .*|No move was found .*"
-    r"|Try [a-t][0-9]+(?:-[a-t][0-9]+)?: .*|Saved how [XO] wins\.|X's chances, move by move:.*"
+    r"|Try [a-t][0-9]+(?:-[a-t][0-9]+)?: .*|X's chances, move by move:.*"
 )
 _TITLE = re.compile(r"\b(?:board|position|state|grid|tic.?tac.?toe|gomoku)\b", re.IGNORECASE)
 # A title that may say something about the position is not dropped, and so it is refused.

@@ -95,14 +95,14 @@ def _reason(board: Game, move: int, value: int | None) -> tuple[str, str]:
     if made:
         return "open three", f"it threatens to fork {_at(board, made.follow_ups, 'or')}"
     if captured := [
-        cell for cell in range(board.rows * board.cols) if _is_lost(board, child, cell)
+        cell for cell in range(board.rows * board.cols) if _is_captured(board, child, cell)
     ]:
         return "capture", f"it captures the stones {_at(board, captured)}"
     if value == 0:
         return "draw", "with perfect play it draws, and no move wins"
     if value == -1:
         return "delay", "with perfect play every move loses, and no other was found to last longer"
-    return "judgement", "the engine likes it best, though nothing is proven"
+    return "judgement", "the engine likes it best, though that is not proven"
 
 
 def _forks(board: Game) -> list[int]:
@@ -113,7 +113,7 @@ def _is_forbidden(board: Game, cell: int) -> bool:
     return board._rules.has_fouls and not board.is_legal(cell)
 
 
-def _is_lost(board: Game, child: Game, cell: int) -> bool:
+def _is_captured(board: Game, child: Game, cell: int) -> bool:
     return board[cell] is board.turn.opponent and child[cell] is None
 
 

@@ -12,6 +12,7 @@ from .._run import checks
 from .._run.checks import ProgressCallback, StopEvent
 from .._run.nested_limits import nested
 from ..engine import Engine
+from ..engine._findings import Findings, Wanted
 from ..records import Record
 from ..results import SearchResult, sign
 
@@ -98,22 +99,28 @@ def review_with(
     """
     board = end.copy()
     reviews: list[MoveReview] = []
-    next_value: int | None = None  # That of the next position, with a line that keeps it.
-    next_line: tuple[int, ...] = ()
-    for left in range(len(end.moves), 0, -1):
+    reply: SearchResult | None = None  # The best move of the next position, if that is proven.
+    while moves_left := len(board.moves):
         if report is not None:
             report(len(reviews))
         move = board.pop()
-        line, value = (move, *next_line), None if next_value is None else -next_value
-        nodes = math.ceil(limits.nodes_left / left)
-        with nested(limits, limits.seconds_left / left, nodes) as share:
-            found = engine._analyse(board, 1, share, pinned=line, pinned_value=value)
-        played, best = found.of(move), found.moves[0]
-        if played.value == 1 and best.value is None:  # No opinion is better than a proven win.
-            best = played
-        is_proven = played.value is not None and (
-            played.value == found.value or (best.value is not None and best.value > played.value)
-        )
-        reviews.append(MoveReview(left, board.copy(), played, best, is_proven))
-        next_value, next_line = best.value if best.value == found.value else None, best.line
+        wanted = Wanted((move,))
+        if reply is not None and reply.value is not None:
+            wanted = Wanted((move, *reply.line), -reply.value)
+        nodes = math.ceil(limits.nodes_left / moves_left)
+        with nested(limits, limits.seconds_left / moves_left, nodes) as share:
+            found = engine._analyse(board, 1, share, wanted=wanted)
+        reviews.append(_judge(board.copy(), found.of(move), found))
+        reply = found.proven_best
     return reviews[::-1]
+
+
+def _judge(board: Game, played: SearchResult, found: Findings) -> MoveReview:
+    best = found.proven_best or found.moves[0]
+    if found.value == -1:  # No move is a mistake here.
+        is_proven = True
+    elif played.value is None or best.value is None:
+        is_proven = False
+    else:
+        is_proven = played.value < best.value or played.value == found.value
+    return MoveReview(len(board.moves) + 1, board, played, best, is_proven)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 from .._game import Game, base_copy
 from .._run import checks
 from ..player import Player
 
-Kind: TypeAlias = Literal["win", "fork", "four", "open three"]
-KINDS: tuple[Kind, ...] = ("win", "fork", "four", "open three")
+KINDS = ("win", "fork", "four", "open three")
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
@@ -26,7 +24,7 @@ class Threat:
     """
 
     move: int
-    kind: Kind
+    kind: str
     stones: tuple[int, ...]
     follow_ups: tuple[int, ...]
 
@@ -54,14 +52,15 @@ def threats(board: Game, player: Player | None = None) -> list[Threat]:
 
 def threat_of(board: Game, move: int) -> Threat | None:
     """What a legal move of the side to move makes."""
-    child, cell = board._after(move), board._ends(move)[1]
+    child, (source, cell) = board._after(move), board._ends(move)
     if child.is_over:
         stones = set(child.winning_line) - {cell}
         return Threat(move, "win", tuple(sorted(stones)), ()) if child.winner else None
     again, known = child._passed(), board.winning_moves()
     if wins := [win for win in again.winning_moves() if win not in known]:
         stones = {stone for win in wins for stone in again._after(win).winning_line}
-        return Threat(move, "fork" if wins[1:] else "four", _own(board, stones), tuple(wins))
+        staying = _own(board, {stone for stone in stones if stone != source})
+        return Threat(move, "fork" if wins[1:] else "four", staying, tuple(wins))
     forks = dict(_open_fours(again, cell))
     if forks:
         stones = set().union(*forks.values())

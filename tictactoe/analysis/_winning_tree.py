@@ -76,25 +76,33 @@ class _Grower:
         """The loser is to move."""
         if board.is_over:
             return ()
-        stubborn = self._play.defences(board)
+        moves = list(dict.fromkeys(self._play.defences(board) + board.legal_moves()))
         if board.winning_moves(board.turn.opponent):
-            return (self._answered(board, stubborn[0]),)
-        others = [move for move in board.legal_moves() if move not in stubborn]
-        fours = [move for move in stubborn + others if _makes_four(board, move)]
+            return (self._answered(board, moves[0]),)
+        fours = [move for move in moves if _makes_four(board, move)]
+        quiet = [move for move in moves if move not in fours]
         threat = self._threat(board)
-        plans, found = [threat] if threat else [], []
-        for move in stubborn + others:
+        found = self._needing_new_answers(board, quiet, threat)
+        found += [
+            self._answered(board, four)
+            for four in fours
+            if threat is None or not self._only_delays(board, four, threat, found)
+        ]
+        if not found:  # Nothing stops the threat, so one try shows how it goes on.
+            found = [self._answered(board, (quiet or fours)[0])]
+        return tuple(sorted(found, key=lambda branch: -branch.plies))
+
+    def _needing_new_answers(
+        self, board: Board, moves: list[int], threat: Branch | None
+    ) -> list[Branch]:
+        """Those of the moves that beat both the threat and the answers to the earlier ones."""
+        plans, found = [] if threat is None else [threat], []
+        for move in moves:
             child = board._after(move)
-            if move not in fours and not any(self._serves(plan, child) for plan in plans):
+            if not any(self._serves(plan, child) for plan in plans):
                 found.append(self._answered(board, move))
                 plans += found[-1].replies
-        delays = [
-            move for move in fours if threat and self._only_delays(board, move, threat, found)
-        ]
-        found += [self._answered(board, move) for move in fours if move not in delays]
-        # If nothing can stop the threat, one try shows how it goes on.
-        found = found or [self._answered(board, min(stubborn + others, key=fours.__contains__))]
-        return tuple(sorted(found, key=lambda branch: -branch.plies))
+        return found
 
     def _answered(self, board: Board, defence: int) -> Branch:
         return Branch(defence, (self.attack(board._after(defence)),))

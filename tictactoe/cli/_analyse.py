@@ -9,11 +9,12 @@ from .. import records
 from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE
 from .._run import checks
-from .._text import score_graph
+from .._text import output, score_graph
 from ..analysis import MoveReview, winning_tree
 from ..analysis._hint import explain
 from ..analysis._review import review_with
 from ..engine import MAX_COUNT, Engine
+from ..errors import LimitReached
 from ..results import SearchResult, Solution, sign
 from . import _arguments, _position
 from ._show import add_svg, put_svg
@@ -27,7 +28,7 @@ EXAMPLES = [
     "analyse game.psq --svg mistake.svg",
     "analyse 'h8 a1 i9 a15' --tree win.sgf",
 ]
-POSITION_SECONDS, GAME_SECONDS = 1.0, 0.2
+POSITION_SECONDS, GAME_SECONDS, TREE_SECONDS = 1.0, 0.2, 30.0
 USUAL_COUNT = 5
 LISTED_MOVES = 10  # Where every move is solved, unless --count asks for more.
 
@@ -36,6 +37,7 @@ class Report(NamedTuple):
     text: str
     data: dict[str, Any]
     picture: str
+    value: int | None = None  # That of a single position.
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -66,6 +68,8 @@ def run(args: Namespace) -> int:
     whole_game = bool(board.moves) and (in_file or board.is_over) and not args.last
     if whole_game and args.tree:
         raise ValueError("--tree is for a position, not a game: add --last, or use show --ply")
+    if args.tree:
+        output.check_writable(args.tree)
     args.default_time = GAME_SECONDS if whole_game else POSITION_SECONDS
     report = (_game if whole_game else _one_position)(Engine(threads=args.threads), board, args)
     if args.svg:
@@ -73,7 +77,9 @@ def run(args: Namespace) -> int:
     if args.json:
         print_json({**report.data, **game_field(board)})
     elif args.svg != "-":
-        print(report.text)
+        print(report.text, flush=True)
+    if args.tree:
+        _save_tree(board, report.value, args)
     return 0
 
 
@@ -116,28 +122,36 @@ def _one_position(engine: Engine, board: Game, args: Namespace) -> Report:
     values = _values(found.moves, found.plies)
     moves = found.moves if len(values) == len(board.legal_moves()) else found.moves[: args.count]
     listed, best = moves[: max(args.count, LISTED_MOVES)], moves[0]
-    hint = explain(board, best.move, best.value if best.value == found.value else None)
+    keeps_value = found.value in (best.value, -1)  # In a lost position every move does.
+    hint = explain(board, best.move, found.value if keeps_value else None)
     lines += [f"  {board.name(e.move):<5} {_opinion(e, found.plies.get(e.move))}" for e in listed]
     lines += [f"  and {len(moves) - len(listed)} more"] * (moves != listed)
     lines += [f"Line: {' '.join(map(board.name, best.line))}", hint.text]
-    if args.tree:
-        lines.append(_save_tree(board, found.value, args.tree))
     data = {
         "position": board.to_string(),
         "moves": [_fields(board, each, found.plies.get(each.move)) for each in moves],
         "reason": hint.reason,
     }
     ranks = {each.move: str(rank) for rank, each in enumerate(moves[: args.count], 1)}
-    return Report("\n".join(lines), data, board.to_svg(values=values, marks=ranks))
+    return Report("\n".join(lines), data, board.to_svg(values=values, marks=ranks), found.value)
 
 
-def _save_tree(board: Game, value: int | None, path: str) -> str:
-    tree = winning_tree(board) if value else None
-    if tree is None:
+def _save_tree(board: Game, value: int | None, args: Namespace) -> None:
+    """It gets the limits again, or with none given, more time than the analysis had."""
+    args.default_time = TREE_SECONDS
+    try:
+        with StatusLine() as line:
+            tree = value and winning_tree(
+                board,
+                **_arguments.limits(args),
+                progress=lambda so_far: line.show(f"Growing the tree: {so_far.nodes:,} nodes"),
+            )
+    except LimitReached:
+        raise ValueError("--tree was not finished in time; give it more --time") from None
+    if not tree:
         cause = "the game is a draw" if value == 0 else "none was proven; give it more --time"
         raise ValueError(f"--tree needs a forced win, but {cause}")
-    records.write(tree, path)
-    return f"Saved how {tree.winner} wins."
+    records.write(tree, args.tree)
 
 
 def _describe(mistake: MoveReview) -> str:

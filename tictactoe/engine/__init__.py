@@ -28,7 +28,7 @@ from ._levels import LEVELS
 
 if TYPE_CHECKING:
     from ._book import Advice
-    from ._findings import Findings
+    from ._findings import Findings, Wanted
 
 __all__ = ["Engine", "best_move"]
 
@@ -140,9 +140,9 @@ class Engine:
         """
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
-        wanted = MAX_COUNT if count is None else checks.bounded(count, "count", 1, MAX_COUNT)
+        count = MAX_COUNT if count is None else checks.bounded(count, "count", 1, MAX_COUNT)
         limits = checks.limits(time, nodes, stop, progress)
-        return self._analyse(board, wanted, limits, _plies(depth)).moves[:wanted]
+        return self._analyse(board, count, limits, _plies(depth)).moves[:count]
 
     def _analyse(
         self,
@@ -150,10 +150,8 @@ class Engine:
         count: int,
         limits: Limits,
         depth: int = DEEPEST,
-        pinned: tuple[int, ...] = (),
-        pinned_value: int | None = None,
+        wanted: Wanted | None = None,
     ) -> Findings:
-        """The first move of the line `pinned` gets a score too. It may be proven already."""
         from ._analysis import Analysis  # Playing never loads it.
 
         board = _unfinished_copy(board)
@@ -161,8 +159,8 @@ class Engine:
             if board._rules.slides:
                 return _terni.analyse(board, limits)
             analysis = Analysis(board, count, threads, self._scores, self._proofs)
-            if pinned:
-                analysis.pin(pinned[0], pinned_value, pinned)
+            if wanted is not None:
+                analysis.include(wanted)
             return analysis.run(depth)
 
     def _move(

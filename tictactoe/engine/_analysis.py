@@ -15,8 +15,10 @@ from ..errors import LimitReached
 from ..results import SearchResult
 from ..solver._weights import weights_for
 from . import _schedule
-from ._findings import Findings
+from ._findings import Findings, Wanted
 from ._proven_play import ProvenPlay
+
+BEST_SCORES = {None: WIN_SCORE, 1: WIN_SCORE, 0: 0, -1: -DECISIVE_SCORE}  # By a position's value.
 
 
 class _Line(NamedTuple):
@@ -48,27 +50,30 @@ class Analysis:
         for move in board.winning_moves():
             self._settle(move, 1)
 
-    def pin(self, move: int, value: int | None = None, line: tuple[int, ...] = ()) -> None:
-        """Score a move even if it is not among the best. The caller may have proven it already."""
-        self._pinned.add(move)
+    def include(self, wanted: Wanted) -> None:
+        self._pinned.add(wanted.line[0])
         for search in self._searches:
-            search.pin(move)
-        if value is not None:
-            self._note(value, line)
+            search.pin(wanted.line[0])
+        if wanted.value is not None:
+            self._note(wanted.value, wanted.line)
 
     def run(self, depth: int) -> Findings:
         """With no depth asked for, the provers get all that the search cannot use."""
-        main, searched, proved = self._searches[0], 0, 0
+        main, has_depth_limit = self._searches[0], depth < DEEPEST
+        effort, proved = 0, 0  # The provers' slices are shares of `effort`, the search's nodes.
         with contextlib.suppress(LimitReached):
             while not self._limits.reached and not self._is_finished():
                 is_exhausted = main.depth == depth
-                if is_exhausted and depth < DEEPEST:
+                if not is_exhausted:
+                    effort += self._deepen()
+                elif has_depth_limit:
                     break
-                searched += searched + _schedule.HEAD_START if is_exhausted else self._deepen()
+                else:
+                    effort = 2 * effort + _schedule.HEAD_START
                 before = self._limits.nodes
-                self._prove_position(searched, proved)
+                self._prove_position(effort, proved)
                 proved += self._limits.nodes - before
-                self._prove_moves(searched, is_exhausted)
+                self._prove_moves(effort, is_exhausted)
         self._play_out_draws()
         spent = self._limits.nodes, self._limits.seconds
         results = [
@@ -81,10 +86,11 @@ class Analysis:
         """Whether the best moves are all proven. If one does not win, another may be better."""
         if self._open_moves():
             return False
+        last_listed = self._lines()[: self._count][-1]
         return (
-            len(self._proven) == len(self._board.legal_moves())
+            last_listed.value == self._value  # Then no other move can have a higher value.
+            or len(self._proven) == len(self._board.legal_moves())
             or self._searches[0].depth == DEEPEST
-            or self._lines()[: self._count][-1].value in (1, self._value)
         )
 
     def _deepen(self) -> int:
@@ -97,14 +103,22 @@ class Analysis:
 
     def _lines(self) -> list[_Line]:
         """The best first. No opinion may be better than the position is proven to be."""
-        ceiling = WIN_SCORE if self._value in (None, 1) else (self._value or 0) * DECISIVE_SCORE
-        lines = {
-            moves[0]: _Line(min(score, ceiling), None, moves)
+        ceiling = BEST_SCORES[self._value]
+        opinions = [
+            _Line(min(score, ceiling), None, moves)
             for score, moves in self._searches[0].lines
-        }
-        proven = [line for _, line in sorted(self._proven.items())]
-        opinions = [line for move, line in lines.items() if move not in self._proven]
-        return sorted(proven + opinions, key=lambda each: -each.score)
+            if moves[0] not in self._proven
+        ]
+        # Among equals a block comes first, even if it is in vain, and a proven loss comes last.
+        blocks = self._board.winning_moves(self._board.turn.opponent)
+        return sorted(
+            [line for _, line in sorted(self._proven.items())] + opinions,
+            key=lambda each: (
+                -each.score,
+                each.moves[0] not in blocks,
+                each.value == -1 and self._value is None,
+            ),
+        )
 
     def _open_moves(self) -> dict[int, int]:
         """The moves that are wanted but not proven, with their scores.

@@ -7,6 +7,13 @@ from typing import NamedTuple
 from ..results import SearchResult
 
 
+class Wanted(NamedTuple):
+    """A move that gets a score even if it is not among the best."""
+
+    line: tuple[int, ...]  # It starts with the move.
+    value: int | None = None  # If the caller has proven it, and the line keeps it.
+
+
 class Findings(NamedTuple):
     """All that an analysis has learnt."""
 
@@ -16,3 +23,9 @@ class Findings(NamedTuple):
 
     def of(self, move: int) -> SearchResult:
         return next(each for each in self.moves if each.move == move)
+
+    @property
+    def proven_best(self) -> SearchResult | None:
+        """The first move that is proven to keep the position's value."""
+        keeping = (each for each in self.moves if each.value == self.value)
+        return None if self.value is None else next(keeping, None)

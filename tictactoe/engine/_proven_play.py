@@ -129,7 +129,10 @@ class ProvenPlay:
             found = self.verdict(board._after(move), _schedule.LINE_PROOF_NODES, -search.score)
             if found is not None and found.value == -1:
                 return move
-        found = self.verdict(board, math.inf, WIN_SCORE - LONGEST_SHORT_WIN)
+        if self._space is None:
+            found = self._short_win(board, math.inf, LONGEST_SHORT_WIN)
+        else:
+            found = self.verdict(board, math.inf, DECISIVE_SCORE)
         if found is None:
             raise LimitReached(self.limits.nodes, self.limits.seconds)
         assert found.value == 1 and found.move is not None, f"{board!r} was proven to be won"
