@@ -101,7 +101,9 @@ def main():
     parser.add_argument("files", nargs="+", help="games on 15×15, under either rule")
     parser.add_argument("--wins", type=int, default=1000, help="how many to solve for each rule")
     args = parser.parse_args()
-    boards = [record.board for file in args.files for record in records.read(file)]
+    boards = [
+        record.board for file in args.files for record in records.read(file, drop_illegal_end=True)
+    ]
     random.Random(1).shuffle(boards)
     for rule in "exact", "renju":
         if games := [board for board in boards if board.rule == rule]:
