@@ -190,8 +190,8 @@ FAULTS = [
     Fault(
         "rules: a cell without a window of its own is taken for inert",
         "tictactoe/_kernel/fullwidth/search.pyx",
-        "if is_inert(board, bit):",
-        "if board.quads[bit] == 0:",
+        "if length + run_beyond(pos.geometry, room.words, bit, -step) >= pos.rules.k:",
+        "if False:",
         OTHER_RULES,
     ),
     Fault(
@@ -199,13 +199,6 @@ FAULTS = [
         "tictactoe/_kernel/exact/line_game.pyx",
         "if not wins_by_long_runs(pos.rules, attacker ^ 1):",
         "if False:",
-        OTHER_RULES,
-    ),
-    Fault(
-        "rules: the lemma for one reply answers others, as in freestyle",
-        "tictactoe/_kernel/threats/dfpn.pyx",
-        "may_answer_others = beaten == PASS or not search.is_anchored",
-        "may_answer_others = True",
         OTHER_RULES,
     ),
 ]

@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 from far_replies import check_spared_replies, run, sample, threat_search
-from reference import best, model_of, sign
+from reference import best, model_of, sign, windows_through
 from sampling import after, crowded, melee
 
 import tictactoe as ttt
@@ -81,6 +81,28 @@ def test_a_hold_in_the_relaxed_game_is_a_true_one(solved):
                     moves = scores if search.move is None else [search.move]
                     assert all(scores[move] >= 0 for move in moves), board
     assert holds > 100
+
+
+def test_a_cell_is_inert_only_if_neither_side_has_room_through_it(solved):
+    """Values hardly show a fault here, since it takes a zugzwang for two passes to differ."""
+    spoilers = 0
+    for board, _ in solved[:250]:
+        model, live = model_of(board), 0
+        for cell in (cell for cell, stone in enumerate(model.grid) if not stone):
+            through = windows_through(board.rows, board.cols, board.k)[cell]
+            has_room = any(len({model.grid[c] for c in window} - {0}) < 2 for window in through)
+            can_win = any(model.live_windows(cell, p, g) for p in (1, -1) for g in range(board.k))
+            live, spoilers = live + has_room, spoilers + (has_room and not can_win)
+        assert FullWidthSearch(board._snapshot(), True, TableMemory(1)).width == live, board
+    assert spoilers > 5
+
+
+def test_the_relaxed_defender_keeps_only_windows_that_cannot_get_too_long():
+    """Nor do values often show this, so the lines are counted."""
+    # X has c1 to e1 and i1 to k1. O has a1 to c1, which a stone on d1 would make too long.
+    for grid, lines in ("O...XOXOX../", 2), ("O..XXOXOX../", 3):
+        board = Board.from_string(f"{grid} k=3 rule=exact turn=X")
+        assert LineGame(board._snapshot(), True, relaxed=True).lines == lines
 
 
 def test_x_has_no_relaxed_game_as_the_defender_under_renju():
