@@ -17,7 +17,7 @@ from tictactoe import Board, proofs
 from tictactoe._text.output import write_whole
 from tictactoe.engine._book import FOLDER, file_name
 
-SIZES = list(range(13, 21))
+SIZES = [13, 15, 16, 17, 20]
 NODES = 2000
 BUDGET = 1_000_000  # Bytes, for all the books together.
 
