@@ -39,7 +39,7 @@ def test_time_nodes_and_stop(board, threads):
     [
         lambda solver: solver.solve(HARD),
         lambda solver: solver.solve_moves(HARD),
-        lambda _: Engine(threads=2).search(HARD, time=600),
+        lambda _: Engine(threads=2, book=False).search(HARD, time=600),
         lambda _: Engine().search(Pente.from_moves("j10 k11"), time=600),
         lambda _: ttt.perft(HARD),
         lambda _: ttt.perft(TerniLapilli(), 60),
