@@ -11,7 +11,7 @@ import tictactoe as ttt
 from tictactoe import Board, Engine, LimitReached, Solver
 from tictactoe.variants import Pente, TerniLapilli
 
-HARD = Board(20)
+HARD = Board(20, turn=ttt.O)  # The opening book is for X alone.
 
 
 def assert_still_right(solver):
@@ -39,7 +39,7 @@ def test_time_nodes_and_stop(board, threads):
     [
         lambda solver: solver.solve(HARD),
         lambda solver: solver.solve_moves(HARD),
-        lambda _: Engine(threads=2, book=False).search(HARD, time=600),
+        lambda _: Engine(threads=2).search(HARD, time=600),
         lambda _: Engine().search(Pente.from_moves("j10 k11"), time=600),
         lambda _: ttt.perft(HARD),
         lambda _: ttt.perft(TerniLapilli(), 60),
@@ -75,7 +75,7 @@ def test_progress_may_raise_and_finds_its_searcher_busy(searcher):
 
 def test_a_search_works_on_a_copy():
     board = Board.from_moves("j10 j11", 20)
-    result = Engine().search(board, time=0.3, progress=lambda _: board.__init__(2))
+    result = Engine(book=False).search(board, time=0.3, progress=lambda _: board.__init__(2))
     assert board.rows == 2 and Board.from_moves("j10 j11", 20).is_legal(result.move)
 
 
@@ -148,7 +148,7 @@ time.sleep(0.005)  # The search leaves the callback.
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it holds up the exit through glibc")
-@pytest.mark.parametrize("search", ["ttt.Engine(seed=1).search", "ttt.Solver().solve"])
+@pytest.mark.parametrize("search", ["ttt.Engine(seed=1, book=False).search", "ttt.Solver().solve"])
 def test_a_search_may_poll_after_python_has_gone(search):
     """A poll during the exit ends its thread safely, so the exit has to fit between two."""
     command = [sys.executable, "-c", EXIT_JUST_AFTER_A_POLL.format(search)]
