@@ -154,3 +154,7 @@ def test_no_shell_is_run(tmp_path, as_text):
     with Brain(command, cwd=tmp_path, timeout=30) as brain:
         assert brain(Board(15)) == len(extra)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_depth_past_the_engines_limit_is_clamped():
+    assert talk("START 15", "INFO max_depth 5000", "INFO max_node 100", "BEGIN") == ["OK", "7,7"]

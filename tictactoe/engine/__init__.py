@@ -175,8 +175,10 @@ class Engine:
         """For the package's own players. It needs no score, so a forced move comes back at once."""
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
+        # A manager may ask for any depth, so this is clamped where `search` would refuse it.
+        plies = DEEPEST if depth is None else min(depth, DEEPEST - 1)
         limits = checks.limits(self._clock(time), nodes, stop, None)
-        return self._think(board, limits, _plies(depth), hurry=True, may_read_book=True).move
+        return self._think(board, limits, plies, hurry=True, may_read_book=True).move
 
     def _clock(self, time: float | None) -> float | None:
         """A level must play as well under load, so only a time that was asked for can end it."""
