@@ -2,6 +2,7 @@
 
 A compiled module is kept in build/cache/ under a fingerprint of all that went into it, so a second
 install compiles only what has changed. Dates would not do: pip builds in a fresh folder each time.
+TICTACTOE_BUILD_CACHE names another folder for them, which several copies of the source can share.
 
 TICTACTOE_CHECKS=invariants makes a debug build, which asserts the kernel's invariants.
 TICTACTOE_CHECKS=1 adds the address and undefined-behaviour sanitizers to those.
@@ -21,7 +22,7 @@ from Cython.Build.Dependencies import create_dependency_tree
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-CACHE = Path("build/cache")
+CACHE = Path(os.environ.get("TICTACTOE_BUILD_CACHE", "build/cache"))
 HEADERS = sorted(Path("tictactoe").rglob("*.h"))
 DIRECTIVES = {
     "language_level": 3,
@@ -51,10 +52,12 @@ def digest(*parts):
 
 
 def own_inputs(source):
-    """The project's files that a module is compiled from."""
+    """The project's files that a module is compiled from, and the C headers in their folders."""
     paths = (Path(name).resolve() for name in create_dependency_tree().all_dependencies(source))
     package = Path("tictactoe").resolve()
-    return [*sorted(path for path in paths if package in path.parents), *HEADERS]
+    own = sorted(path for path in paths if package in path.parents)
+    folders = {path.parent for path in own}
+    return [*own, *(header for header in HEADERS if header.resolve().parent in folders)]
 
 
 class BuildKernel(build_ext):
