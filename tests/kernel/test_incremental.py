@@ -16,7 +16,7 @@ SHAPES = [(3, 3, 3), (1, 20, 2), (20, 3, 4), (7, 8, 5), (15, 15, 5), (20, 20, 5)
 
 
 def probe(board):
-    return PatternProbe(board._snapshot(), weights_for(board.k))
+    return PatternProbe(board._snapshot(), weights_for(board))
 
 
 def passed(board):
@@ -52,6 +52,10 @@ def walk(start, rng, steps, may_pass):
         assert incremental.patterns()["is_ok"]
         if rng.random() < 0.3:  # The sums are lazy, so they must often catch up over several plies.
             assert incremental.value() == fresh.value(), path[-1]
+        if (
+            len(path[-1].moves) >= 2 and rng.random() < 0.3
+        ):  # A board forgets its moves when it passes.
+            assert incremental.priors() == fresh.priors(), path[-1]
         met.append((path[-1], fresh.patterns()["key"]))
     return met
 

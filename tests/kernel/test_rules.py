@@ -16,11 +16,12 @@ from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.enumerate.census import Census
 from tictactoe._kernel.enumerate.terni_solver import score_moves
 from tictactoe._kernel.exact.line_game import LineGame
+from tictactoe._kernel.examples import combinations, describe
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
 from tictactoe._kernel.game.rules import GUARANTEES
 from tictactoe._kernel.lemmas.lemma import Lemma
 from tictactoe._kernel.lemmas.library import LemmaLibrary
-from tictactoe._kernel.network.weights import Weights, inputs
+from tictactoe._kernel.network.weights import Weights
 from tictactoe._kernel.tactics.priors import Priors
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._kernel.threats.short_wins import ShortWinSearch
@@ -62,11 +63,12 @@ NEEDS = {
     "lemma": (in_kernel(lambda game: Lemma.within(game, True, [])), POSITIONAL),
     "short wins": (in_kernel(lambda game: ShortWinSearch(game, Priors())), TACTICAL | {LATER}),
     "alpha-beta": (
-        in_kernel(lambda game: AlphaBetaSearch(game, TableMemory(1), Weights(), 1)),
+        in_kernel(lambda game: AlphaBetaSearch(game, TableMemory(1), Weights(Priors()), 1)),
         TACTICAL,
     ),
     "glance": (in_kernel(lambda game: Priors().glance(game, 1)), TACTICAL),
-    "inputs": (in_kernel(inputs), TACTICAL),
+    "combinations": (in_kernel(combinations), GOMOKU),
+    "describe": (in_kernel(describe), GOMOKU),
     "census": (in_kernel(lambda game: Census(game, False)), GOMOKU),
 }
 

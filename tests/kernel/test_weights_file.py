@@ -6,7 +6,8 @@ import pytest
 
 import tictactoe
 from tictactoe import Board
-from tictactoe._kernel.network.weights import FORMAT, Weights
+from tictactoe._kernel.network.line_net import FORMAT, LineNetwork
+from tictactoe._kernel.network.weights import Weights
 from tictactoe._kernel.probe import PatternProbe
 
 PACKAGE = Path(tictactoe.__file__).parent
@@ -18,7 +19,7 @@ BOARD = Board.from_moves("h8 h7 i7 g9 i9 j10", 15)
 def test_a_file_is_its_header_and_its_numbers():
     assert FORMAT.pack(NUMBERS) == SHIPPED
     values = [
-        PatternProbe(BOARD._snapshot(), Weights(data)).value()
+        PatternProbe(BOARD._snapshot(), Weights([LineNetwork(data)] * 2)).value()
         for data in (SHIPPED, FORMAT.pack(bytes(len(NUMBERS))))
     ]
     assert values[0] != 0 and values[1] == 0
@@ -27,11 +28,11 @@ def test_a_file_is_its_header_and_its_numbers():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "no TTT-NNUE file"),
-        (NUMBERS, "no TTT-NNUE file"),
-        ((PACKAGE / "solver/priors.bin").read_bytes(), "no TTT-NNUE file"),
+        (b"", "no TTT-LINE file"),
+        (NUMBERS, "no TTT-LINE file"),
+        ((PACKAGE / "solver/priors.bin").read_bytes(), "no TTT-LINE file"),
         (FORMAT._replace(version=2).pack(NUMBERS), "version 2, not 1"),
-        (FORMAT._replace(sizes=(1365, 6, 32)).pack(NUMBERS), r"sizes \(1365, 6, 32\)"),
+        (FORMAT._replace(sizes=(1380, 4, 16)).pack(NUMBERS), r"sizes \(1380, 4, 16\)"),
         (FORMAT.pack(NUMBERS[:-2]), "damaged"),
         (SHIPPED[:-1] + bytes([SHIPPED[-1] ^ 1]), "damaged"),
     ],
@@ -39,7 +40,33 @@ def test_a_file_is_its_header_and_its_numbers():
 )
 def test_any_other_file_is_refused(data, cause):
     with pytest.raises(ValueError, match=cause):
-        Weights(data)
+        LineNetwork(data)
+
+
+@pytest.mark.parametrize("source", [None, (), (None, None), (b"", b""), [LineNetwork(SHIPPED)]])
+def test_a_search_cannot_be_left_without_a_network(source):
+    with pytest.raises((TypeError, ValueError)):
+        Weights(source)
+
+
+def test_all_the_shipped_weights_stay_under_5_mb():
+    sizes = [path.stat().st_size for path in (PACKAGE / "engine/weights").iterdir()]
+    assert len(sizes) == 4 and sum(sizes) + (PACKAGE / "solver/priors.bin").stat().st_size < 5e6
+
+
+def test_a_game_loads_only_its_own_weights_and_only_once_it_is_played():
+    code = """
+import sys, tictactoe as t
+sys.addaudithook(lambda event, args: event == "open" and print(args[0]))
+engine, board = t.Engine(), t.Board.from_moves("h8 h7", 15, rule="renju")
+print("playing")
+engine.search(board, nodes=100)
+"""
+    before, after = subprocess.check_output([sys.executable, "-c", code], text=True).split(
+        "playing"
+    )
+    assert ".bin" not in before and "freestyle.bin" not in after
+    assert "renju-x.bin" in after and "renju-o.bin" in after
 
 
 def test_the_solver_loads_nothing_of_the_engines_network():

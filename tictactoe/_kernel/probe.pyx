@@ -5,11 +5,11 @@ from libc.stdlib cimport free, malloc
 
 from .base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, has_bit
 from .game.geometry cimport MAX_TRACKS, Cell, Geometry
-from .game.moves cimport is_legal
+from .game.moves cimport is_legal, legal_bits
 from .game.position cimport position_is_ok
 from .game.rules cimport TACTICAL_GAME, require
 from .game.snapshot cimport Snapshot
-from .network.evaluator cimport Evaluator, refresh, update, value
+from .network.evaluator cimport Evaluator, priors, refresh, update, value
 from .network.weights cimport Weights
 from .tactics.ladder cimport CAN_WIN, UNFORCED, Rung, forced_moves, rung_of, winning_cells
 from .tactics.patterns cimport (
@@ -22,6 +22,7 @@ from .tactics.patterns cimport (
     unmake,
     unmake_pass,
 )
+from .tactics.ranking cimport Ranking, bit_of, prior_of
 from .tactics.shapes cimport THREATS
 
 RUNGS = (
@@ -82,6 +83,17 @@ cdef class PatternProbe:
 
     def value(self):
         return value(&self.state.evaluator, &self.state.board)
+
+    def priors(self):
+        """Of the legal moves, by cell."""
+        cdef const Patterns* board = &self.state.board
+        cdef Bitboard legal = legal_bits(&board.pos)
+        cdef Ranking ranking
+        priors(&self.state.evaluator, board, &legal, &ranking)
+        return {
+            board.pos.geometry.cell_of[bit_of(ranking.moves[i])]: prior_of(ranking.moves[i])
+            for i in range(ranking.count)
+        }
 
     def ladder(self):
         """The rung's name, and the forced moves or None."""

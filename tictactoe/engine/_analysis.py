@@ -40,7 +40,7 @@ class Analysis:
     ) -> None:
         self._board, self._count, self._threads = board, count, threads
         self._limits = threads.limits
-        game, weights = board._snapshot(), weights_for(board.k)
+        game, weights = board._snapshot(), weights_for(board)
         self._searches = [MultiPvSearch(game, scores, weights, count) for _ in range(threads.count)]
         self._play = ProvenPlay(board, threads, scores, proofs)
         self._value: int | None = None

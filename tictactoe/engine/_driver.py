@@ -36,7 +36,7 @@ class Driver:
     ) -> None:
         self.board, self.threads, self.limits = board, threads, threads.limits
         self.table, self.rng = table, rng
-        game, weights = board._snapshot(), weights_for(board.k)
+        game, weights = board._snapshot(), weights_for(board)
         self.searches = [
             AlphaBetaSearch(game, table, weights, rng.getrandbits(64), noise)
             for _ in range(threads.count)

@@ -139,7 +139,7 @@ class ProvenPlay:
         return found.move
 
     def _search(self, board: Game) -> AlphaBetaSearch:
-        search = AlphaBetaSearch(board._snapshot(), self._scores, weights_for(board.k), 0)
+        search = AlphaBetaSearch(board._snapshot(), self._scores, weights_for(board), 0)
         if len(search.choices) > 1:
             self.limits.begin_slice(_schedule.LINE_SEARCH_NODES)
             search.run(self.limits)

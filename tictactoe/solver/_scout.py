@@ -15,7 +15,7 @@ class Scout:
     """
 
     def __init__(self, board: Board, space: Workspace) -> None:
-        game, weights = board._snapshot(), weights_for(board.k)
+        game, weights = board._snapshot(), weights_for(board)
         self._search = AlphaBetaSearch(game, space.table, weights, 0, any_win=True)
         self._limits = space.threads.limits
 

@@ -1,23 +1,38 @@
-"""The weights of the engine's network, which `training/` makes. They also guide long proofs."""
+"""The engine's networks, which `training/` makes. They also guide long proofs."""
 
 from __future__ import annotations
 
 import functools
 import os
 
+from .._game import Game
+from .._kernel.network.line_net import LineNetwork
 from .._kernel.network.weights import Weights
-from ._priors import FITTED_K
+from ._priors import FITTED_K, priors_for
 
 FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "engine", "weights")
+TRAINED_RULES = ("freestyle", "exact", "renju")
 
 
-def weights_for(k: int) -> Weights:
-    return _weights(fitted=k >= FITTED_K)
+def weights_for(board: Game) -> Weights:
+    """A game that the line networks never played gets the provers' pattern network."""
+    if board.k == FITTED_K and board._rules.game in TRAINED_RULES:
+        return _line_weights(board._rules.game)
+    return Weights(priors_for(board.k))
+
+
+def files_for(rule: str) -> tuple[str, str]:
+    """For X's turns and for O's. Only renju treats the two differently."""
+    return ("renju-x.bin", "renju-o.bin") if rule == "renju" else (f"{rule}.bin", f"{rule}.bin")
 
 
 @functools.cache
-def _weights(fitted: bool) -> Weights:
-    if not fitted:
-        return Weights()
-    with open(os.path.join(FOLDER, "freestyle.bin"), "rb") as file:
-        return Weights(file.read())
+def _line_weights(rule: str) -> Weights:
+    for_x, for_o = files_for(rule)
+    return Weights((_network(for_x), _network(for_o)))
+
+
+@functools.cache
+def _network(name: str) -> LineNetwork:
+    with open(os.path.join(FOLDER, name), "rb") as file:
+        return LineNetwork(file.read())

@@ -132,9 +132,7 @@ class Worker:
         return _costs.choice(engine().score, engine().choices)
 
     def _engine(self, board: Board) -> AlphaBetaSearch:
-        return AlphaBetaSearch(
-            board._snapshot(), self._table, weights_for(board.k), 0, any_win=True
-        )
+        return AlphaBetaSearch(board._snapshot(), self._table, weights_for(board), 0, any_win=True)
 
     def _most_stubborn_first(
         self, board: Board, replies: list[tuple[int, ...]]

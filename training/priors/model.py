@@ -1,4 +1,4 @@
-"""Fits the evaluation and the move priors that `_kernel/network/evaluator.pxd` describes."""
+"""Fits the evaluation and the move priors that `_kernel/tactics/pattern_net.pxd` describes."""
 
 import itertools
 
@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sparse
 
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE
-from tictactoe._kernel.network.weights import FORMAT
+from tictactoe._kernel.tactics.priors import FORMAT
 from tictactoe._kernel.tactics.shapes import list_combinations
 
 _, OFFSETS, WIDTH = FORMAT.sizes

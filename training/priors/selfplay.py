@@ -8,7 +8,9 @@ from tictactoe import Board
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
-from tictactoe._kernel.network.weights import Weights, inputs
+from tictactoe._kernel.examples import combinations
+from tictactoe._kernel.network.weights import Weights
+from tictactoe._kernel.tactics.priors import Priors
 
 MAX_PLIES = 140
 MAX_CHOICES = 64
@@ -56,7 +58,9 @@ def play_game(weights, nodes, rng):
             continue
         search.run(Limits(nodes=nodes))
         row = np.zeros((), POSITION)
-        row["combinations"] = np.frombuffer(inputs(board._snapshot()), np.uint16).reshape(2, -1)
+        row["combinations"] = np.frombuffer(combinations(board._snapshot()), np.uint16).reshape(
+            2, -1
+        )
         row["choices"] = (search.choices + [NO_MOVE] * MAX_CHOICES)[:MAX_CHOICES]
         row["recent"] = board.moves[:-3:-1]
         row["cols"], row["score"] = board.cols, search.score
@@ -78,5 +82,5 @@ def play_game(weights, nodes, rng):
 
 def play_games(data, games, nodes, seed):
     """`data` is the content of a weights file, or None for the rule of thumb."""
-    weights, rng = Weights(data), random.Random(seed)
+    weights, rng = Weights(Priors(data)), random.Random(seed)
     return np.array([row for _ in range(games) for row in play_game(weights, nodes, rng)], POSITION)

@@ -1,5 +1,8 @@
 # The engine's evaluator. The search knows it only by four calls, `refresh`, `update`, `value` and
-# `priors`, so another network needs no change outside this folder. Today's is a pattern network.
+# `priors`. Behind them is the line network, or the pattern network for games that it never learnt.
+from libc.stdint cimport int32_t, uint32_t
+from libc.string cimport memset
+
 from ..base.bitboard cimport Bitboard, size_of
 from ..base.platform cimport invariant
 from ..game.moves cimport has_captures
@@ -9,18 +12,35 @@ from ..tactics.pattern_net cimport LazySums, mark_stale, net_score, start_sums
 from ..tactics.patterns cimport Patterns
 from ..tactics.policy cimport rank_moves
 from ..tactics.ranking cimport Ranking
+from .line_net cimport View, line_score, open_view, rank_line_moves
 from .weights cimport Network
+
+cdef enum:
+    REMEMBERED_SCORES = 1 << 14
+
+cdef struct Remembered:
+    uint32_t check  # Some bits of the position's key, and never 0.
+    int32_t score
 
 cdef struct Evaluator:
     # What one thread keeps from move to move.
+    bint sees_lines
     LazySums sums
+    View views[2]  # By the side to move.
+    Remembered scores[REMEMBERED_SCORES]
 
 
 cdef inline void refresh(
     Evaluator* evaluator, const Network* network, const Patterns* board
 ) noexcept nogil:
     """Start from a position. The evaluator then serves it and all that is played from it."""
-    start_sums(&evaluator.sums, network, board)
+    evaluator.sees_lines = network.patterns == NULL
+    if evaluator.sees_lines:
+        open_view(&evaluator.views[0], network.lines[0])
+        open_view(&evaluator.views[1], network.lines[1])
+        memset(evaluator.scores, 0, sizeof(evaluator.scores))
+    else:
+        start_sums(&evaluator.sums, network.patterns, board)
 
 
 cdef inline void update(Evaluator* evaluator, const Patterns* board) noexcept nogil:
@@ -30,15 +50,29 @@ cdef inline void update(Evaluator* evaluator, const Patterns* board) noexcept no
 
 cdef inline int value(Evaluator* evaluator, const Patterns* board) noexcept nogil:
     """The position's score for the side to move."""
+    if evaluator.sees_lines:
+        return remembered_score(evaluator, board)
     cdef int score = net_score(&evaluator.sums, board)
     return score + capture_score(&board.pos) if has_captures(board.pos.rules) else score
 
 
 cdef inline void priors(
-    const Evaluator* evaluator, const Patterns* board, const Bitboard* moves, Ranking* ranking
+    Evaluator* evaluator, const Patterns* board, const Bitboard* moves, Ranking* ranking
 ) noexcept nogil:
     """List the moves, each with its prior."""
-    rank_moves(&evaluator.sums.net.policy, board, moves, ranking)
+    if evaluator.sees_lines:
+        rank_line_moves(&evaluator.views[board.pos.side], board, moves, ranking)
+    else:
+        rank_moves(&evaluator.sums.net.policy, board, moves, ranking)
+
+
+cdef inline int remembered_score(Evaluator* evaluator, const Patterns* board) noexcept nogil:
+    """Each depth of a search meets many positions of the last again, and so do other orders."""
+    cdef Remembered* slot = &evaluator.scores[board.key.low % REMEMBERED_SCORES]
+    cdef uint32_t check = (board.key.high >> 32) | 1
+    if slot.check != check:
+        slot[0] = Remembered(check, line_score(&evaluator.views[board.pos.side], board))
+    return slot.score
 
 
 cdef inline int capture_score(const Position* pos) noexcept nogil:

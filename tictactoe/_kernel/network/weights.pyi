@@ -1,12 +1,8 @@
 from typing import final
 
-from ..base.weights_file import WeightsFormat
-from ..game.snapshot import Snapshot
-
-FORMAT: WeightsFormat
+from ..tactics.priors import Priors
+from .line_net import LineNetwork
 
 @final
 class Weights:
-    def __new__(cls, data: bytes | None = None) -> Weights: ...
-
-def inputs(game: Snapshot) -> bytes: ...
+    def __new__(cls, source: Priors | tuple[LineNetwork, LineNetwork]) -> Weights: ...

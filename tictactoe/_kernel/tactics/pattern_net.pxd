@@ -9,8 +9,7 @@
 #                                         + -> 16 rectified-+                 +-> logarithm of odds
 #     second half of the opponent's sum  /                  +---- shortcut ---+
 #
-# The provers have one with weights of their own; see priors.pxd. The engine has another, behind the
-# calls of network/evaluator.pxd.
+# It is the provers' own; see priors.pxd. The engine borrows it for Pente, and for any k but 5.
 from libc.stdint cimport int16_t, uint16_t
 from libc.string cimport memcmp, memset
 

@@ -1,0 +1,132 @@
+/* The line network's layers, written once for every instruction set.
+
+   A vectors_*.h includes this at its end. It has defined the operations on a Vector, TTT_NAMED to
+   give this copy's functions names of their own, and TTT_INLINE and TTT_ENTRY to declare them. */
+
+#define rectified TTT_NAMED(rectified)
+#define cell_at TTT_NAMED(cell_at)
+#define add_into TTT_NAMED(add_into)
+#define own_part TTT_NAMED(own_part)
+#define message_base TTT_NAMED(message_base)
+#define message_along TTT_NAMED(message_along)
+#define spread_along TTT_NAMED(spread_along)
+
+TTT_INLINE Vector rectified(Vector vector) { return vector_max(vector, vector_zero()); }
+
+TTT_INLINE Vector cell_at(const int16_t* field, int spot) {
+    return rectified(vector_load(field + spot * TTT_WIDTH));
+}
+
+TTT_INLINE void add_into(int16_t* cell, Vector vector) {
+    vector_store(cell, vector_add(vector_load(cell), vector));
+}
+
+TTT_INLINE Vector own_part(const ttt_LineWeights* weights, const ttt_CellInputs* cell) {
+    return vector_add(
+        vector_load(weights->cell_by_profile[0][cell->own]),
+        vector_load(weights->cell_by_profile[1][cell->other]));
+}
+
+/* What a cell's four messages have in common. For an inactive cell it is too low for any pair of
+   shapes to lift above 0, so that the cell sends nothing. */
+TTT_INLINE Vector message_base(const ttt_LineWeights* weights, const ttt_CellInputs* cell) {
+#define TTT_EIGHT(value) value, value, value, value, value, value, value, value
+    static const int16_t silent[TTT_WIDTH] = {
+        TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN)};
+    if (!cell->is_active) return vector_load(silent);
+    return vector_add(
+        vector_load_bytes(weights->message_by_profile[0][cell->own]),
+        vector_load_bytes(weights->message_by_profile[1][cell->other]));
+}
+
+TTT_INLINE Vector message_along(
+    const ttt_LineWeights* weights, const ttt_CellInputs* cell, Vector base, int direction) {
+    uint8_t pair = (uint8_t)(cell->pairs >> 8 * direction);
+    const int8_t* by_pair = weights->message_by_pair[direction / 2][pair];
+    return rectified(vector_add(base, vector_load_bytes(by_pair)));
+}
+
+/* Add a message to the cells on both sides of one, and return the share of that cell itself. */
+TTT_INLINE Vector spread_along(
+    const ttt_LineWeights* weights, int16_t* cell, Vector message, int direction) {
+    static const int steps[4] = {1, TTT_FIELD_ROW, TTT_FIELD_ROW + 1, TTT_FIELD_ROW - 1};
+    const int16_t(*taps)[TTT_WIDTH] = weights->taps[direction / 2];
+    for (int distance = 1; distance <= TTT_RADIUS; distance++) {
+        Vector weighted = vector_multiply(message, vector_load(taps[distance]));
+        add_into(cell + distance * steps[direction] * TTT_WIDTH, weighted);
+        add_into(cell - distance * steps[direction] * TTT_WIDTH, weighted);
+    }
+    return vector_multiply(message, vector_load(taps[0]));
+}
+
+/* Correct the field for cells whose inputs have changed. Its sums wrap, so they come out the same
+   in any order, and a change that is taken back leaves no trace. */
+TTT_ENTRY void TTT_NAMED(apply_changes)(
+    const ttt_LineWeights* weights, int16_t* field, const ttt_CellChange* changes, int count) {
+    for (const ttt_CellChange* change = changes; change != changes + count; change++) {
+        const ttt_CellInputs *before = &change->before, *after = &change->after;
+        int16_t* cell = field + change->spot * TTT_WIDTH;
+        Vector own = vector_subtract(own_part(weights, after), own_part(weights, before));
+        if (before->is_active | after->is_active) {
+            Vector old_base = message_base(weights, before);
+            Vector new_base = message_base(weights, after);
+            for (int direction = 0; direction < 4; direction++) {
+                Vector difference = vector_subtract(
+                    message_along(weights, after, new_base, direction),
+                    message_along(weights, before, old_base, direction));
+                own = vector_add(own, spread_along(weights, cell, difference, direction));
+            }
+        }
+        add_into(cell, own);
+    }
+}
+
+/* Pool the cells on `spots`, and put the first dense layer's output into `summary`. */
+TTT_ENTRY void TTT_NAMED(summarise)(
+    const ttt_LineWeights* weights, const int16_t* field, const short* spots, int count,
+    int16_t* summary) {
+    int16_t pooled[2 * TTT_WIDTH];
+    Vector sum = vector_zero(), largest = vector_zero();
+    for (int i = 0; i < count; i++) {
+        Vector cell = cell_at(field, spots[i]);
+        sum = vector_add_to_sum(sum, cell);
+        largest = vector_max(largest, cell);
+    }
+    vector_store(pooled, sum);
+    vector_store(pooled + TTT_WIDTH, largest);
+    Vector first = vector_dense(pooled, 2 * TTT_WIDTH, weights->first);
+    vector_store(summary, rectified(vector_add(first, vector_load(weights->first_bias))));
+}
+
+/* The logarithm of the mover's odds, without its bias, in the square of the unit. */
+TTT_ENTRY int32_t TTT_NAMED(judge)(const ttt_LineWeights* weights, const int16_t* summary) {
+    Vector second = vector_dense(summary, TTT_WIDTH, weights->second);
+    second = rectified(vector_add(second, vector_load(weights->second_bias)));
+    return (int32_t)((uint32_t)vector_dot(vector_load(summary), vector_load(weights->last[0])) +
+                     (uint32_t)vector_dot(second, vector_load(weights->last[1])));
+}
+
+/* How well the cell on each spot fits what the position asks for, in the square of the unit. */
+TTT_ENTRY void TTT_NAMED(rate_moves)(
+    const ttt_LineWeights* weights, const int16_t* field, const int16_t* summary,
+    const short* spots, int count, int32_t* ratings) {
+    Vector query = vector_dense(summary, TTT_WIDTH, weights->query);
+    query = vector_add(query, vector_load(weights->query_bias));
+    for (int i = 0; i < count; i++) ratings[i] = vector_dot(cell_at(field, spots[i]), query);
+}
+
+static const ttt_Layers TTT_NAMED(layers) = {
+    TTT_INSTRUCTIONS,     TTT_NAMED(differences), TTT_NAMED(apply_changes),
+    TTT_NAMED(summarise), TTT_NAMED(judge),       TTT_NAMED(rate_moves)};
+
+#undef rectified
+#undef cell_at
+#undef add_into
+#undef own_part
+#undef message_base
+#undef message_along
+#undef spread_along
+#undef TTT_INSTRUCTIONS
+#undef TTT_NAMED
+#undef TTT_INLINE
+#undef TTT_ENTRY

@@ -1,0 +1,102 @@
+# The line network, which scores a position of five in a row and its moves, in integers.
+#
+# An empty cell is active if either side has a stone in a window through it. Along each of its four
+# lines, an active cell sends a message: a vector that is looked up from its two profiles and its
+# shapes on that line, and rectified. The message reaches the cells up to four steps away, weighted
+# by a tap for each distance. A cell's vector is the rectified sum of what reaches it, and of
+# entries for its own profiles and its margins. So it knows what could be made near it, and on it.
+#
+#     active cells -+-> sum -----+                +-> second layer -> logarithm of the odds
+#                   +-> maximum -+-> first layer -+-------------------^
+#                                                 +-> query · a cell's vector -> the move's prior
+#
+# Nothing depends on the board's size, or changes under a mirror image.
+#
+# The sums that reach the cells are the field. It is in the mover's terms, so each side has a view
+# with a field of its own. A view remembers the quads that it last saw, and corrects its field only
+# for the cells that differ, whichever moves have been made or taken back since. The field has gaps
+# round the board, so that a message needs no test for the edge. A cell's place in it is its spot.
+cimport cython
+from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint64_t
+
+from ..base.bitboard cimport MAX_BITS, Bitboard
+from ..game.geometry cimport MAX_CELLS
+from ..tactics.patterns cimport Patterns
+from ..tactics.ranking cimport Ranking
+
+
+cdef extern from "line_net.h" nogil:
+    enum:
+        WIDTH "TTT_WIDTH"
+        RADIUS "TTT_RADIUS"
+        FIELD_ROW "TTT_FIELD_ROW"
+        UNIT_BITS "TTT_UNIT_BITS"
+
+    # Only the fields that are read outside the header, and with no true sizes.
+    ctypedef struct LineWeights "ttt_LineWeights":
+        int16_t cell_by_profile[1][1][1]
+        int16_t cell_by_margins[1][1]
+        int16_t prior_by_profile[1][1]
+        int16_t prior_by_distance[1][1]
+        int16_t last_bias[1]
+
+    ctypedef struct CellInputs "ttt_CellInputs":
+        uint16_t own, other
+        uint32_t pairs
+        bint is_active
+
+    ctypedef struct CellChange "ttt_CellChange":
+        int spot
+        CellInputs before, after
+
+    ctypedef struct Layers "ttt_Layers":
+        const char* name
+        uint64_t (*differences)(const uint32_t*, const uint32_t*) noexcept nogil
+        void (*apply_changes)(const LineWeights*, int16_t*, const CellChange*, int) noexcept nogil
+        void (*summarise)(
+            const LineWeights*, const int16_t*, const short*, int, int16_t*
+        ) noexcept nogil
+        int32_t (*judge)(const LineWeights*, const int16_t*) noexcept nogil
+        void (*rate_moves)(
+            const LineWeights*, const int16_t*, const int16_t*, const short*, int, int32_t*
+        ) noexcept nogil
+
+    int list_layers "ttt_list_layers"(const Layers** found)
+
+cdef enum:
+    CACHE_LINE = 64
+    FIELD_NUMBERS = (28 * 24 + 8) * 32  # For the largest board, with RADIUS to spare all round.
+
+cdef struct LineNet:
+    const LineWeights* weights
+    const Layers* layers  # The arithmetic, in the instructions that were chosen.
+
+cdef struct View:
+    const LineNet* net
+    int16_t* field               # In `memory`, at the start of a cache line. NULL until first used.
+    int16_t summary[32]          # The first layer's output.
+    uint32_t quads[MAX_BITS]     # As last seen, like the next.
+    CellInputs inputs[MAX_BITS]
+    short spots[MAX_BITS]
+    int active_count
+    short active_spots[MAX_BITS]  # In no order.
+    short active_bits[MAX_BITS]   # The same cells.
+    short places[MAX_BITS]        # Where an active cell is in those lists.
+    CellChange changes[MAX_CELLS]
+    int16_t memory[FIELD_NUMBERS + CACHE_LINE]
+
+
+@cython.final
+cdef class LineNetwork:
+    cdef LineNet net
+
+
+cdef inline void open_view(View* view, const LineNet* net) noexcept nogil:
+    """The view then serves one side's turns, on boards of one size."""
+    view.net, view.field = net, NULL
+
+
+cdef int line_score(View* view, const Patterns* board) noexcept nogil
+cdef void rank_line_moves(
+    View* view, const Patterns* board, const Bitboard* moves, Ranking* ranking
+) noexcept nogil
