@@ -21,7 +21,7 @@ def limits_of(monkeypatch):
     """Gives the seconds, nodes and depth of the last search in a conversation."""
     asked = []
 
-    def note_limits(_, board, seconds, nodes, *, depth, stop):
+    def note_limits(_, board, seconds, nodes, *, depth, stop, usual):
         asked.append((seconds, nodes, depth))
         return board.legal_moves()[0]
 
@@ -54,17 +54,21 @@ def start_a_long_search(engine):
 @pytest.mark.parametrize(
     ("info", "seconds", "nodes", "depth"),
     [
-        ([], 0.875, None, None),
+        ([], 0.95, None, None),
         (["max_node 5000"], None, 5000, None),
         (["MAX_DEPTH 6"], None, None, 6),
-        (["max_node 0", "max_depth 0"], 0.875, None, None),
-        (["max_depth 6", "timeout_turn 2000"], 1.775, None, 6),
-        (["timeout_match 160400"], 8.975, None, None),
-        (["time_left 160400"], 8.975, None, None),
-        (["timeout_match 160400", "time_left 2147483647"], 8.975, None, None),
-        (["timeout_match 0", "time_left 2147483000"], 0.875, None, None),
+        (["max_node 0", "max_depth 0"], 0.95, None, None),
+        (["max_depth 6", "timeout_turn 2000"], 1.9, None, 6),
+        (["timeout_match 160400"], 28.5, None, None),
+        (["time_left 160400"], 28.5, None, None),
+        (["timeout_match 160400", "time_left 2147483647"], 28.5, None, None),
+        (["timeout_match 0", "time_left 2147483000"], 0.95, None, None),
         (["time_left 2147483647", "max_node 9"], None, 9, None),
         (["time_left -50"], 0.0005, None, None),
+        (["timeout_turn 100"], 0.095, None, None),
+        (["timeout_turn 40"], 0.035, None, None),
+        (["timeout_turn 4"], 0.002, None, None),
+        (["timeout_turn 20000", "time_left 160400"], 19, None, None),
     ],
 )
 def test_only_the_limits_that_were_given_hold(limits_of, info, seconds, nodes, depth):

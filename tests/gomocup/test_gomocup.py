@@ -82,7 +82,7 @@ def test_unknown_commands_and_moves_before_start():
 def test_the_clocks_are_never_used_up():
     game = Settings()
     game.take_info("timeout_turn 1000")
-    assert 0.8 < game.seconds_for_move() < 0.9
+    assert game.seconds_for_move() == 0.95
     left = 1000
     for _ in range(200):
         game.take_info(f"time_left {int(left)}")

@@ -1,9 +1,9 @@
 """Good moves on a clock.
 
 This file has the API. `_driver` runs one move's search and proof, `_schedule` shares the work
-between the two, `_levels` says how the weak levels err, and `_terni` plays terni lapilli. `_book`
-finds a position in the opening book, and `_book_file` reads that. `_analysis` scores several moves,
-and `_proven_play` gives the proven ones their lines.
+between the two, and `_pace` ends it on a match's clock. `_levels` says how the weak levels err, and
+`_terni` plays terni lapilli. `_book` finds a position in the opening book, and `_book_file` reads
+that. `_analysis` scores several moves, and `_proven_play` gives the proven ones their lines.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ from ..results import SearchResult
 from . import _terni
 from ._driver import Driver
 from ._levels import LEVELS
+from ._pace import Pace
 
 if TYPE_CHECKING:
     from ._book import Advice
@@ -171,14 +172,19 @@ class Engine:
         *,
         depth: int | None = None,
         stop: StopEvent | None = None,
+        usual: float | None = None,
     ) -> int:
-        """For the package's own players. It needs no score, so a forced move comes back at once."""
+        """For the package's own players. It needs no score, so a forced move comes back at once.
+
+        With `usual`, it takes about so many seconds, and up to `time` only where it is in doubt.
+        """
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
         # A manager may ask for any depth, so this is clamped where `search` would refuse it.
         plies = DEEPEST if depth is None else min(depth, DEEPEST - 1)
         limits = checks.limits(self._clock(time), nodes, stop, None)
-        return self._think(board, limits, plies, hurry=True, may_read_book=True).move
+        pace = None if usual is None else Pace(usual)
+        return self._think(board, limits, plies, hurry=True, may_read_book=True, pace=pace).move
 
     def _clock(self, time: float | None) -> float | None:
         """A level must play as well under load, so only a time that was asked for can end it."""
@@ -198,7 +204,14 @@ class Engine:
         return advice(board, self._rng)
 
     def _think(
-        self, board: Game, limits: Limits, depth: int, *, hurry: bool, may_read_book: bool
+        self,
+        board: Game,
+        limits: Limits,
+        depth: int,
+        *,
+        hurry: bool,
+        may_read_book: bool,
+        pace: Pace | None = None,
     ) -> SearchResult:
         board = _unfinished_copy(board)
         level = LEVELS.get(self._level)  # Full strength has no entry.
@@ -213,7 +226,9 @@ class Engine:
             if advice is not None and advice.move is not None:
                 line = (advice.move,)
                 return SearchResult(advice.move, DECISIVE_SCORE, 1, line, 1, 0, limits.seconds)
-            driver = Driver(board, threads, self._scores, self._rng, level.noise if level else 0)
+            driver = Driver(
+                board, threads, self._scores, self._rng, level.noise if level else 0, pace
+            )
             if level is not None:
                 return driver.play_at_level(level, depth)
             return driver.play(self._proofs, depth, hurry, advice.threat_nodes if advice else 0)

@@ -21,6 +21,7 @@ from ..solver._schedule import NARROW
 from ..solver._weights import weights_for
 from . import _schedule
 from ._levels import Level
+from ._pace import Pace
 
 
 class Driver:
@@ -33,9 +34,10 @@ class Driver:
         table: TableMemory,
         rng: random.Random,
         noise: int = 0,
+        pace: Pace | None = None,
     ) -> None:
         self.board, self.threads, self.limits = board, threads, threads.limits
-        self.table, self.rng = table, rng
+        self.table, self.rng, self.pace = table, rng, pace
         game, weights = board._snapshot(), weights_for(board)
         self.searches = [
             AlphaBetaSearch(game, table, weights, rng.getrandbits(64), noise)
@@ -84,12 +86,16 @@ class Driver:
             if proof.settle(_schedule.proof_nodes(self.main.score, is_solvable, searched, proved)):
                 return self._refine(proof, is_solvable)
             proved += limits.nodes - before
-            if limits.reached:
-                break
+            if limits.reached or self._has_thought_enough():
+                return self._result()
         # With no depth asked for, another limit ends the call, and the proof gets what is left.
-        if depth == DEEPEST and proof.settle():
+        if depth == DEEPEST and self.pace is None and proof.settle():
             return self._refine(proof, is_solvable)
         return self._result()
+
+    def _has_thought_enough(self) -> bool:
+        move, score = self.main.line[0], self.main.score
+        return self.pace is not None and self.pace.is_enough(move, score, self.limits.seconds)
 
     def _play_with_short_wins(self, depth: int, hurry: bool) -> SearchResult:
         limits, untried_plies = self.limits, list(_schedule.SHORT_WIN_PLIES)

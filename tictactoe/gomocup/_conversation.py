@@ -183,8 +183,11 @@ class Conversation:
         return self.points([cell])
 
     def search(self, board: Board, seconds: float | None) -> int:
-        nodes, depth = self.settings.nodes, self.settings.depth
-        return self.current_engine()._move(board, seconds, nodes, depth=depth, stop=self.stop)
+        settings, engine = self.settings, self.current_engine()
+        usual = settings.usual_seconds()
+        return engine._move(
+            board, seconds, settings.nodes, depth=settings.depth, stop=self.stop, usual=usual
+        )
 
     def swap2(self, _: str) -> str:
         """BOARD should follow. For a manager that sends TURN, the stones are kept all the same."""
@@ -212,7 +215,9 @@ class Conversation:
 
     def swap2_decision(self, board: Board) -> tuple[Player, list[int]]:
         """Our side, and the stones that we place. Taking O comes with a move, in the same time."""
-        seconds = self.settings.seconds_for_move()
+        seconds, usual = self.settings.seconds_for_move(), self.settings.usual_seconds()
+        if seconds is not None and usual is not None and usual > 0:
+            seconds = min(seconds, usual)  # This decision takes all the time that it is given.
         if board.moves and seconds is not None:
             seconds /= 2
         self.engine = None  # Two tables at once could exceed max_memory.

@@ -19,8 +19,10 @@ KEYS = (
 )
 DEFAULT_TURN_MS = 1000  # For a manager that sets no limit of any kind.
 ENDLESS_MS = 10**9  # Managers write "no limit" as 2147483647, and some count down from there.
-MOVES_TO_COME = 16  # A move takes at most this share of the match's clock.
-RESERVE_MS = 25  # Kept back for the pipes and a busy machine, with a tenth of the move's time.
+MOVES_TO_COME = 16  # A move usually takes about this share of the match's clock,
+DOUBT_FACTOR = 3  # and at most so many times that.
+USED_SHARE = 0.95  # The rest of a limit is kept back for the pipes and a busy machine,
+LEAST_RESERVE_MS = 5  # and so is this much, or half of a limit that is shorter than twice this.
 MATCH_RESERVE_MS = 400  # Enough to fill the board at the least time a move.
 LEAST_SECONDS = 0.0005
 PROCESS_MB = 32  # What the process needs beside its tables.
@@ -95,16 +97,28 @@ class Settings:
         return min(max(spare, 1), TABLE_MB)
 
     def seconds_for_move(self) -> float | None:
-        """How long to think, or `None` if nodes or depth are the only limit."""
+        """The longest that a move may think, or `None` if nodes or depth are the only limit."""
         limits_ms: list[float] = []
         if "timeout_turn" in self.info:
             limits_ms.append(self.info["timeout_turn"])
-        if (clock_ms := self._clock_ms()) is not None:
-            limits_ms.append((clock_ms - MATCH_RESERVE_MS) / MOVES_TO_COME)
+        if (share_ms := self._share_ms()) is not None:
+            limits_ms.append(DOUBT_FACTOR * share_ms)
         if not limits_ms and (self.nodes or self.depth):
             return None
         allowed = min(limits_ms, default=DEFAULT_TURN_MS)
-        return max((0.9 * allowed - min(RESERVE_MS, allowed / 2)) / 1000, LEAST_SECONDS)
+        used = min(USED_SHARE * allowed, max(allowed - LEAST_RESERVE_MS, allowed / 2))
+        return max(used / 1000, LEAST_SECONDS)
+
+    def usual_seconds(self) -> float | None:
+        """What the match's clock can spare for a move, or `None` if saving time would gain none."""
+        share_ms = self._share_ms()
+        if share_ms is None or share_ms >= self.info.get("timeout_turn", ENDLESS_MS):
+            return None
+        return share_ms / 1000
+
+    def _share_ms(self) -> float | None:
+        clock_ms = self._clock_ms()
+        return None if clock_ms is None else (clock_ms - MATCH_RESERVE_MS) / MOVES_TO_COME
 
     def _clock_ms(self) -> float | None:
         """What is left for this game, by the manager's count or else by ours, if it has a limit."""
