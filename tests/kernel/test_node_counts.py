@@ -108,7 +108,7 @@ def test_the_threat_search():
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (229_466, 0x277C8490)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (208_775, 0x12D60994)
     assert signature(alpha_beta(board, 9) for board in PENTE) == (109_788, 0xAD7D815A)
 
 
@@ -118,16 +118,16 @@ def test_the_solver_as_it_shares_work_between_its_provers():
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (460_455, 0xB43491D1)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (275_333, 0xA006244B)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (220_671, 0xF23EDD23)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (220_342, 0xD39F0772)
     assert signature(played(board, 10) for board in PENTE) == (50_093, 0x0A70AE88)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        14_426,
-        0xE99B9D41,
+        13_924,
+        0x165CAFF9,
     )

@@ -88,7 +88,7 @@ cdef void score_above(
     Searcher* searcher, ScoredMove* move, int floor, int rank, int depth
 ) noexcept nogil:
     """Find the move's exact score only if that is above `floor`."""
-    cdef int reduction = late_move_reduction(move.prior_gap, rank, depth)
+    cdef int reduction = late_move_reduction(&searcher.selectivity, move.prior_gap, rank, depth)
     reduction = reduction * ROOT_REDUCTION_PERCENT // 100
     move.score = search_move(
         searcher, move.bit, floor, INFINITE, (depth - 1) * PLY, reduction, False

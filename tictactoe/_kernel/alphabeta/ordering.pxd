@@ -1,5 +1,5 @@
 # Which moves a node looks at, and in what order: by the network's priors, with a bonus for the
-# killer move and for the history heuristic.
+# killer move, the counter move and the history heuristic.
 from libc.stdlib cimport abs
 
 from ..base.bitboard cimport Bit, Bitboard, add_all, any_bit, clear_bits, keep_only, size_of
@@ -10,11 +10,11 @@ from ..game.rules cimport FREE_OPENING, OPENING_STONES, gives
 from ..network.evaluator cimport priors
 from ..tactics.ladder cimport MUST_DEFEND, UNFORCED, Rung, drop_fouls, forced_moves
 from ..tactics.nearby cimport near_stones
-from ..tactics.patterns cimport Patterns, add_at_least
+from ..tactics.patterns cimport Patterns, add_at_least, recent_move
 from ..tactics.ranking cimport Ranking, bit_of, raise_prior
 from ..tactics.shapes cimport MAKES_TWO_TWOS
 from .state cimport Frame, Searcher
-from .tuning cimport FEW_CANDIDATES, HISTORY_SHIFT, KILLER_BONUS, MAX_HISTORY
+from .tuning cimport FEW_CANDIDATES, MAX_HISTORY, Selectivity
 
 
 cdef inline Bitboard candidates(const Patterns* board, Rung rung, bint wide) noexcept nogil:
@@ -62,14 +62,21 @@ cdef inline void order_moves(Searcher* searcher, Frame* frame, Bitboard* bits) n
     """Rank those of `bits` that are legal."""
     cdef Ranking* ranking = &frame.ranking
     cdef const short* history = searcher.history[searcher.board.pos.side]
-    cdef Bit bit
+    cdef const Selectivity* tuned = &searcher.selectivity
+    cdef Bit bit, counter = counter_move(searcher)[0]
     cdef int i, bonus
     keep_legal(bits, &searcher.board.pos)
     priors(&searcher.evaluator, &searcher.board, bits, ranking)
     for i in range(ranking.count):
         bit = bit_of(ranking.moves[i])
-        bonus = (history[bit] >> HISTORY_SHIFT) + KILLER_BONUS * (bit == frame.killer)
+        bonus = (history[bit] * tuned.history_weight) >> 10
+        bonus += tuned.killer_bonus * (bit == frame.killer) + tuned.counter_bonus * (bit == counter)
         raise_prior(&ranking.moves[i], bonus)
+
+
+cdef inline short* counter_move(Searcher* searcher) noexcept nogil:
+    """Where the answer to the latest move is kept. If that is not known, bit 0 stands for it."""
+    return &searcher.counters[searcher.board.pos.side][max(recent_move(&searcher.board, 0), 0)]
 
 
 cdef inline void add_history(Searcher* searcher, Bit bit, int step) noexcept nogil:

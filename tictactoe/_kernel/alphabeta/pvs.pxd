@@ -1,6 +1,7 @@
 # What the root needs of the search below it. Depths are in sixteenths of a ply.
 from ..base.bitboard cimport Bit
 from .state cimport Searcher
+from .tuning cimport Selectivity
 
 
 # A move's score for its mover, with `depth` left after it. All but the first move of a node are
@@ -10,7 +11,9 @@ cdef int search_move(
 ) noexcept nogil
 
 # For a move whose prior is `prior_gap` below the best, and which is tried `rank`-th, from 1.
-cdef int late_move_reduction(int prior_gap, int rank, int plies) noexcept nogil
+cdef int late_move_reduction(
+    const Selectivity* tuned, int prior_gap, int rank, int plies
+) noexcept nogil
 
 # Whether another thread is searching the move, and deeply enough that it is worth putting off.
 cdef bint is_busy(Searcher* searcher, Bit bit, int depth) noexcept nogil

@@ -36,28 +36,23 @@ from ..tactics.ladder cimport (
 from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
 from ..tactics.shapes cimport MAKES_DOUBLE_FOUR
-from .ordering cimport add_capture_moves, add_history, candidates, order_moves
+from .ordering cimport add_capture_moves, add_history, candidates, counter_move, order_moves
 from .state cimport DeferredMove, Frame, set_variation
 from .tuning cimport (
     DEFENCE_STEP,
     DEFEND_BELOW,
     DOUBLE_FOUR_BELOW,
     FAILURE_DIVISOR,
-    FUTILITY_MARGIN,
     HISTORY_PER_DEPTH,
-    LATE_REDUCTION,
     MAX_DEFERRED,
     MAX_HISTORY_STEP,
     NO_HINT_DEPTH,
     NO_HINT_REDUCTION,
-    NULL_WINDOW_REDUCTION,
     PARRY_BELOW,
     PLY,
-    PRIOR_REDUCTION,
     PRUNE_BELOW,
-    RAZOR_MARGIN,
     SHARED_DEPTH,
-    WIDE_DEPTH,
+    Selectivity,
 )
 from .vcf cimport evident_win, win_by_fours
 
@@ -81,6 +76,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     cdef Patterns* board = &searcher.board
     cdef int ply = board.ply
     cdef Frame* frame = &searcher.frames[ply]
+    cdef const Selectivity* tuned = &searcher.selectivity
     cdef Key key = board.key
     cdef bint is_null_window = beta - alpha == 1
     cdef Entry entry
@@ -129,13 +125,13 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     # 4. Reverse futility pruning and razoring: the static score is far above or below the window.
     if is_null_window and rung != MUST_PARRY and abs(beta) < DECISIVE:
         score = value(&searcher.evaluator, board)
-        if rung == UNFORCED and score - FUTILITY_MARGIN * depth // PLY >= beta:
-            return score
-        if score + RAZOR_MARGIN * (max(depth, 0) + PLY // 2) // PLY <= alpha:
+        if score - futility_margin(tuned, rung, depth) >= beta:
+            return beta + (score - beta) * tuned.futility_percent // 100
+        if score + tuned.least_razor_margin + tuned.razor_margin * max(depth, 0) // PLY <= alpha:
             return leaf_score(searcher, score, beta)
 
     # 5. The moves.
-    cdef Bitboard moves = candidates(board, rung, depth >= WIDE_DEPTH)
+    cdef Bitboard moves = candidates(board, rung, depth >= tuned.wide_depth)
     if best_move == NO_BIT and depth >= NO_HINT_DEPTH and rung == UNFORCED:
         depth -= NO_HINT_REDUCTION
     (frame + 2).killer = NO_BIT
@@ -154,7 +150,10 @@ cdef int search_moves(
     """`best_move` comes in as the table's move, to be tried first, and goes out as the best."""
     cdef Patterns* board = &searcher.board
     cdef Frame* frame = &searcher.frames[board.ply]
+    cdef const Selectivity* tuned = &searcher.selectivity
     cdef bint is_quiet = rung == UNFORCED
+    cdef bint learns = is_quiet or tuned.learns_defences
+    cdef int most_moves = tuned.least_moves + depth * depth // (2 * PLY * PLY)
     cdef int depth_after = depth - (PLY if is_quiet else DEFENCE_STEP)
     cdef int history_step = max(0, min(depth * HISTORY_PER_DEPTH, MAX_HISTORY_STEP))
     # What the mover gets with no defence at all: a loss in two plies or in four.
@@ -182,11 +181,14 @@ cdef int search_moves(
             if bit == hint:
                 continue
             reduction = late_move_reduction(
-                top_prior - prior_of(move), tried + 1, max(depth, 0) // PLY + 1
+                tuned, top_prior - prior_of(move), tried + 1, max(depth, 0) // PLY + 1
             )
             if beta - alpha == 1 and is_quiet:
-                reduction += NULL_WINDOW_REDUCTION
-            if tried and depth_after - reduction < PRUNE_BELOW and best > -DECISIVE:
+                reduction += tuned.null_window_reduction
+            # While every move so far loses, none is pruned, since any might be the defence.
+            if tried and best > -DECISIVE and (
+                depth_after - reduction < PRUNE_BELOW or (is_quiet and tried >= most_moves)
+            ):
                 frame.ranking.count = 0  # The rest are less likely still.
                 continue
             if tried and deferred < MAX_DEFERRED and is_busy(searcher, bit, depth_after):
@@ -206,9 +208,11 @@ cdef int search_moves(
         if score >= beta:
             if is_quiet:
                 frame.killer = bit
+            if learns:
+                counter_move(searcher)[0] = bit
                 add_history(searcher, bit, history_step)
             break
-        if is_quiet:
+        if learns:
             add_history(searcher, bit, -history_step // FAILURE_DIVISOR)
     return best
 
@@ -243,9 +247,16 @@ cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexc
     return WIN - searcher.board.ply - plies if plies else static_score
 
 
-cdef int late_move_reduction(int prior_gap, int rank, int plies) noexcept nogil:
-    return prior_gap * PRIOR_REDUCTION // PRIOR_UNIT + (
-        LOGARITHMS[rank] * LOGARITHMS[plies] * LATE_REDUCTION // (LOG_UNIT * LOG_UNIT)
+cdef inline int futility_margin(const Selectivity* tuned, Rung rung, int depth) noexcept nogil:
+    cdef int margin = tuned.futility_margin * max(depth, 0) // PLY
+    return margin if rung == UNFORCED else margin + tuned.defence_margin
+
+
+cdef int late_move_reduction(
+    const Selectivity* tuned, int prior_gap, int rank, int plies
+) noexcept nogil:
+    return prior_gap * tuned.prior_reduction // (4 * PRIOR_UNIT) + (
+        LOGARITHMS[rank] * LOGARITHMS[plies] * tuned.late_reduction // (4 * LOG_UNIT * LOG_UNIT)
     )
 
 

@@ -117,7 +117,7 @@ cdef int search_root_move(
 ) noexcept nogil:
     """The move's score with its noise, which never changes a win or a loss."""
     cdef RootMove* move = &root.moves[index]
-    cdef int reduction = late_move_reduction(move.prior_gap, index + 1, depth)
+    cdef int reduction = late_move_reduction(&searcher.selectivity, move.prior_gap, index + 1, depth)
     cdef int shift = move.noise if abs(alpha) < DECISIVE else 0
     cdef int score = search_move(
         searcher, move.bit, alpha - shift, beta - shift, (depth - 1) * PLY,

@@ -12,7 +12,7 @@ from ..network.evaluator cimport Evaluator, refresh
 from ..network.weights cimport Weights
 from ..tactics.patterns cimport MAX_PLY, Patterns, load_patterns
 from ..tactics.ranking cimport Ranking
-from .tuning cimport MAX_DEFERRED
+from .tuning cimport MAX_DEFERRED, Selectivity, selectivity_for
 
 cdef enum:
     MAX_ITERATIONS = 64
@@ -38,6 +38,8 @@ cdef struct Searcher:
     Table* table
     Meter meter
     short history[2][MAX_BITS]  # By side and cell: how well the move has done anywhere in the tree.
+    short counters[2][MAX_BITS]  # By side and the opponent's cell: its last refutation, or NO_BIT.
+    Selectivity selectivity
     Evaluator evaluator
     Frame frames[MAX_PLY + 1]
     Patterns board
@@ -54,10 +56,12 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
         raise MemoryError
     searcher.table = &memory.table
     memset(searcher.history, 0, sizeof(searcher.history))
+    memset(searcher.counters, NO_BIT, sizeof(searcher.counters))
     for ply in range(MAX_PLY + 1):
         searcher.frames[ply].killer = NO_BIT
     load_patterns(&searcher.board, game)
     refresh(&searcher.evaluator, &weights.network, &searcher.board)
+    searcher.selectivity = selectivity_for(searcher.evaluator.sees_lines)
     return searcher
 
 

@@ -14,9 +14,6 @@ cdef enum:
 
     # How deep a move is searched.
     DEFENCE_STEP = 8           # The depth that a forced defence uses up, in place of a ply.
-    PRIOR_REDUCTION = 8        # For each unit by which a move's prior is below the best.
-    LATE_REDUCTION = 6         # Times the logarithms of the depth and of the move's rank.
-    NULL_WINDOW_REDUCTION = 8
     PRUNE_BELOW = -16          # A move that is reduced to less depth than this is not searched.
     NO_HINT_DEPTH = 64         # From this depth on, a node for which the table has no move
     NO_HINT_REDUCTION = 8      # loses so much.
@@ -27,18 +24,11 @@ cdef enum:
     DOUBLE_FOUR_BELOW = -32    # and one that has a double four, where that is no sure win.
     VCF_FOURS = 8              # The longest chain of fours that a leaf tries.
 
-    # A null-window node is not searched if its static score is so far from the window, per ply.
-    FUTILITY_MARGIN = 110      # Above it.
-    RAZOR_MARGIN = 200         # Below it.
+    # Where cells that make little are left out, they come back if there would be fewer moves.
+    FEW_CANDIDATES = 12
 
-    # Which moves are looked at. Cells that make little are left out,
-    WIDE_DEPTH = 96            # except from this depth on,
-    FEW_CANDIDATES = 12        # or if that would leave fewer moves than this.
-
-    # The order of the moves.
-    KILLER_BONUS = 256
+    # The history heuristic.
     MAX_HISTORY = 8192
-    HISTORY_SHIFT = 5          # A move's bonus is its history over 2 ** 5.
     HISTORY_PER_DEPTH = 4      # What a cutoff adds to a move's history,
     MAX_HISTORY_STEP = 1200    # up to this.
     FAILURE_DIVISOR = 4        # A move that fails loses that over this.
@@ -46,3 +36,49 @@ cdef enum:
     # Threads.
     SHARED_DEPTH = 32          # From this depth on, they keep off each other's moves.
     MAX_DEFERRED = 8           # A node puts off at most so many.
+
+cdef enum:
+    NEVER = 100_000  # A margin or a count that nothing reaches.
+
+cdef struct Selectivity:
+    # The numbers that depend on how far the network can be trusted.
+
+    # Reductions, in quarters of the unit of depth:
+    int prior_reduction        # for each unit by which a move's prior is below the best;
+    int late_reduction         # and times the logarithms of the depth and of the move's rank.
+    int null_window_reduction  # In whole units, for a quiet move.
+
+    # A quiet node tries so many moves, and one more for every two in the square of its plies.
+    int least_moves
+    int wide_depth             # From this depth on, cells that make little are moves too.
+
+    # A null-window node is not searched if its static score is so far from the window.
+    int futility_margin        # Above it, for each ply,
+    int defence_margin         # and more if the node faces a double four.
+    int futility_percent       # So much of its lead over the window is then believed.
+    int razor_margin           # Below it, for each ply,
+    int least_razor_margin     # on top of this.
+
+    # The order of the moves.
+    int killer_bonus
+    int counter_bonus          # For the move that last refuted the opponent's latest move.
+    int history_weight         # A move's bonus is so many 1024ths of its history.
+    bint learns_defences       # Whether forced defences go into the history and the counters.
+
+
+cdef inline Selectivity selectivity_for(bint sees_lines) noexcept nogil:
+    if sees_lines:
+        return Selectivity(
+            prior_reduction=44, late_reduction=32, null_window_reduction=2,
+            least_moves=3, wide_depth=-NEVER,
+            futility_margin=75, defence_margin=130, futility_percent=38,
+            razor_margin=220, least_razor_margin=60,
+            killer_bonus=128, counter_bonus=280, history_weight=56, learns_defences=True,
+        )
+    return Selectivity(
+        prior_reduction=32, late_reduction=24, null_window_reduction=8,
+        least_moves=NEVER, wide_depth=96,
+        futility_margin=110, defence_margin=NEVER, futility_percent=100,
+        razor_margin=200, least_razor_margin=100,
+        killer_bonus=256, counter_bonus=0, history_weight=32, learns_defences=False,
+    )
