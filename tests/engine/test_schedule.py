@@ -14,13 +14,23 @@ WIN, LOSS = 29_993, -29_992
         (-3000, False, 3000),
         (601, False, 79_000),
         (0, True, 601_000),
-        (WIN, False, 3000),  # Their work so far again, and a head start.
-        (LOSS, True, 3000),
+        (1201, False, 299_000),
+        (WIN, False, 301_000),
+        (LOSS, True, 301_000),
         (LOSS, False, 25_000),
     ],
 )
 def test_the_provers_share(score, is_solvable, nodes):
     assert schedule.proof_nodes(score, is_solvable, searched=100_000, proved=1000) == nodes
+
+
+def test_once_the_search_sees_a_win_their_work_at_least_doubles():
+    assert schedule.proof_nodes(WIN, False, searched=1000, proved=50_000) == 52_000
+
+
+def test_a_tree_of_jobs_needs_a_win_in_sight_and_some_time():
+    cases = [(WIN, 1), (WIN, 0.05), (3000, 1), (LOSS, 1)]
+    assert [schedule.wants_tree(*case) for case in cases] == [True, False, False, False]
 
 
 def test_provers_that_are_ahead_or_nearly_so_wait():

@@ -61,7 +61,7 @@ class Driver:
         if hurry and len(self.main.choices) == 1 and self.board._empties() > NARROW:
             return self._result()
         space = Workspace(self.threads, proofs, hints=self.table)
-        proof = Proof(cast(Board, self.board), space)
+        proof = Proof(cast(Board, self.board), space, may_tile=True)
         if threat_nodes and (result := self._finish_book_win(proof, threat_nodes)):
             return result
         return self._play_with_proof(proof, depth)
@@ -82,6 +82,8 @@ class Driver:
         for target in range(min(2, depth), depth + 1):
             searched += self._deepen(target)
             proof.favour(mover=_schedule.favours_mover(self.main.score))
+            if _schedule.wants_tree(self.main.score, limits.seconds_left):
+                proof.guide_mover()
             before = limits.nodes
             if proof.settle(_schedule.proof_nodes(self.main.score, is_solvable, searched, proved)):
                 return self._refine(proof, is_solvable)

@@ -36,7 +36,7 @@ class Portfolio:
         self.outcome = Outcome.PAUSED
         self._was_complete = True  # Whether it was the complete prover that answered.
         self._board, self._by_mover, self._space = board, by_mover, space
-        self._crew = crew
+        self.crew = crew
         self._guided: GuidedProver | None = None
         self._scout: Scout | None = None
 
@@ -45,8 +45,8 @@ class Portfolio:
         turns = [self._run_complete, self._run_threats]
         if _schedule.threats_come_first(self._complete.width):
             turns.reverse()
-        if self._crew is not None and _schedule.is_time_to_guide(nodes, self._complete.width):
-            outcome, nodes = self._run_guided(nodes, self._crew)
+        if self.crew is not None and _schedule.is_time_to_guide(nodes, self._complete.width):
+            outcome, nodes = self._run_guided(nodes, self.crew)
             if outcome is Outcome.PROVEN:
                 self.outcome = outcome
                 return outcome

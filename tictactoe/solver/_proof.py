@@ -61,8 +61,8 @@ def _crew(board: Board, space: Workspace) -> Crew:
 class Proof:
     """The value of a position that nobody changes meanwhile, and a move that keeps it.
 
-    The general draws and the tree of jobs work in steps that are too long for one move of a game,
-    so they must be asked for, with `may_tile` and `may_guide`.
+    The general draws and the tree of jobs work in long steps, so they must be asked for, with
+    `may_tile`, and with `may_guide` or `guide_mover`.
     """
 
     def __init__(
@@ -105,6 +105,12 @@ class Proof:
     def favour(self, mover: bool) -> None:
         """Give most of the work to the mover's win, or else to the opponent's."""
         self._contenders.sort(reverse=mover)
+
+    def guide_mover(self) -> None:
+        """From now on, let a tree of jobs help with the mover's win, if the rules allow one."""
+        portfolio = self.portfolios.get(True)
+        if portfolio is not None and portfolio.crew is None and is_positional(self.board):
+            portfolio.crew = functools.partial(_crew, self.board, self.space)
 
     def settle(self, nodes: float = math.inf) -> bool:
         """Work for about `nodes`, within the limits. Returns whether `value` is known."""
