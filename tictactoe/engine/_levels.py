@@ -16,12 +16,12 @@ class Level(NamedTuple):
 
 LEVELS = {
     1: Level(nodes=100, depth=1, noise=0, blunder_rate=1.0, defence_weight=0.25, horizon=1),
-    2: Level(nodes=100, depth=1, noise=900, blunder_rate=0.7, defence_weight=0.6, horizon=2),
-    3: Level(nodes=200, depth=1, noise=900, blunder_rate=0.35, defence_weight=0.8, horizon=3),
-    4: Level(nodes=300, depth=1, noise=650, blunder_rate=0.14, defence_weight=0.9, horizon=4),
-    5: Level(nodes=300, depth=2, noise=450, blunder_rate=0.03, defence_weight=1.0, horizon=5),
-    6: Level(nodes=400, depth=3, noise=250, blunder_rate=0.0, defence_weight=1.0, horizon=6),
-    7: Level(nodes=650, depth=5, noise=120, blunder_rate=0.0, defence_weight=1.0, horizon=7),
+    2: Level(nodes=100, depth=1, noise=900, blunder_rate=0.62, defence_weight=0.6, horizon=2),
+    3: Level(nodes=200, depth=1, noise=700, blunder_rate=0.22, defence_weight=0.8, horizon=3),
+    4: Level(nodes=300, depth=1, noise=450, blunder_rate=0.05, defence_weight=0.9, horizon=4),
+    5: Level(nodes=300, depth=2, noise=300, blunder_rate=0.01, defence_weight=1.0, horizon=5),
+    6: Level(nodes=400, depth=4, noise=190, blunder_rate=0.0, defence_weight=1.0, horizon=6),
+    7: Level(nodes=900, depth=6, noise=90, blunder_rate=0.0, defence_weight=1.0, horizon=7),
     8: Level(nodes=2_300, depth=64, noise=20, blunder_rate=0.0, defence_weight=1.0, horizon=8),
     9: Level(nodes=9_000, depth=64, noise=0, blunder_rate=0.0, defence_weight=1.0, horizon=9),
 }
