@@ -49,9 +49,9 @@ TTT_INLINE Vector message_along(
 /* Add a message to the cells on both sides of one, and return the share of that cell itself. */
 TTT_INLINE Vector spread_along(
     const ttt_LineWeights* weights, int16_t* cell, Vector message, int direction) {
-    static const int steps[4] = {1, TTT_FIELD_ROW, TTT_FIELD_ROW + 1, TTT_FIELD_ROW - 1};
+    static const ptrdiff_t steps[4] = {1, TTT_FIELD_ROW, TTT_FIELD_ROW + 1, TTT_FIELD_ROW - 1};
     const int16_t(*taps)[TTT_WIDTH] = weights->taps[direction / 2];
-    for (int distance = 1; distance <= TTT_RADIUS; distance++) {
+    for (ptrdiff_t distance = 1; distance <= TTT_RADIUS; distance++) {
         Vector weighted = vector_multiply(message, vector_load(taps[distance]));
         add_into(cell + distance * steps[direction] * TTT_WIDTH, weighted);
         add_into(cell - distance * steps[direction] * TTT_WIDTH, weighted);
@@ -70,6 +70,7 @@ TTT_ENTRY void TTT_NAMED(apply_changes)(
         if (before->is_active | after->is_active) {
             Vector old_base = message_base(weights, before);
             Vector new_base = message_base(weights, after);
+            TTT_UNROLL_FOUR /* Then every cell's offset is a constant. */
             for (int direction = 0; direction < 4; direction++) {
                 Vector difference = vector_subtract(
                     message_along(weights, after, new_base, direction),

@@ -2,9 +2,16 @@
 #ifndef TICTACTOE_LINE_NET_H
 #define TICTACTOE_LINE_NET_H
 
+#include <stddef.h>
 #include <string.h>
 
 #include "platform.h"
+
+#if defined(TTT_GNU)
+#define TTT_UNROLL_FOUR _Pragma("GCC unroll 4")
+#else
+#define TTT_UNROLL_FOUR
+#endif
 
 enum {
     TTT_WIDTH = 32,      /* Of every vector. */
