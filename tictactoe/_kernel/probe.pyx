@@ -55,7 +55,7 @@ cdef class PatternProbe:
     def __dealloc__(self):
         free(self.state)
 
-    def push(self, cell):
+    cpdef push(self, cell):
         """Make a move that does not win, or with None a pass."""
         cdef Patterns* board = &self.state.board
         cdef Cell number = -1 if cell is None else cell
@@ -72,7 +72,7 @@ cdef class PatternProbe:
             make(board, board.pos.geometry.bit_of[number])
         update(&self.state.evaluator, board)
 
-    def pop(self):
+    cpdef pop(self):
         cdef Patterns* board = &self.state.board
         if board.ply == 0:
             raise IndexError("there is no move to take back")
@@ -83,6 +83,15 @@ cdef class PatternProbe:
 
     def value(self):
         return value(&self.state.evaluator, &self.state.board)
+
+    def values_after(self, list cells not None):
+        """The value after each of these moves, without a call from Python for each."""
+        values = []
+        for cell in cells:
+            self.push(cell)
+            values.append(value(&self.state.evaluator, &self.state.board))
+            self.pop()
+        return values
 
     def priors(self):
         """Of the legal moves, by cell."""
