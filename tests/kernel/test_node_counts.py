@@ -108,7 +108,7 @@ def test_the_threat_search():
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (208_775, 0x12D60994)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (212_770, 0xDCFEECA8)
     assert signature(alpha_beta(board, 9) for board in PENTE) == (109_788, 0xAD7D815A)
 
 
@@ -118,16 +118,16 @@ def test_the_solver_as_it_shares_work_between_its_provers():
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (275_333, 0xA006244B)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (260_158, 0x311E0621)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (220_342, 0xD39F0772)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (219_677, 0x97328295)
     assert signature(played(board, 10) for board in PENTE) == (50_093, 0x0A70AE88)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        13_924,
-        0x165CAFF9,
+        18_157,
+        0x3512F5FD,
     )
