@@ -12,7 +12,7 @@ import pytest
 from tictactoe import Board, Engine, InvalidBoardError, O, RecordError, X, arena
 from tictactoe._run.players import ImportedPlayer
 from tictactoe.arena import Bot, match, tournament
-from tictactoe.engine._swap2_search import Swap2Search
+from tictactoe.engine._swap2_search import Swap2Search, fair_score
 from tictactoe.variants import Pente
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -204,7 +204,7 @@ def test_the_engine_offers_even_positions_that_vary_by_seed(rule):
         return Bot(nodes=8000, seed=seed).swap2(Board(15, rule=rule))
 
     boards = [Board.from_moves(offer(seed), 15, rule=rule) for seed in range(6)]
-    scores = sorted(abs(Engine(seed=1).search(b, nodes=8000).score) for b in boards)
+    scores = sorted(abs(fair_score(b, Engine(seed=1).search(b, nodes=8000))) for b in boards)
     assert scores[-2] < 120 and len({board.key(symmetric=True) for board in boards}) > 4
     assert tuple(offer(0)) == boards[0].moves
 

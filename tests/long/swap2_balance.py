@@ -11,6 +11,7 @@ import statistics
 from tictactoe import Board, Engine, O, X
 from tictactoe.arena import Bot, match
 from tictactoe.engine._random_moves import random_nearby_move
+from tictactoe.engine._swap2_search import fair_score
 
 DEEPER = 4  # Times the nodes of a decision.
 EVEN_SCORE = 150
@@ -31,7 +32,7 @@ def at_random(empty, seed, nodes):
 def measure(boards, args):
     even, of_x, of_choice = [], [], []
     for seed, board in enumerate(boards):
-        score = Engine(seed=seed).search(board, nodes=DEEPER * args.nodes).score
+        score = fair_score(board, Engine(seed=seed).search(board, nodes=DEEPER * args.nodes))
         even.append(abs(score) <= EVEN_SCORE)
         bot = Bot(nodes=args.game_nodes)
         of_x.append(match(bot, bot, board=board, games=1, seed=seed).score)
