@@ -8,7 +8,7 @@ from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
 from tictactoe._kernel.lemmas.library import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe.solver._priors import priors_for
+from tictactoe.solver._weights import weights_for
 
 
 def run(search, nodes=None):
@@ -20,7 +20,7 @@ def run(search, nodes=None):
 def threat_search(board, by_mover, table=None, lemmas=True):
     game = board._snapshot()
     library, table = LemmaLibrary(game, 1 << 18), table or TableMemory(1 << 22)
-    return ThreatSearch(game, by_mover, table, priors_for(board.k), library, None, lemmas)
+    return ThreatSearch(game, by_mover, table, weights_for(board), library, None, lemmas)
 
 
 def sample(rule, rng):

@@ -20,7 +20,7 @@ from tictactoe._kernel.lemmas.steps import StepLog
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe.proofs import checker
 from tictactoe.proofs._writing import FLIPS
-from tictactoe.solver._priors import priors_for
+from tictactoe.solver._weights import weights_for
 from tictactoe.variants import Pente
 
 SHAPES = [(3, 3, 3), (4, 4, 2), (4, 6, 3), (6, 1, 3), (1, 6, 2), (2, 2, 1), (7, 2, 2), (9, 9, 5)]
@@ -110,7 +110,7 @@ def test_a_lemma_fits_where_the_checker_applies_it():
 def hunt(board, library, nodes=3000):
     """Returns the lemma of the mover's win, if one is found, with the move and the nodes."""
     game, limits = board._snapshot(), Limits(nodes=nodes)
-    search = ThreatSearch(game, True, TableMemory(1 << 20), priors_for(board.k), library)
+    search = ThreatSearch(game, True, TableMemory(1 << 20), weights_for(board), library)
     if search.run(limits) is not Outcome.PROVEN:
         return None, None, limits.nodes
     return search.derive(Limits()), search.move, limits.nodes
@@ -198,11 +198,11 @@ def test_no_call_can_crash():
 
 
 def test_a_search_derives_nothing_before_it_has_a_result():
-    game, table = Board()._snapshot(), TableMemory(1 << 20)
+    game, table, weights = Board()._snapshot(), TableMemory(1 << 20), weights_for(Board())
     with pytest.raises(ValueError, match="no win is proven"):
-        ThreatSearch(game, True, table, priors_for(3), LemmaLibrary(game, 0)).derive(Limits())
+        ThreatSearch(game, True, table, weights, LemmaLibrary(game, 0)).derive(Limits())
     with pytest.raises(ValueError, match="for another board"):
-        ThreatSearch(game, True, table, priors_for(3), LemmaLibrary(Board(4)._snapshot(), 0))
+        ThreatSearch(game, True, table, weights, LemmaLibrary(Board(4)._snapshot(), 0))
     with pytest.raises(ValueError, match="no lemma"):
         ExactSearch(LineGame(game, True), table, log=StepLog(0), guide=table).conclusion()
     with pytest.raises(ValueError, match="a guide"):

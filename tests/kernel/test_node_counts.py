@@ -19,8 +19,7 @@ from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.lemmas.library import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe.solver._priors import priors_for
-from tictactoe.solver._weights import weights_for
+from tictactoe.solver._weights import pattern_weights, weights_for
 from tictactoe.variants import Pente
 
 WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}
@@ -63,10 +62,10 @@ def exact(board, by_mover, deadline=None, width=narrow, nodes=100_000):
     return limits.nodes, wins, search.move
 
 
-def threats(board, by_mover):
+def threats(board, by_mover, weights_for):
     limits = Limits(nodes=10_000)
     library = LemmaLibrary(board._snapshot(), 1 << 20)
-    search = ThreatSearch(board._snapshot(), by_mover, table(), priors_for(board.k), library)
+    search = ThreatSearch(board._snapshot(), by_mover, table(), weights_for(board), library)
     wins = search.run(limits)
     return limits.nodes, wins is Outcome.PROVEN, search.move
 
@@ -101,10 +100,13 @@ def test_the_exact_search():
 
 
 def test_the_threat_search():
-    assert signature(itertools.starmap(threats, itertools.product(OPEN, (True, False)))) == (
-        272_444,
-        0x1858CA57,
-    )
+    questions = itertools.product(OPEN, (True, False), [weights_for])
+    assert signature(itertools.starmap(threats, questions)) == (256_315, 0x1910372B)
+
+
+def test_the_frozen_threat_search_on_which_the_books_rely():
+    questions = itertools.product(OPEN, (True, False), [pattern_weights])
+    assert signature(itertools.starmap(threats, questions)) == (272_444, 0x1858CA57)
 
 
 def test_the_alpha_beta_search():
@@ -113,16 +115,16 @@ def test_the_alpha_beta_search():
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
-    assert signature(map(solved, CROWDED + OPEN)) == (323_653, 0x90531335)
+    assert signature(map(solved, CROWDED + OPEN)) == (307_841, 0xCE8E2749)
 
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (260_158, 0x311E0621)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (252_349, 0xFB7A8E11)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (219_677, 0x97328295)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (215_801, 0x1A13F170)
     assert signature(played(board, 10) for board in PENTE) == (50_093, 0x0A70AE88)
 
 

@@ -17,7 +17,7 @@ from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.lemmas.library import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe.solver._priors import priors_for
+from tictactoe.solver._weights import weights_for
 
 WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}
 ALL = sum(Pruning)
@@ -121,7 +121,7 @@ def test_a_search_in_many_stints_gives_the_same_answer():
 def hunt(board, by_mover, lemmas=True, nodes=20_000):
     game, table = board._snapshot(), TableMemory(8 << 20)
     library = LemmaLibrary(game, 1 << 20)
-    search = ThreatSearch(game, by_mover, table, priors_for(board.k), library, lemmas=lemmas)
+    search = ThreatSearch(game, by_mover, table, weights_for(board), library, lemmas=lemmas)
     return search.run(Limits(nodes=nodes)) is Outcome.PROVEN, search
 
 

@@ -57,7 +57,9 @@ NEEDS = {
     "relaxed": (in_kernel(lambda game: LineGame(game, True, relaxed=True)), GOMOKU),
     "full width": (in_kernel(lambda game: FullWidthSearch(game, True, TableMemory(1))), GOMOKU),
     "threats": (
-        in_kernel(lambda game: ThreatSearch(game, True, TableMemory(1), Priors(), LIBRARY)),
+        in_kernel(
+            lambda game: ThreatSearch(game, True, TableMemory(1), Weights(Priors()), LIBRARY)
+        ),
         GOMOKU,
     ),
     "lemma": (in_kernel(lambda game: Lemma.within(game, True, [])), POSITIONAL),

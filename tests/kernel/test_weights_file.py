@@ -69,7 +69,12 @@ engine.search(board, nodes=100)
     assert "renju-x.bin" in after and "renju-o.bin" in after
 
 
-def test_the_solver_loads_nothing_of_the_engines_network():
-    code = "import sys, tictactoe as t; t.solve(t.Board(9, k=4)); print(*sys.modules)"
+def test_a_solve_of_another_k_reads_no_weights_and_loads_no_engine():
+    code = """
+import sys, tictactoe as t
+sys.addaudithook(lambda event, args: event == "open" and print(args[0]))
+t.solve(t.Board(9, k=4))
+print(*sys.modules)
+"""
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert "threats.dfpn" in loaded and "network" not in loaded and "engine" not in loaded
+    assert "threats.dfpn" in loaded and ".bin" not in loaded and "tictactoe.engine" not in loaded

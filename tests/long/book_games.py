@@ -83,9 +83,8 @@ class ColdPlayer:
         if advice.move is not None:
             return advice.move
         limits = Limits()
-        threats = ThreatProver(
-            board, True, Workspace(SearchThreads(1, limits), TableMemory(1 << 20))
-        )
+        space = Workspace(SearchThreads(1, limits), TableMemory(1 << 20))
+        threats = ThreatProver(board, True, space, frozen=True)
         outcome = threats.run(NODES_PAST_BOOK)
         (self.at_cut_off if was_in_book else self.later).append(limits.nodes)
         if outcome is Outcome.PROVEN:

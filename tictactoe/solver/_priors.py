@@ -1,4 +1,4 @@
-"""The provers' own priors. Training leaves them alone, so a new network cannot slow `solve`."""
+"""The pattern network. The books and the weak levels rely on it, so training leaves it alone."""
 
 from __future__ import annotations
 

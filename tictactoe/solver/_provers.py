@@ -118,11 +118,17 @@ def complete_prover(
 
 
 class ThreatProver:
-    """Many proofs do without it, so it is set up lazily."""
+    """Many proofs do without it, so it is set up lazily.
 
-    def __init__(self, board: Board, by_mover: bool, space: Workspace) -> None:
+    The engine's network guides it. With `frozen` the pattern network does, which is slower to find
+    a win, but finds the same ones whatever training does to the engine. The books rely on that.
+    """
+
+    def __init__(
+        self, board: Board, by_mover: bool, space: Workspace, *, frozen: bool = False
+    ) -> None:
         self.move: int | None = None
-        self.has_given_up = False
+        self.has_given_up, self._is_frozen = False, frozen
         self._board, self._by_mover, self._space = board, by_mover, space
         self._searches: list[ThreatSearch] = []
 
@@ -156,13 +162,14 @@ class ThreatProver:
         """A search for each thread, or none if the game lacks what they need."""
         from .._kernel.lemmas.library import LemmaLibrary
         from .._kernel.threats.dfpn import NEEDS, ThreatSearch
-        from ._priors import priors_for
+        from ._weights import pattern_weights, weights_for
 
         threads, table, hints, library = self._space
-        game, priors = self._board._snapshot(), priors_for(self._board.k)
+        game = self._board._snapshot()
+        weights = (pattern_weights if self._is_frozen else weights_for)(self._board)
         searches = []
         for thread in range(threads.count if self._board._rules.gives(NEEDS) else 0):
             if thread or library is None:
                 library = LemmaLibrary(game, LIBRARY_BYTES // threads.count)
-            searches.append(ThreatSearch(game, self._by_mover, table, priors, library, hints))
+            searches.append(ThreatSearch(game, self._by_mover, table, weights, library, hints))
         return searches

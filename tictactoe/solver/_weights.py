@@ -1,4 +1,4 @@
-"""The engine's networks, which `training/` makes. They also guide long proofs."""
+"""The engine's networks, which `training/` makes. They also guide the proofs of wins."""
 
 from __future__ import annotations
 
@@ -15,9 +15,13 @@ TRAINED_RULES = ("freestyle", "exact", "renju")
 
 
 def weights_for(board: Game) -> Weights:
-    """A game that the line networks never played gets the provers' pattern network."""
+    """A game that the line networks never played gets the pattern network."""
     if board.k == FITTED_K and board._rules.game in TRAINED_RULES:
         return _line_weights(board._rules.game)
+    return pattern_weights(board)
+
+
+def pattern_weights(board: Game) -> Weights:
     return Weights(priors_for(board.k))
 
 

@@ -6,7 +6,7 @@ from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
 from ..lemmas.lemma import Lemma
 from ..lemmas.library import LemmaLibrary
-from ..tactics.priors import Priors
+from ..network.weights import Weights
 
 NEEDS: int
 LEMMA_NEEDS: int
@@ -18,7 +18,7 @@ class ThreatSearch:
         game: Snapshot,
         by_mover: bool,
         memory: TableMemory,
-        priors: Priors,
+        weights: Weights,
         library: LemmaLibrary,
         hints: TableMemory | None = None,
         lemmas: bool = True,

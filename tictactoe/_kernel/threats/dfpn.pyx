@@ -48,6 +48,8 @@ from ..game.snapshot cimport Snapshot
 from ..lemmas.lemma cimport Claim, has_gaps, has_room, lemma_from, unanswered
 from ..lemmas.library cimport LemmaLibrary, Shelved, older_than
 from ..lemmas.windows cimport windows_for
+from ..network.evaluator cimport priors, refresh, value
+from ..network.weights cimport Weights
 from ..tactics.ladder cimport (
     CAN_DOUBLE_FOUR,
     CAN_WIN,
@@ -63,7 +65,6 @@ from ..tactics.ladder cimport (
     may_trap,
     rung_of,
 )
-from ..tactics.pattern_net cimport net_score, start_sums
 from ..tactics.patterns cimport (
     MAX_PLY,
     Patterns,
@@ -73,8 +74,6 @@ from ..tactics.patterns cimport (
     move_to,
     threat_at,
 )
-from ..tactics.policy cimport rank_moves
-from ..tactics.priors cimport Priors
 from ..tactics.ranking cimport PRIOR_UNIT, Ranking, bit_of, prior_of
 from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_THREE, MAKES_TWO, MAKES_TWO_TWOS
 from .derive cimport derive_after, derive_attack, derive_replies, gaps_here
@@ -98,17 +97,15 @@ from .tuning cimport (
     LEAST_DERIVED_REPLIES,
     LEAST_SHARE,
     LONGEST_CHAIN,
-    MOVE_WEIGHT,
     OVERSHOOT,
-    PASS_WEIGHT,
     PROOF_PRIORITY,
     QUIET_COST,
     QUIET_REPLY_COST,
-    SLOPE,
+    REPLY_SLOPE,
     STRONG_HINT_WEIGHT,
-    THREE_COST,
-    UNLIKELY,
     WORST_ODDS,
+    Guesses,
+    guesses_for,
 )
 
 from ..base.outcome import Outcome
@@ -231,7 +228,7 @@ cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet)
     for i in range(children.count):
         children.costs[i] = look_up(
             search, key_after(&search.board, children.bits[i]),
-            base_cost * expf(-SLOPE * min(children.prior_gaps[i], WORST_ODDS)),
+            base_cost * expf(-REPLY_SLOPE * min(children.prior_gaps[i], WORST_ODDS)),
         ).cost
     while True:
         total, best = 0, 0
@@ -259,9 +256,9 @@ cdef float defend_quietly(Dfpn* search, Children* children, float threshold) noe
     if same_key(known.key, search.board.key):
         children.moves = known.moves
     else:
-        cost = cost_after(search, PASS, threshold / PASS_WEIGHT * NUDGE)
+        cost = cost_after(search, PASS, threshold / search.guesses.pass_weight * NUDGE)
         if cost > 0:
-            return cost * PASS_WEIGHT
+            return cost * search.guesses.pass_weight
         children.moves = empty_bits(&search.board.pos)
         drop_beaten_replies(search, children, PASS)
     return defend(search, children, threshold, True)
@@ -309,6 +306,7 @@ cdef void drop_answered(
 cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nogil:
     """List the attacker's moves, each with its cost and the weight by which that is multiplied."""
     cdef const Patterns* board = &search.board
+    cdef const Guesses* tuned = &search.guesses
     cdef float base_cost = initial_cost(search)
     cdef Bit hint = hinted_move(search)
     cdef float hint_weight = STRONG_HINT_WEIGHT if search.trusts_hints else HINT_WEIGHT
@@ -325,10 +323,10 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
         include_move(children, board, hint)
     for i in range(children.count):
         threat = threat_at(board, search.attacker, children.bits[i])
-        children.weights[i] = MOVE_WEIGHT * expf(SLOPE * children.prior_gaps[i])
+        children.weights[i] = tuned.move_weight * expf(tuned.attack_slope * children.prior_gaps[i])
         children.costs[i] = base_cost * (
             FOUR_COST if threat >= MAKES_FOUR
-            else THREE_COST if threat >= MAKES_OPEN_THREE
+            else tuned.three_cost if threat >= MAKES_OPEN_THREE
             else QUIET_COST
         )
         if children.bits[i] == hint or (lays_traps and is_trap(board, children.bits[i])):
@@ -355,18 +353,18 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
     cdef Ranking* ranking = &search.ranking
     cdef bint attacking = board.pos.side == search.attacker
     cdef int i, gap, top = -(1 << 30)
-    # The priors know nothing of renju, where a closed three may threaten a four that has no block.
+    # Under renju a closed three may threaten a four that has no block.
     cdef int least_kept = MAKES_THREE if board.pos.rules.has_fouls else MAKES_OPEN_THREE
     cdef Key key
     cdef Bit bit
     drop_fouls(&children.moves, board)
-    rank_moves(&search.sums.net.policy, board, &children.moves, ranking)
+    priors(&search.evaluator, board, &children.moves, ranking)
     for i in range(ranking.count):
         top = max(top, prior_of(ranking.moves[i]))
     children.count = 0
     for i in range(ranking.count):
         bit, gap = bit_of(ranking.moves[i]), top - prior_of(ranking.moves[i])
-        if attacking and gap > UNLIKELY:  # Only the attacker may leave a move out.
+        if attacking and gap > search.guesses.unlikely:  # Only the attacker may leave a move out.
             if threat_at(board, search.attacker, bit) < least_kept:
                 continue
         key = toggled(key_after(board, bit), search.salt)
@@ -380,10 +378,10 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
 
 cdef float initial_cost(Dfpn* search) noexcept nogil:
     """What a move costs before it is tried: the more, the worse the attacker seems to stand."""
-    cdef float odds = net_score(&search.sums, &search.board) / <float>SCORE_UNIT
+    cdef float odds = value(&search.evaluator, &search.board) / <float>SCORE_UNIT
     if search.board.pos.side != search.attacker:
         odds = -odds
-    return 1 + EVEN_COST * expf(SLOPE * min(-odds, WORST_ODDS))
+    return 1 + EVEN_COST * expf(search.guesses.score_slope * min(-odds, WORST_ODDS))
 
 
 cdef Bit hinted_move(Dfpn* search) noexcept nogil:
@@ -416,7 +414,7 @@ cdef class ThreatSearch:
 
     def __cinit__(
         self, Snapshot game not None, bint by_mover, TableMemory memory not None,
-        Priors priors not None, LemmaLibrary library not None, TableMemory hints=None,
+        Weights weights not None, LemmaLibrary library not None, TableMemory hints=None,
         bint lemmas=True,
     ):
         require(game.pos.rules, NEEDS, "the threat search")
@@ -428,18 +426,19 @@ cdef class ThreatSearch:
         cdef const Geometry* geometry = game.pos.geometry
         if search == NULL:
             raise MemoryError
-        self.search, self.owners, self.cost = search, (memory, priors, hints), 1
+        self.search, self.owners, self.cost = search, (memory, weights, hints), 1
         memset(search, 0, <char*>&search.ranking - <char*>search)
         search.table = &memory.table
         search.hints = NULL if hints is None else &hints.table
         search.attacker = game.pos.side ^ (not by_mover)
         search.uses_lemmas, search.is_anchored = lemmas, not gives(game.pos.rules, LEMMA_NEEDS)
-        search.trusts_hints = search.is_anchored  # The priors were not fitted to such rules.
+        search.trusts_hints = search.is_anchored  # Few lemmas help there, so a wrong try is dear.
         self.library, search.library = library, &library.library
         search.search_again, search.root_hint = search_position, NO_BIT
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
         load_patterns(&search.board, game)
-        start_sums(&search.sums, &priors.net, &search.board)
+        refresh(&search.evaluator, &weights.network, &search.board)
+        search.guesses = guesses_for(search.evaluator.sees_lines)
         cdef Bitboard stones = game.pos.stones[search.attacker]
         cdef Bit bit
         while (bit := take_bit(&stones)) >= 0:

@@ -11,10 +11,11 @@ from ..lemmas.lemma cimport Claim
 from ..lemmas.library cimport Library
 from ..lemmas.steps cimport MAX_TOKENS, Token
 from ..lemmas.windows cimport MAX_WINDOWS
-from ..tactics.pattern_net cimport LazySums, mark_stale
+from ..network.evaluator cimport Evaluator, update
 from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, make_pass, unmake, unmake_pass
 from ..tactics.ranking cimport Ranking
 from ..tactics.shapes cimport MAKES_WIN
+from .tuning cimport Guesses
 
 cdef enum:
     PASS = NO_BIT
@@ -57,6 +58,7 @@ cdef struct Dfpn:
     Table* hints             # The engine's table, or NULL.
     Bit root_hint            # The engine's move at the root, or NO_BIT.
     bint trusts_hints        # Whether the engine's moves come well before the priors' favourites.
+    Guesses guesses
     Meter meter
     Side attacker
     Key salt                 # Keeps these entries apart from the other searches' and attacker's.
@@ -71,7 +73,7 @@ cdef struct Dfpn:
     Ranking ranking          # From here on nothing is cleared, so that pages stay untouched.
     Children children[MAX_PLY + 1]
     Derivation derivations[MAX_PLY + 1]
-    LazySums sums            # Of the provers' own pattern network.
+    Evaluator evaluator
     Patterns board
 
 
@@ -102,7 +104,7 @@ cdef inline void descend(Dfpn* search, Bit move) noexcept nogil:
         make(&search.board, move)
     if search.is_anchored:  # Such a lemma serves one position, so it is filed under its key.
         idea[1] = search.board.key.low
-    mark_stale(&search.sums, &search.board)
+    update(&search.evaluator, &search.board)
 
 
 cdef inline void ascend(Dfpn* search, Bit move) noexcept nogil:

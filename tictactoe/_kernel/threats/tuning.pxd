@@ -2,7 +2,6 @@
 from ..tactics.ranking cimport PRIOR_UNIT
 
 cdef enum:
-    UNLIKELY = 7 * PRIOR_UNIT  # The attacker skips a quiet move that is so far below the best.
     LEAST_DERIVED_REPLIES = 8  # To search fewer replies is quicker than to derive a lemma.
     LONGEST_CHAIN = 256        # So many of the library's lemmas are tried on one position.
     LEAST_SHELVED = 20         # A lemma of fewer moves is quicker to find again than to keep.
@@ -13,21 +12,38 @@ cdef extern from *:
     """
     /* What an attacker's move costs before it is tried, by the threat that it makes. */
     #define FOUR_COST 1.0f
-    #define THREE_COST 3.0f
     #define QUIET_COST 10.0f
     #define HINT_COST 1.0f
 
     #define QUIET_REPLY_COST 0.3f  /* Most replies to a quiet move are far from the play. */
-    #define PASS_WEIGHT 8.0f       /* A proof against a pass is only the start of the real one. */
-    #define MOVE_WEIGHT 1.05f      /* Above 1, so that no chain of fours is free. */
     #define HINT_WEIGHT 0.3f       /* For a move with which the engine believes that it wins. */
     #define STRONG_HINT_WEIGHT 0.02f  /* The same, for a search that trusts its hints. */
-    #define SLOPE 0.5f             /* From logarithms of odds to logarithms of costs. */
+    #define REPLY_SLOPE 0.5f       /* From the prior of a reply to the logarithm of its cost. */
     #define EVEN_COST 4.0f         /* What an even position adds to the cost of an untried move. */
     #define WORST_ODDS 12.0f       /* A logarithm of odds counts as no worse than minus this. */
     #define OVERSHOOT 1.5f         /* Going a little past the second best move saves many trips. */
     #define LEAST_SHARE 0.015625f  /* A reply gets at least this share of its node's threshold. */
     """
-    const float FOUR_COST, THREE_COST, QUIET_COST, QUIET_REPLY_COST, PASS_WEIGHT, MOVE_WEIGHT
-    const float HINT_COST, HINT_WEIGHT, SLOPE, EVEN_COST, WORST_ODDS, OVERSHOOT, LEAST_SHARE
-    const float STRONG_HINT_WEIGHT
+    const float FOUR_COST, QUIET_COST, HINT_COST, QUIET_REPLY_COST, HINT_WEIGHT, STRONG_HINT_WEIGHT
+    const float REPLY_SLOPE, EVEN_COST, WORST_ODDS, OVERSHOOT, LEAST_SHARE
+
+cdef struct Guesses:
+    # The numbers that depend on the network.
+    int unlikely        # The attacker skips a quiet move whose prior is so far below the best.
+    float three_cost    # As FOUR_COST, for an open three.
+    float pass_weight   # A proof against a pass is only the start of the real one.
+    float move_weight   # Above 1, so that no chain of fours is free.
+    float attack_slope  # To the logarithm of a cost: from the prior of the attacker's move,
+    float score_slope   # and from the logarithm of the attacker's odds.
+
+
+cdef inline Guesses guesses_for(bint sees_lines) noexcept nogil:
+    if sees_lines:
+        return Guesses(
+            unlikely=6 * PRIOR_UNIT, three_cost=2, pass_weight=16, move_weight=1.15,
+            attack_slope=0.35, score_slope=0.65,
+        )
+    return Guesses(
+        unlikely=7 * PRIOR_UNIT, three_cost=3, pass_weight=8, move_weight=1.05,
+        attack_slope=0.5, score_slope=0.5,
+    )
