@@ -14,7 +14,7 @@ import numpy as np
 import scipy.sparse as sparse
 import selfplay
 
-# BatchState, and nodes a move.
+# Games, and nodes a move.
 GENERATIONS = [(2000, 600), (3000, 1000), (5000, 1500), (12_000, 2500), (26_000, 3500)]
 WINDOW = 3  # So many of the latest generations are fitted on.
 GAMES_PER_TASK = 100
