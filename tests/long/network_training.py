@@ -91,8 +91,8 @@ def test_the_engine_scores_a_position_as_pytorch_does(folder, model):
         log_odds = model(positions[number : number + 1], cells)[0].item()
         scores.append((PatternProbe(board._snapshot(), weights).value(), SCORE_UNIT * log_odds))
     ours, theirs = np.transpose(scores)
-    assert theirs.std() > 50
-    assert np.abs(ours - theirs).max() < 15
+    assert theirs.std() > 8
+    assert np.abs(ours - theirs).max() < 3
 
 
 def test_the_gradient_of_the_trunk_is_its_slope(folder, model):
@@ -112,4 +112,4 @@ def test_the_gradient_of_the_trunk_is_its_slope(folder, model):
         model.remainders += step
         above = loss()
         model.remainders -= 2 * step
-        assert (above - loss()) / 0.02 == pytest.approx(gradient.norm(), rel=0.05)
+        assert (above - loss()).item() / 0.02 == pytest.approx(gradient.norm().item(), rel=0.05)
