@@ -6,7 +6,8 @@ import math
 import re
 from collections.abc import Collection, Sequence
 
-from .svg import BLUE, GRID, INK, PAPER, RED, label, tag
+from .shapes import BLUE, GRID, INK, PAPER, RED
+from .svg import label, tag
 
 SCORE_UNIT = 200  # A score is so many times the logarithm of the odds of winning.
 BARS = "▁▂▃▄▅▆▇█"
