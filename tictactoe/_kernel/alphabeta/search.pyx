@@ -37,7 +37,14 @@ from .state cimport (
     new_searcher,
     set_variation,
 )
-from .tuning cimport ASPIRATION_MARGIN, ASPIRATION_PLIES, PLY, ROOT_REDUCTION_PERCENT, TIE_BREAK
+from .tuning cimport (
+    ASPIRATION_MARGIN,
+    ASPIRATION_PLIES,
+    PLY,
+    ROOT_REDUCTION_PERCENT,
+    TIE_BREAK,
+    Selectivity,
+)
 
 from ..base.outcome import Outcome
 
@@ -117,7 +124,8 @@ cdef int search_root_move(
 ) noexcept nogil:
     """The move's score with its noise, which never changes a win or a loss."""
     cdef RootMove* move = &root.moves[index]
-    cdef int reduction = late_move_reduction(&searcher.selectivity, move.prior_gap, index + 1, depth)
+    cdef const Selectivity* tuned = &searcher.selectivity
+    cdef int reduction = late_move_reduction(tuned, move.prior_gap, index + 1, depth)
     cdef int shift = move.noise if abs(alpha) < DECISIVE else 0
     cdef int score = search_move(
         searcher, move.bit, alpha - shift, beta - shift, (depth - 1) * PLY,

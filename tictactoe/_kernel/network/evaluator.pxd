@@ -1,5 +1,6 @@
-# The evaluator of the engine and the threat search. They know it by `refresh`, `update`, `value` and
-# `priors`. Behind them is the line network, or the pattern network for games that it never learnt.
+# The evaluator of the engine and of the threat search. They know it only by four calls, `refresh`,
+# `update`, `value` and `priors`. Behind them is the line network, or the pattern network for games
+# that it never learnt.
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
