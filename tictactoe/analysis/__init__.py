@@ -2,8 +2,10 @@
 
 from .._trees import Branch, WinningTree
 from ._hint import REASONS, Hint, hint
+from ._outlook import Outlook, outlook
 from ._review import MoveReview, review
 from ._threats import Threat, threats
+from ._variety import varied_move
 from ._winning_tree import winning_tree
 
 __all__ = [
@@ -11,10 +13,13 @@ __all__ = [
     "Branch",
     "Hint",
     "MoveReview",
+    "Outlook",
     "Threat",
     "WinningTree",
     "hint",
+    "outlook",
     "review",
     "threats",
+    "varied_move",
     "winning_tree",
 ]

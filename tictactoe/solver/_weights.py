@@ -16,9 +16,11 @@ TRAINED_RULES = ("freestyle", "exact", "renju")
 
 def weights_for(board: Game) -> Weights:
     """A game that the line networks never played gets the pattern network."""
-    if board.k == FITTED_K and board._rules.game in TRAINED_RULES:
-        return _line_weights(board._rules.game)
-    return pattern_weights(board)
+    return _line_weights(board._rules.game) if is_trained(board) else pattern_weights(board)
+
+
+def is_trained(board: Game) -> bool:
+    return board.k == FITTED_K and board._rules.game in TRAINED_RULES
 
 
 def pattern_weights(board: Game) -> Weights:
