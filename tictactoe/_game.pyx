@@ -326,6 +326,17 @@ cdef class Game:
         """
         return self.read_move(move)
 
+    def parse(self, text):
+        """Return the legal move that a person means: a name, "row,col" from 1, or on 3×3 a digit.
+
+        Raises `IllegalMoveError` with a sentence for that person, which never repeats the text.
+
+        >>> [Board().parse(text) for text in ("C 2", "2,3", "6")]
+        [5, 5, 5]
+        """
+        from ._text import typed_moves
+        return typed_moves.parse(base_copy(self, "parse"), text)
+
     def coords(self, move):
         """Return a cell's (row, col), both from 0.
 
@@ -427,6 +438,32 @@ cdef class Game:
         """
         from ._text import scene, svg
         return svg.draw(scene.describe(base_copy(self, "to_svg"), numbers, values, marks), size)
+
+    def to_png(self, *, numbers=False, values=None, size=None, marks=None):
+        """Return the picture of `to_svg` as the bytes of a PNG file. It needs the extra `png`.
+
+        >>> Board.from_moves("b2").to_png(size=120)[1:4]
+        b'PNG'
+        """
+        from ._text import png, scene
+        return png.draw(scene.describe(base_copy(self, "to_png"), numbers, values, marks), size)
+
+    def to_text(self, style="plain"):
+        """Return a diagram that `from_string` reads: as `str` has it, or in "emoji" for a chat.
+
+        >>> print(Board.from_moves("b1 a1", 2, 3).to_text("emoji")[6:])
+        ⭕❌⬜ 1
+        ⬜⬜⬜ 2
+        """
+        from ._text import emoji, scene
+        if not isinstance(style, str):
+            raise TypeError(f"style must be a string, not {checks.show(style)}")
+        if style not in ("plain", "emoji"):
+            raise ValueError(f"style must be 'plain' or 'emoji', not {checks.show(style)}")
+        board = base_copy(self, "to_text")
+        if style == "plain":
+            return str(board)
+        return emoji.write(scene.describe(board, False, None), board._options())
 
     def _repr_svg_(self):
         return self.to_svg()

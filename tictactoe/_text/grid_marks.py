@@ -13,8 +13,9 @@ Marks = list[list[str]]  # By row and column.
 
 BLANK = " "
 EMPTY_MARKS = frozenset("._-+·•∙⋅・□▢☐◻◽▫⬜⬛◼◾▪🔲🔳🟦🟫➖➕")
+DISCS = ("●⚫", "○⚪")
 # X's marks and O's. A grid keeps to one pair: beside a cross, a white disc may be an empty cell.
-STONE_PAIRS = [("xX×✕✖✗✘❌❎", "oO◯〇⭕🅾"), ("●⚫", "○⚪"), ("bB", "wW")]
+STONE_PAIRS = [("xX×✕✖✗✘❌❎", "oO◯〇⭕🅾"), DISCS, ("bB", "wW")]
 STONES = {
     mark: stone
     for pair in STONE_PAIRS

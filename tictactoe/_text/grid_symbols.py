@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import re
+import string
 import unicodedata
 
 from ..errors import InvalidBoardError
+from .grid_captions import FORBIDDEN
 from .grid_marks import STONES
+
+EMOJI_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F1E6 + 26)))  # 🇦 and the rest.
+EMOJI_FORBIDDEN = "🚫"
 
 _JUNCTIONS = "".join(map(chr, [*range(0x250C, 0x254C), *range(0x2552, 0x2571)]))
 _HORIZONTALS, _VERTICALS = "─━═┄┅┈┉╌╍‾¯", "│┃║┆┇┊┋╎╏¦"
@@ -26,6 +31,8 @@ _PLAIN_SIGNS = str.maketrans(
     | dict.fromkeys("‾¯", "─")
     | dict.fromkeys("“”", '"')
     | dict.fromkeys("‘’", "'")
+    | dict(zip(EMOJI_LETTERS, string.ascii_lowercase, strict=True))
+    | {EMOJI_FORBIDDEN: FORBIDDEN}
 )
 _CHAT_NAMES = {
     ":x:": "X",

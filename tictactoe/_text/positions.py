@@ -12,6 +12,7 @@ from ..errors import IllegalMoveError, InvalidBoardError
 from ..player import O, Player, X
 from .grid_captions import FORBIDDEN, split_captions
 from .grid_lists import without_wrapper
+from .grid_marks import DISCS
 from .grid_symbols import plain_text, without_bold
 from .grids import Grid, read_grid
 from .names import COLUMNS, MAX_TEXT, push_all
@@ -29,7 +30,7 @@ def usual_turn(stones: Sequence[int]) -> Player | None:
 
 def write_position(grid: Grid, options: dict[str, str]) -> str:
     rows = ["".join(marks) for marks in _marks_by_row(grid)]
-    return " ".join(["/".join(rows) + "/" * (grid.rows == 1), *_write_options(options)])
+    return " ".join(["/".join(rows) + "/" * (grid.rows == 1), *write_options(options)])
 
 
 def write_diagram(grid: Grid, options: dict[str, str], forbidden: Collection[int] = ()) -> str:
@@ -38,11 +39,11 @@ def write_diagram(grid: Grid, options: dict[str, str], forbidden: Collection[int
     rows = _marks_by_row(grid, forbidden)
     lines += [f"{n:>{width}} {' '.join(row)}" for n, row in enumerate(rows, 1)]
     if options:
-        lines.append(" ".join(_write_options(options)))
+        lines.append(" ".join(write_options(options)))
     return "\n".join(lines)
 
 
-def _write_options(options: dict[str, str]) -> list[str]:
+def write_options(options: dict[str, str]) -> list[str]:
     return [f"{name}={value}" for name, value in options.items()]
 
 
@@ -71,7 +72,8 @@ def read_board(text: object, rule: object) -> tuple[Grid, dict[str, str], list[i
     if options["rule"] != "renju" or FORBIDDEN not in without_bold(drawing):
         return read_grid(drawing), options, []
     # Labels and rulers hide which cell a character is in. A stone in its place shows that.
-    grid, filled = (read_grid(without_bold(drawing).replace(FORBIDDEN, mark)) for mark in ".X")
+    marks = ".X" if set(drawing).isdisjoint("".join(DISCS)) else ".●"
+    grid, filled = (read_grid(without_bold(drawing).replace(FORBIDDEN, mark)) for mark in marks)
     if (grid.rows, grid.cols) != (filled.rows, filled.cols):
         raise InvalidBoardError(f"{show(FORBIDDEN)} may stand only on a forbidden cell")
     return grid, options, [cell for cell, at in enumerate(grid.stones) if at != filled.stones[cell]]

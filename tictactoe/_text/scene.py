@@ -45,7 +45,7 @@ class Scene(NamedTuple):
 
 
 def describe(board: Any, numbers: object, values: object, marks: object = None) -> Scene:
-    """Check the arguments of `to_svg`. `board` is any board, in the package's own class."""
+    """Check the arguments of a picture. `board` is any board, in the package's own class."""
     numbered = checks.flag(numbers, "numbers")
     targets = [board._ends(move)[1] for move in board.moves]
     slides = board._rules.slides

@@ -1,0 +1,164 @@
+"""Paints shapes with Pillow, with smooth edges, on a picture of 256 fixed colours.
+
+A file of so few colours is small and quick to write, but smooth edges are slow to paint. So the
+picture is cut into tiles, one for each cell, and a painted tile is remembered: most stones of a
+game look alike, and most of a position's tiles were in the last one.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+from . import shapes
+from .drawing import UNIT
+from .shapes import Box, Circle, Cross, Line, Shape, Text
+
+OVERSAMPLING = 4  # A tile is painted so many times too large, and then shrunk.
+LARGEST_KEPT_TILE = 160  # In pixels. Larger ones would take too much memory to remember.
+KEPT_TILES = 1024
+COLOUR_SPACING = 14  # Pillow finds a palette's nearest colour only if they lie well apart.
+WIDEST_LETTER = 1.0  # As a share of the font's size.
+
+
+class Tiling(NamedTuple):
+    """Where the tiles lie on a picture."""
+
+    side: int  # Of a tile, in pixels.
+    corner: float  # The x and the y of the first cell's corner, in the drawing's units,
+    left: int  # and where that point is on the picture.
+    top: int
+
+
+def blank(size: tuple[int, int], colour: str) -> Image.Image:
+    return _in_palette(Image.new("RGB", size, colour))
+
+
+def paint(picture: Image.Image, tiling: Tiling, painted: Iterable[Shape]) -> None:
+    """Paint the shapes in their order, over what the picture has."""
+    side, corner, left, top = tiling
+    by_tile = defaultdict(list)
+    for shape in painted:
+        x, y = shape.x - corner, shape.y - corner
+        west, north, east, south = _reach(shape)
+        for row, col in itertools.product(_tiles(y + north, y + south), _tiles(x + west, x + east)):
+            # As tuples, a circle could equal a box of the same numbers. The class parts them.
+            by_tile[row, col].append((type(shape), x - col * UNIT, y - row * UNIT, *shape[2:]))
+    paint_tile = _remembered_tile if side <= LARGEST_KEPT_TILE else _tile
+    for (row, col), own in by_tile.items():
+        box = (left + col * side, top + row * side, left + (col + 1) * side, top + (row + 1) * side)
+        picture.paste(paint_tile(picture.crop(box).tobytes(), side, tuple(own)), box)
+
+
+def _tiles(start: float, end: float) -> range:
+    return range(math.floor(start / UNIT), math.floor(end / UNIT) + 1)
+
+
+def _reach(shape: Shape) -> tuple[float, float, float, float]:
+    """How far it may go from its point: to the west, the north, the east and the south."""
+    match shape:
+        case Line(_, _, right, down, _, width):
+            half = width / 2
+            west, east = sorted((0, right))
+            north, south = sorted((0, down))
+            return west - half, north - half, east + half, south + half
+        case Circle(_, _, radius, _, _, width) | Cross(_, _, radius, _, width):
+            across = down = radius + width / 2
+        case Box(_, _, width, height):
+            across, down = (width + 1) / 2, (height + 1) / 2
+        case Text(_, _, text, size):
+            across, down = WIDEST_LETTER * size * len(text) / 2, 0.75 * size
+    return -across, -down, across, down
+
+
+def _tile(below: bytes, side: int, own: tuple[tuple, ...]) -> Image.Image:  # type: ignore[type-arg]
+    """`below` has the tile's pixels so far, and `own` the class and the fields of each shape."""
+    tile = Image.frombytes("P", (side, side), below)
+    tile.putpalette(_palette())
+    factor = OVERSAMPLING if side <= LARGEST_KEPT_TILE else 2
+    large = tile.convert("RGB").resize((factor * side, factor * side), Image.Resampling.NEAREST)
+    for kind, *fields in own:
+        _paint_shape(large, kind(*fields), factor * side / UNIT)
+    return _in_palette(large.reduce(factor))
+
+
+_remembered_tile = functools.lru_cache(KEPT_TILES)(_tile)
+
+
+def _paint_shape(tile: Image.Image, shape: Shape, scale: float) -> None:
+    pen, x, y = ImageDraw.Draw(tile), shape.x * scale, shape.y * scale
+    match shape:
+        case Circle(_, _, radius, fill, stroke, width):
+            # Pillow's outline lies within the edge, and SVG's astride it.
+            outer = (radius + width / 2 * bool(stroke)) * scale
+            pen.ellipse(_around(x, y, outer, outer), fill, stroke, round(width * scale))
+        case Box(_, _, width, height, fill, stroke, radius):
+            across, down = ((each + bool(stroke)) * scale / 2 for each in (width, height))
+            pen.rounded_rectangle(
+                _around(x, y, across, down), radius * scale, fill, stroke, round(scale)
+            )
+        case Line(_, _, right, down, stroke, width, opacity):
+            mask = Image.new("L", tile.size)
+            ends = [(x, y), (x + right * scale, y + down * scale)]
+            _stroke(ImageDraw.Draw(mask), ends, round(255 * opacity), width * scale)
+            tile.paste(stroke, mask=mask)
+        case Cross(_, _, reach, stroke, width):
+            for across, down in (reach * scale, reach * scale), (reach * scale, -reach * scale):
+                _stroke(
+                    pen, [(x - across, y - down), (x + across, y + down)], stroke, width * scale
+                )
+        case Text(_, _, text, size, fill):
+            font = _font(max(size * scale, 1))
+            # The one font that Pillow ships is thin, so it gets an outline of its own colour.
+            bold = {"stroke_width": round(size * scale / 50), "stroke_fill": fill}
+            pen.text((x, y + 0.35 * size * scale), text, fill, font, "ms", **bold)  # type: ignore[arg-type]
+
+
+def _around(x: float, y: float, across: float, down: float) -> tuple[int, int, int, int]:
+    """Pillow counts both the first and the last pixel of a box."""
+    west, north = round(x - across), round(y - down)
+    return west, north, max(round(x + across) - 1, west), max(round(y + down) - 1, north)
+
+
+def _stroke(
+    pen: ImageDraw.ImageDraw, ends: list[tuple[float, float]], ink: str | int, width: float
+) -> None:
+    pen.line([(round(x) - 0.5, round(y) - 0.5) for x, y in ends], ink, round(width))
+    for x, y in ends:
+        pen.ellipse(_around(x, y, width / 2, width / 2), ink)
+
+
+@functools.lru_cache(32)
+def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Pillow's own, so that a picture does not depend on the machine's fonts."""
+    return ImageFont.load_default(size)
+
+
+def _in_palette(picture: Image.Image) -> Image.Image:
+    sample = Image.new("P", (1, 1))
+    sample.putpalette(_palette())
+    return picture.quantize(palette=sample, dither=Image.Dither.NONE)
+
+
+@functools.cache
+def _palette() -> bytes:
+    """Each colour of a drawing, and then blends of any two for the edges, the coarsest first."""
+    plain: list[tuple[int, ...]] = [ImageColor.getrgb(colour) for colour in shapes.COLOURS]
+    run, papers = ImageColor.getrgb(shapes.RUN), map(ImageColor.getrgb, shapes.PAPERS)
+    plain += [_blend(paper, run, shapes.RUN_OPACITY) for paper in papers]
+    colours = plain[:]
+    for share in (1 / 2, 1 / 4, 3 / 4, 1 / 8, 3 / 8, 5 / 8, 7 / 8):
+        for blend in (_blend(*pair, share) for pair in itertools.combinations(plain, 2)):
+            if len(colours) < 256 and all(math.dist(blend, c) > COLOUR_SPACING for c in colours):
+                colours.append(blend)
+    return bytes(itertools.chain(*colours))
+
+
+def _blend(one: tuple[int, ...], other: tuple[int, ...], share: float) -> tuple[int, ...]:
+    return tuple(round(a + share * (b - a)) for a, b in zip(one, other, strict=True))
