@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from .._game import Game
 from .._run import checks
 from .._text import output
 from . import _position
 from ._terminal import diagram, printable, status
 
-SUMMARY = "print a position or a game, or draw it as SVG"
+SUMMARY = "print a position or a game, or draw it as SVG, PNG or an animated GIF"
 EXAMPLES = [
     "show X.O/.X./..O",
     "show 'h8 h7 i7' --svg opening.svg",
     "show game.psq --ply 20",
+    "show game.psq --gif game.gif --numbers --pixels 480",
     "show 'g8 a1 h8 a3 i7 a5 i6 a7' --rule renju",
 ]
 TAGS = {
@@ -31,6 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     _position.add_position(parser)
     parser.add_argument("--ply", type=int, metavar="N", help="the position after N moves")
     add_svg(parser)
+    parser.add_argument("--png", metavar="FILE", help="draw it (needs the extra png)")
+    parser.add_argument("--gif", metavar="FILE", help="draw the game move by move (likewise)")
+    parser.add_argument("--pixels", type=int, metavar="N", help="the picture's width")
     parser.add_argument("--numbers", action="store_true", help="number the moves in the picture")
 
 
@@ -47,14 +52,33 @@ def put_svg(picture: str, path: str) -> None:
         output.write_whole(path, f"{picture}\n".encode())
 
 
+def draw(board: Game, args: Namespace) -> None:
+    """All the pictures are made before any is written, so that a refusal changes no file."""
+    files = {}
+    for path in filter(None, (args.png, args.gif)):
+        if path == "-":
+            raise ValueError("--png and --gif need the name of a file")
+        output.check_writable(path)
+    if args.png:
+        files[args.png] = board.to_png(numbers=args.numbers, size=args.pixels)
+    if args.gif:
+        from .._text import png
+
+        files[args.gif] = png.animate(board, args.numbers, args.pixels)
+    if args.svg:
+        put_svg(board.to_svg(numbers=args.numbers, size=args.pixels), args.svg)
+    for path, picture in files.items():
+        output.write_whole(path, picture)
+
+
 def run(args: Namespace) -> int:
     record = _position.game(args)
     board = record.board
     if args.ply is not None:
         for _ in board.moves[checks.bounded(args.ply, "--ply", 0, len(board.moves)) :]:
             board.pop()
-    if args.svg:
-        put_svg(board.to_svg(numbers=args.numbers), args.svg)
+    if args.svg or args.png or args.gif:
+        draw(board, args)
         return 0
     print(f"{diagram(board)}\n\n{status(board)}")
     for tag, label in TAGS.items():
