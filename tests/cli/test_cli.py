@@ -68,7 +68,13 @@ def test_show_and_convert(run, tmp_path):
 
 def test_play_with_mistakes_undo_hint_save_and_resume(run):
     text = run("play", "--two-players", typed="z9\nundo\nb2\nb2\nA 1\nundo\nhint\nb1\nsave\n")
-    for expected in ("off the 3x3", "no move of yours", "taken by X", "it draws", "play game.txt"):
+    for expected in (
+        "off the board",
+        "no move of yours",
+        "taken by X",
+        "it draws",
+        "play game.txt",
+    ):
         assert expected in text
     assert records.read("game.txt")[0].board.moves == (4, 1)
     assert "X has won" in run("play", "game.txt", typed="a1\nc1\nc3\nsave\nquit\n")

@@ -8,12 +8,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .. import records
+from ..analysis import outlook
 from ..analysis._hint import explain
 from ..engine import Engine, _swap2
 from ..engine._swap2_search import Swap2Search
 from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ..records._record import RESULTS, Record, has_stones, start_of
+from ..records._results import LOSSES, loss_of
 from . import _arguments, _position
 from ._swap2 import Opening
 from ._terminal import diagram, is_terminal, printable, status
@@ -29,7 +31,7 @@ EXAMPLES = [
     "play game.txt    # goes on with a saved game",
 ]
 DEFAULT_LEVEL = 5
-COMMANDS = "Commands: undo, hint, save [FILE], help, quit."
+COMMANDS = "Commands: undo, hint, draw, resign, save [FILE], help, quit."
 SWAP2_STEPS = (
     "The opener places X, O and X. The chooser then types x or o to take that side, or add to\n"
     "place an O and an X and leave the choice to the opener. O moves next."
@@ -70,6 +72,7 @@ class Session:
         self.adviser = Engine(threads=args.threads, book=args.book)
         self.hint_limits = _arguments.limits(args)
         self.swap2_engine = Swap2Search(level=self.level, seed=args.seed, **self.limits)
+        self.agreed: str | None = None  # The result, after a resignation or an agreed draw.
         self.path = None  # Only a file that this game was saved to may be overwritten unasked.
         path = args.position
         if path and _position.is_file(path) and os.path.isfile(path) and "Level" in record.tags:
@@ -84,6 +87,10 @@ class Session:
     def opening(self) -> Opening | None:
         """Swap2, while no side is chosen."""
         return self.swap2 if self.swap2 is not None and self.swap2.choice is None else None
+
+    @property
+    def is_over(self) -> bool:
+        return self.board.is_over or self.agreed is not None
 
     @property
     def turn(self) -> Player:
@@ -107,7 +114,7 @@ class Session:
     def play(self) -> None:
         self.introduce()
         while True:
-            if not self.board.is_over and self.turn not in self.people:
+            if not self.is_over and self.turn not in self.people:
                 self.computer_acts()
                 continue
             self.show()
@@ -142,12 +149,12 @@ class Session:
     def take_turn(self) -> bool:
         """Ask until the board changes. False means that the player leaves."""
         while True:
-            prompt = "undo, save or quit" if self.board.is_over else f"{self.board.turn} to move"
+            prompt = "undo, save or quit" if self.is_over else f"{self.board.turn} to move"
             prompt = self.opening.prompt() if self.opening else prompt
             typed = input(f"{prompt}> ")[:LONGEST_INPUT].strip("\ufeff \t\r")
             word, _, rest = typed.partition(" ")
             command = word.lower()
-            if command in ("q", "quit", "exit") or (self.board.is_over and not typed):
+            if command in ("q", "quit", "exit") or (self.is_over and not typed):
                 return False
             try:
                 if command in ("u", "undo"):
@@ -155,6 +162,10 @@ class Session:
                     return True
                 if command == "hint":
                     self.hint()
+                elif command == "resign":
+                    self.resign()
+                elif command == "draw":
+                    self.offer_draw()
                 elif command == "save":
                     self.save(rest.strip().strip("\"'"))
                 elif command in ("", "?", "help"):
@@ -163,25 +174,51 @@ class Session:
                     self.push(typed)
                     return True
             except (TicTacToeError, IndexError, ImportError, OSError, ValueError) as error:
-                print(f"{printable(str(error))}.")
+                print(f"{printable(str(error)).removesuffix('.')}.")
 
     def push(self, typed: str) -> None:
-        words = typed.replace("-", " ").split()
-        slide = self.board._rules.slides and len(words) == 2 and len(words[0]) > 1
-        move = "-".join(words) if slide else typed.replace(" ", "")
+        self.require_play()
         if (opening := self.opening) is None:
-            self.board.push(move)
+            self.board.push(self.board.parse(typed))
         elif not opening.is_at_choice:
-            _swap2.place(self.board, move)
+            _swap2.place(self.board, self.board.parse(typed))
             opening.is_adding = False
         elif (side := opening.read_choice(typed)) is None:
             opening.is_adding = True
         else:
             self.choose(opening, side)
 
+    def require_play(self) -> None:
+        if self.is_over:
+            raise ValueError("The game is over")
+
+    def require_sides(self) -> None:
+        self.require_play()
+        if self.opening:
+            raise ValueError("The sides are not yet chosen")
+
+    def resign(self) -> None:
+        self.require_sides()
+        self.agreed = loss_of(self.turn, LOSSES["resign"])
+        print(f"{self.turn} resigns. {self.turn.opponent} has won.")
+
+    def offer_draw(self) -> None:
+        self.require_sides()
+        other = self.turn.opponent
+        if other in self.people:
+            accepts = confirms(f"{other}, do you take the draw?")
+        else:
+            accepts = outlook(self.board, other, **self.hint_limits).should_take_draw
+        if accepts:
+            self.agreed = RESULTS[None]
+        print(f"{other} accepts. The game is drawn." if accepts else f"{other} plays on.")
+
     def undo(self) -> None:
-        """Back to before the last move or choice that a person made."""
+        """Back to before the last move, choice, resignation or offer that a person made."""
         board, swap2 = self.board, self.swap2
+        if self.agreed is not None:
+            self.agreed = None
+            return
         if swap2 is not None and swap2.is_adding:
             swap2.is_adding = False
             return
@@ -205,6 +242,7 @@ class Session:
         return plies > (0 if opener in self.people else _swap2.OFFERED) or choice is not None
 
     def hint(self) -> None:
+        self.require_play()
         if (opening := self.opening) is not None:
             adviser = Swap2Search(**self.hint_limits)
             advise = adviser.better_side if opening.is_at_choice else adviser.even_stones
@@ -218,20 +256,21 @@ class Session:
         path = os.path.expanduser(name) or self.path or f"game{suffix}"
         path += "" if os.path.splitext(path)[1] else suffix
         exists = os.path.exists(path) and path != self.path
-        if exists and input(f"{path} exists. Replace it? [y/N] ").strip().lower() not in (
-            "y",
-            "yes",
-        ):
+        if exists and not confirms(f"{path} exists. Replace it?"):
             return
         tags = {name: value for name, value in self.record.tags.items() if name != "RE"}
         tags.update(Level=str(self.level), People="".join(map(str, self.people)))
         if self.swap2 is not None:
             tags[_swap2.TAG] = str(self.swap2)
-        if self.board.is_over:
-            tags["RE"] = RESULTS[self.board.winner]
+        if self.is_over:
+            tags["RE"] = self.agreed or RESULTS[self.board.winner]
         records.write(Record(self.board, tags, self.record.times, self.record.comments), path)
         self.path = path
         print(f"Saved. To go on later: tictactoe play {path}")
+
+
+def confirms(question: str) -> bool:
+    return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
 
 
 def run(args: Namespace) -> int:
