@@ -28,9 +28,8 @@ def test_once_the_search_sees_a_win_their_work_at_least_doubles():
     assert schedule.proof_nodes(WIN, False, searched=1000, proved=50_000) == 52_000
 
 
-def test_a_tree_of_jobs_needs_a_win_in_sight_and_some_time():
-    cases = [(WIN, 1), (WIN, 0.05), (3000, 1), (LOSS, 1)]
-    assert [schedule.wants_tree(*case) for case in cases] == [True, False, False, False]
+def test_a_tree_of_jobs_needs_a_win_in_sight():
+    assert [schedule.wants_tree(score) for score in (WIN, 3000, LOSS)] == [True, False, False]
 
 
 def test_provers_that_are_ahead_or_nearly_so_wait():

@@ -12,6 +12,7 @@ import pytest
 import torch
 
 from tictactoe import Board
+from tictactoe._kernel.examples import CANDIDATE
 from tictactoe._kernel.network.line_net import LineNetwork
 from tictactoe._kernel.network.weights import Weights
 from tictactoe._kernel.probe import PatternProbe
@@ -24,6 +25,7 @@ from examples import ROLES, SCORE_UNIT, examples_of
 from games import NOT_SEARCHED, RULES
 from model import LineNetworks
 
+PRIOR_UNIT = 256
 PLAN = [train.Generation(tasks=4, games=25, nodes=100, window=2, passes=3, rate=0.01)] * 2
 
 
@@ -74,7 +76,7 @@ def test_fitting_helps_on_games_that_it_never_saw(folder, model):
     assert surprise < 0.85 and error < 1
 
 
-def test_the_engine_scores_a_position_as_pytorch_does(folder, model):
+def test_the_engine_scores_a_position_and_its_moves_as_pytorch_does(folder, model):
     plies = kept_back(folder)
     positions, cells = examples_of(plies)
     networks = [LineNetwork(model.to_bytes(role)) for role in range(len(ROLES))]
@@ -88,8 +90,15 @@ def test_the_engine_scores_a_position_as_pytorch_does(folder, model):
     scores = []
     for number, board in enumerate(boards):
         weights = Weights([networks[positions["role"][number]]] * 2)
-        log_odds = model(positions[number : number + 1], cells)[0].item()
-        scores.append((PatternProbe(board._snapshot(), weights).value(), SCORE_UNIT * log_odds))
+        log_odds, priors, _ = model(positions[number : number + 1], cells)
+        probe = PatternProbe(board._snapshot(), weights)
+        scores.append((probe.value(), SCORE_UNIT * log_odds.item()))
+        own = cells[positions["first"][number] :][: positions["count"][number]]
+        own = own[own["flags"] & CANDIDATE != 0]
+        found = probe.priors()
+        moves = own["row"].astype(int) * board.cols + own["col"]
+        for move, prior in zip(moves.tolist(), priors.tolist(), strict=True):
+            assert move not in found or abs(found[move] / PRIOR_UNIT - prior) < 0.1
     ours, theirs = np.transpose(scores)
     assert theirs.std() > 8
     assert np.abs(ours - theirs).max() < 3

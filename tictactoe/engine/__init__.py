@@ -176,7 +176,7 @@ class Engine:
     ) -> int:
         """For the package's own players. It needs no score, so a forced move comes back at once.
 
-        With `usual`, it takes about so many seconds, and up to `time` only where it is in doubt.
+        With `usual`, it starts no further depth after about so many seconds, or more if in doubt.
         """
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS

@@ -82,7 +82,7 @@ class Driver:
         for target in range(min(2, depth), depth + 1):
             searched += self._deepen(target)
             proof.favour(mover=_schedule.favours_mover(self.main.score))
-            if _schedule.wants_tree(self.main.score, limits.seconds_left):
+            if _schedule.wants_tree(self.main.score):
                 proof.guide_mover()
             before = limits.nodes
             if proof.settle(_schedule.proof_nodes(self.main.score, is_solvable, searched, proved)):

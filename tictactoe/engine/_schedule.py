@@ -12,17 +12,16 @@ from collections.abc import Sequence
 from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE
 
 PROMISING_SCORE = 600  # Odds of about twenty to one.
-SURE_SCORE = 1200
+WINNING_SCORE = 1200  # Of about four hundred to one.
 
 # Nodes of proof for each node of search.
 SOLVABLE_SHARE = 6.0  # Where few cells are live.
-SURE_SHARE = 3.0
+WINNING_SHARE = 3.0
 PROMISING_SHARE = 0.8
 QUIET_SHARE = 0.04
 HOPELESS_SHARE = 0.25  # Where the search sees a loss, which no proof would save.
 
 HEAD_START = 2_000  # On top of that, where a proof looks near.
-LEAST_TREE_SECONDS = 0.1  # Loading what a tree of jobs needs cannot be interrupted.
 LEAST_SLICE = 200  # So few nodes would not pay for setting the provers up.
 
 # Once the value is known: for the distance, and for choosing among equal moves.
@@ -49,22 +48,22 @@ def proof_nodes(score: int, is_solvable: bool, searched: int, proved: int) -> in
     """The provers' next slice, when they have had `proved` nodes and the search `searched`."""
     if score >= DECISIVE_SCORE or (score <= -DECISIVE_SCORE and is_solvable):
         # The search has nothing left to find, so their work at least doubles.
-        nodes = max(proved, int(SURE_SHARE * searched) - proved) + HEAD_START
+        nodes = max(proved, int(WINNING_SHARE * searched) - proved) + HEAD_START
     elif score <= -DECISIVE_SCORE:
         nodes = int(HOPELESS_SHARE * searched)
     elif is_solvable:
         nodes = int(SOLVABLE_SHARE * searched) + HEAD_START - proved
-    elif score > SURE_SCORE:
-        nodes = int(SURE_SHARE * searched) - proved
+    elif score > WINNING_SCORE:
+        nodes = int(WINNING_SHARE * searched) - proved
     else:
         share = PROMISING_SHARE if score > PROMISING_SCORE else QUIET_SHARE
         nodes = int(share * searched) - proved
     return nodes if nodes > LEAST_SLICE else 0
 
 
-def wants_tree(score: int, seconds_left: float) -> bool:
+def wants_tree(score: int) -> bool:
     """Whether the proof may grow a tree of jobs, whose long steps would starve the search."""
-    return score >= DECISIVE_SCORE and seconds_left >= LEAST_TREE_SECONDS
+    return score >= DECISIVE_SCORE
 
 
 def favours_mover(score: int) -> bool:

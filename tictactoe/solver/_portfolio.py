@@ -80,6 +80,9 @@ class Portfolio:
 
     def _run_guided(self, nodes: int, crew: Callable[[], Crew]) -> tuple[Outcome, int]:
         """Also returns the nodes that are left for the other provers."""
+        is_loaded = self._guided is not None or self._scout is not None
+        if not is_loaded and not _schedule.may_load_guide(self._space.threads.limits.seconds_left):
+            return Outcome.INCONCLUSIVE, nodes
         from ._guided import LEMMA_NEEDS, GuidedProver
 
         if not is_positional(self._board):

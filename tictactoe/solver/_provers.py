@@ -121,7 +121,7 @@ class ThreatProver:
     """Many proofs do without it, so it is set up lazily.
 
     The engine's network guides it. With `frozen` the pattern network does, which is slower to find
-    a win, but finds the same ones whatever training does to the engine. The books rely on that.
+    a win, but from fresh tables finds the same ones whatever training does. The books rely on that.
     """
 
     def __init__(

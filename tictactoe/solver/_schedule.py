@@ -19,6 +19,7 @@ FULL_WIDTH_REACH = 30  # The full-width search stands a chance with at most so m
 LEAST_RELAXED_WIDTH = 6  # With more, the exact search of a relaxed game takes turns with it.
 
 FIRST_GUIDED_ROUND = 1 << 14  # From a round so long, an open board gets a tree of jobs.
+LOADING_SECONDS = 0.1  # Loading what that needs cannot be interrupted, so it needs so much time.
 GUIDED_SHARE = 32  # While that looks promising, the other provers get one part in so many.
 
 SCOUT_SHARE = 2  # Without a tree, the engine's search gets one part in so many.
@@ -55,6 +56,10 @@ def may_tile(k: int, seconds_left: float) -> bool:
 
 def is_time_to_guide(nodes: int, width: int) -> bool:
     return nodes >= FIRST_GUIDED_ROUND and threats_come_first(width)
+
+
+def may_load_guide(seconds_left: float) -> bool:
+    return seconds_left >= LOADING_SECONDS
 
 
 def guided_nodes(nodes: int, is_promising: bool) -> int:

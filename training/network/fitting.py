@@ -17,7 +17,8 @@ def losses(model, positions, cells):
     chances = torch.from_numpy(positions["chance"].copy())
     has_best = positions["best"] != NO_BEST
     bests = positions["candidates"].cumsum() - positions["candidates"] + positions["best"]
-    totals = torch.zeros(len(positions)).index_add(0, owners, priors.clamp(max=MAX_PRIOR).exp())
+    priors = priors.clamp(max=MAX_PRIOR)
+    totals = torch.zeros(len(positions)).index_add(0, owners, priors.exp())
     return (
         torch.nn.functional.binary_cross_entropy_with_logits(log_odds, chances),
         (totals[has_best].log() - priors[bests[has_best]]).mean(),

@@ -153,5 +153,7 @@ class LineNetworks(torch.nn.Module):
 
 
 def integers(tensor, unit, dtype):
-    limits = np.iinfo(dtype)
-    return (tensor * unit).round().clamp(limits.min, limits.max).numpy().astype(dtype).tobytes()
+    numbers = (tensor * unit).round().numpy()
+    if (numbers.astype(dtype) != numbers).any():
+        raise OverflowError(f"a weight of {tensor.abs().max():.1f} does not fit the engine's file")
+    return numbers.astype(dtype).tobytes()

@@ -24,7 +24,7 @@ cdef enum:
     DOUBLE_FOUR_BELOW = -32    # and one that has a double four, where that is no sure win.
     VCF_FOURS = 8              # The longest chain of fours that a leaf tries.
 
-    # Where cells that make little are left out, they come back if there would be fewer moves.
+    # With fewer candidate moves than this, even a shallow node tries the cells that make little.
     FEW_CANDIDATES = 12
 
     # The history heuristic.
@@ -39,6 +39,7 @@ cdef enum:
 
 cdef enum:
     NEVER = 100_000  # A margin or a count that nothing reaches.
+    ALWAYS = -NEVER  # A depth that every node has.
 
 cdef struct Selectivity:
     # The numbers that depend on how far the network can be trusted.
@@ -48,8 +49,7 @@ cdef struct Selectivity:
     int late_reduction         # and times the logarithms of the depth and of the move's rank.
     int null_window_reduction  # In whole units, for a quiet move.
 
-    # A quiet node tries so many moves, and one more for every two in the square of its plies.
-    int least_moves
+    int least_moves            # A quiet node tries so many moves, plus half its plies squared.
     int wide_depth             # From this depth on, cells that make little are moves too.
 
     # A null-window node is not searched if its static score is so far from the window.
@@ -70,7 +70,7 @@ cdef inline Selectivity selectivity_for(bint sees_lines) noexcept nogil:
     if sees_lines:
         return Selectivity(
             prior_reduction=44, late_reduction=32, null_window_reduction=2,
-            least_moves=3, wide_depth=-NEVER,
+            least_moves=3, wide_depth=ALWAYS,
             futility_margin=75, defence_margin=130, futility_percent=38,
             razor_margin=220, least_razor_margin=60,
             killer_bonus=128, counter_bonus=280, history_weight=56, learns_defences=True,

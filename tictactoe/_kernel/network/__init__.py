@@ -1,1 +1,1 @@
-"""The evaluator: a small network, in the manner of NNUE, that scores positions and moves."""
+"""Scores positions and moves. Start at evaluator.pxd; line_net.pxd has the network's design."""

@@ -1,4 +1,4 @@
-# The evaluator of the engine and of the threat search. They know it only by four calls, `refresh`,
+# The evaluator of the engine and of the threat search. They use it through four calls, `refresh`,
 # `update`, `value` and `priors`. Behind them is the line network, or the pattern network for games
 # that it never learnt.
 from libc.stdint cimport int32_t, uint32_t
@@ -25,7 +25,7 @@ cdef struct Remembered:
 
 cdef struct Evaluator:
     # What one thread keeps from move to move.
-    bint sees_lines
+    bint sees_lines  # Whether it is the line network. Each search has tuned numbers for either.
     LazySums sums
     View views[2]  # By the side to move.
     Remembered scores[REMEMBERED_SCORES]

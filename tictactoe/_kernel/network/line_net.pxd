@@ -75,7 +75,7 @@ cdef struct View:
     const LineNet* net
     int16_t* field               # In `memory`, at the start of a cache line. NULL until first used.
     int16_t summary[32]          # The first layer's output.
-    uint32_t quads[MAX_BITS]     # As last seen, like the next.
+    uint32_t quads[MAX_BITS]     # The quads and the inputs that the field was last made from.
     CellInputs inputs[MAX_BITS]
     short spots[MAX_BITS]
     int active_count

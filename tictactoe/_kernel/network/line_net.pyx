@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 from ..base.bitboard cimport Bit, list_bits
 from ..base.platform cimport lowest_bit, release_pages, reserve_pages
 from ..base.scores cimport MAX_ORDINARY, SCORE_UNIT
-from ..game.geometry cimport Geometry
+from ..game.geometry cimport MAX_SIDE, Geometry
 from ..game.position cimport Side
 from ..tactics.patterns cimport RECENT_MOVES, recent_move
 from ..tactics.ranking cimport PRIOR_UNIT, ranked
@@ -28,6 +28,10 @@ cdef enum:
     FILE_VERSION = 1
     MAX_LAYERS = 3
     CORNER_SPOT = RADIUS * FIELD_ROW + RADIUS
+
+# Cython needs plain numbers for the sizes of arrays, so line_net.pxd cannot derive its own.
+assert FIELD_NUMBERS == ((MAX_SIDE + 2 * RADIUS) * FIELD_ROW + 2 * RADIUS) * WIDTH
+assert sizeof((<View*>NULL).summary) == WIDTH * sizeof(int16_t) and FIELD_ROW >= MAX_SIDE + RADIUS
 
 cdef const Layers* available[MAX_LAYERS]
 
@@ -159,10 +163,13 @@ cdef inline void note_change(
 
 
 cdef inline void list_if_active(View* view, Bit bit, int was, int is_now) noexcept nogil:
-    """A branch here could not be predicted. So every cell is written somewhere: into its old place,
-    or else past the end. A cell that leaves the list gives its place to the last one."""
+    """Append a cell that has become active; give the place of one that no longer is to the last.
+
+    A branch here could not be predicted, so `a + flag * (b - a)` stands for `b if flag else a`, and
+    every cell is written somewhere: into its old place, or else past the end of the list.
+    """
     cdef int place = view.active_count + was * (view.places[bit] - view.active_count)
     view.active_count += is_now - was
-    bit += (was > is_now) * (view.active_bits[view.active_count] - bit)
-    view.active_bits[place], view.active_spots[place] = bit, view.spots[bit]
-    view.places[bit] = place
+    cdef Bit placed = bit + (was > is_now) * (view.active_bits[view.active_count] - bit)
+    view.active_bits[place], view.active_spots[place] = placed, view.spots[placed]
+    view.places[placed] = place

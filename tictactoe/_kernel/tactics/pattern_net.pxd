@@ -9,7 +9,7 @@
 #                                         + -> 16 rectified-+                 +-> logarithm of odds
 #     second half of the opponent's sum  /                  +---- shortcut ---+
 #
-# It is the provers' own; see priors.pxd. The engine borrows it for Pente, and for any k but 5.
+# priors.pxd says who uses it.
 from libc.stdint cimport int16_t, uint16_t
 from libc.string cimport memcmp, memset
 

@@ -1,5 +1,5 @@
-# What the provers and the weak levels believe about a position before they search it. It is a
-# pattern network whose weights are theirs alone, so that training the engine cannot change them.
+# A pattern network with its weights, which training the engine leaves alone. It serves the games
+# that the line network never learnt, the weak levels' glances, and the threat search past a book.
 cimport cython
 
 from .pattern_net cimport PatternNet

@@ -1,4 +1,4 @@
-"""The priors of the provers and the weak levels."""
+"""Loads a pattern network, and gives the weak levels their glances."""
 
 cimport cython
 from libc.math cimport exp

@@ -306,7 +306,7 @@ cdef void drop_answered(
 cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nogil:
     """List the attacker's moves, each with its cost and the weight by which that is multiplied."""
     cdef const Patterns* board = &search.board
-    cdef const Guesses* tuned = &search.guesses
+    cdef const Guesses* guesses = &search.guesses
     cdef float base_cost = initial_cost(search)
     cdef Bit hint = hinted_move(search)
     cdef float hint_weight = STRONG_HINT_WEIGHT if search.trusts_hints else HINT_WEIGHT
@@ -323,10 +323,12 @@ cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nog
         include_move(children, board, hint)
     for i in range(children.count):
         threat = threat_at(board, search.attacker, children.bits[i])
-        children.weights[i] = tuned.move_weight * expf(tuned.attack_slope * children.prior_gaps[i])
+        children.weights[i] = guesses.move_weight * expf(
+            guesses.attack_slope * children.prior_gaps[i]
+        )
         children.costs[i] = base_cost * (
             FOUR_COST if threat >= MAKES_FOUR
-            else tuned.three_cost if threat >= MAKES_OPEN_THREE
+            else guesses.three_cost if threat >= MAKES_OPEN_THREE
             else QUIET_COST
         )
         if children.bits[i] == hint or (lays_traps and is_trap(board, children.bits[i])):

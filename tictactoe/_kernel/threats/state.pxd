@@ -70,7 +70,7 @@ cdef struct Dfpn:
     Bit best                 # The move of the node that has just been searched.
     OpenReplies open_replies[REPLY_SLOTS]
     uint64_t ideas[MAX_PLY + 1]  # By ply: what the library files the position under.
-    Ranking ranking          # From here on nothing is cleared, so that pages stay untouched.
+    Ranking ranking          # The rest is large, so each part is set only when it is needed.
     Children children[MAX_PLY + 1]
     Derivation derivations[MAX_PLY + 1]
     Evaluator evaluator
