@@ -18,7 +18,8 @@ ME = {"id": 1, "is_bot": True, "first_name": "Bot", "username": "a_bot"}
 def bot_source(service):
     """The page's program, which talks to this service in place of the real one."""
     [source] = re.findall(r"^```python\n(.*?)^```", PAGE.read_text("utf-8"), re.S | re.M)
-    assert source.count("Application.builder()") == 1
+    assert source.count("Application.builder()") == source.count("max_retries=3") == 1
+    source = source.replace("max_retries=3", "overall_max_rate=0")  # This one has no such limit.
     return source.replace(
         "Application.builder()", f"Application.builder().base_url({service.url!r})"
     )
@@ -33,6 +34,7 @@ class Service(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/bot"
         self.updates, self.confirmed, self.changed = [], 0, threading.Condition()
+        self.failing = set()  # The chats to which the next reply gets lost.
         self.replies = collections.defaultdict(queue.Queue)
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
@@ -66,6 +68,10 @@ class Service(ThreadingHTTPServer):
                 return self.updates[self.confirmed :][:100]
         if method in ("sendMessage", "sendPhoto"):
             chat, words = int(fields["chat_id"]), fields.get("text") or fields["caption"]
+            if chat in self.failing:
+                self.failing.remove(chat)
+                self.replies[chat].put(("", None))
+                raise ConnectionError
             self.replies[chat].put((words, fields.get("photo")))
             return message(chat, words)
         return {"getMe": ME, "deleteWebhook": True}[method]

@@ -70,7 +70,7 @@ def host(tmp_path_factory):
 
 def test_a_whole_game_with_pictures_a_hint_and_mistakes(host):
     ask = host.service.ask
-    assert ask(1, "/new 99")[0].startswith("The side goes from")
+    assert ask(1, "/new 99")[0].startswith("Send /new")
     assert ask(1, "/new 3 10") == ("Your move.", host.board(1).to_png())
     assert ask(1, "@everyone")[0].startswith("That is not a move.")
     assert "is taken by X" in ask(1, str(host.board(1).moves[0] + 1))[0]
@@ -84,7 +84,10 @@ def test_the_ways_to_end_a_game_early(host):
     ask = host.service.ask
     for chat in (2, 3):
         host.set_up(chat, Board.from_moves("b2"), level=10)
-    assert ask(2, "/draw")[0] == "A draw, agreed." and ask(3, "/resign")[0] == "You resign. I win."
+    assert (
+        ask(2, "/draw")[0] == "A draw, agreed."
+        and ask(3, "/Resign@a_bot")[0] == "You resign. I win."
+    )
     host.set_up(4, Board.from_moves("b2 b1 a1"), level=10)
     assert ask(4, "/draw")[0] == "Let us play on."
     host.set_up(5, Board.from_moves("a1 h8 a3 i8 a15 j8 o1", 15), level=10)
@@ -103,6 +106,14 @@ def test_after_a_kill_it_answers_the_move_that_it_owed(host):
     host.start()
     assert host.service.reply(6) == ("Your move.", host.board(6).to_png())
     assert host.board(6).moves[:-1] == Board.from_moves("h8 h7 j9 g7", 15).moves
+
+
+def test_a_picture_that_got_lost_can_be_asked_for(host):
+    host.set_up(10, Board.from_moves("b2"), level=3)
+    host.service.failing.add(10)
+    assert host.service.ask(10, "a1") == ("", None)
+    assert host.service.ask(10, "/board") == ("Your move.", host.board(10).to_png())
+    assert len(host.board(10).moves) == 3
 
 
 def test_a_move_that_is_overtaken_by_a_resignation_is_not_played(host):
