@@ -35,6 +35,10 @@ def test_a_side_that_can_fill_no_line_takes_a_draw_even_before_that_is_proven():
     assert outlook(board, X, nodes=1).should_take_draw and not board.can_win(X)
 
 
+def test_the_opening_book_does_not_make_o_resign():
+    assert not any(outlook(Board.from_moves(moves, 15), O).should_resign for moves in ("", "h8 h7"))
+
+
 def test_the_relatives():
     assert advice(Pente.from_moves("j10 k10"), X) == (False, False)
     assert advice(TerniLapilli(), O) == (True, True)

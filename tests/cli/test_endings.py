@@ -15,6 +15,19 @@ def test_a_resignation_ends_the_game_and_is_saved(run):
     assert (game.board.moves, game.tags["RE"]) == ((4,), "B+R")
 
 
+def test_a_resigned_game_is_still_over_when_it_is_opened_again(run):
+    run("play", "--two-players", typed="b2\nresign\nsave\n")
+    out = run("play", "game.txt", typed="a1\nsave\n")
+    assert "X has won." in out and "The game is over." in out
+    assert records.read("game.txt")[0].tags["RE"] == "B+R"
+
+
+def test_a_move_that_starts_like_a_command_is_a_move(run):
+    run("play", "20", "--two-players", typed="q 10\nresign not\nsave\n")
+    [game] = records.read("game.txt")
+    assert game.board.moves == (game.board.cell("q10"),) and "RE" not in game.tags
+
+
 def test_undo_takes_back_a_resignation_and_no_move(run):
     run("play", "--two-players", typed="b2\nresign\nundo\na1\nsave\n")
     [game] = records.read("game.txt")

@@ -13,6 +13,7 @@ RENJU = Board.from_moves("c4 a1 d4 a3 e3 a5 e2 g1", 6, 7, rule="renju")
     "text",
     [
         *("c2", " C 2\n", "2c", "c2!", "**c2**", "`c2`", "\ufeffc2", "ｃ２"),
+        *("c-2", "c,2", "(c2)", "c2,", "c2。", "\u200ec2\u200f", "🇨2", "[2,3]"),
         *("2,3", "2, 3", "(2, 3)", "2 3", "2;3", "２，３", "6", "6.", "6\ufe0f\u20e3"),
     ],
 )
@@ -28,7 +29,19 @@ def test_each_move_by_its_name_and_by_row_and_column(board):
 
 
 @pytest.mark.parametrize(
-    "text", ["b3-b2", "B3 b2", "b3b2", "b3 to b2", "b3 → b2", "b3–b2", "8-5", "8 5", "3,2-2,2"]
+    "text",
+    [
+        "b3-b2",
+        "B3 b2",
+        "b3b2",
+        "b3 to b2",
+        "b3 → b2",
+        "b3–b2",
+        "8-5",
+        "b3, b2",
+        "from b3 to b2",
+        "3,2-2,2",
+    ],
 )
 def test_the_ways_to_type_a_slide(text):
     assert SLIDING.name(SLIDING.parse(text)) == "b3-b2"
@@ -38,8 +51,8 @@ def test_the_ways_to_type_a_slide(text):
     ("board", "text", "message"),
     [
         (Board(), "0", "That is off the board. The cells go from 1 to 9."),
-        (Board(), "0,0", "That is off the board. Rows go from 1 to 3, and columns from a to c, or"),
-        (Board(3, 4), "4,3", "Rows go from 1 to 3, and columns from a to d, or 1 to 4."),
+        (Board(), "0,0", "That is off the board, which goes from a1 to c3, or from 1,1 to 3,3."),
+        (Board(3, 4), "4,3", "from a1 to d3, or from 1,1 to 3,4."),
         (Board(), "23", "Type a name such as b2, a digit such as 5, or a row and a column such as"),
         (Board(), "-5", "That is not a move."),
         (Board(), "1.5", "That is not a move."),
@@ -50,6 +63,8 @@ def test_the_ways_to_type_a_slide(text):
         (Board.from_string("XXX/OO./..."), "9", "The game is over."),
         (RENJU, "e4", "e4 cannot be played: renju forbids X a double three."),
         (SLIDING, "b2", "Type from where to where, such as a1-b2."),
+        (SLIDING, "3 2", "Type from where to where"),
+        (SLIDING, "b2-c2", "You have no stone on b2."),
         (SLIDING, "a1-b1", "b1 is taken by O."),
         (
             SLIDING,

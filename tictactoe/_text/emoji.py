@@ -25,4 +25,6 @@ def write(scene: Scene, options: dict[str, str]) -> str:
     if not is_keypad:
         lines = [f"{line} {number}" for number, line in enumerate(lines, 1)]
         lines.insert(0, NO_WIDTH_SPACE.join(EMOJI_LETTERS[:cols]))
-    return "\n".join(lines + [" ".join(write_options(options))] * bool(options))
+    if options:
+        lines.append(" ".join(write_options(options)))
+    return "\n".join(lines)

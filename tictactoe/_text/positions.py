@@ -71,7 +71,8 @@ def read_board(text: object, rule: object) -> tuple[Grid, dict[str, str], list[i
     options["rule"] = _read_rule(options.get("rule"), rule)
     if options["rule"] != "renju" or FORBIDDEN not in without_bold(drawing):
         return read_grid(drawing), options, []
-    # Labels and rulers hide which cell a character is in. A stone in its place shows that.
+    # Labels and rulers hide which cell a character is in. A stone in its place shows that,
+    # and it must be of the grid's own pair of marks.
     marks = ".X" if set(drawing).isdisjoint("".join(DISCS)) else ".●"
     grid, filled = (read_grid(without_bold(drawing).replace(FORBIDDEN, mark)) for mark in marks)
     if (grid.rows, grid.cols) != (filled.rows, filled.cols):

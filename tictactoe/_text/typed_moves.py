@@ -6,23 +6,32 @@ No error repeats the text, so a bot can send one on without fear of a mention or
 from __future__ import annotations
 
 import re
+import string
 import unicodedata
 from typing import Any
 
 from .._run.checks import show
 from ..errors import IllegalMoveError
-from .names import COLUMNS, cell_name
+from .grid_symbols import EMOJI_LETTERS
+from .names import cell_name
 
 LONGEST_TEXT = 100
 
-# What keyboards and chats add: no-width spaces, and what makes a digit an emoji; other dashes.
-_PLAIN = str.maketrans("‐‑‒–—−→", "------>", "\ufeff\u200b\ufe0e\ufe0f\u20e3")
-_WRAPPING = " \t\r\n.!?\"'`*_‘’“”"
-_NAME = re.compile(r"([a-z]) ?([0-9]{1,3})")
-_NUMBER_FIRST = re.compile(r"([0-9]{1,3}) ?([a-z])")
-_PAIR = re.compile(r"(?:\( ?)?([0-9]{1,3})(?: ?[,;] ?| )([0-9]{1,3})(?: ?\))?")
+_PLAIN = str.maketrans(
+    dict.fromkeys("‐‑‒–—−", "-")
+    | {"→": ">"}
+    | dict.fromkeys("\ufe0e\ufe0f\u20e3", "")  # These make a digit an emoji.
+    | dict(zip(EMOJI_LETTERS, string.ascii_lowercase, strict=True))
+)
+_WRAPPING = " \t\r\n.,!?。\"'`*_‘’“”()[]"
+_NAME = re.compile(r"([a-z]) ?[-,]? ?([0-9]{1,3})")  # h8
+_NUMBER_FIRST = re.compile(r"([0-9]{1,3}) ?([a-z])")  # 8h
+_PAIR = re.compile(r"([0-9]{1,3})(?: ?[,;] ?| )([0-9]{1,3})")  # 8,8
 _DIGIT = re.compile(r"[0-9]")
-_SLIDE = re.compile(r"(.+?) ?(?:->|-|>|\bto\b) ?(.+)|([a-z] ?[0-9]) ?([a-z] ?[0-9])|(\S+) (\S+)")
+_SLIDES = (
+    re.compile(r"([a-z] ?[0-9]),? ?([a-z] ?[0-9])"),  # a1 b2
+    re.compile(r"(?:from )?(.+?) ?(?:->|-|>|\bto\b) ?(.+)"),  # a1-b2, 1-5 or 1,1 to 2,2
+)
 
 
 def parse(board: Any, text: object) -> int:
@@ -32,9 +41,10 @@ def parse(board: Any, text: object) -> int:
     if board.is_over:
         raise IllegalMoveError("The game is over.")
     words = _plain(text) if len(text) <= LONGEST_TEXT else ""
-    is_sliding = board._ends(board.legal_moves()[0])[0] is not None
-    move: int = board.cell(_slide(board, words) if is_sliding else _cell(board, words))
-    target = board._ends(move)[1]
+    move: int = board.cell(_slide(board, words) if _must_slide(board) else _cell(board, words))
+    source, target = board._ends(move)
+    if source is not None and board[source] is not board.turn:
+        raise IllegalMoveError(f"You have no stone on {board.name(source)}.")
     if board[target] is not None:
         raise IllegalMoveError(f"{board.name(target)} is taken by {board[target]}.")
     try:
@@ -45,17 +55,25 @@ def parse(board: Any, text: object) -> int:
 
 
 def _plain(text: str) -> str:
+    """Without what keyboards and chats add, such as spaces of no width and marks of direction."""
+    text = "".join(each for each in text if unicodedata.category(each) != "Cf")
     text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
     return " ".join(text.lower().strip(_WRAPPING).split())
 
 
+def _must_slide(board: Any) -> bool:
+    source, _ = board._ends(board.legal_moves()[0])
+    return source is not None
+
+
 def _slide(board: Any, words: str) -> str:
-    found = _SLIDE.fullmatch(words)
-    ends = [_place(board, end) for end in found.groups() if end] if found else [None]
-    if None in ends:
-        example = board.name(board.legal_moves()[0])
-        raise IllegalMoveError(f"That is not a move. Type from where to where, such as {example}.")
-    return "-".join(_name(board, *end) for end in ends if end)
+    """Two bare numbers are no slide, since they are a row and a column while stones are placed."""
+    for found in filter(None, (pattern.fullmatch(words) for pattern in _SLIDES)):
+        source, target = (_place(board, end.strip(_WRAPPING)) for end in found.groups())
+        if source is not None and target is not None:
+            return f"{_name(board, *source)}-{_name(board, *target)}"
+    example = board.name(board.legal_moves()[0])
+    raise IllegalMoveError(f"That is not a move. Type from where to where, such as {example}.")
 
 
 def _cell(board: Any, words: str) -> str:
@@ -63,7 +81,7 @@ def _cell(board: Any, words: str) -> str:
         return _name(board, *place)
     legal = board.legal_moves()
     row, col = board.coords(legal[len(legal) // 2])
-    digit = f", a digit such as {3 * row + col + 1}" * _has_digits(board)
+    digit = f", a digit such as {3 * row + col + 1}" if _has_digits(board) else ""
     raise IllegalMoveError(
         f"That is not a move. Type a name such as {cell_name(row, col)}{digit}, "
         f"or a row and a column such as {row + 1},{col + 1}."
@@ -91,8 +109,9 @@ def _place(board: Any, words: str) -> tuple[int, int] | None:
 
 def _name(board: Any, row: int, col: int) -> str:
     if not (0 <= row < board.rows and 0 <= col < board.cols):
+        last = cell_name(board.rows - 1, board.cols - 1)
         raise IllegalMoveError(
-            f"That is off the board. Rows go from 1 to {board.rows}, and columns from "
-            f"a to {COLUMNS[board.cols - 1]}, or 1 to {board.cols}."
+            f"That is off the board, which goes from a1 to {last}, "
+            f"or from 1,1 to {board.rows},{board.cols}."
         )
     return cell_name(row, col)

@@ -13,7 +13,7 @@ from ..errors import IllegalMoveError
 from ..player import Player
 from ..solver._weights import is_trained
 
-HOPELESS_SCORE = -1500  # docs/analysis.md says how seldom a game is saved from so far down.
+HOPELESS_SCORE = -1500  # About one chance in two thousand, against the engine's own play.
 WORSE_SCORE = -150  # About one chance in three.
 
 
@@ -54,7 +54,8 @@ def outlook(
     player = board.turn if player is None else checks.player(player, "player")
     if board.is_over:
         raise IllegalMoveError("there is nothing to resign or to agree on: the game is over")
-    found = Engine(seed=0).search(board, time=time, nodes=nodes, stop=stop, progress=progress)
+    engine = Engine(seed=0, book=False)  # By the book, O would resign before the first move.
+    found = engine.search(board, time=time, nodes=nodes, stop=stop, progress=progress)
     sign = 1 if player is board.turn else -1
     score = sign * found.score
     if found.value is not None:

@@ -15,7 +15,7 @@ from ..engine._swap2_search import Swap2Search
 from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ..records._record import RESULTS, Record, has_stones, start_of
-from ..records._results import LOSSES, loss_of
+from ..records._results import LOSSES, loss_of, named_winner
 from . import _arguments, _position
 from ._swap2 import Opening
 from ._terminal import diagram, is_terminal, printable, status
@@ -72,7 +72,9 @@ class Session:
         self.adviser = Engine(threads=args.threads, book=args.book)
         self.hint_limits = _arguments.limits(args)
         self.swap2_engine = Swap2Search(level=self.level, seed=args.seed, **self.limits)
-        self.agreed: str | None = None  # The result, after a resignation or an agreed draw.
+        # The tag RE, after a resignation or an agreed draw. Another program's game just goes on.
+        is_own = "Level" in record.tags and not self.board.is_over
+        self.result = (record.tags.get("RE") or None) if is_own else None
         self.path = None  # Only a file that this game was saved to may be overwritten unasked.
         path = args.position
         if path and _position.is_file(path) and os.path.isfile(path) and "Level" in record.tags:
@@ -90,7 +92,7 @@ class Session:
 
     @property
     def is_over(self) -> bool:
-        return self.board.is_over or self.agreed is not None
+        return self.board.is_over or self.result is not None
 
     @property
     def turn(self) -> Player:
@@ -110,6 +112,9 @@ class Session:
         print(f"\n{diagram(self.board)}")
         if self.board.is_over or self.board._captured_pairs() is not None:
             print(status(self.board))
+        if self.result is not None:
+            winner = named_winner(self.result)
+            print(f"{winner} has won." if winner else "The game is drawn.")
 
     def play(self) -> None:
         self.introduce()
@@ -153,7 +158,7 @@ class Session:
             prompt = self.opening.prompt() if self.opening else prompt
             typed = input(f"{prompt}> ")[:LONGEST_INPUT].strip("\ufeff \t\r")
             word, _, rest = typed.partition(" ")
-            command = word.lower()
+            command = "save" if word.lower() == "save" else typed.lower()  # "q 10" is a move.
             if command in ("q", "quit", "exit") or (self.is_over and not typed):
                 return False
             try:
@@ -199,7 +204,7 @@ class Session:
 
     def resign(self) -> None:
         self.require_sides()
-        self.agreed = loss_of(self.turn, LOSSES["resign"])
+        self.result = loss_of(self.turn, LOSSES["resign"])
         print(f"{self.turn} resigns. {self.turn.opponent} has won.")
 
     def offer_draw(self) -> None:
@@ -210,14 +215,14 @@ class Session:
         else:
             accepts = outlook(self.board, other, **self.hint_limits).should_take_draw
         if accepts:
-            self.agreed = RESULTS[None]
+            self.result = RESULTS[None]
         print(f"{other} accepts. The game is drawn." if accepts else f"{other} plays on.")
 
     def undo(self) -> None:
         """Back to before the last move, choice, resignation or offer that a person made."""
         board, swap2 = self.board, self.swap2
-        if self.agreed is not None:
-            self.agreed = None
+        if self.result is not None:
+            self.result = None
             return
         if swap2 is not None and swap2.is_adding:
             swap2.is_adding = False
@@ -263,10 +268,10 @@ class Session:
         if self.swap2 is not None:
             tags[_swap2.TAG] = str(self.swap2)
         if self.is_over:
-            tags["RE"] = self.agreed or RESULTS[self.board.winner]
+            tags["RE"] = self.result or RESULTS[self.board.winner]
         records.write(Record(self.board, tags, self.record.times, self.record.comments), path)
         self.path = path
-        print(f"Saved. To go on later: tictactoe play {path}")
+        print("Saved." if self.is_over else f"Saved. To go on later: tictactoe play {path}")
 
 
 def confirms(question: str) -> bool:

@@ -55,9 +55,14 @@ def put_svg(picture: str, path: str) -> None:
 def draw(board: Game, args: Namespace) -> None:
     """All the pictures are made before any is written, so that a refusal changes no file."""
     files = {}
+    paths = [path for path in (args.svg, args.png, args.gif) if path is not None]
+    if {args.png, args.gif} & {"", "-"}:
+        raise ValueError("--png and --gif need the name of a file")
+    if len(set(paths)) < len(paths):
+        raise ValueError("each picture needs a file of its own")
+    if args.pixels is not None:
+        checks.bounded(args.pixels, "--pixels", 16, 20_000)
     for path in filter(None, (args.png, args.gif)):
-        if path == "-":
-            raise ValueError("--png and --gif need the name of a file")
         output.check_writable(path)
     if args.png:
         files[args.png] = board.to_png(numbers=args.numbers, size=args.pixels)
@@ -77,9 +82,11 @@ def run(args: Namespace) -> int:
     if args.ply is not None:
         for _ in board.moves[checks.bounded(args.ply, "--ply", 0, len(board.moves)) :]:
             board.pop()
-    if args.svg or args.png or args.gif:
+    if args.svg or args.png is not None or args.gif is not None:
         draw(board, args)
         return 0
+    if args.pixels is not None:
+        raise ValueError("--pixels needs --svg, --png or --gif")
     print(f"{diagram(board)}\n\n{status(board)}")
     for tag, label in TAGS.items():
         if tag in record.tags:
