@@ -35,6 +35,7 @@ DIRECTIVES = {
     "embedsignature.format": "clinic",
     "auto_pickle": False,
     "autotestdict": False,
+    "freethreading_compatible": True,
 }
 DEBUG = ["-O1", "-g", "-fno-wrapv", "-DTICTACTOE_DEBUG"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]

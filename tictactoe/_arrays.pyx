@@ -1,5 +1,6 @@
 """One position as NumPy arrays, written through the buffer protocol."""
 
+cimport cython
 from cpython.buffer cimport (
     PyBUF_C_CONTIGUOUS,
     PyBUF_WRITABLE,
@@ -25,8 +26,10 @@ cdef object ndarray = None, new_array = None, INT8 = None, BOOL = None
 cdef int load_numpy() except -1:
     global ndarray, new_array, INT8, BOOL
     import numpy
-    INT8, BOOL = numpy.dtype("int8"), numpy.dtype("bool")
-    new_array, ndarray = numpy.empty, numpy.ndarray
+    found = numpy.dtype("int8"), numpy.dtype("bool"), numpy.empty, numpy.ndarray
+    with cython.critical_section(numpy):
+        if ndarray is None:  # It is set last, and tells other threads that the rest are there.
+            INT8, BOOL, new_array, ndarray = found
     return 0
 
 

@@ -1,5 +1,11 @@
-"""What Board and the variants have in common: stones on a grid, and the moves that led there."""
+"""What Board and the variants have in common: stones on a grid, and the moves that led there.
 
+Without the GIL, each method that touches a position is a critical section on its board. That acts
+as the GIL does: it may be let go whenever Python code runs, so a method reads the position afresh
+after any such call. With the GIL it costs nothing.
+"""
+
+cimport cython
 from cpython.list cimport PyList_New
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
@@ -166,6 +172,7 @@ cdef class Game:
         return "the rules forbid it"
 
     @property
+    @cython.critical_section
     def rows(self):
         """The number of rows.
 
@@ -175,6 +182,7 @@ cdef class Game:
         return ready(self).rows
 
     @property
+    @cython.critical_section
     def cols(self):
         """The number of columns.
 
@@ -184,6 +192,7 @@ cdef class Game:
         return ready(self).cols
 
     @property
+    @cython.critical_section
     def k(self):
         """How many in a row win.
 
@@ -194,6 +203,7 @@ cdef class Game:
         return self.pos.rules.k
 
     @property
+    @cython.critical_section
     def turn(self):
         """The side to move. It passes after the last move of a game too.
 
@@ -204,6 +214,7 @@ cdef class Game:
         return PLAYERS[self.pos.side + 1]
 
     @property
+    @cython.critical_section
     def moves(self):
         """The moves pushed so far. Stones set up from a grid are not among them.
 
@@ -214,6 +225,7 @@ cdef class Game:
         return tuple([self.history[i] for i in range(self.plies)])
 
     @property
+    @cython.critical_section
     def is_over(self):
         """Whether the game is won or drawn.
 
@@ -224,6 +236,7 @@ cdef class Game:
         return is_finished(&self.pos)
 
     @property
+    @cython.critical_section
     def winner(self):
         """X or O once one of them has won, and otherwise None.
 
@@ -234,6 +247,7 @@ cdef class Game:
         return PLAYERS[self.pos.winner + 1]
 
     @property
+    @cython.critical_section
     def winning_line(self):
         """Every cell of every winning run, in ascending order, or ().
 
@@ -247,6 +261,7 @@ cdef class Game:
         line = bits_in_runs(&self.pos, self.pos.winner, self.pos.stones[self.pos.winner])
         return tuple(cell_list(geometry, &line))
 
+    @cython.critical_section
     def __getitem__(self, move):
         cdef Cell cell = self.read_cell(move)
         return PLAYERS[owner(&self.pos, self.pos.geometry.bit_of[cell]) + 1]
@@ -254,20 +269,24 @@ cdef class Game:
     def __iter__(self):
         raise TypeError(f"a {type(self).__name__} is not iterable: use legal_moves() or to_numpy()")
 
+    @cython.critical_section
     def push(self, move):
         """Play a move. Raises `IllegalMoveError`, and changes nothing, if it cannot be played."""
         self.push_move(self.read_move(move))
 
+    @cython.critical_section
     def pop(self):
         """Take back the last move and return it. Raises `IndexError` if there is none."""
         return self.pop_move()
 
+    @cython.critical_section
     def legal_moves(self):
         """Return the cells that may be played in ascending order, or [] once the game is over."""
         cdef const Geometry* geometry = ready(self)
         cdef Bitboard legal = legal_bits(&self.pos)
         return cell_list(geometry, &legal)
 
+    @cython.critical_section
     def is_legal(self, move):
         """Return False wherever `push` would raise `IllegalMoveError`.
 
@@ -281,6 +300,7 @@ cdef class Game:
             return False
         return is_legal(&self.pos, number)
 
+    @cython.critical_section
     def winning_moves(self, player=None):
         """Return the moves with which `player`, by default the side to move, would win at once.
 
@@ -292,6 +312,7 @@ cdef class Game:
         cdef Bitboard winning = winning_bits(&self.pos, side)
         return [] if self.pos.winner != NOBODY else cell_list(geometry, &winning)
 
+    @cython.critical_section
     def can_win(self, player):
         """Return whether `player` has won, or has a line with room and the turns to fill it.
 
@@ -318,6 +339,7 @@ cdef class Game:
                     return True
         return False
 
+    @cython.critical_section
     def cell(self, move):
         """Return the number of a move in any spelling.
 
@@ -337,6 +359,7 @@ cdef class Game:
         from ._text import typed_moves
         return typed_moves.parse(base_copy(self, "parse"), text)
 
+    @cython.critical_section
     def coords(self, move):
         """Return a cell's (row, col), both from 0.
 
@@ -346,6 +369,7 @@ cdef class Game:
         cdef Cell cell = self.read_cell(move)
         return cell // self.pos.geometry.cols, cell % self.pos.geometry.cols
 
+    @cython.critical_section
     def name(self, move):
         """Return a move's name: its column as a letter, and its row from 1 at the top.
 
@@ -354,6 +378,7 @@ cdef class Game:
         """
         return move_name(self, self.read_move(move))
 
+    @cython.critical_section
     def key(self, symmetric=False):
         """Return an integer that is equal exactly for equal boards, or for symmetric ones.
 
@@ -384,6 +409,7 @@ cdef class Game:
             _subclasses.set_state(image, _subclasses.state_of(self))
         return images
 
+    @cython.critical_section
     def symmetry_maps(self):
         """Return tuples `p` with `symmetries()[i][c] == board[p[c]]`.
 
@@ -396,6 +422,7 @@ cdef class Game:
             for symmetry in range(geometry.symmetries)
         ]
 
+    @cython.critical_section
     def to_numpy(self):
         """Return an int8 array of rows × cols, with X = 1 and O = -1.
 
@@ -405,6 +432,7 @@ cdef class Game:
         ready(self)
         return grid_array(self.pos)
 
+    @cython.critical_section
     def observe(self, out=None):
         """Return an int8 array (2, rows, cols): the stones of the side to move, then the others.
 
@@ -416,6 +444,7 @@ cdef class Game:
         ready(self)
         return planes_array(self.pos, out)
 
+    @cython.critical_section
     def legal_mask(self, out=None):
         """Return a bool array that is true at each of `legal_moves()`, or fill `out` with it.
 
@@ -468,6 +497,7 @@ cdef class Game:
     def _repr_svg_(self):
         return self.to_svg()
 
+    @cython.critical_section
     def to_string(self, *, moves=False):
         """Return the position as one line that `from_string` reads, with `moves` its history too.
 
@@ -479,9 +509,11 @@ cdef class Game:
             options.update(self._history_options())
         return positions.write_position(self._grid(), options)
 
+    @cython.critical_section
     def __str__(self):
         return positions.write_diagram(self._grid(), self._options())
 
+    @cython.critical_section
     def __repr__(self):
         if self.pos.geometry == NULL:
             return f"<{type(self).__name__} without a position>"
@@ -516,9 +548,10 @@ cdef class Game:
     def __eq__(self, other):
         if not isinstance(other, Game):
             return NotImplemented
-        ready(self)
-        ready(other)
-        return same_position(&self.pos, &(<Game>other).pos)
+        with cython.critical_section(self, other):
+            ready(self)
+            ready(other)
+            return same_position(&self.pos, &(<Game>other).pos)
 
     def __sizeof__(self):
         return type(self).__basicsize__ + self.room * sizeof(uint16_t)
@@ -526,10 +559,12 @@ cdef class Game:
     # What the rest of the package asks of a board, so that it need not ask which game this is.
 
     @property
+    @cython.critical_section
     def _rules(self):
         ready(self)
         return <object>self.pos.rules.owner
 
+    @cython.critical_section
     def _snapshot(self):
         cdef Snapshot shot = Snapshot.__new__(Snapshot)
         cdef const Geometry* geometry = ready(self)
@@ -541,6 +576,7 @@ cdef class Game:
             ]
         return shot
 
+    @cython.critical_section
     def _empty(self):
         """A new game under the same rules."""
         cdef Game empty = blank(<object>own_class(Py_TYPE(self)))
@@ -562,10 +598,12 @@ cdef class Game:
             settle_winner(&board.pos)  # Under renju, X may have no legal move.
         return board
 
+    @cython.critical_section
     def _empties(self):
         ready(self)
         return self.pos.empties
 
+    @cython.critical_section
     def _grid(self):
         cdef const Geometry* geometry = ready(self)
         cdef Position pos = self.pos
@@ -573,17 +611,20 @@ cdef class Game:
         stones = [marks[owner(&pos, geometry.bit_of[cell]) + 1] for cell in range(geometry.cells)]
         return grids.Grid(geometry.rows, geometry.cols, stones)
 
+    @cython.critical_section
     def _ends(self, move):
         """The cell that a move leaves, or None for a new stone; and the cell that it takes."""
         cdef Move number = self.read_move(move)
         cdef Cell source = source_of(&self.pos, number)
         return None if source == NO_CELL else source, target_of(&self.pos, number)
 
+    @cython.critical_section
     def _captured_pairs(self):
         """By X and by O, or None in a game without captures."""
         ready(self)
         return (self.pos.pairs[0], self.pos.pairs[1]) if has_captures(self.pos.rules) else None
 
+    @cython.critical_section
     def _winning_runs(self):
         """The first and the last cell of each winning run."""
         cdef const Geometry* geometry = ready(self)
@@ -741,7 +782,8 @@ cdef inline Game blank(cls):
 
 cdef inline Game copy_as(cls, Game game):
     cdef Game twin = blank(cls)
-    twin.copy_from(game)
+    with cython.critical_section(game):
+        twin.copy_from(game)
     return twin
 
 
@@ -749,7 +791,8 @@ cdef Game filled_from(made, Game board):
     """Put a board into what a subclass's constructor has made, which could be anything."""
     if not isinstance(made, Game) or own_class(Py_TYPE(made)) != Py_TYPE(board):
         raise TypeError(f"expected a {type(board).__name__}, not {checks.show(made)}")
-    (<Game>made).copy_from(board)
+    with cython.critical_section(made):
+        (<Game>made).copy_from(board)
     return made
 
 

@@ -1,5 +1,6 @@
 """Many boards, stepped together."""
 
+cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int8_t, int64_t, uint8_t
 
@@ -140,6 +141,7 @@ cdef class Batch:
     cdef BatchState games
     cdef bint busy
 
+    @cython.critical_section
     def __init__(self, count, rows=3, cols=None, k=None, *, seed=None, rule="freestyle"):
         rows, cols, k, rule = checks.game(rows, cols, k, rule)
         most = min(MAX_COUNT, MAX_TOTAL_CELLS // (rows * cols))
@@ -167,6 +169,7 @@ cdef class Batch:
             raise RuntimeError("this Batch is busy: give each thread its own")
         return self.games.geometry
 
+    @cython.critical_section
     cdef int64_t run(self, Job job, array) except -2:
         """`array` must be contiguous, and of the job's type and size."""
         cdef Py_buffer view
@@ -292,11 +295,13 @@ cdef class Batch:
         """A bool array: true where the game is won or drawn."""
         return self.fill(ENDINGS, None, (), "bool")
 
+    @cython.critical_section
     def __getitem__(self, index):
         cdef Board board = Board.__new__(Board)
         unload_game(&self.games, self.index_of(index), &board.pos)
         return board
 
+    @cython.critical_section
     def __setitem__(self, index, board):
         cdef Board plain = base_copy(board, "a Batch", checks.RULES)
         cdef int64_t game = self.index_of(index)

@@ -1,5 +1,6 @@
 """The board of the m,n,k game."""
 
+cimport cython
 from ._game cimport cell_list, filled_from, ready, side_of
 from ._kernel.base.bitboard cimport Bitboard, clear_bits
 from ._kernel.game.geometry cimport MAX_SIDE, Cell, Geometry, off_centre
@@ -36,6 +37,7 @@ cdef class Board(Game):
     3 . . .
     """
 
+    @cython.critical_section
     def __init__(self, rows=3, cols=None, k=None, *, turn=X, rule="freestyle"):
         cdef const Rules* rules = checked_rules(rows, cols, k, rule)
         self.start(rules, side_of(turn))
@@ -75,6 +77,7 @@ cdef class Board(Game):
         return names.push_all(new_board(cls, rows, cols, k, turn, checks.rule(rule)), moves)
 
     @property
+    @cython.critical_section
     def rule(self):
         """One of "freestyle", "exact" and "renju".
 
@@ -84,6 +87,7 @@ cdef class Board(Game):
         ready(self)
         return (<Ruleset>self.pos.rules.owner).game
 
+    @cython.critical_section
     def forbidden_moves(self):
         """Return the empty cells that the side to move may not take, in ascending order.
 
@@ -100,11 +104,13 @@ cdef class Board(Game):
             forbidden = forbidden_bits(&self.pos)
         return cell_list(geometry, &forbidden)
 
+    @cython.critical_section
     def __str__(self):
         return positions.write_diagram(self._grid(), self._options(), Board.forbidden_moves(self))
 
     # These three are the base class's. CPython calls a method faster on its very own class.
 
+    @cython.critical_section
     def push(self, move):
         """Play a move. Raises `IllegalMoveError`, and changes nothing, if it cannot be played.
 
@@ -116,6 +122,7 @@ cdef class Board(Game):
         cdef long cell = small_int(move)
         self.push_move(cell if 0 <= cell < ready(self).cells else self.read_cell(move))
 
+    @cython.critical_section
     def pop(self):
         """Take back the last move and return its cell. Raises `IndexError` if there is none.
 
@@ -124,6 +131,7 @@ cdef class Board(Game):
         """
         return self.pop_move()
 
+    @cython.critical_section
     def legal_moves(self):
         """Return the cells that may be played in ascending order, or [] once the game is over.
 
@@ -151,6 +159,7 @@ cdef class Board(Game):
             return "Five in a row wins, but X may not make six, two fours or two threes"
         return f"Exactly {Game._goal(self)}" if self.rule == "exact" else Game._goal(self)
 
+    @cython.critical_section
     def _options(self):
         options = {} if self.k == checks.default_k(self.rows, self.cols) else {"k": str(self.k)}
         rule = (<Ruleset>self.pos.rules.owner).game
@@ -158,10 +167,12 @@ cdef class Board(Game):
             options["rule"] = rule
         return {**options, **Game._options(self)}
 
+    @cython.critical_section
     def _history_options(self):
         # No stone moves or goes, so taking these back from the grid gives the start.
         return {"moves": ",".join([Game.name(self, move) for move in self.moves])}
 
+    @cython.critical_section
     def _central_move(self):
         """The legal move nearest to the centre; the board must have one."""
         cdef const Geometry* geometry = ready(self)
@@ -173,12 +184,14 @@ cdef class Board(Game):
                 best = cell
         return best
 
+    @cython.critical_section
     def _own_symmetry_maps(self):
         """Those of `symmetry_maps` that leave the position as it is."""
         ready(self)
         found = symmetries_of(&self.pos) | 1
         return [cells for i, cells in enumerate(Game.symmetry_maps(self)) if (found >> i) & 1]
 
+    @cython.critical_section
     def _on_trial(self, guarantees):
         """For tests: this position, as if under a new rule that gives only these guarantees."""
         cdef Board twin = Board.__new__(Board)

@@ -1,5 +1,6 @@
 """The board of Pente."""
 
+cimport cython
 from libc.string cimport memcpy
 
 from .._game cimport Game, filled_from, ready, side_of
@@ -30,6 +31,7 @@ cdef class Pente(Game):
     # captured before its last move.
     cdef Rays captures[MAX_CELLS]
 
+    @cython.critical_section
     def __init__(self, *, tournament=False):
         self.start(pente_rules(checks.flag(tournament, "tournament")), 0)
 
@@ -54,11 +56,13 @@ cdef class Pente(Game):
         return names.push_all(cls(tournament=tournament), moves)
 
     @property
+    @cython.critical_section
     def tournament(self):
         """Whether the first player's second stone must lie outside the central 5×5."""
         ready(self)
         return bool(self.pos.rules.options & TOURNAMENT)
 
+    @cython.critical_section
     def pairs(self, player):
         """Return how many pairs `player` has captured.
 

@@ -1,5 +1,6 @@
 """The board of terni lapilli."""
 
+cimport cython
 from libc.stdint cimport uint8_t
 
 from .._game cimport Game, filled_from, ready, side_of
@@ -40,6 +41,7 @@ cdef class TerniLapilli(Game):
 
     cdef char exclusive  # As in Board.
 
+    @cython.critical_section
     def __init__(self, *, centre_opening=True, adjacent=True):
         cdef bint centre = checks.flag(centre_opening, "centre_opening")
         self.start(terni_rules(centre, checks.flag(adjacent, "adjacent")), 0)
@@ -65,17 +67,20 @@ cdef class TerniLapilli(Game):
         return names.push_all(cls(centre_opening=centre_opening, adjacent=adjacent), moves)
 
     @property
+    @cython.critical_section
     def centre_opening(self):
         """Whether the first stone may go in the centre."""
         ready(self)
         return not self.pos.rules.options & CENTRE_BARRED
 
     @property
+    @cython.critical_section
     def adjacent(self):
         """Whether a stone moves only to the next point along a line."""
         ready(self)
         return not self.pos.rules.options & SLIDE_ANYWHERE
 
+    @cython.critical_section
     def legal_moves(self):
         """Return the placements or slides in ascending order, or [] once the game is over.
 
@@ -87,6 +92,7 @@ cdef class TerniLapilli(Game):
         ready(self)
         return [moves[i] for i in range(list_moves(&self.pos, moves))]
 
+    @cython.critical_section
     def winning_moves(self, player=None):
         """Return the moves with which `player`, by default the side to move, would win at once.
 
@@ -146,6 +152,7 @@ cdef class TerniLapilli(Game):
             return "expected to move a stone of one's own"
         return "a stone slides along a line to the next point"
 
+    @cython.critical_section
     def _snapshot(self):
         cdef bytearray counts = bytearray(CODES)
         cdef uint8_t* visits = counts

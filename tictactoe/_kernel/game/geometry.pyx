@@ -1,11 +1,13 @@
 """Builds each size's geometry once."""
 
+cimport cython
 from libc.stdlib cimport calloc
 
 from ..base.bitboard cimport add_bit
 from ..base.hashing cimport extended
 
 cdef Geometry* built[MAX_SIDE][MAX_SIDE]
+cdef object building = object()  # Without the GIL, a critical section on this guards `built`.
 cdef Key stone_keys[2][MAX_BITS]
 
 
@@ -36,11 +38,15 @@ cdef void add_cell(Geometry* geometry, int row, int col) noexcept:
 
 
 cdef const Geometry* geometry_for(int rows, int cols) except NULL:
-    cdef Geometry* geometry = built[rows - 1][cols - 1]
+    with cython.critical_section(building):
+        if built[rows - 1][cols - 1] == NULL:
+            built[rows - 1][cols - 1] = new_geometry(rows, cols)
+        return built[rows - 1][cols - 1]
+
+
+cdef Geometry* new_geometry(int rows, int cols) except NULL:
+    cdef Geometry* geometry = <Geometry*>calloc(1, sizeof(Geometry))
     cdef int i
-    if geometry != NULL:
-        return geometry
-    geometry = <Geometry*>calloc(1, sizeof(Geometry))
     if geometry == NULL:
         raise MemoryError
     geometry.rows, geometry.cols, geometry.cells = rows, cols, rows * cols
@@ -54,5 +60,4 @@ cdef const Geometry* geometry_for(int rows, int cols) except NULL:
         geometry.cell_of[i] = -1
     for i in range(geometry.cells):
         add_cell(geometry, i // cols, i % cols)
-    built[rows - 1][cols - 1] = geometry
     return geometry

@@ -1,5 +1,6 @@
 """Classifies shapes, and tabulates them. shapes.pxd says what they are."""
 
+cimport cython
 from libc.stdint cimport uint32_t
 
 from ..base.platform cimport count_bits
@@ -10,6 +11,8 @@ cdef enum:
     INDICES = 1 << 16  # Both a quad and a table's index have 16 bits.
     HALF_WIDE_INDICES = 1 << 10
 
+# Each table is built on first use. Without the GIL, a critical section on this guards them all.
+cdef object building = object()
 cdef Profile profiles[INDICES]
 cdef Quad combinations[COMBINATIONS]
 cdef bint profiles_built = False
@@ -128,9 +131,10 @@ cdef bint needs_wide_table(const Rules* rules) noexcept:
 cdef const uint8_t* shape_table(const Rules* rules) noexcept:
     if rules.k > REACH + 1 or needs_wide_table(rules):
         return NULL
-    if not shape_tables_built[rules.k - 1]:
-        fill_shape_table(shape_tables[rules.k - 1], REACH, rules)
-        shape_tables_built[rules.k - 1] = True
+    with cython.critical_section(building):
+        if not shape_tables_built[rules.k - 1]:
+            fill_shape_table(shape_tables[rules.k - 1], REACH, rules)
+            shape_tables_built[rules.k - 1] = True
     return shape_tables[rules.k - 1]
 
 
@@ -138,9 +142,10 @@ cdef const uint8_t* wide_shape_table(const Rules* rules) noexcept:
     cdef int number = 0 if rules.has_fouls else rules.k
     if rules.k > REACH + 1 or not needs_wide_table(rules):
         return NULL
-    if not wide_tables_built[number]:
-        fill_shape_table(wide_tables[number], REACH + 1, rules)
-        wide_tables_built[number] = True
+    with cython.critical_section(building):
+        if not wide_tables_built[number]:
+            fill_shape_table(wide_tables[number], REACH + 1, rules)
+            wide_tables_built[number] = True
     return wide_tables[number]
 
 
@@ -179,13 +184,10 @@ cdef void fill_orders(int* shapes, int placed, Profile profile) noexcept:
         shapes[placed], shapes[i] = shapes[i], shapes[placed]
 
 
-cdef const Profile* profile_table() noexcept:
+cdef void fill_profiles() noexcept:
     """Four dead shapes, which also stand for a cell with a stone on it, have profile 0."""
-    global profiles_built
     cdef int best, second, third, worst, number = 0
     cdef int shapes[DIRECTIONS]
-    if profiles_built:
-        return profiles
     for best in range(SHAPES):
         for second in range(best + 1):
             for third in range(second + 1):
@@ -194,7 +196,14 @@ cdef const Profile* profile_table() noexcept:
                     fill_orders(shapes, 0, (number << THREAT_BITS) | threat_from(best, second))
                     combinations[number] = quad_of(shapes)
                     number += 1
-    profiles_built = True
+
+
+cdef const Profile* profile_table() noexcept:
+    global profiles_built
+    with cython.critical_section(building):
+        if not profiles_built:
+            fill_profiles()
+            profiles_built = True
     return profiles
 
 
@@ -217,11 +226,12 @@ cdef Profile restricted_profile(Quad quad) noexcept:
 cdef const Profile* restricted_profile_table() noexcept:
     global restricted_profiles_built
     cdef int quad
-    if not restricted_profiles_built:
-        profile_table()
-        for quad in range(INDICES):
-            restricted_profiles[quad] = restricted_profile(quad)
-        restricted_profiles_built = True
+    profile_table()
+    with cython.critical_section(building):
+        if not restricted_profiles_built:
+            for quad in range(INDICES):
+                restricted_profiles[quad] = restricted_profile(quad)
+            restricted_profiles_built = True
     return restricted_profiles
 
 
