@@ -1,9 +1,12 @@
 """Checks a wheel from outside the checkout, with none of the extras."""
 
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import tictactoe as ttt
+from tictactoe import proofs
 
 package = Path(ttt.__file__).parent
 assert "site-packages" in package.parts
@@ -11,6 +14,12 @@ assert (package / "py.typed").exists() and (package / "board.pyi").exists()
 assert ttt.solve(ttt.Board()).value == 0 and "numpy" not in sys.modules
 assert ttt.Board(20).is_legal(ttt.best_move(ttt.Board(20)))
 assert ttt.Engine().search(ttt.Board(15)).value == 1  # From the opening book.
+for rule in ("exact", "renju"):  # Each has weights of its own.
+    assert ttt.Engine().search(ttt.Board.from_moves("h8 h7", 15, rule=rule), nodes=1000).depth > 2
+with tempfile.TemporaryDirectory() as folder:
+    certificate = Path(folder, "5x5.proof")
+    assert proofs.prove(ttt.Board(5, k=4), certificate).value == 0
+    subprocess.run([sys.executable, "-I", package / "proofs/checker.py", certificate], check=True)
 assert ttt.Batch(2).observe().shape == (2, 2, 3, 3)
 try:
     import tictactoe.env  # noqa: F401
