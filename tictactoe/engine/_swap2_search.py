@@ -27,7 +27,7 @@ THINNING = 3  # One candidate in so many goes on to the next round.
 EVEN_SCORE = 10  # Scores within this count as equal, so that a long search still varies by seed.
 TIME_SHARE = 0.95  # The rest is for the work between the searches.
 
-# The network learned freestyle, so in an opening it cannot see what X's forbidden moves will cost.
+# In an opening the network sees only part of what X's forbidden moves will cost.
 # This is fitted to the games of tests/long/swap2_balance.py.
 RENJU_HANDICAP = 80
 
