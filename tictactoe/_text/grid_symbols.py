@@ -23,15 +23,19 @@ _AS_RULERS = str.maketrans(
 _AS_POINTS = str.maketrans(
     dict.fromkeys(_JUNCTIONS, ".") | dict.fromkeys(_HORIZONTALS + _VERTICALS, " ")
 )
-# The byte order mark, a space of no width, DOS's end of file, and what turns a sign into an emoji.
-_INVISIBLE = "\ufeff\u200b\x1a\ufe0e\ufe0f\u20e3"
+# What a keyboard makes of a dash, a digit or a letter, in a grid and in a typed move alike.
+KEYBOARD_SIGNS = (
+    dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\ufe0e\ufe0f\u20e3", "")  # These turn a sign into an emoji.
+    | dict(zip(EMOJI_LETTERS, string.ascii_lowercase, strict=True))
+)
+_INVISIBLE = "\ufeff\u200b\x1a"  # The byte order mark, a space of no width, and DOS's end of file.
 _PLAIN_SIGNS = str.maketrans(
-    dict.fromkeys(_INVISIBLE, "")
-    | dict.fromkeys("‐‑‒–—−", "-")
+    KEYBOARD_SIGNS
+    | dict.fromkeys(_INVISIBLE, "")
     | dict.fromkeys("‾¯", "─")
     | dict.fromkeys("“”", '"')
     | dict.fromkeys("‘’", "'")
-    | dict(zip(EMOJI_LETTERS, string.ascii_lowercase, strict=True))
     | {EMOJI_FORBIDDEN: FORBIDDEN}
 )
 _CHAT_NAMES = {

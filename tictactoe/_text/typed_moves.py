@@ -6,23 +6,17 @@ No error repeats the text, so a bot can send one on without fear of a mention or
 from __future__ import annotations
 
 import re
-import string
 import unicodedata
 from typing import Any
 
 from .._run.checks import show
 from ..errors import IllegalMoveError
-from .grid_symbols import EMOJI_LETTERS
+from .grid_symbols import KEYBOARD_SIGNS
 from .names import cell_name
 
 LONGEST_TEXT = 100
 
-_PLAIN = str.maketrans(
-    dict.fromkeys("‐‑‒–—−", "-")
-    | {"→": ">"}
-    | dict.fromkeys("\ufe0e\ufe0f\u20e3", "")  # These make a digit an emoji.
-    | dict(zip(EMOJI_LETTERS, string.ascii_lowercase, strict=True))
-)
+_PLAIN = str.maketrans(KEYBOARD_SIGNS | {"→": ">"})
 _WRAPPING = " \t\r\n.,!?。\"'`*_‘’“”()[]"
 _NAME = re.compile(r"([a-z]) ?[-,]? ?([0-9]{1,3})")  # h8
 _NUMBER_FIRST = re.compile(r"([0-9]{1,3}) ?([a-z])")  # 8h
