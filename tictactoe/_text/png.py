@@ -80,7 +80,7 @@ def _painted(drawing: Drawing, width: int) -> Image.Image:
         round(MARGIN * side / UNIT + (pixels - units * side / UNIT) / 2)
         for pixels, units in zip(size, (drawing.width, drawing.height), strict=True)
     )
-    tiling = raster.Tiling(side, MARGIN, left, top)
+    tiling = raster.Tiling(side, left, top)
     picture = _empty_board(size, tiling, drawing.background, tuple(drawing.empty_board())).copy()
     raster.paint(picture, tiling, _ungrouped(drawing.position()))
     return picture

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from . import shapes
-from .drawing import UNIT
+from .drawing import MARGIN, UNIT
 from .shapes import Box, Circle, Cross, Line, Shape, Text
 
 OVERSAMPLING = 4  # A tile is painted so many times too large, and then shrunk.
@@ -31,8 +31,7 @@ class Tiling(NamedTuple):
     """Where the tiles lie on a picture."""
 
     side: int  # Of a tile, in pixels.
-    corner: float  # The x and the y of the first cell's corner, in the drawing's units,
-    left: int  # and where that point is on the picture.
+    left: int  # Where the first cell's corner is on the picture.
     top: int
 
 
@@ -42,10 +41,10 @@ def blank(size: tuple[int, int], colour: str) -> Image.Image:
 
 def paint(picture: Image.Image, tiling: Tiling, painted: Iterable[Shape]) -> None:
     """Paint the shapes in their order, over what the picture has."""
-    side, corner, left, top = tiling
+    side, left, top = tiling
     by_tile = defaultdict(list)
     for shape in painted:
-        x, y = shape.x - corner, shape.y - corner
+        x, y = shape.x - MARGIN, shape.y - MARGIN
         west, north, east, south = _reach(shape)
         for row, col in itertools.product(_tiles(y + north, y + south), _tiles(x + west, x + east)):
             # As tuples, a circle could equal a box of the same numbers. The class parts them.
