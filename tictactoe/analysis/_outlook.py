@@ -13,7 +13,7 @@ from ..errors import IllegalMoveError
 from ..player import Player
 from ..solver._weights import is_trained
 
-HOPELESS_SCORE = -1500  # About one chance in two thousand, against the engine's own play.
+HOPELESS_SCORE = -1500  # On the scale of scores, about one chance in two thousand.
 WORSE_SCORE = -150  # About one chance in three.
 
 
