@@ -45,7 +45,7 @@ from ._kernel.game.symmetry cimport source_cell
 
 from . import _subclasses
 from ._run import checks
-from ._text import grids, names, positions
+from ._text import names, position_writing
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import O, X
 
@@ -507,11 +507,11 @@ cdef class Game:
         options = self._options()
         if moves and self.plies:
             options.update(self._history_options())
-        return positions.write_position(self._grid(), options)
+        return position_writing.write_position(self._grid(), options)
 
     @cython.critical_section
     def __str__(self):
-        return positions.write_diagram(self._grid(), self._options())
+        return position_writing.write_diagram(self._grid(), self._options())
 
     @cython.critical_section
     def __repr__(self):
@@ -609,7 +609,7 @@ cdef class Game:
         cdef Position pos = self.pos
         cdef int[3] marks = [0, 1, -1]
         stones = [marks[owner(&pos, geometry.bit_of[cell]) + 1] for cell in range(geometry.cells)]
-        return grids.Grid(geometry.rows, geometry.cols, stones)
+        return position_writing.Grid(geometry.rows, geometry.cols, stones)
 
     @cython.critical_section
     def _ends(self, move):
@@ -650,12 +650,12 @@ cdef class Game:
 
     def _options(self):
         """What a position string must say beyond its grid."""
-        usual = positions.usual_turn(self._grid().stones)
+        usual = position_writing.usual_turn(self._grid().stones)
         return {} if self.turn is usual else {"turn": str(self.turn)}
 
     def _history_options(self):
         """What a position string must say to keep the moves."""
-        return positions.history_from_start(base_copy(self, "to_string"))
+        return position_writing.history_from_start(base_copy(self, "to_string"))
 
 
 cdef int refuse_unready(game) except -1:

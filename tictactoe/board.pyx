@@ -11,7 +11,7 @@ from ._kernel.game.rules cimport Rules, Ruleset, board_rules, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
 
 from ._run import checks
-from ._text import grids, names, positions
+from ._text import names, position_writing
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import X
 
@@ -63,6 +63,8 @@ cdef class Board(Game):
         >>> Board.from_array([[1, 0, 0], [0, -1, 0], [0, 0, 0]])
         Board.from_string('X../.O./...')
         """
+        from ._text import grids, positions
+
         grid = grids.read_array(array)
         turn = positions.read_turn(grid.stones, None, turn)
         return as_class(cls, from_grid(grid, k, turn, rule))
@@ -106,7 +108,8 @@ cdef class Board(Game):
 
     @cython.critical_section
     def __str__(self):
-        return positions.write_diagram(self._grid(), self._options(), Board.forbidden_moves(self))
+        forbidden = Board.forbidden_moves(self)
+        return position_writing.write_diagram(self._grid(), self._options(), forbidden)
 
     # These three are the base class's. CPython calls a method faster on its very own class.
 
@@ -226,6 +229,8 @@ cdef Board from_grid(grid, k, turn, rule):
 
 
 cdef Board from_text(text, k, turn, rule):
+    from ._text import positions
+
     grid, options, marked = positions.read_board(text, rule)
     if "k" in options:
         written = positions.read_number(options["k"], "k")

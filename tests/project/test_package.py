@@ -20,6 +20,13 @@ def test_the_core_loads_neither_numpy_nor_the_other_modules():
     assert not names & {f"tictactoe.{name}" for name in ON_DEMAND}
 
 
+def test_the_reader_of_grids_is_loaded_only_to_read_one():
+    code = "import sys, tictactoe as t; b = t.Board(); str(b), repr(b); print(*sys.modules)"
+    assert "tictactoe._text.grids" not in python(code).stdout.split()
+    read = python(code.replace("t.Board()", "t.Board.from_string('X../.../...')"))
+    assert "tictactoe._text.grids" in read.stdout.split()
+
+
 def test_an_unbuilt_checkout_says_what_to_run(tmp_path):
     unbuilt = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
     shutil.copytree(PACKAGE, tmp_path / "tictactoe", ignore=unbuilt)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .grid_symbols import EMOJI_FORBIDDEN, EMOJI_LETTERS
-from .positions import write_options
+from .position_writing import write_options
 from .scene import Scene
 
 MARKS = {1: "❌", -1: "⭕", 0: "⬜"}

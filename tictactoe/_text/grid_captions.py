@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from ..errors import InvalidBoardError
+from .position_writing import FORBIDDEN
 
-FORBIDDEN = "*"  # An empty cell that renju forbids to X.
 FORBIDDEN_LEGEND = f"({FORBIDDEN} is forbidden to X)"
 
 _STATUS = re.compile(

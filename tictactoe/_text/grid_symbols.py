@@ -7,8 +7,8 @@ import string
 import unicodedata
 
 from ..errors import InvalidBoardError
-from .grid_captions import FORBIDDEN
 from .grid_marks import STONES
+from .position_writing import FORBIDDEN
 
 EMOJI_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F1E6 + 26)))  # 🇦 and the rest.
 EMOJI_FORBIDDEN = "🚫"

@@ -8,22 +8,17 @@ rows with `grid_labels` and `grid_rulers`, `grid_bars` and `grid_cells` split th
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._run.checks import MAX_SIDE, show
 from ..errors import InvalidBoardError
 from . import grid_layout, grid_lists, grid_marks, grid_symbols
 from .grid_cells import SMALLEST_USUAL_SIDE, as_square
 from .grid_marks import BLANK
+from .position_writing import Grid
 
 # Enough for tall cells with a ruler and a blank line between all rows, and for their labels.
 MAX_LINES = 10 * MAX_SIDE
-
-
-class Grid(NamedTuple):
-    rows: int
-    cols: int
-    stones: list[int]  # By cell: 1, -1 or 0.
 
 
 def read_grid(text: str) -> Grid:

@@ -1,62 +1,25 @@
-"""Position strings and diagrams: a grid, and then `name=value` options."""
+"""Reads position strings and diagrams: a grid, and then `name=value` options."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._run import checks
 from .._run.checks import show
 from ..errors import IllegalMoveError, InvalidBoardError
-from ..player import O, Player, X
-from .grid_captions import FORBIDDEN, split_captions
+from ..player import Player, X
+from .grid_captions import split_captions
 from .grid_lists import without_wrapper
 from .grid_marks import DISCS
 from .grid_symbols import plain_text, without_bold
-from .grids import Grid, read_grid
-from .names import COLUMNS, MAX_TEXT, push_all
-
-MARKS = {1: "X", -1: "O", 0: "."}
+from .grids import read_grid
+from .names import MAX_TEXT, push_all
+from .position_writing import FORBIDDEN, Grid, usual_turn
 
 # An option takes the space before it along, since that could be read as a blank cell.
 _OPTION = re.compile(r" ?(?<![A-Za-z])([A-Za-z]{1,12})=(?!=)(\S*)")
-
-
-def usual_turn(stones: Sequence[int]) -> Player | None:
-    """Who is to move if X began and the players alternated."""
-    return {0: X, 1: O}.get(sum(stones))
-
-
-def write_position(grid: Grid, options: dict[str, str]) -> str:
-    rows = ["".join(marks) for marks in _marks_by_row(grid)]
-    return " ".join(["/".join(rows) + "/" * (grid.rows == 1), *write_options(options)])
-
-
-def write_diagram(grid: Grid, options: dict[str, str], forbidden: Collection[int] = ()) -> str:
-    width = len(str(grid.rows))
-    lines = [" " * (width + 1) + " ".join(COLUMNS[: grid.cols])]
-    rows = _marks_by_row(grid, forbidden)
-    lines += [f"{n:>{width}} {' '.join(row)}" for n, row in enumerate(rows, 1)]
-    if options:
-        lines.append(" ".join(write_options(options)))
-    return "\n".join(lines)
-
-
-def write_options(options: dict[str, str]) -> list[str]:
-    return [f"{name}={value}" for name, value in options.items()]
-
-
-def marks_by_cell(grid: Grid, forbidden: Collection[int]) -> list[str]:
-    marks = [MARKS[stone] for stone in grid.stones]
-    for cell in forbidden:
-        marks[cell] = FORBIDDEN
-    return marks
-
-
-def _marks_by_row(grid: Grid, forbidden: Collection[int] = ()) -> list[list[str]]:
-    marks = marks_by_cell(grid, forbidden)
-    return [marks[start : start + grid.cols] for start in range(0, len(marks), grid.cols)]
 
 
 def read_position(text: object, known: Sequence[str]) -> tuple[Grid, dict[str, str]]:
@@ -144,20 +107,6 @@ def read_turn(stones: Sequence[int], written: str | None, given: object) -> Play
             "or one X more; give turn to set such a position up on purpose"
         )
     return turn
-
-
-# Where stones move or are captured, a grid does not show what came before it. So the variants'
-# `moves=` start from the empty board, or from the position in `from=`, which has ";" for " " and
-# ":" for "=".
-
-
-def history_from_start(start: Any) -> dict[str, str]:
-    """`start` is a copy of the board, which this takes back to its start."""
-    names = [start.name(start.pop()) for _ in start.moves]
-    moves = {"moves": ",".join(reversed(names))}
-    if start == start._empty():
-        return moves
-    return {"from": start.to_string().replace(" ", ";").replace("=", ":"), **moves}
 
 
 def read_with_history(

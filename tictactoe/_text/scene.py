@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .._run import checks
 from ..results import Solution
-from .grids import Grid
+from .position_writing import Grid
 
 LARGEST_WITH_MARKS = 6  # A board with a longer side gets stones, not crosses and noughts.
 LONGEST_LABEL = 6

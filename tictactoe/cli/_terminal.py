@@ -10,9 +10,9 @@ from typing import TextIO
 
 from .._game import Game
 from .._run.checks import RULES
-from .._text.grid_captions import FORBIDDEN, FORBIDDEN_LEGEND
+from .._text.grid_captions import FORBIDDEN_LEGEND
 from .._text.names import COLUMNS
-from .._text.positions import marks_by_cell
+from .._text.position_writing import FORBIDDEN, marks_by_cell
 from .._text.scene import forbidden_cells
 
 STYLES = {"X": "1;36", "O": "1;33", ".": "2", FORBIDDEN: "1;31"}

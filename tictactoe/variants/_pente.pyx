@@ -12,6 +12,7 @@ from .._kernel.game.rules cimport PENTE, TOURNAMENT, Rules, rules_for
 
 from .._run import checks
 from .._text import names, positions
+from .._text.position_writing import usual_turn
 from ..errors import InvalidBoardError
 
 cdef int MAX_PAIRS = PAIRS_TO_WIN - 1 + RAYS  # The last move can capture along every ray.
@@ -105,7 +106,7 @@ cdef class Pente(Game):
             options["pairs"] = f"{by_x},{by_o}"
         if self.tournament:
             options["rule"] = "tournament"
-        if self.turn is not positions.usual_turn(stones_played(self._grid(), by_x, by_o)):
+        if self.turn is not usual_turn(stones_played(self._grid(), by_x, by_o)):
             options["turn"] = str(self.turn)
         return options
 
