@@ -39,6 +39,9 @@ DIRECTIVES = {
 }
 DEBUG = ["-O1", "-g", "-fno-wrapv", "-DTICTACTOE_DEBUG"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# GCC on Windows does not align the stack for AVX, but moves vectors as if it had (its bug 54412).
+# Python's headers know a 64-bit Windows only from MSVC's macros.
+MINGW = ["-Wa,-muse-unaligned-vector-move", "-DMS_WIN64"]
 # The compiler's flags and the linker's, by the value of TICTACTOE_CHECKS.
 FLAGS = {
     "": (["-O3", "-g0"], []),
@@ -73,6 +76,8 @@ class BuildKernel(build_ext):
             raise SystemExit(f"TICTACTOE_CHECKS must be 1 or invariants, not {checks!r}")
         self.flags = ([], []) if self.compiler.compiler_type == "msvc" else FLAGS[checks]
         commands = [getattr(self.compiler, name, None) for name in ("compiler_so", "linker_so")]
+        if self.compiler.compiler_type == "mingw32" or "mingw32" in str(commands):
+            self.flags = self.flags[0] + MINGW, self.flags[1]
         tools = sys.version, sysconfig.get_platform(), Cython.__version__, commands
         self.cache = CACHE / digest(tools, self.flags, DIRECTIVES)
         self.fingerprints = {

@@ -5,12 +5,66 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__) && !defined(TICTACTOE_PLAIN_C)
+#if defined(TICTACTOE_PLAIN_C)
+#elif defined(__GNUC__)
 #define TTT_GNU 1
-#if defined(__x86_64__) && !defined(_WIN32)
+#if defined(__x86_64__)
 #define TTT_X86 1
+#elif defined(__aarch64__) && defined(__AARCH64EL__)
+#define TTT_NEON 1
+#endif
+#elif defined(_MSC_VER) && !defined(__clang__) && !defined(_M_ARM64EC)
+#define TTT_MSVC 1
+#if defined(_M_X64)
+#define TTT_X86 1
+#endif
+#endif
+
+#if defined(TTT_X86)
 #include <immintrin.h>
 #endif
+#if defined(_WIN32)
+#include <intrin.h>
+#endif
+
+/* TTT_FOR lets a function use further instructions. MSVC lets every function use them. */
+
+#if defined(TTT_GNU)
+#define TTT_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define TTT_FOR(instructions) __attribute__((target(instructions)))
+#elif defined(TTT_MSVC)
+#define TTT_ALWAYS_INLINE static __forceinline
+#define TTT_FOR(instructions)
+#else
+#define TTT_ALWAYS_INLINE static inline
+#endif
+
+/* ttt_has(avx2) and the like say whether this processor can run those instructions. */
+
+#if defined(TTT_X86) && defined(_WIN32)
+enum { ttt_asked = 1, ttt_popcnt = 2, ttt_bmi2 = 4, ttt_avx2 = 8, ttt_avx512bw = 16 };
+
+/* The bits are those of Intel's manual. Wide registers serve only if the system saves them. */
+TTT_FOR("xsave") static int ttt_ask_processor(void) {
+    int highest[4], basic[4], extended[4] = {0};
+    __cpuidex(highest, 0, 0);
+    __cpuidex(basic, 1, 0);
+    if (highest[0] >= 7) __cpuidex(extended, 7, 0);
+    const uint64_t saved = basic[2] >> 27 & 1 ? _xgetbv(0) : 0;
+    const int has_avx2 = (saved & 0x06) == 0x06 && extended[1] >> 5 & 1;
+    const int has_avx512bw = has_avx2 && (saved & 0xE0) == 0xE0 && extended[1] >> 30 & 1;
+    return ttt_asked | (basic[2] >> 23 & 1) * ttt_popcnt | (extended[1] >> 8 & 1) * ttt_bmi2 |
+           has_avx2 * ttt_avx2 | has_avx512bw * ttt_avx512bw;
+}
+
+static inline int ttt_features(void) {
+    static volatile int known; /* Threads that race for it all write the same value. */
+    return known ? known : (known = ttt_ask_processor());
+}
+
+#define ttt_has(feature) (ttt_features() & ttt_##feature)
+#elif defined(TTT_X86)
+#define ttt_has(feature) __builtin_expect(!!__builtin_cpu_supports(#feature), 1)
 #endif
 
 /* Invariants. A debug build stops at the first that is broken; any other build ignores them. */
@@ -33,8 +87,10 @@ static inline void ttt_invariant(int holds, const char* claim) {
 /* Bit scans */
 
 static inline int ttt_count_bits(uint64_t word) {
-#if defined(TTT_X86)
-    if (__builtin_expect(!!__builtin_cpu_supports("popcnt"), 1)) {
+#if defined(TTT_X86) && defined(TTT_MSVC)
+    if (ttt_has(popcnt)) return (int)__popcnt64(word);
+#elif defined(TTT_X86)
+    if (ttt_has(popcnt)) {
         __asm__("popcnt %0, %0" : "+r"(word) : : "cc");
         return (int)word;
     }
@@ -51,6 +107,10 @@ static inline int ttt_count_bits(uint64_t word) {
 static inline int ttt_lowest_bit(uint64_t word) {
 #if defined(TTT_GNU)
     return __builtin_ctzll(word);
+#elif defined(TTT_MSVC) && defined(_WIN64)
+    unsigned long bit;
+    _BitScanForward64(&bit, word);
+    return (int)bit;
 #else
     return ttt_count_bits(~word & (word - 1));
 #endif
@@ -58,8 +118,8 @@ static inline int ttt_lowest_bit(uint64_t word) {
 
 /* The set bit with `rank` set bits below it, which must exist. */
 static inline int ttt_nth_bit(uint64_t word, int rank) {
-#if defined(TTT_X86)
-    if (__builtin_cpu_supports("bmi2")) {
+#if defined(TTT_X86) && defined(TTT_GNU)
+    if (ttt_has(bmi2)) {
         __asm__("pdep %0, %1, %0" : "+r"(word) : "r"((uint64_t)1 << rank));
         return ttt_lowest_bit(word);
     }
@@ -72,14 +132,15 @@ static inline int ttt_nth_bit(uint64_t word, int rank) {
 
 #if defined(TTT_GNU)
 #define ttt_prefetch(address) __builtin_prefetch(address)
+#elif defined(TTT_X86)
+#define ttt_prefetch(address) _mm_prefetch((const char*)(address), _MM_HINT_T0)
 #else
 #define ttt_prefetch(address) ((void)(address))
 #endif
 
 /* Atomic 64-bit counters, and 32-bit locks that are tried but never waited for */
 
-#if defined(_MSC_VER)
-#include <intrin.h>
+#if defined(_WIN32)
 #define ttt_load(p) (*(volatile int64_t*)(p))
 #define ttt_store(p, v) ((void)_InterlockedExchange64((volatile int64_t*)(p), v))
 #define ttt_add(p, v) (_InterlockedExchangeAdd64((volatile int64_t*)(p), v) + (v))
@@ -97,20 +158,24 @@ static inline int ttt_nth_bit(uint64_t word, int rank) {
 /* A monotonic clock in seconds, and zeroed pages that cost nothing until they are touched */
 
 #if defined(_WIN32)
-#define WIN32_LEAN_AND_MEAN
-#define NOMINMAX
-#define NOGDI
-#include <windows.h>
+/* <windows.h> would declare these, but it also makes macros of words such as `near` and `far`. */
+union _LARGE_INTEGER;
+__declspec(dllimport) int __stdcall QueryPerformanceCounter(union _LARGE_INTEGER*);
+__declspec(dllimport) int __stdcall QueryPerformanceFrequency(union _LARGE_INTEGER*);
+__declspec(dllimport) void* __stdcall VirtualAlloc(void*, size_t, unsigned long, unsigned long);
+__declspec(dllimport) int __stdcall VirtualFree(void*, size_t, unsigned long);
+enum { TTT_RESERVE_AND_COMMIT = 0x3000, TTT_READ_AND_WRITE = 4, TTT_RELEASE = 0x8000 };
+
 static inline double ttt_clock(void) {
-    LARGE_INTEGER ticks, rate;
-    QueryPerformanceCounter(&ticks);
-    QueryPerformanceFrequency(&rate);
-    return (double)ticks.QuadPart / (double)rate.QuadPart;
+    int64_t ticks, rate;
+    QueryPerformanceCounter((union _LARGE_INTEGER*)&ticks);
+    QueryPerformanceFrequency((union _LARGE_INTEGER*)&rate);
+    return (double)ticks / (double)rate;
 }
 static inline void* ttt_reserve(size_t size) {
-    return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    return VirtualAlloc(NULL, size, TTT_RESERVE_AND_COMMIT, TTT_READ_AND_WRITE);
 }
-static inline void ttt_release(void* pages, size_t size) { VirtualFree(pages, 0, MEM_RELEASE); }
+static inline void ttt_release(void* pages, size_t size) { VirtualFree(pages, 0, TTT_RELEASE); }
 #else
 #include <sys/mman.h>
 #include <time.h>

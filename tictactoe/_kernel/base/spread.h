@@ -19,7 +19,7 @@ static inline void ttt_spread_plainly(const uint64_t* words, int first, int coun
 
 #if defined(TTT_X86)
 /* 32 bits at a time: copy each of their four bytes eight times, and keep one bit of each copy. */
-__attribute__((target("avx2"))) static inline void ttt_spread_avx2(
+TTT_FOR("avx2") static inline void ttt_spread_avx2(
     const uint64_t* words, int stride, int planes, int count, uint8_t* out) {
     const __m256i sources = _mm256_set_epi64x(
         0x0303030303030303, 0x0202020202020202, 0x0101010101010101, 0);
@@ -44,7 +44,7 @@ __attribute__((target("avx2"))) static inline void ttt_spread_avx2(
 static inline void ttt_spread_bits(
     const uint64_t* words, int stride, int planes, int count, uint8_t* out) {
 #if defined(TTT_X86)
-    if (__builtin_cpu_supports("avx2")) {
+    if (ttt_has(avx2)) {
         ttt_spread_avx2(words, stride, planes, count, out);
         return;
     }

@@ -13,12 +13,6 @@
 /* They are read and written in blocks of so many words. */
 #define TTT_BLOCK 4
 
-#if defined(__GNUC__)
-#define TTT_ALWAYS_INLINE static inline __attribute__((always_inline))
-#else
-#define TTT_ALWAYS_INLINE static inline
-#endif
-
 /* Bit b of the result is bit b + offset of the set that starts at `words`. */
 TTT_ALWAYS_INLINE uint64_t ttt_at(const uint64_t* words, int offset) {
     const int first = (offset + 64 * TTT_MARGIN) / 64 - TTT_MARGIN, rest = offset & 63;
@@ -79,7 +73,7 @@ TTT_ALWAYS_INLINE void ttt_suspects_of_block(
 }
 
 #if defined(TTT_X86)
-__attribute__((target("avx2"))) static inline void ttt_suspects_avx2(
+TTT_FOR("avx2") static inline void ttt_suspects_avx2(
     const uint64_t* stones, const uint64_t* open, const int* steps, uint64_t* out) {
     ttt_suspects_of_block(stones, open, steps, out);
 }
@@ -88,7 +82,7 @@ __attribute__((target("avx2"))) static inline void ttt_suspects_avx2(
 static inline void ttt_suspects(
     const uint64_t* stones, const uint64_t* open, const int* steps, uint64_t* out) {
 #if defined(TTT_X86)
-    if (__builtin_cpu_supports("avx2")) {
+    if (ttt_has(avx2)) {
         ttt_suspects_avx2(stones, open, steps, out);
         return;
     }

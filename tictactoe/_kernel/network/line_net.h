@@ -91,8 +91,7 @@ typedef struct {
 #if defined(TTT_X86)
 #include "vectors_avx2.h"
 #include "vectors_avx512.h"
-#elif defined(TTT_GNU) && defined(__aarch64__) && defined(__AARCH64EL__)
-#define TTT_NEON 1
+#elif defined(TTT_NEON)
 #include "vectors_neon.h"
 #endif
 
@@ -100,8 +99,8 @@ typedef struct {
 static inline int ttt_list_layers(const ttt_Layers** found) {
     int count = 0;
 #if defined(TTT_X86)
-    if (__builtin_cpu_supports("avx512bw")) found[count++] = &ttt_avx512_layers;
-    if (__builtin_cpu_supports("avx2")) found[count++] = &ttt_avx2_layers;
+    if (ttt_has(avx512bw)) found[count++] = &ttt_avx512_layers;
+    if (ttt_has(avx2)) found[count++] = &ttt_avx2_layers;
 #elif defined(TTT_NEON)
     found[count++] = &ttt_neon_layers;
 #endif

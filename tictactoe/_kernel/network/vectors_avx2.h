@@ -1,8 +1,8 @@
 /* vectors_plain.h in AVX2, where a vector takes two registers. */
 #define TTT_INSTRUCTIONS "avx2"
 #define TTT_NAMED(name) ttt_avx2_##name
-#define TTT_INLINE __attribute__((target("avx2"), always_inline)) static inline
-#define TTT_ENTRY __attribute__((target("avx2"))) static
+#define TTT_INLINE TTT_FOR("avx2") TTT_ALWAYS_INLINE
+#define TTT_ENTRY TTT_FOR("avx2") static
 
 typedef struct {
     __m256i low, high;

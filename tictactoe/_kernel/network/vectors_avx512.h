@@ -1,8 +1,8 @@
 /* vectors_plain.h in AVX-512, where a vector is one register. */
 #define TTT_INSTRUCTIONS "avx512"
 #define TTT_NAMED(name) ttt_avx512_##name
-#define TTT_INLINE __attribute__((target("avx512bw"), always_inline)) static inline
-#define TTT_ENTRY __attribute__((target("avx512bw"))) static
+#define TTT_INLINE TTT_FOR("avx512bw") TTT_ALWAYS_INLINE
+#define TTT_ENTRY TTT_FOR("avx512bw") static
 
 typedef __m512i Vector;
 

@@ -3,7 +3,7 @@
 
 #define TTT_INSTRUCTIONS "neon"
 #define TTT_NAMED(name) ttt_neon_##name
-#define TTT_INLINE __attribute__((always_inline)) static inline
+#define TTT_INLINE TTT_ALWAYS_INLINE
 #define TTT_ENTRY static
 
 typedef struct {
