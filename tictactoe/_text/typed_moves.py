@@ -70,11 +70,16 @@ def _slide(board: Any, words: str) -> str:
     raise IllegalMoveError(f"That is not a move. Type from where to where, such as {example}.")
 
 
+def example_move(board: Any) -> int:
+    """One to show to a player, which can be played if any can."""
+    legal: list[int] = board.legal_moves() or [0]
+    return legal[len(legal) // 2]
+
+
 def _cell(board: Any, words: str) -> str:
     if (place := _place(board, words)) is not None:
         return _name(board, *place)
-    legal = board.legal_moves()
-    row, col = board.coords(legal[len(legal) // 2])
+    row, col = board.coords(example_move(board))
     digit = f", a digit such as {3 * row + col + 1}" if _has_digits(board) else ""
     raise IllegalMoveError(
         f"That is not a move. Type a name such as {cell_name(row, col)}{digit}, "

@@ -8,6 +8,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .. import records
+from .._text.typed_moves import example_move
 from ..analysis import outlook
 from ..analysis._hint import explain
 from ..engine import Engine, _swap2
@@ -72,12 +73,12 @@ class Session:
         self.adviser = Engine(threads=args.threads, book=args.book)
         self.hint_limits = _arguments.limits(args)
         self.swap2_engine = Swap2Search(level=self.level, seed=args.seed, **self.limits)
+        is_own = "Level" in record.tags
         # The tag RE, after a resignation or an agreed draw. Another program's game just goes on.
-        is_own = "Level" in record.tags and not self.board.is_over
-        self.result = (record.tags.get("RE") or None) if is_own else None
+        self.result = (record.tags.get("RE") or None) if is_own and not self.board.is_over else None
         self.path = None  # Only a file that this game was saved to may be overwritten unasked.
         path = args.position
-        if path and _position.is_file(path) and os.path.isfile(path) and "Level" in record.tags:
+        if is_own and path and _position.is_file(path) and os.path.isfile(path):
             self.path = path if len(records.read(path)) == 1 else None
 
     def _saved_settings(self) -> tuple[int, list[Player]]:
@@ -103,7 +104,7 @@ class Session:
         board, side = self.board, self.people[0]
         role = ("the opener" if side is X else "the chooser") if self.opening else side
         who = f"You are {role}, against level {self.level}. " * (len(self.people) == 1)
-        example = board.name((board.legal_moves() or [0])[len(board.legal_moves()) // 2])
+        example = board.name(example_move(board))
         print(f"{who}{board._goal()}.\nType a move such as {example}. {COMMANDS}")
         if self.opening:
             print(SWAP2_STEPS)
