@@ -116,7 +116,8 @@ def _paint_shape(tile: Image.Image, shape: Shape, scale: float) -> None:
             font = _font(max(size * scale, 1))
             # The one font that Pillow ships is thin, so it gets an outline of its own colour.
             bold = {"stroke_width": round(size * scale / 50), "stroke_fill": fill}
-            pen.text((x, y + 0.35 * size * scale), text, fill, font, "ms", **bold)  # type: ignore[arg-type]
+            baseline = y + shapes.BASELINE_DROP * size * scale
+            pen.text((x, baseline), text, fill, font, "ms", **bold)  # type: ignore[arg-type]
 
 
 def _around(x: float, y: float, across: float, down: float) -> tuple[int, int, int, int]:

@@ -8,6 +8,7 @@ INK, PAPER, WOOD, WHITE = "#1f2328", "#fbfaf6", "#e6c98f", "#ffffff"
 BLUE, GRID, LAST_SQUARE, LAST_RING, RUN = "#0b5cad", "#6e6650", "#f7e58c", "#d94f00", "#b0179b"
 RED, GREEN, GREY, ORANGE = "#c4161c", "#17703a", "#dcdcd6", "#f5a54a"
 RUN_OPACITY = 0.35
+BASELINE_DROP = 0.35  # How far a text's baseline is below its middle, as a share of its size.
 PAPERS = (PAPER, WOOD, LAST_SQUARE)  # What a winning run can lie on.
 COLOURS = (INK, WHITE, *PAPERS, GRID, BLUE, LAST_RING, RED, GREEN, GREY, ORANGE)
 

@@ -7,7 +7,7 @@ from html import escape
 from .._run import checks
 from .drawing import Drawing
 from .scene import Scene
-from .shapes import INK, Box, Circle, Cross, Group, Line, Shape, Text
+from .shapes import BASELINE_DROP, INK, Box, Circle, Cross, Group, Line, Shape, Text
 
 USUAL_SCALE, USUAL_PIXELS = 1.8, 620  # Unless a size is given, a picture is within both.
 
@@ -24,7 +24,7 @@ def tag(name: str, text: object = None, **attributes: object) -> str:
 
 def label(text: object, x: float, y: float, size: float, fill: str = INK) -> str:
     """Text that is centred on a point."""
-    return tag("text", text, x=x, y=y + 0.35 * size, font_size=size, fill=fill)
+    return tag("text", text, x=x, y=y + BASELINE_DROP * size, font_size=size, fill=fill)
 
 
 def draw(scene: Scene, size: object) -> str:
