@@ -70,6 +70,19 @@ def test_a_value_is_given_only_with_a_proof():
     assert values.count(1) > 10 and values.count(None) > 5
 
 
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "h8 i7 j7 j8 k9 i6 h9 h10",
+        "h8 g10 i6 g8 i9 h9 g7 j10",
+        "h8 i8 f7 j9 h7 h9 g7 i7 i9 f6 g10 e7",
+    ],
+)
+def test_the_long_depth_that_first_sees_a_win_does_not_hold_up_its_proof(moves):
+    board = Board.from_moves(moves, 15)
+    assert Engine(seed=0).search(board, nodes=3 * solve(board).nodes + 10_000).value == 1
+
+
 def test_a_seed_repeats_exactly():
     def play(engine):
         board, seen = Board.from_moves("h8 h7", 15), []

@@ -79,8 +79,11 @@ class Driver:
 
     def _play_with_proof(self, proof: Proof, depth: int) -> SearchResult:
         limits, is_solvable, searched, proved = self.limits, proof.is_narrow(), 0, 0
-        for target in range(min(2, depth), depth + 1):
-            searched += self._deepen(target)
+        target = min(2, depth)
+        while target <= depth:
+            spent, is_finished = self._deepen(target, _schedule.depth_nodes(searched))
+            searched += spent
+            target += is_finished
             proof.favour(mover=_schedule.favours_mover(self.main.score))
             if _schedule.wants_tree(self.main.score):
                 proof.guide_mover()
@@ -88,7 +91,7 @@ class Driver:
             if proof.settle(_schedule.proof_nodes(self.main.score, is_solvable, searched, proved)):
                 return self._refine(proof, is_solvable)
             proved += limits.nodes - before
-            if limits.reached or self._has_thought_enough():
+            if limits.reached or (is_finished and self._has_thought_enough()):
                 return self._result()
         # With no depth asked for, another limit ends the call, and the proof gets what is left.
         if depth == DEEPEST and self.pace is None and proof.settle():
@@ -108,7 +111,7 @@ class Driver:
         for target in range(1, depth + 1):
             if limits.reached or (hurry and len(self.main.choices) == 1):
                 break
-            searched = self._deepen(target)
+            searched, _ = self._deepen(target)
             for plies, nodes in _schedule.short_win_tries(
                 self.main.score, untried_plies, searched, limits.nodes
             ):
@@ -120,8 +123,11 @@ class Driver:
                     untried_plies.remove(plies)
         return self._result()
 
-    def _deepen(self, depth: int, nodes: int | None = None) -> int:
-        """Search on to a depth on every thread, agree on a result, and return the nodes spent."""
+    def _deepen(self, depth: int, nodes: int | None = None) -> tuple[int, bool]:
+        """Search on to a depth on every thread, and agree on a result.
+
+        Returns the nodes spent, and whether the depth was finished within `nodes` and the limits.
+        """
         before, best_move = self.limits.nodes, self.main.line[0]
         for search in self.searches:
             search.target = depth
@@ -130,7 +136,7 @@ class Driver:
             leader = max(self.searches, key=lambda search: search.line[0] != best_move)
         for search in self.searches:
             search.follow(leader)
-        return self.limits.nodes - before
+        return self.limits.nodes - before, outcome is not Outcome.PAUSED
 
     def _refine(self, proof: Proof, is_solvable: bool) -> SearchResult:
         """Win soonest or lose latest if that is cheap to find, and choose among equal moves."""

@@ -1,8 +1,8 @@
 """How one move's work is shared between the alpha-beta search and the provers.
 
-After each depth of the search, the provers catch up to a share of its work. That share is large
-where a proof looks near, and small where it would only take time from the search. All amounts are
-in nodes, and scores are the search's, for the side to move.
+After each depth of the search, and within a long one, the provers catch up to a share of its work.
+That share is large where a proof looks near, and small where it would only take time from the
+search. All amounts are in nodes, and scores are the search's, for the side to move.
 """
 
 from __future__ import annotations
@@ -23,6 +23,7 @@ HOPELESS_SHARE = 0.25  # Where the search sees a loss, which no proof would save
 
 HEAD_START = 2_000  # On top of that, where a proof looks near.
 LEAST_SLICE = 200  # So few nodes would not pay for setting the provers up.
+DEPTH_HEAD_START = 2_000  # A depth may take so much more than all before it without a pause.
 
 # Once the value is known: for the distance, and for choosing among equal moves.
 REFINING_NODES = 30_000
@@ -42,6 +43,15 @@ THREAT_NODES_PER_SECOND = 600_000
 SHORT_WIN_PLIES = (3, 5)  # Wins so short are looked for even if the search sees none.
 SHORT_WIN_SHARE = 0.25  # Of the last depth's nodes, unless the score is promising.
 SHORT_WIN_HEAD_START = 100
+
+
+def depth_nodes(searched: int) -> int:
+    """What a depth may take before the provers have a turn, after which it goes on.
+
+    The depth that first sees a win often takes ten times as long as all before it, and by then the
+    provers are the quicker way.
+    """
+    return searched + DEPTH_HEAD_START
 
 
 def proof_nodes(score: int, is_solvable: bool, searched: int, proved: int) -> int:
