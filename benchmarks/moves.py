@@ -1,4 +1,4 @@
-"""Moves from Python beside OpenSpiel, and playouts beside a yardstick in C."""
+"""Moves from Python, and random playouts, beside OpenSpiel."""
 
 import argparse
 import random
@@ -44,6 +44,16 @@ def pushes(side, game, count):
     compare(f"push + is_over, {side}×{side}", ours, "OpenSpiel", theirs, rounds=15)
 
 
+def rollouts(side, game, games):
+    theirs, start = pyspiel.RandomRolloutEvaluator(games, 1), game.new_initial_state()
+    compare(
+        f"playouts, {side}×{side}, a game",
+        timed(lambda: playouts(Board(side), games, seed=1), per=games),
+        "OpenSpiel",
+        timed(lambda: theirs.evaluate(start), per=games),
+    )
+
+
 def playouts_beside(yardstick, side, games):
     board = Board(side)
     plies = playouts(board, games, seed=1).plies
@@ -65,6 +75,8 @@ def main():
     pushes(20, gomoku, 200)
     ours, theirs = Board(20).legal_moves, gomoku.new_initial_state().legal_actions
     compare("legal_moves(), empty 20×20", timed(ours, 5000), "OpenSpiel", timed(theirs, 5000))
+    rollouts(3, pyspiel.load_game("tic_tac_toe"), 50_000)
+    rollouts(20, gomoku, 500)
     for side, games in [(3, 1_000_000), (15, 60_000), (20, 40_000)] if yardstick else []:
         playouts_beside(yardstick, side, games)
 

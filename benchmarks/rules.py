@@ -1,4 +1,4 @@
-"""The exact rule and renju on real games: the time of their moves beside freestyle's, and how many
+"""The exact rule and renju in whole games: the time of their moves beside freestyle's, and how many
 of the wins `solve` proves nine plies before the end.
 """
 
@@ -7,6 +7,7 @@ import random
 import time
 
 import numpy as np
+import positions
 from timing import compare
 
 from tictactoe import Batch, Board, LimitReached, records, solve
@@ -18,15 +19,15 @@ PLIES_BEFORE_END = 9
 
 def replay_trial(games, rule, lists_moves):
     """Seconds for a push and `is_over`, or with `lists_moves` for `legal_moves()` alone."""
-    positions = []
+    boards = []
     for moves in games[:100] if lists_moves else ():
-        positions += [Board.from_moves(moves[:ply], SIDE, rule=rule) for ply in range(len(moves))]
+        boards += [Board.from_moves(moves[:ply], SIDE, rule=rule) for ply in range(len(moves))]
 
     def list_moves():
         started = time.perf_counter()
-        for board in positions:
+        for board in boards:
             board.legal_moves()
-        return (time.perf_counter() - started) / len(positions)
+        return (time.perf_counter() - started) / len(boards)
 
     def push():
         boards, started = [Board(SIDE, rule=rule) for _ in games], time.perf_counter()
@@ -98,15 +99,18 @@ def prove_wins(rule, boards, count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", help="games on 15×15, under either rule")
-    parser.add_argument("--wins", type=int, default=1000, help="how many to solve for each rule")
+    parser.add_argument("files", nargs="*", help="games on 15×15 (default: the engine's own)")
+    parser.add_argument("--wins", type=int, default=200, help="how many to solve for each rule")
     args = parser.parse_args()
     boards = [
         record.board for file in args.files for record in records.read(file, drop_illegal_end=True)
     ]
     random.Random(1).shuffle(boards)
     for rule in "exact", "renju":
-        if games := [board for board in boards if board.rule == rule]:
+        games = [board for board in boards if board.rule == rule]
+        if not args.files:
+            games = positions.games(Board(SIDE, rule=rule), args.wins)
+        if games:
             time_moves(rule, games)
             prove_wins(rule, games, args.wins)
 

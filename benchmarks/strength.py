@@ -1,11 +1,12 @@
 """Matches: against a Gomocup engine, between levels, two threads against one, and random play."""
 
 import argparse
+import functools
 import random
 import statistics
 
 from tictactoe import Board, O, X, records
-from tictactoe.arena import Bot, match
+from tictactoe.arena import Bot, match, openings
 from tictactoe.gomocup import Brain
 
 
@@ -23,11 +24,18 @@ def mean_times(result):
     return map(statistics.fmean, times)
 
 
+@functools.cache
+def balanced_openings(size, rule, count, seed):
+    return openings(Board(size, rule=rule), count, seed=seed)
+
+
 def report(label, a, b, args):
     board = Board(args.size, rule=args.rule)
-    openings = records.read(args.openings, board=board) if args.openings else None
+    starts = records.read(args.openings, board=board) if args.openings else None
+    if starts is None and not args.swap2:
+        starts = balanced_openings(args.size, args.rule, (args.games + 1) // 2, args.seed)
     options = {"games": args.games, "seed": args.seed, "swap2": args.swap2}
-    result = match(a, b, board=board, openings=openings, **options)
+    result = match(a, b, board=board, openings=starts, **options)
     low, high = result.elo_interval
     print(
         f"{label}, {args.size}×{args.size}, {args.rule}: "
@@ -47,7 +55,8 @@ def main():
     parser.add_argument("--swap2", action="store_true")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--openings", help="a file of move lists")
+    parser.add_argument("--openings", help="a file of move lists (default: from `arena.openings`)")
+    parser.add_argument("--levels", type=int, nargs="+", default=range(2, 11), metavar="LEVEL")
     parser.add_argument("--time", type=float, default=0.1, help="ours, a move")
     parser.add_argument("--peer", help="a Gomocup engine's command")
     parser.add_argument("--peer-nodes", type=int, help="sent as INFO max_node")
@@ -59,8 +68,8 @@ def main():
         limit = f"{args.peer_nodes:,} nodes" if args.peer_nodes else f"{args.peer_time} s"
         report(f"peer at {limit}", ours, Brain(args.peer, time=args.peer_time, info=info), args)
     elif args.question == "levels":
-        for level in range(2, 11):
-            pair = (Bot(level=each, time=args.time) for each in (level, level - 1))
+        for level in args.levels:
+            pair = (ours if each == 10 else Bot(level=each) for each in (level, level - 1))
             report(f"level {level} against {level - 1}", *pair, args)
     elif args.question == "threads":
         report("two threads against one", Bot(time=args.time, threads=2), ours, args)
