@@ -154,7 +154,6 @@ proofs.prove(Board(5, k=4), sys.argv[1], threads=2)
 """
 
 
-@posix
 def test_another_process_has_the_journal_until_it_is_killed(path):
     command = [sys.executable, "-c", KILLED, path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:

@@ -1,7 +1,6 @@
 """Matches, suites and gradings are kept, handed back and taken up again in the same way."""
 
 import itertools
-import os
 import subprocess
 import sys
 import threading
@@ -192,7 +191,6 @@ def test_games_come_back_whole_and_a_match_can_grow(board, player, path):
     assert play(2) == first
 
 
-@pytest.mark.skipif(os.name != "posix", reason="POSIX locks")
 def test_two_runs_cannot_share_a_checkpoint(path):
     code = f"from tictactoe._text.journal import Journal; Journal({str(path)!r}, 'match')"
     with journal.Journal(path, "match") as first:

@@ -24,6 +24,8 @@ VERSION = 1
 MAX_LINE_BYTES = 1 << 20
 SYNC_SECONDS = 1.0  # Waiting for the disk after every line would slow quick work a hundredfold.
 DIGEST_LENGTH = 16
+# Windows lets nobody else read what is locked, so there we lock one byte far past the usual end.
+LOCKED_BYTE = 1 << 30
 
 
 def digest(texts: Iterable[str]) -> str:
@@ -91,13 +93,18 @@ class GrowingFile:
 
 def _lock(descriptor: int) -> bool:
     """False if another process has the file. Forked workers do not inherit this kind of lock."""
-    if sys.platform != "win32":
-        import fcntl
+    try:
+        if sys.platform == "win32":
+            import msvcrt
 
-        try:
+            os.lseek(descriptor, LOCKED_BYTE, os.SEEK_SET)
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
             fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:  # Any other error means that the file system has no locks.
-            return error.errno not in (errno.EACCES, errno.EAGAIN)
+    except OSError as error:  # Any other error means that the file system has no locks.
+        return error.errno not in (errno.EACCES, errno.EAGAIN, 0)  # Wine gives no number.
     return True
 
 
