@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 ATTEMPTS = 3
 GRACE_SECONDS = 1.0  # For an interrupted task to end the programs that it has started.
 NAP_SECONDS = 0.01
+# Windows waits for only so many pipes at once. The other workers are heard after each wait.
+MOST_WAITED_FOR = 60 if sys.platform == "win32" else None
 RESULT, ERROR, RESULT_IF_KILLED = "result", "error", "result if killed"
 
 # In a worker, the way to its pool, but only during the last attempt at a task.
@@ -70,8 +72,10 @@ class Worker:
     def listen(self) -> bool:
         """Take in what the process has said, and return whether it is still there."""
         is_alive = self.process.is_alive()
-        while self.job is not None and self.connection.poll():
+        while self.job is not None:
             try:
+                if not self.connection.poll():  # On Windows even this raises, once it has died.
+                    break
                 kind, value = self.connection.recv()
             except (EOFError, OSError):
                 return False
@@ -117,7 +121,7 @@ class WorkerPool(Executor):
         from multiprocessing.connection import wait
 
         self._hand_out()
-        wait([worker.connection for worker in self._workers], seconds)
+        wait([worker.connection for worker in self._workers[:MOST_WAITED_FOR]], seconds)
         for worker in list(self._workers):
             if not worker.listen():
                 self._bury(worker)
