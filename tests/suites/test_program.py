@@ -1,4 +1,3 @@
-import os
 import pickle
 import re
 import subprocess
@@ -174,7 +173,6 @@ def test_on_an_executor(program, pool):
         assert report.correct == 5 and not any(map(is_running, program.pids()))
 
 
-@pytest.mark.skipif(os.name != "posix", reason="only a keeper outlives its owner")
 def test_it_ends_when_its_owner_is_killed(program):
     solver = program(SPAWNS + "time.sleep(99)")
     code = "import pickle, sys; solver, board = pickle.load(sys.stdin.buffer); solver(board)"

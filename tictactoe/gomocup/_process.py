@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import queue
-import signal
 import subprocess
 import sys
 import threading
@@ -14,6 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
+from .._run.process_group import ProcessGroup
 from ._answers import Answers
 from ._lines import split_lines
 
@@ -33,15 +33,7 @@ class Process:
         self._owner = os.getpid()
         if _HAS_KEEPER:
             command = [sys.executable, "-I", "-S", str(_KEEPER), str(self._owner), *command]
-        self.child = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE if _HAS_KEEPER else subprocess.DEVNULL,
-            cwd=cwd,
-            bufsize=0,
-            start_new_session=True,
-        )
+        self.child = ProcessGroup(command, cwd, keeps_errors=_HAS_KEEPER)
         self.answers = Answers()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.close = weakref.finalize(self, _end, self.child, self._outbox, self._owner)
@@ -81,23 +73,16 @@ def _speak(stream: IO[bytes], outbox: queue.SimpleQueue[bytes | None]) -> None:
                 data = data[stream.write(data) :]
 
 
-def _kill(child: subprocess.Popen[bytes]) -> None:
+def _kill(child: ProcessGroup) -> None:
     """The child leads its own process group, so that goes even if a keeper does not see to it."""
     if _HAS_KEEPER:
         child.terminate()
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(KEEPER_SECONDS)
-    with contextlib.suppress(OSError):
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
-        else:
-            os.killpg(child.pid, signal.SIGKILL)
-    child.kill()
+    child.kill_all()
 
 
-def _end(
-    child: subprocess.Popen[bytes], outbox: queue.SimpleQueue[bytes | None], owner: int
-) -> None:
+def _end(child: ProcessGroup, outbox: queue.SimpleQueue[bytes | None], owner: int) -> None:
     if os.getpid() != owner:
         return  # A fork inherits this finalizer, but the engine is still its parent's.
     outbox.put(b"END\r\n")

@@ -14,6 +14,7 @@ import weakref
 from collections.abc import Sequence
 from typing import IO
 
+from .._run.process_group import ProcessGroup
 from ..gomocup._lines import MAX_LINE, PADDING
 from ..gomocup._process import _HAS_KEEPER, _KEEPER, CHUNK_BYTES, EXIT_SECONDS, _kill
 
@@ -43,15 +44,7 @@ class Child:
             launcher = [*python, "-c", _LAUNCHER, self._errors.open_named_pipe()]
             command = [*python, str(_KEEPER), str(os.getpid()), *launcher, *command]
         try:
-            process = subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL if _HAS_KEEPER else subprocess.PIPE,
-                cwd=cwd,
-                bufsize=0,
-                start_new_session=True,
-            )
+            process = ProcessGroup(command, cwd, keeps_errors=not _HAS_KEEPER)
         except BaseException:
             self._errors.finish()
             raise
@@ -166,7 +159,7 @@ def _listen(stream: IO[bytes], lines: queue.SimpleQueue[tuple[str | None, float]
     lines.put((None, time.perf_counter()))
 
 
-def _end(process: subprocess.Popen[bytes], errors: ErrorOutput, owner: int) -> None:
+def _end(process: ProcessGroup, errors: ErrorOutput, owner: int) -> None:
     if os.getpid() != owner:
         return  # A fork inherits this finalizer, but the program is still its parent's.
     _kill(process)
