@@ -339,7 +339,7 @@ def _arguments(command: Any) -> list[str]:
     if isinstance(command, os.PathLike) or (isinstance(command, str) and os.path.isfile(command)):
         command = [command]
     elif isinstance(command, str):
-        command = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        command = _words_of(command)
     if not isinstance(command, (list, tuple)):
         raise TypeError(f"command must be a string or a list of arguments, not {show(command)}")
     arguments = [os.fsdecode(argument) for argument in command]
@@ -349,6 +349,15 @@ def _arguments(command: Any) -> list[str]:
     if program is None:
         raise FileNotFoundError(f"{arguments[0]!r} is not a program that can be run")
     return [os.path.abspath(program), *arguments[1:]]
+
+
+def _words_of(command: str) -> list[str]:
+    """As a POSIX shell splits them, except that on Windows a backslash is part of a path."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt":
+        words.escape = ""
+    return list(words)
 
 
 def _five_in_a_row(board: Board) -> Board:
