@@ -173,9 +173,10 @@ def _drop_unwritable_output() -> None:
 
 @contextlib.contextmanager
 def _usable_streams() -> Iterator[None]:
-    for stream in (sys.stdin, sys.stdout):
-        with contextlib.suppress(AttributeError, OSError):
-            stream.reconfigure(errors="replace", newline=None)  # type: ignore[union-attr]
+    with contextlib.suppress(AttributeError, OSError):
+        sys.stdin.reconfigure(errors="replace", newline=None)  # type: ignore[union-attr]
+    with contextlib.suppress(AttributeError, OSError):
+        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     with contextlib.ExitStack() as stack:
         if sys.stderr is None:  # Then `print` would send messages to standard output.
             nowhere = stack.enter_context(open(os.devnull, "w"))

@@ -18,6 +18,7 @@ from .._text.scene import forbidden_cells
 STYLES = {"X": "1;36", "O": "1;33", ".": "2", FORBIDDEN: "1;31"}
 REDRAW_SECONDS = 0.08
 BAR_WIDTH = 24
+WINDOWS_STDOUT, WINDOWS_OBEYS_CODES = -11, 4
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -25,7 +26,19 @@ def is_terminal(stream: TextIO) -> bool:
 
 
 def wants_colour() -> bool:
-    return is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
+    return is_terminal(sys.stdout) and not os.environ.get("NO_COLOR") and _turn_on_colour()
+
+
+def _turn_on_colour() -> bool:
+    """A Windows console prints colour codes as they are, until it is asked to obey them."""
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(kernel.GetStdHandle(WINDOWS_STDOUT))
+        if kernel.GetConsoleMode(console, ctypes.byref(mode)):
+            return bool(kernel.SetConsoleMode(console, mode.value | WINDOWS_OBEYS_CODES))
+    return True
 
 
 def printable(text: str) -> str:
