@@ -1,5 +1,6 @@
 """`tictactoe convert`."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,7 @@ def test_one_game_by_its_number(capsys):
     assert "from 1 to 2" in capsys.readouterr().err
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows allows no such name")
 def test_the_targets_name_cannot_steer_the_terminal(capsys):
     assert main(["convert", "games.txt", "\x1b[31mout.txt", "--skip-bad"]) == 0
     assert "\x1b" not in capsys.readouterr().out

@@ -57,7 +57,7 @@ def test_output_reads_back(run, monkeypatch, tmp_path, position, printer, termin
         patch.setattr(sys.stdout, "isatty", lambda: terminal)
         patch.setenv("TERM", "xterm")
         printed = run(*printer.split(), *position)
-    (tmp_path / "saved.txt").write_text(printed)
+    (tmp_path / "saved.txt").write_text(printed, encoding="utf-8")
     assert run("show", "-", typed=printed) == expected
     assert run("show", "saved.txt") == expected
 
@@ -105,7 +105,7 @@ def test_errors_name_standard_input(run):
     assert '"position"' in run("show", "-", typed='{"wins": 1}')
 
 
-@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs names for pipes")
+@pytest.mark.skipif(os.name != "posix", reason="needs names for pipes")
 def test_a_pipe_with_a_name(run):
     reader, writer = os.pipe()
     os.write(writer, b"# size=9\ne5 e4\n")
@@ -133,7 +133,7 @@ def test_a_numbered_grid_that_begins_like_the_move_o2(run):
 @pytest.mark.parametrize("position", [["h8 h7"], ["j10 k10", "--game", "pente"]])
 def test_convert_takes_what_show_prints(run, tmp_path, position):
     printed = run("show", *position)
-    (tmp_path / "saved.txt").write_text(printed)
+    (tmp_path / "saved.txt").write_text(printed, encoding="utf-8")
     target = "out.sgf" if len(position) == 1 else "out.txt"
     for source in ("saved.txt", "-"):
         answer = run("convert", source, target, typed=printed)

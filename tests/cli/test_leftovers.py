@@ -69,6 +69,7 @@ def test_a_player_that_changes_the_folder_does_not_move_the_output(tmp_path):
     assert not list(tmp_path.rglob("*.checkpoint"))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows allows no path so long")
 def test_an_output_with_a_long_name():
     name = "g" * 246 + ".txt"
     assert match("first", 2, name) == 0

@@ -60,6 +60,7 @@ def test_the_same_command_goes_on(run):
     assert os.listdir() == ["a.proof"]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows allows no such name")
 def test_a_false_certificate(run):
     run("prove 4 -k 3 --output a.proof")
     text = gzip.decompress(Path("a.proof").read_bytes())

@@ -154,7 +154,7 @@ def test_a_game_that_could_not_be_read_is_not_written(tmp_path):
         records.write(record, tmp_path / "b.txt")
 
 
-@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs a path for a pipe")
+@pytest.mark.skipif(os.name != "posix", reason="needs a path for a pipe")
 def test_a_pipe_is_read_like_a_file():
     reader, writer = os.pipe()
     os.write(writer, "(;PB[Zoë])".encode("cp1252"))
