@@ -6,6 +6,7 @@ import sys
 
 import gymnasium
 import numpy as np
+import pettingzoo
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.classic.tictactoe import tictactoe as tictactoe_v3
@@ -27,6 +28,8 @@ def test_pettingzoos_own_checks(shape):
 
 def test_the_same_games_as_tictactoe_v3():
     rng, ours, theirs = random.Random(1), env(), tictactoe_v3.env()
+    # After an illegal move, PettingZoo 1.24 gives the mask to the wrong agent.
+    careless = 0 if pettingzoo.__version__.startswith("1.24.") else 0.05
     for _ in range(200):
         ours.reset()
         theirs.reset()
@@ -37,7 +40,7 @@ def test_the_same_games_as_tictactoe_v3():
                 for name, wanted in theirs.observe(viewer).items():
                     np.testing.assert_array_equal(ours.observe(viewer)[name], wanted, strict=True)
             seen, _, ended, *_ = theirs.last()
-            legal = range(9) if rng.random() < 0.05 else np.flatnonzero(seen["action_mask"])
+            legal = range(9) if rng.random() < careless else np.flatnonzero(seen["action_mask"])
             action = None if ended else rng.choice(list(legal))
             ours.step(action)
             theirs.step(action)

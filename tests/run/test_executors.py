@@ -134,7 +134,7 @@ def test_a_worker_killed_in_a_long_proof(kind, client, tmp_path, monkeypatch):
     add = _proving.ProofJournal.add
 
     def add_and_kill(journal, *report):
-        if journal.count == 5 and not kills:
+        if journal.count == 2 and not kills:  # With luck, two workers need only five reports.
             new = [child.pid for child in set(multiprocessing.active_children()) - others]
             kills.append(min(client.run(os.getpid).values() if kind == "dask" else new))
             os.kill(kills[0], 9)
@@ -151,7 +151,7 @@ def test_a_worker_killed_in_a_long_proof(kind, client, tmp_path, monkeypatch):
         spawning = multiprocessing.get_context("spawn")
         with ProcessPoolExecutor(1, spawning) as pool, pytest.raises(BrokenExecutor):
             proofs.prove(OPEN_LOSS, path, executor=pool)
-        assert (tmp_path / "p.journal").read_text().count("digest") > 5
+        assert (tmp_path / "p.journal").read_text().count("digest") > 2
         proofs.prove(OPEN_LOSS, path)
     assert kills and proofs.check(path).value == -1
 
