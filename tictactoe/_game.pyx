@@ -50,12 +50,25 @@ from .errors import IllegalMoveError, InvalidBoardError
 from .player import O, X
 
 cdef extern from "Python.h":
+    """
+    /* Without the GIL, threads would fight over the count of references to an object that they
+       share. So high a count makes the object immortal, and then nobody counts. */
+    #if defined(Py_GIL_DISABLED)
+    #define ttt_share(item) Py_SET_REFCNT(item, PY_SSIZE_T_MAX)
+    #else
+    #define ttt_share(item) ((void)(item))
+    #endif
+    """
     PyObject* Py_NewRef(PyObject* item)
+    void share "ttt_share"(object item)
 
 PICKLE_VERSION = 1
 
 cdef tuple PLAYERS = (None, X, O)  # By side + 1.
 cdef tuple CELLS = tuple(range(MAX_CELLS))  # Ready-made, so that a list of moves makes no int.
+for shared in (CELLS, PLAYERS, *CELLS, *PLAYERS):
+    share(shared)
+del shared
 
 
 cdef class Game:
