@@ -1,7 +1,8 @@
 """Reproduce the opening books in tictactoe/engine/books from proofs that X wins.
 
 A size that has no certificate N.proof in the folder is proven first, which takes long, but goes on
-where it was stopped. Each certificate is checked, cut off, and packed.
+where it was stopped. Each certificate is checked, cut off, and packed. The cut-offs are where a
+search under the engine's network soon wins, so new weights for freestyle call for new books.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from tictactoe import Board, proofs
 from tictactoe._text.output import write_whole
 from tictactoe.engine._book import FOLDER, file_name
 
-SIZES = [13, 15, 16, 17, 20]
+SIZES = list(range(12, 21))
 NODES = 2000
 BUDGET = 1_000_000  # Bytes, for all the books together.
 

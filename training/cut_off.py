@@ -56,7 +56,7 @@ def cold_nodes(board: Board, most: int) -> int | None:
     """What a new threat search needs to prove the mover's win, or None if `most` are too few."""
     limits = Limits()
     space = Workspace(SearchThreads(1, limits), TableMemory(TABLE_BYTES))
-    outcome = ThreatProver(board, True, space, frozen=True).run(most)
+    outcome = ThreatProver(board, True, space).run(most)
     return limits.nodes if outcome is Outcome.PROVEN else None
 
 

@@ -104,7 +104,7 @@ def test_the_threat_search():
     assert signature(itertools.starmap(threats, questions)) == (256_315, 0x1910372B)
 
 
-def test_the_frozen_threat_search_on_which_the_books_rely():
+def test_the_threat_search_under_the_pattern_network():
     questions = itertools.product(OPEN, (True, False), [pattern_weights])
     assert signature(itertools.starmap(threats, questions)) == (272_444, 0x1858CA57)
 

@@ -84,7 +84,7 @@ class ColdPlayer:
             return advice.move
         limits = Limits()
         space = Workspace(SearchThreads(1, limits), TableMemory(1 << 20))
-        threats = ThreatProver(board, True, space, frozen=True)
+        threats = ThreatProver(board, True, space)
         outcome = threats.run(NODES_PAST_BOOK)
         (self.at_cut_off if was_in_book else self.later).append(limits.nodes)
         if outcome is Outcome.PROVEN:

@@ -68,7 +68,7 @@ class Driver:
 
     def _finish_book_win(self, proof: Proof, wanted: int) -> SearchResult | None:
         """The book is cut off where the threat search soon wins, so that search goes first."""
-        limits, threats = self.limits, ThreatProver(proof.board, True, proof.space, frozen=True)
+        limits, threats = self.limits, ThreatProver(proof.board, True, proof.space)
         nodes = _schedule.nodes_past_book(wanted, limits.nodes_left, limits.seconds_left)
         if threats.run(nodes) is not Outcome.PROVEN:
             return None

@@ -37,7 +37,7 @@ LINE_PROOF_NODES = 10_000  # and to prove that win.
 # Past the book's cut-off, the threat search goes first.
 NODES_PAST_BOOK = 30_000
 NODES_NEAR_BOOK = 3_000  # Without a history, the stones may lead to a cut-off by mere chance.
-THREAT_NODES_PER_SECOND = 600_000
+THREAT_NODES_PER_SECOND = 300_000
 
 # In a game such as Pente, which only the search for short wins can prove.
 SHORT_WIN_PLIES = (3, 5)  # Wins so short are looked for even if the search sees none.

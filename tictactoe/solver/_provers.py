@@ -118,17 +118,11 @@ def complete_prover(
 
 
 class ThreatProver:
-    """Many proofs do without it, so it is set up lazily.
+    """The engine's network guides it. Many proofs do without it, so it is set up lazily."""
 
-    The engine's network guides it. With `frozen` the pattern network does, which is slower to find
-    a win, but from fresh tables finds the same ones whatever training does. The books rely on that.
-    """
-
-    def __init__(
-        self, board: Board, by_mover: bool, space: Workspace, *, frozen: bool = False
-    ) -> None:
+    def __init__(self, board: Board, by_mover: bool, space: Workspace) -> None:
         self.move: int | None = None
-        self.has_given_up, self._is_frozen = False, frozen
+        self.has_given_up = False
         self._board, self._by_mover, self._space = board, by_mover, space
         self._searches: list[ThreatSearch] = []
 
@@ -162,11 +156,10 @@ class ThreatProver:
         """A search for each thread, or none if the game lacks what they need."""
         from .._kernel.lemmas.library import LemmaLibrary
         from .._kernel.threats.dfpn import NEEDS, ThreatSearch
-        from ._weights import pattern_weights, weights_for
+        from ._weights import weights_for
 
         threads, table, hints, library = self._space
-        game = self._board._snapshot()
-        weights = (pattern_weights if self._is_frozen else weights_for)(self._board)
+        game, weights = self._board._snapshot(), weights_for(self._board)
         searches = []
         for thread in range(threads.count if self._board._rules.gives(NEEDS) else 0):
             if thread or library is None:
