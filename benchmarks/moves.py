@@ -6,6 +6,7 @@ import subprocess
 import time
 
 import pyspiel
+from open_spiel.python.algorithms.mcts import RandomRolloutEvaluator
 from timing import compare, timed
 
 from tictactoe import Board, playouts
@@ -45,10 +46,10 @@ def pushes(side, game, count):
 
 
 def rollouts(side, game, games):
-    theirs, start = pyspiel.RandomRolloutEvaluator(games, 1), game.new_initial_state()
+    theirs, start = RandomRolloutEvaluator(games), game.new_initial_state()
     compare(
         f"playouts, {side}×{side}, a game",
-        timed(lambda: playouts(Board(side), games, seed=1), per=games),
+        timed(lambda: playouts(Board(side), 100 * games, seed=1), per=100 * games),
         "OpenSpiel",
         timed(lambda: theirs.evaluate(start), per=games),
     )
@@ -75,8 +76,8 @@ def main():
     pushes(20, gomoku, 200)
     ours, theirs = Board(20).legal_moves, gomoku.new_initial_state().legal_actions
     compare("legal_moves(), empty 20×20", timed(ours, 5000), "OpenSpiel", timed(theirs, 5000))
-    rollouts(3, pyspiel.load_game("tic_tac_toe"), 50_000)
-    rollouts(20, gomoku, 500)
+    rollouts(3, pyspiel.load_game("tic_tac_toe"), 1000)
+    rollouts(20, gomoku, 50)
     for side, games in [(3, 1_000_000), (15, 60_000), (20, 40_000)] if yardstick else []:
         playouts_beside(yardstick, side, games)
 
