@@ -55,6 +55,11 @@ def searching(ttt, board):
     return trial
 
 
+def importing():
+    code = "import time; t = time.perf_counter(); import tictactoe; print(time.perf_counter() - t)"
+    return lambda: float(subprocess.check_output([sys.executable, "-c", code]))
+
+
 def work():
     """By label: what makes the trial, and how many rounds it gets."""
     import batches
@@ -64,6 +69,7 @@ def work():
 
     opening, pente = "h8 h7 j9 g10", variants.Pente.from_moves("j10 k11")
     return {
+        "import tictactoe": (importing, 30),
         "push + is_over, 3×3": (lambda: pushes(ttt, 3, 5000), 60),
         "push + is_over, 20×20": (lambda: pushes(ttt, 20, 200), 60),
         "legal_moves(), empty 20×20": (lambda: timed(Board(20).legal_moves, 5000), 60),

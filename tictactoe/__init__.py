@@ -31,31 +31,36 @@ from .errors import (
 )
 from .player import O, Player, X
 from .results import Progress, SearchResult, Solution, Tally
-from .solver import Solver, solve, solve_moves
 
 # These load on first use, which keeps the import small.
 _LATER = {
     "Batch": ".batch",
     "Engine": ".engine",
+    "Solver": ".solver",
     "best_move": ".engine",
     "perft": ".counting",
     "playouts": ".counting",
+    "solve": ".solver",
+    "solve_moves": ".solver",
 }
 
 if TYPE_CHECKING:
     from .batch import Batch
     from .counting import perft, playouts
     from .engine import Engine, best_move
+    from .solver import Solver, solve, solve_moves
 else:
 
     def __getattr__(name):
+        if name == "solver":  # Release 0.1 had it without an import of its own.
+            return _import_module(".solver", __name__)
         if name not in _LATER:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         globals()[name] = getattr(_import_module(_LATER[name], __name__), name)
         return globals()[name]
 
     def __dir__():
-        return sorted({*globals(), *_LATER})
+        return sorted({*globals(), *_LATER, "solver"})
 
 
 __all__ = [

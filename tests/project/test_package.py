@@ -20,6 +20,12 @@ def test_the_core_loads_neither_numpy_nor_the_other_modules():
     assert not names & {f"tictactoe.{name}" for name in ON_DEMAND}
 
 
+def test_the_solver_is_loaded_on_first_use():
+    code = "import sys, tictactoe as t; print('tictactoe.solver' in sys.modules)"
+    code += "; print(t.solver.solve is t.solve)"
+    assert python(code).stdout.split() == ["False", "True"]
+
+
 def test_the_reader_of_grids_is_loaded_only_to_read_one():
     code = "import sys, tictactoe as t; b = t.Board(); str(b), repr(b); print(*sys.modules)"
     assert "tictactoe._text.grids" not in python(code).stdout.split()
