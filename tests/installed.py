@@ -13,7 +13,8 @@ assert "site-packages" in package.parts
 assert (package / "py.typed").exists() and (package / "board.pyi").exists()
 assert ttt.solve(ttt.Board()).value == 0 and "numpy" not in sys.modules
 assert ttt.Board(20).is_legal(ttt.best_move(ttt.Board(20)))
-assert ttt.Engine().search(ttt.Board(15)).value == 1  # From the opening book.
+for side in range(12, 21):  # From the opening books.
+    assert ttt.Engine().search(ttt.Board(side)).value == 1
 for rule in ("exact", "renju"):  # Each has weights of its own.
     assert ttt.Engine().search(ttt.Board.from_moves("h8 h7", 15, rule=rule), nodes=1000).depth > 2
 with tempfile.TemporaryDirectory() as folder:

@@ -147,7 +147,7 @@ def test_a_damaged_file_is_refused():
 
 
 def test_the_books_are_small():
-    assert 15 in SIDES
+    assert SIDES == making.SIZES
     assert sum(path.stat().st_size for path in SHIPPED) < making.BUDGET
 
 
