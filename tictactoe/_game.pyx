@@ -52,9 +52,12 @@ from .player import O, X
 cdef extern from "Python.h":
     """
     /* Without the GIL, threads would fight over the count of references to an object that they
-       share. So high a count makes the object immortal, and then nobody counts. */
+       share. So high a count makes the object immortal, and then nobody counts. Only the thread
+       that made an object can do that to it. */
     #if defined(Py_GIL_DISABLED)
-    #define ttt_share(item) Py_SET_REFCNT(item, PY_SSIZE_T_MAX)
+    static void ttt_share(PyObject* item) {
+        if (_Py_IsOwnedByCurrentThread(item)) Py_SET_REFCNT(item, PY_SSIZE_T_MAX);
+    }
     #else
     #define ttt_share(item) ((void)(item))
     #endif
