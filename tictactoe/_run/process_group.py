@@ -31,7 +31,11 @@ class ProcessGroup(subprocess.Popen[bytes]):
             creationflags=flags,
         )
         if sys.platform == "win32":
-            self._job.adopt_and_resume(self.pid)
+            try:
+                self._job.adopt_and_resume(self.pid)
+            except BaseException:
+                self.kill()  # It would stay suspended for ever.
+                raise
 
     def kill_all(self) -> None:
         if sys.platform == "win32":

@@ -53,5 +53,7 @@ class WindowsJob:
         """
         process = ctypes.c_void_p(_kernel.OpenProcess(MAY_ADOPT_AND_RESUME, False, pid))
         _kernel.AssignProcessToJobObject(self._handle, process)
-        _native.NtResumeProcess(process)
+        status = _native.NtResumeProcess(process)
         _kernel.CloseHandle(process)
+        if status < 0:
+            raise OSError(f"Windows would not let it run (status {status & 0xFFFFFFFF:#x})")
