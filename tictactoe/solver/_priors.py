@@ -1,4 +1,4 @@
-"""The pattern network. The books and the weak levels rely on it, so training leaves it alone."""
+"""The pattern network. The weak levels rely on it, so training leaves it alone."""
 
 from __future__ import annotations
 

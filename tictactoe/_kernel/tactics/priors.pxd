@@ -1,5 +1,5 @@
 # A pattern network with its weights, which training the engine leaves alone. It serves the games
-# that the line network never learnt, the weak levels' glances, and the threat search past a book.
+# that the line network never learnt, and the weak levels' glances.
 cimport cython
 
 from .pattern_net cimport PatternNet
