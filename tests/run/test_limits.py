@@ -9,6 +9,8 @@ import pytest
 
 import tictactoe as ttt
 from tictactoe import Board, Engine, LimitReached, Solver
+from tictactoe._run import checks
+from tictactoe._run.nested_limits import nested
 from tictactoe.variants import Pente, TerniLapilli
 
 HARD = Board(20, turn=ttt.O)  # The opening book is for X alone.
@@ -94,6 +96,14 @@ def test_an_engine_returns_its_best_so_far():
         assert HARD.is_legal(Engine().search(HARD, **limits).move)
     assert Engine().search(HARD, nodes=5000).nodes <= 5000
     assert Engine().search(HARD, depth=4).depth == 4
+
+
+def test_nested_limits_begin_with_a_look_at_the_outer_stop():
+    stop = threading.Event()
+    outer = checks.limits(None, None, stop, None)
+    stop.set()
+    with nested(outer, 10, 1000) as inner:
+        assert inner.reached
 
 
 def test_searches_fit_a_small_stack():

@@ -26,6 +26,7 @@ class _Link:
 @contextlib.contextmanager
 def nested(outer: Limits, seconds: float, nodes: int) -> Iterator[Limits]:
     """Limits that end with `outer` at the latest. Their nodes count there too."""
+    outer.add_nodes(0)  # Look at `stop` now, for the new limits wait a while before they first do.
     link = _Link(outer, seconds, nodes)
     assert link.inner is not None
     try:
