@@ -29,6 +29,13 @@ def _board_of(row):
     return Board.from_string(f"{row['grid']} k={row['k']}{turn}")
 
 
+def solution_of(board, **limit):
+    try:
+        return solve(board, **limit)
+    except LimitReached:
+        return None
+
+
 def forced_wins(count):
     """Positions on 20×20 from well before the end, each of which `solve` shows to be won."""
     return list(itertools.islice(_forced_wins(), count))
@@ -39,8 +46,5 @@ def _forced_wins():
         (game,) = games(Board(20), 1, seed)
         if len(game.moves) > PLIES_BEFORE_END:
             board = Board.from_moves(game.moves[:-PLIES_BEFORE_END], 20)
-            try:
-                if solve(board, nodes=PROVING_NODES).value == 1:
-                    yield board
-            except LimitReached:
-                pass
+            if (solution := solution_of(board, nodes=PROVING_NODES)) and solution.value == 1:
+                yield board

@@ -6,18 +6,11 @@ Also, where `solve` settles one in n nodes, whether the engine has the proof wit
 import argparse
 from collections import Counter
 
-from positions import forced_wins, read_table
+from positions import forced_wins, read_table, solution_of
 
-from tictactoe import Engine, LimitReached, solve
+from tictactoe import Engine
 
 MOST_NODES = 1_000_000
-
-
-def solution_of(board, **limit):
-    try:
-        return solve(board, **limit)
-    except LimitReached:
-        return None
 
 
 def in_time(boards):
