@@ -21,6 +21,9 @@ def in_time(boards):
     }
     for name, values in by_judge.items():
         print(f"{name}: {values.count(1) / len(boards):.1%} proven; values {dict(Counter(values))}")
+        print(
+            "  called lost or drawn, by row:", [n for n, v in enumerate(values, 1) if v in (0, -1)]
+        )
 
 
 def in_nodes(boards):
