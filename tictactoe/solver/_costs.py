@@ -14,7 +14,7 @@ from ._jobs import Hard
 NODES_PER_COST = 250_000
 
 # From a score to a cost.
-SURE_SCORE = 2500  # With so much, the move that the engine sees at a glance is good enough.
+SURE_SCORE = 900  # With so much, the move that the engine sees at a glance is good enough.
 EASY_SCORE = 1000  # It costs about 1.
 PROMISING_SCORE = 180
 HOPELESS_SCORE = 0
@@ -43,11 +43,11 @@ HOPELESS_TREE_COST = 20_000.0
 REAL_PROGRESS = 0.05
 
 # What a job may spend, in nodes.
-LOOK_PER_STONE = 300  # The more stones there are, the more the threat search can do alone.
-LONGEST_LOOK = 12_000
-GLANCE_TURNS = (10_000, 30_000)
-SHORTEST_CHOICE = 100_000  # For the engine to choose a move.
-CHOICE_PER_COST = 20_000  # A poor choice wastes more in a dear position, so that gets more.
+LOOK_PER_STONE = 3000  # The more stones there are, the more the threat search can do alone.
+LONGEST_LOOK = 50_000
+GLANCE_NODES = 4000  # For the engine to say how hard a position is.
+SHORTEST_CHOICE = 20_000  # For the engine to choose a move.
+CHOICE_PER_COST = 6000  # A poor choice wastes more in a dear position, so that gets more.
 LONGEST_CHOICE = 5_000_000
 DERIVING_NODES = 300_000  # To replay a proof, and find again what the table has lost of it.
 SWEEP_NODES = 2_000_000  # A job takes up no further reply after so many.
@@ -81,18 +81,18 @@ class Budget(NamedTuple):
     """The nodes for one position of a guided proof, in the order in which they are spent."""
 
     first_look: int  # For the threat search alone.
-    engine: tuple[int, ...]  # In turns, which end once it is sure, or sees no hope.
+    engine: int
     last_look: int  # For the threat search again, if the engine sees a win.
 
 
 def glance_budget(stones: int) -> Budget:
     """For the position after each reply."""
     look = min(LOOK_PER_STONE * max(stones, 1), LONGEST_LOOK)
-    return Budget(look, GLANCE_TURNS, 2 * look)
+    return Budget(look, GLANCE_NODES, 2 * look)
 
 
 def choice_budget(cost: float) -> Budget:
     """For a position that has turned out hard."""
     extra = CHOICE_PER_COST * cost if cost < HOPELESS_COST else 0
     nodes = min(SHORTEST_CHOICE + extra, LONGEST_CHOICE)
-    return Budget(LOOK_PER_STONE, (int(nodes),), LONGEST_LOOK)
+    return Budget(LOOK_PER_STONE, int(nodes), LONGEST_LOOK)

@@ -152,12 +152,9 @@ def _prove_by_turns(
 ) -> bool:
     if threats.run(budget.first_look) is Outcome.PROVEN:
         return True
-    for engine_nodes in budget.engine:
-        limits.begin_slice(engine_nodes)
-        engine().run(limits)
-        if engine().score >= DECISIVE_SCORE:
-            threats.suggest(engine().line[0])
-            return threats.run(budget.last_look) is Outcome.PROVEN
-        if not _costs.HOPELESS_SCORE <= engine().score < _costs.SURE_SCORE:
-            break
-    return False
+    limits.begin_slice(budget.engine)
+    engine().run(limits)
+    if engine().score < DECISIVE_SCORE:
+        return False
+    threats.suggest(engine().line[0])
+    return threats.run(budget.last_look) is Outcome.PROVEN
