@@ -23,7 +23,7 @@ from tictactoe import Board, LimitReached, Progress, proofs
 from tictactoe._kernel.lemmas.steps import StepLog
 from tictactoe.proofs import _forest, _memory, _proving, _remote, _writing, checker
 from tictactoe.solver import _worker
-from tictactoe.solver._jobs import PASS
+from tictactoe.solver._jobs import HERE, PASS, Effort, Goal, Hard, Report
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -52,9 +52,21 @@ def test_an_exact_tree_wins_on_an_open_board_where_the_guided_one_fails(
     path, small_jobs, monkeypatch
 ):
     monkeypatch.setattr(_worker.Worker, "_attempt_with_threats", lambda *_, **__: hopeless)
-    hopeless, board = _worker.Hard(float("inf")), Board.from_moves("e5 a1", 9, k=3)
+    hopeless, board = Hard(float("inf")), Board.from_moves("e5 a1", 9, k=3)
     small_jobs(1)
     assert_proven(board, path, proofs.prove(board, path))
+
+
+@pytest.mark.parametrize(("seconds", "is_its_turn"), [(10, False), (100, True)])
+def test_a_side_with_little_hope_waits_until_the_other_has_had_much_time(seconds, is_its_turn):
+    """Its next job is the engine's long choice of a move, however short the first one was."""
+    board = Board.from_moves("f6 f2", 11)
+    forest = _forest.Forest(board)
+    hopeful, long_shot = (Goal(hero_moves, True, True) for hero_moves in (True, False))
+    choice = Hard(1.0, [(board.cell("e7"), 1.0)])
+    forest.take(hopeful, (), Report(hard=[(HERE, choice)], seconds=seconds), 0)
+    forest.take(long_shot, (), Report(hard=[(PASS, Hard(2000.0))], seconds=0.01), 1)
+    assert forest.next_job(Effort(20.0)).goal == (long_shot if is_its_turn else hopeful)
 
 
 def test_random_positions(path, small_jobs, monkeypatch):

@@ -22,6 +22,7 @@ LONGEST_HANDICAP = 256.0
 EXACT_WIN_HANDICAP = 8.0  # The other side's attempt to hold does the same searches.
 CELLS_PER_DOUBLING = 8  # So many more live cells double the handicap of an exact search.
 EXACT_NODES_PER_SECOND = 200_000  # Roughly.
+LONG_SHOT_SECONDS = 2.0  # The engine thinks for long about a move where it sees little hope.
 
 
 class Forest:
@@ -128,8 +129,10 @@ class Forest:
         return goals
 
     def _turn(self, goal: Goal, effort: Effort) -> float:
-        """The lowest goes next. An exact search may use all of its effort, so that counts too."""
+        """The lowest goes next. A long job counts before it starts, or it would jump the queue."""
         seconds = self._seconds.get(goal, 0) + _promised(goal, effort)
+        if goal.is_guided and not self._tree(goal).is_promising:
+            seconds += min(effort.seconds, LONG_SHOT_SECONDS)
         return seconds * self._handicap(goal)
 
     def _handicap(self, goal: Goal) -> float:
