@@ -50,7 +50,7 @@ cdef class PatternProbe:
         if self.state == NULL:
             raise MemoryError
         load_patterns(&self.state.board, game)
-        refresh(&self.state.evaluator, &weights.network, &self.state.board)
+        refresh(&self.state.evaluator, &weights.network, &self.state.board, NULL)
 
     def __dealloc__(self):
         free(self.state)

@@ -4,7 +4,7 @@ from libc.string cimport memcpy, memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit
 from ..base.limits cimport Meter
-from ..base.table cimport Table, TableMemory
+from ..base.table cimport Table, TableMemory, shared_notes
 from ..game.position cimport is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
@@ -60,7 +60,7 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
     for ply in range(MAX_PLY + 1):
         searcher.frames[ply].killer = NO_BIT
     load_patterns(&searcher.board, game)
-    refresh(&searcher.evaluator, &weights.network, &searcher.board)
+    refresh(&searcher.evaluator, &weights.network, &searcher.board, shared_notes(searcher.table))
     searcher.selectivity = selectivity_for(searcher.evaluator.sees_lines)
     return searcher
 

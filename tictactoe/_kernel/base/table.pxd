@@ -15,11 +15,13 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from .hashing cimport Key
 from .limits cimport Meter
+from .notes cimport Notes
 from .platform cimport atomic_read, invariant, prefetch, try_lock, unlock
 
 cdef enum:
     WAYS = 5             # Entries in a bucket.
     BUSY_SLOTS = 4096
+    SHARED_NOTES = 1 << 16
     CROWDING_SHIFT = 5   # The table doubles after one replacement for every 2 ** 5 buckets.
 
 cdef enum:
@@ -49,6 +51,7 @@ cdef struct Table:
     bint reserved      # Whether `buckets` has room for `capacity` yet.
     bint shared        # Whether several threads use it at once.
     int64_t* busy      # If shared, the counters of `busy_counter`.
+    Notes notes        # If shared, the opinions that threads pass to each other.
 
 
 @cython.final
@@ -69,6 +72,10 @@ cdef inline int64_t* busy_counter(int64_t* counters, Key key, int move) noexcept
     Threads use it to keep out of each other's way. It is only a hint, so moves may share one.
     """
     return &counters[(key.low + 97 * move) % BUSY_SLOTS]
+
+
+cdef inline const Notes* shared_notes(const Table* table) noexcept nogil:
+    return &table.notes if table.shared else NULL
 
 
 cdef inline void prefetch_entry(Table* table, Key key) noexcept nogil:

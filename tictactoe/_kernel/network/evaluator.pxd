@@ -1,10 +1,11 @@
 # The evaluator of the engine and of the threat search. They use it through four calls, `refresh`,
 # `update`, `value` and `priors`. Behind them is the line network, or the pattern network for games
 # that it never learnt.
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from ..base.bitboard cimport Bitboard, size_of
+from ..base.notes cimport Notes, read_note, write_note
 from ..base.platform cimport invariant
 from ..game.moves cimport has_captures
 from ..game.pente cimport PAIRS_TO_WIN, capturing_bits
@@ -17,29 +18,34 @@ from .line_net cimport View, line_score, open_view, rank_line_moves
 from .weights cimport Network
 
 cdef enum:
-    REMEMBERED_SCORES = 1 << 14
-
-cdef struct Remembered:
-    uint32_t check  # Some bits of the position's key, and never 0.
-    int32_t score
+    OWN_SCORES = 1 << 14
 
 cdef struct Evaluator:
     # What one thread keeps from move to move.
     bint sees_lines  # Whether it is the line network. Each search has tuned numbers for either.
     LazySums sums
     View views[2]  # By the side to move.
-    Remembered scores[REMEMBERED_SCORES]
+    Notes scores   # The line network's, by key: in `own_scores`, unless threads share them.
+    int64_t own_scores[OWN_SCORES]
 
 
 cdef inline void refresh(
-    Evaluator* evaluator, const Network* network, const Patterns* board
+    Evaluator* evaluator, const Network* network, const Patterns* board, const Notes* shared
 ) noexcept nogil:
-    """Start from a position. The evaluator then serves it and all that is played from it."""
+    """Start from a position. The evaluator then serves it and all that is played from it.
+
+    With `shared` notes, which may be NULL, no thread scores a position that another has scored.
+    """
     evaluator.sees_lines = network.patterns == NULL
     if evaluator.sees_lines:
         open_view(&evaluator.views[0], network.lines[0])
         open_view(&evaluator.views[1], network.lines[1])
-        memset(evaluator.scores, 0, sizeof(evaluator.scores))
+        if shared != NULL:
+            evaluator.scores = shared[0]
+        else:
+            evaluator.scores.words = &evaluator.own_scores[0]
+            evaluator.scores.mask = OWN_SCORES - 1
+            memset(evaluator.own_scores, 0, sizeof(evaluator.own_scores))
     else:
         start_sums(&evaluator.sums, network.patterns, board)
 
@@ -69,11 +75,11 @@ cdef inline void priors(
 
 cdef inline int remembered_score(Evaluator* evaluator, const Patterns* board) noexcept nogil:
     """Each depth of a search meets many positions of the last again, and so do other orders."""
-    cdef Remembered* slot = &evaluator.scores[board.key.low % REMEMBERED_SCORES]
-    cdef uint32_t check = (board.key.high >> 32) | 1
-    if slot.check != check:
-        slot[0] = Remembered(check, line_score(&evaluator.views[board.pos.side], board))
-    return slot.score
+    cdef int score
+    if not read_note(evaluator.scores, board.key.low, &score):
+        score = line_score(&evaluator.views[board.pos.side], board)
+        write_note(evaluator.scores, board.key.low, score)
+    return score
 
 
 cdef inline int capture_score(const Position* pos) noexcept nogil:

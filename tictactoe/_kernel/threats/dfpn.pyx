@@ -39,7 +39,15 @@ from ..base.bitboard cimport (
 from ..base.hashing cimport Key, extended, mix, same_key, toggled
 from ..base.limits cimport Limits, spend_node
 from ..base.scores cimport AT_LEAST, DECISIVE, SCORE_UNIT, PackedScore
-from ..base.table cimport THREAT_KEYS, Entry, TableMemory, prefetch_entry, probe, store
+from ..base.table cimport (
+    THREAT_KEYS,
+    Entry,
+    TableMemory,
+    prefetch_entry,
+    probe,
+    shared_notes,
+    store,
+)
 from ..game.geometry cimport Geometry
 from ..game.moves cimport is_legal
 from ..game.position cimport empty_bits, is_blank, is_finished
@@ -439,7 +447,7 @@ cdef class ThreatSearch:
         search.search_again, search.root_hint = search_position, NO_BIT
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
         load_patterns(&search.board, game)
-        refresh(&search.evaluator, &weights.network, &search.board)
+        refresh(&search.evaluator, &weights.network, &search.board, shared_notes(search.table))
         search.guesses = guesses_for(search.evaluator.sees_lines)
         cdef Bitboard stones = game.pos.stones[search.attacker]
         cdef Bit bit
