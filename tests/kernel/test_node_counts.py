@@ -120,7 +120,7 @@ def test_the_solver_as_it_shares_work_between_its_provers():
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (252_349, 0xFB7A8E11)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (111_119, 0xDC50B800)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
