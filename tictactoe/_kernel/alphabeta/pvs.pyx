@@ -6,15 +6,18 @@ depth or none, so that forcing play is followed much further than quiet play.
 
 Threads search the same tree and share the table. Each counts itself in on the move that it is
 searching, and leaves for last a move that another thread is on, as in the algorithm ABDADA.
+Each has its own history, and so would reduce that move by another amount, miss the table, and
+search it all again. So a thread also leaves a note where a move fails, which the others believe.
 """
 
 from libc.math cimport log
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport abs
 
-from ..base.bitboard cimport NO_BIT, Bitboard, has_bit
-from ..base.hashing cimport Key
+from ..base.bitboard cimport MAX_BITS, NO_BIT, Bitboard, has_bit
+from ..base.hashing cimport Key, mix
 from ..base.limits cimport spend_node
+from ..base.notes cimport read_note, write_note
 from ..base.platform cimport atomic_add, atomic_read
 from ..base.scores cimport AT_LEAST, AT_MOST, DECISIVE, EXACT, INFINITE, WIN, PackedScore
 from ..base.table cimport Entry, busy_counter, prefetch_entry, probe, store
@@ -220,11 +223,33 @@ cdef int search_moves(
 cdef int search_move(
     Searcher* searcher, Bit bit, int alpha, int beta, int depth, int reduction, bint is_first
 ) noexcept nogil:
-    cdef int score
-    cdef int64_t* busy = NULL
     if searcher.table.shared and depth >= SHARED_DEPTH:
-        busy = busy_counter(searcher.table.busy, searcher.board.key, bit)
-        atomic_add(busy, 1)
+        return search_shared_move(searcher, bit, alpha, beta, depth, reduction, is_first)
+    return search_after(searcher, bit, alpha, beta, depth, reduction, is_first)
+
+
+cdef int search_shared_move(
+    Searcher* searcher, Bit bit, int alpha, int beta, int depth, int reduction, bint is_first
+) noexcept nogil:
+    """Tell the other threads that this one is on the move, and afterwards whether it failed."""
+    cdef int64_t* busy = busy_counter(searcher.table.busy, searcher.board.key, bit)
+    cdef uint64_t subject = mix(searcher.board.key.high + depth * MAX_BITS + bit)
+    cdef int score, ply = searcher.board.ply
+    if not is_first and read_note(searcher.table.notes, subject, &score):
+        if shift_decisive(score, -ply) <= alpha:
+            return shift_decisive(score, -ply)
+    atomic_add(busy, 1)
+    score = search_after(searcher, bit, alpha, beta, depth, reduction, is_first)
+    atomic_add(busy, -1)
+    if score <= alpha and not searcher.meter.stopped:
+        write_note(searcher.table.notes, subject, shift_decisive(score, ply))
+    return score
+
+
+cdef inline int search_after(
+    Searcher* searcher, Bit bit, int alpha, int beta, int depth, int reduction, bint is_first
+) noexcept nogil:
+    cdef int score
     make(&searcher.board, bit)
     update(&searcher.evaluator, &searcher.board)
     if is_first:
@@ -236,8 +261,6 @@ cdef int search_move(
         if alpha < score < beta:
             score = -search_node(searcher, -beta, -alpha, depth)
     unmake(&searcher.board)
-    if busy != NULL:
-        atomic_add(busy, -1)
     return score
 
 
