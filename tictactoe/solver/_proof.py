@@ -121,10 +121,12 @@ class Proof:
                 return False
             this_round = int(min(self._round, last - limits.nodes))
             for by_mover in self._contenders[:]:
-                if self.value is None:
-                    is_favoured = by_mover == self._contenders[0]
-                    self._ask(by_mover, _schedule.question_nodes(this_round, is_favoured))
-            if self._crew is not None and self.value is None:
+                is_favoured = by_mover == self._contenders[0]
+                self._ask(by_mover, _schedule.question_nodes(this_round, is_favoured))
+                # Past a limit, setting up the other question would only make the call late.
+                if self.value is not None or limits.reached:
+                    return self.value is not None
+            if self._crew is not None:
                 self._contenders.sort(key=lambda by_mover: self.portfolios[by_mover].looks_hopeless)
             self._round = _schedule.next_round(self._round)
         return True

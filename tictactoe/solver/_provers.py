@@ -129,6 +129,8 @@ class ThreatProver:
     def run(self, nodes: int) -> Outcome:
         if self.has_given_up or not nodes:
             return Outcome.INCONCLUSIVE
+        if not self._searches and self._space.threads.limits.reached:
+            return Outcome.PAUSED  # Setting up would only make the call late.
         self._searches = self._searches or self._set_up()
         outcome = Outcome.INCONCLUSIVE
         if self._searches:
