@@ -231,18 +231,24 @@ cdef int search_move(
 cdef int search_shared_move(
     Searcher* searcher, Bit bit, int alpha, int beta, int depth, int reduction, bint is_first
 ) noexcept nogil:
-    """Tell the other threads that this one is on the move, and afterwards whether it failed."""
+    """Tell the other threads that this one is on the move, and then the most that it can score.
+
+    A move with such a note is skipped if that cannot beat `alpha`. The first is searched anyway,
+    since the note may come from a reduced search.
+    """
     cdef int64_t* busy = busy_counter(searcher.table.busy, searcher.board.key, bit)
     cdef uint64_t subject = mix(searcher.board.key.high + depth * MAX_BITS + bit)
-    cdef int score, ply = searcher.board.ply
-    if not is_first and read_note(searcher.table.notes, subject, &score):
-        if shift_decisive(score, -ply) <= alpha:
-            return shift_decisive(score, -ply)
+    cdef int score, ceiling, ply = searcher.board.ply
+    if not is_first and read_note(searcher.table.notes, subject, &ceiling):
+        score = shift_decisive(ceiling, -ply)
+        if score <= alpha:
+            return score
     atomic_add(busy, 1)
     score = search_after(searcher, bit, alpha, beta, depth, reduction, is_first)
     atomic_add(busy, -1)
-    if score <= alpha and not searcher.meter.stopped:
-        write_note(searcher.table.notes, subject, shift_decisive(score, ply))
+    if not searcher.meter.stopped:
+        ceiling = shift_decisive(score, ply) if score <= alpha else INFINITE
+        write_note(searcher.table.notes, subject, ceiling)
     return score
 
 
