@@ -225,7 +225,7 @@ cdef int search_move(
 ) noexcept nogil:
     if searcher.table.shared and depth >= SHARED_DEPTH:
         return search_shared_move(searcher, bit, alpha, beta, depth, reduction, is_first)
-    return search_after(searcher, bit, alpha, beta, depth, reduction, is_first)
+    return play_and_search(searcher, bit, alpha, beta, depth, reduction, is_first)
 
 
 cdef int search_shared_move(
@@ -244,7 +244,7 @@ cdef int search_shared_move(
         if score <= alpha:
             return score
     atomic_add(busy, 1)
-    score = search_after(searcher, bit, alpha, beta, depth, reduction, is_first)
+    score = play_and_search(searcher, bit, alpha, beta, depth, reduction, is_first)
     atomic_add(busy, -1)
     if not searcher.meter.stopped:
         ceiling = shift_decisive(score, ply) if score <= alpha else INFINITE
@@ -252,7 +252,7 @@ cdef int search_shared_move(
     return score
 
 
-cdef inline int search_after(
+cdef inline int play_and_search(
     Searcher* searcher, Bit bit, int alpha, int beta, int depth, int reduction, bint is_first
 ) noexcept nogil:
     cdef int score
