@@ -1,4 +1,7 @@
-"""What threads pass to each other through a shared table. Here they take turns, and so repeat."""
+"""What threads pass to each other through a shared table.
+
+The searches here run one after another, so that the results are the same each time.
+"""
 
 import random
 

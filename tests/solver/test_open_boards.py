@@ -25,6 +25,7 @@ def early_tree(monkeypatch):
     monkeypatch.setattr(_schedule, "FIRST_GUIDED_ROUND", 1)
     monkeypatch.setattr(_costs, "LOOK_PER_STONE", 1)
     monkeypatch.setattr(_costs, "LONGEST_LOOK", 8)
+    monkeypatch.setattr(_costs, "LOOK_BEFORE_CHOICE", 1)
     monkeypatch.setattr(_costs, "GLANCE_NODES", 1000)
     monkeypatch.setattr(_costs, "SHORTEST_CHOICE", 3000)
     monkeypatch.setattr(_costs, "CHOICE_PER_COST", 0)

@@ -22,7 +22,8 @@ LONGEST_HANDICAP = 256.0
 EXACT_WIN_HANDICAP = 8.0  # The other side's attempt to hold does the same searches.
 CELLS_PER_DOUBLING = 8  # So many more live cells double the handicap of an exact search.
 EXACT_NODES_PER_SECOND = 200_000  # Roughly.
-LONG_SHOT_SECONDS = 2.0  # The engine thinks for long about a move where it sees little hope.
+# The engine thinks for long where it sees little hope, so such a tree is charged this in advance.
+LONG_SHOT_SECONDS = 2.0
 
 
 class Forest:
@@ -150,7 +151,7 @@ class Forest:
 
 
 def _promised(goal: Goal, effort: Effort) -> float:
-    """The seconds that a job is expected to take. A guided one is short."""
+    """The seconds that a job is expected to take. A guided one is nearly always short."""
     return 0 if goal.is_guided else min(effort.seconds, effort.nodes / EXACT_NODES_PER_SECOND)
 
 

@@ -46,6 +46,7 @@ REAL_PROGRESS = 0.05
 LOOK_PER_STONE = 3000  # The more stones there are, the more the threat search can do alone.
 LONGEST_LOOK = 50_000
 GLANCE_NODES = 4000  # For the engine to say how hard a position is.
+LOOK_BEFORE_CHOICE = 3000  # It may find what later jobs have proven since the first look.
 SHORTEST_CHOICE = 20_000  # For the engine to choose a move.
 CHOICE_PER_COST = 6000  # A poor choice wastes more in a dear position, so that gets more.
 LONGEST_CHOICE = 5_000_000
@@ -95,4 +96,4 @@ def choice_budget(cost: float) -> Budget:
     """For a position that has turned out hard."""
     extra = CHOICE_PER_COST * cost if cost < HOPELESS_COST else 0
     nodes = min(SHORTEST_CHOICE + extra, LONGEST_CHOICE)
-    return Budget(LOOK_PER_STONE, int(nodes), LONGEST_LOOK)
+    return Budget(LOOK_BEFORE_CHOICE, int(nodes), LONGEST_LOOK)

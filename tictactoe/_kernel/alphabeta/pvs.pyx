@@ -7,7 +7,8 @@ depth or none, so that forcing play is followed much further than quiet play.
 Threads search the same tree and share the table. Each counts itself in on the move that it is
 searching, and leaves for last a move that another thread is on, as in the algorithm ABDADA.
 Each has its own history, and so would reduce that move by another amount, miss the table, and
-search it all again. So a thread also leaves a note where a move fails, which the others believe.
+search it all again. So a thread also notes where a move fails, and any search of that table
+believes the note.
 """
 
 from libc.math cimport log

@@ -18,6 +18,7 @@ cdef struct Notes:
 
 
 cdef inline bint read_note(Notes notes, uint64_t hash, int* number) noexcept nogil:
+    """Whether there is one. If not, `number` gets a meaningless value."""
     cdef uint64_t word = atomic_read(&notes.words[hash & notes.mask])
     number[0] = <int16_t>word
     return word >> NUMBER_BITS == hash >> NUMBER_BITS

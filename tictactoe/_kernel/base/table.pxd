@@ -51,7 +51,7 @@ cdef struct Table:
     bint reserved      # Whether `buckets` has room for `capacity` yet.
     bint shared        # Whether several threads use it at once.
     int64_t* busy      # If shared, the counters of `busy_counter`.
-    Notes notes        # If shared, the opinions that threads pass to each other.
+    Notes notes        # If shared: the network's scores of positions, and the moves that failed.
 
 
 @cython.final

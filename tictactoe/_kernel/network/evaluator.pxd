@@ -21,7 +21,7 @@ cdef enum:
     OWN_SCORES = 1 << 14
 
 cdef struct Evaluator:
-    # What one thread keeps from move to move.
+    # What one thread keeps from move to move. It points into itself, so it cannot be copied.
     bint sees_lines  # Whether it is the line network. Each search has tuned numbers for either.
     LazySums sums
     View views[2]  # By the side to move.
@@ -34,7 +34,8 @@ cdef inline void refresh(
 ) noexcept nogil:
     """Start from a position. The evaluator then serves it and all that is played from it.
 
-    With `shared` notes, which may be NULL, no thread scores a position that another has scored.
+    With `shared` notes, which may be NULL, threads use each other's scores. A key names the rules
+    but not the network, so all that share them must have one network for the same rules.
     """
     evaluator.sees_lines = network.patterns == NULL
     if evaluator.sees_lines:
