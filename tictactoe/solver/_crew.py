@@ -65,7 +65,7 @@ class Crew:
                     limits.add_nodes(sum(shift.new_nodes() for shift in running.values()))
                     # The count includes nodes that a search may yet hand back, and each job keeps
                     # to its own share anyway. So it is not for the nodes that the jobs are stopped.
-                    if limits.reached and limits.nodes_left:
+                    if limits.is_cut_off:
                         stop.set()
                     for future in ended:
                         shift = running.pop(future)

@@ -54,8 +54,8 @@ class GuidedProver:
 
         with contextlib.closing(self._crew.reports(next_job, limits)) as reports:
             for job, report in reports:
-                if limits.reached and limits.nodes_left:
-                    break  # The time is out, and a long report takes tens of milliseconds to read.
+                if limits.is_cut_off:
+                    break  # The tree ends with the call, and a long report is slow to take in.
                 tree.release(job)
                 tree.take(job.path, report, 0)
                 if tree.root.proven is not None:

@@ -78,11 +78,12 @@ cdef class Limits:
     @property
     def reached(self):
         """Whether the whole call must end."""
-        return (
-            atomic_read(&self.budget.halted) != 0
-            or atomic_read(&self.budget.nodes) >= self.budget.max_nodes
-            or clock_seconds() >= self.budget.deadline
-        )
+        return self.is_cut_off or atomic_read(&self.budget.nodes) >= self.budget.max_nodes
+
+    @property
+    def is_cut_off(self):
+        """Whether the clock or `stop` has ended the call. Unlike the nodes, that is final."""
+        return atomic_read(&self.budget.halted) != 0 or clock_seconds() >= self.budget.deadline
 
     @property
     def nodes_left(self):
