@@ -8,11 +8,15 @@ from sampling import after, skirmish
 
 from tictactoe import Board, LimitReached, Solver, proofs, solve
 from tictactoe._kernel.base.limits import Limits
+from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
+from tictactoe._run.threads import SearchThreads
 from tictactoe.solver import _costs, _schedule
 from tictactoe.solver._jobs import HERE, PASS, Effort, Goal, Hard, Report
-from tictactoe.solver._nodes import HeroNode
+from tictactoe.solver._nodes import FoeNode, HeroNode, closed_share
 from tictactoe.solver._precedents import Precedents
+from tictactoe.solver._proof import Proof
+from tictactoe.solver._provers import ThreatProver, Workspace
 from tictactoe.solver._tree import ProofTree
 from tictactoe.solver._worker import Worker
 
@@ -113,3 +117,36 @@ def test_a_move_is_given_up_when_its_replies_look_dear():
     tree.release(job)
     tree.take(job.path, Report(hard=[(PASS, Hard(100))]), 1)
     assert tree.next_job(Effort()).path == (second,)
+
+
+def test_a_reply_that_looked_easy_but_takes_long_holds_the_progress_down():
+    node = FoeNode(after(HARD, HARD.cell("g7")), (), 1)
+    reply = HARD.cell("i9")
+    node.open, node.closed_weight = {reply}, 99.0
+    child = node.children[reply] = HeroNode(after(node.board, reply), (reply,), 1)
+    assert closed_share(node, {}) == 0.99
+    child.spent = 99.0
+    assert closed_share(node, {}) == 0.5
+
+
+def test_a_report_is_not_taken_in_once_the_call_is_stopped(monkeypatch):
+    stop, work, taken = threading.Event(), Worker.work, []
+
+    def work_and_stop(self, job, limits):
+        report = work(self, job, limits)
+        stop.set()
+        limits.add_nodes(0)
+        return report
+
+    monkeypatch.setattr(Worker, "work", work_and_stop)
+    monkeypatch.setattr(ProofTree, "take", lambda *report: taken.append(report))
+    with pytest.raises(LimitReached):
+        solve(HARD, stop=stop)
+    assert stop.is_set() and not taken
+
+
+def test_no_prover_is_set_up_once_a_limit_is_reached():
+    proof = Proof(HARD, Workspace(SearchThreads(1, Limits(nodes=10)), TableMemory(1 << 20)))
+    assert not proof.settle() and list(proof.portfolios) == [True]
+    late = ThreatProver(HARD, False, proof.space)
+    assert late.run(100) is Outcome.PAUSED and not late._searches

@@ -46,8 +46,8 @@ class _Position:
 
     @property
     def weight(self) -> float:
-        """Its part in the progress of its parent."""
-        return min(self.first_cost, _costs.HOPELESS_COST)
+        """Its part in the progress of its parent. That grows if it turns out dearer."""
+        return min(max(self.first_cost, self.spent), _costs.HOPELESS_COST)
 
 
 class HeroNode(_Position):
