@@ -34,7 +34,7 @@ cdef enum:
     FAILURE_DIVISOR = 4        # A move that fails loses that over this.
 
     # Threads.
-    SHARED_DEPTH = 48          # From this depth on, they keep off each other's moves and note failures.
+    SHARED_DEPTH = 48          # From this depth on, they split the moves and note failures.
     MAX_DEFERRED = 8           # A node puts off at most so many.
 
 cdef enum:
