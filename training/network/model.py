@@ -10,9 +10,9 @@ import math
 
 import numpy as np
 import torch
-from examples import ROLES
+from examples import CELL, ROLES, Examples
 from torch.nn.functional import linear
-from trunk import Trunk
+from trunk import Ratings, Trunk
 
 from tictactoe._kernel.network.line_net import FORMAT
 from tictactoe._kernel.tactics.shapes import list_combinations
@@ -119,18 +119,19 @@ class LineNetworks(torch.nn.Module):
         candidate moves in order, the prior and the number of the position."""
         weights = self.weights(positions["role"][0])
         tables = torch.cat([weights[name].reshape(-1, WIDTH) for name in TRUNK])
-        pooled, moves, indices = Trunk.apply(tables, positions, cells)
+        examples = Examples(positions, cells)
+        outputs, pooled = Trunk.apply(examples, tables)
         first = linear(pooled, weights["first"], weights["first_bias"]).relu()
         second = linear(first, weights["second"], weights["second_bias"]).relu()
         log_odds = torch.cat([first, second], 1) @ weights["last"] + weights["last_bias"]
 
         owners = torch.from_numpy(np.repeat(np.arange(len(positions)), positions["candidates"]))
         queries = linear(first, weights["query"], weights["query_bias"])
-        priors = (moves * queries.index_select(0, owners)).sum(1)
-        inputs = cells.take(indices.numpy())
+        moves = np.empty(len(owners) + 1, CELL)
+        priors, moves = Ratings.apply(examples, outputs, queries, moves), moves[:-1]
         for table, rows in zip(
             (*weights["prior_by_profile"], *weights["prior_by_distance"]),
-            (inputs["own"], inputs["other"], *inputs["distances"].T),
+            (moves["own"], moves["other"], *moves["distances"].T),
             strict=True,
         ):
             priors = priors + table.flatten().index_select(0, torch.from_numpy(rows.astype(int)))

@@ -1,4 +1,4 @@
-"""trunk.c as an operation of PyTorch's. It is compiled for this machine on first use."""
+"""trunk.c as operations of PyTorch's. It is compiled for this machine on first use."""
 
 import ctypes
 import functools
@@ -23,27 +23,53 @@ def address(array):
     return ctypes.c_void_p(array.data_ptr() if torch.is_tensor(array) else array.ctypes.data)
 
 
+def call(function, examples, *arrays):
+    positions, cells = examples
+    function(address(positions), len(positions), address(cells), *map(address, arrays))
+
+
 class Trunk(torch.autograd.Function):
-    """Gives each position's pooled vector, and each candidate move's vector and cell index."""
+    """Gives each cell's vector, and each position's pooled vector."""
 
     @staticmethod
-    def forward(context, tables, positions, cells):
-        width, room = tables.shape[1], int(positions["count"].sum()) + 1
+    def forward(context, examples, tables):
+        positions, width = examples.positions, tables.shape[1]
+        outputs = torch.empty(int(positions["count"].sum()), width)
         pooled = torch.empty(len(positions), 2 * width)
-        moves, indices = torch.empty(room, width), torch.empty(room, dtype=torch.int64)
-        context.inputs = tables, positions, cells
-        count = call(library().forward, context.inputs, pooled, moves, indices)
-        return pooled, moves[:count], indices[:count]
+        call(library().trunk_forward, examples, tables, outputs, pooled)
+        context.examples = examples
+        context.save_for_backward(tables, outputs, pooled)
+        return outputs, pooled
 
     @staticmethod
-    def backward(context, at_pooled, at_moves, _):
-        gradient = torch.zeros_like(context.inputs[0])
-        at_moves = torch.nn.functional.pad(at_moves, (0, 0, 0, 1))
-        call(library().backward, context.inputs, at_pooled.contiguous(), at_moves, gradient)
-        return gradient, None, None
+    def backward(context, at_outputs, at_pooled):
+        saved = context.saved_tensors
+        given, gradient = (
+            (at_outputs.contiguous(), at_pooled.contiguous()),
+            torch.zeros_like(saved[0]),
+        )
+        call(library().trunk_backward, context.examples, *saved, *given, gradient)
+        return None, gradient
 
 
-def call(function, inputs, *arrays):
-    tables, positions, cells = inputs
-    leading = address(tables), address(positions), len(positions), address(cells)
-    return function(*leading, *map(address, arrays))
+class Ratings(torch.autograd.Function):
+    """Gives each candidate move's vector times its position's query.
+
+    `moves` is filled with the cells of those moves, and must have room for one more.
+    """
+
+    @staticmethod
+    def forward(context, examples, outputs, queries, moves):
+        ratings = torch.empty(len(moves))
+        call(library().rating_forward, examples, outputs, queries, ratings, moves)
+        context.examples = examples
+        context.save_for_backward(outputs, queries)
+        return ratings[:-1]
+
+    @staticmethod
+    def backward(context, at_ratings):
+        saved = context.saved_tensors
+        gradients = [torch.empty_like(each) for each in saved]
+        at_ratings = torch.nn.functional.pad(at_ratings, (0, 1))
+        call(library().rating_backward, context.examples, *saved, at_ratings, *gradients)
+        return None, *gradients, None
