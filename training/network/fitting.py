@@ -42,6 +42,7 @@ def fit(model, examples, passes, rate, seed):
     optimiser = torch.optim.AdamW(
         model.parameters(), betas=(0.9, 0.99), weight_decay=WEIGHT_DECAY, fused=True
     )
+    model.train()
     for step, batch in enumerate(batches):
         share = min((step + 1) / WARM_UP_STEPS, 1 - step / len(batches))
         optimiser.param_groups[0]["lr"] = rate * share
@@ -49,6 +50,7 @@ def fit(model, examples, passes, rate, seed):
         optimiser.zero_grad()
         (value_loss + POLICY_WEIGHT * policy_loss).backward()
         optimiser.step()
+    model.eval()
 
 
 @torch.no_grad()

@@ -3,6 +3,9 @@
 The engine's tables are not fitted entry by entry. A row is a sum of factors, such as one for each
 of a profile's shapes, and a small remainder of its own, so rare rows borrow from common ones. In
 the same way, the networks of all roles share their parameters but for a small difference each.
+
+The first dense layer is fitted on pooled vectors less their mean. They are all positive and large,
+so without that one step can switch a unit off for every position, and half of the units die.
 """
 
 import itertools
@@ -21,6 +24,7 @@ PROFILE_ROWS, RADIUS, WIDTH = FORMAT.sizes
 SHAPES, FIRST_TWO, STEP_PAIRS = 13, 2, 36
 UNIT, SMALL_UNIT = 1024, 32  # The engine's integers count in the inverses of these.
 REMAINDER_SHARE = ROLE_SHARE = 0.3
+CENTRE_STEP = 0.05  # The running mean of the pooled vectors goes so far towards each batch's.
 # In the order of the engine's file, but that its 8-bit tables come after the heads.
 TRUNK = ("cell_by_profile", "cell_by_margins", "taps", "message_by_profile", "message_by_pair")
 HEADS = (
@@ -91,6 +95,8 @@ class LineNetworks(torch.nn.Module):
         self.shared = torch.nn.Parameter(torch.cat(first_values))
         self.by_role = torch.nn.ParameterList(torch.zeros(sum(SIZES)) for _ in ROLES)
         self.remainders = torch.nn.Parameter(torch.zeros(PROFILE_ROWS, PER_PROFILE))
+        self.register_buffer("centre", torch.zeros(2 * WIDTH))
+        self.eval()  # Only fitting moves the centre.
 
     def weights(self, role):
         """A role's weights, by the names that line_net.h gives them."""
@@ -121,7 +127,9 @@ class LineNetworks(torch.nn.Module):
         tables = torch.cat([weights[name].reshape(-1, WIDTH) for name in TRUNK])
         examples = Examples(positions, cells)
         outputs, pooled = Trunk.apply(examples, tables)
-        first = linear(pooled, weights["first"], weights["first_bias"]).relu()
+        if self.training:
+            self.centre.lerp_(pooled.detach().mean(0), CENTRE_STEP)
+        first = linear(pooled - self.centre, weights["first"], weights["first_bias"]).relu()
         second = linear(first, weights["second"], weights["second_bias"]).relu()
         log_odds = torch.cat([first, second], 1) @ weights["last"] + weights["last_bias"]
 
@@ -141,6 +149,7 @@ class LineNetworks(torch.nn.Module):
     def to_bytes(self, role):
         """The engine's file for a role."""
         weights = self.weights(role)
+        weights["first_bias"] = weights["first_bias"] - weights["first"] @ self.centre
         for name in ("first", "second", "query"):
             weights[name] = weights[name].view(WIDTH, -1, 2).transpose(0, 1)
         weights["last_bias"] = torch.nn.functional.pad(weights["last_bias"], (0, 15))
