@@ -8,7 +8,7 @@
 
 #include "line_net.h"
 
-enum { ROUNDS = 300, CELLS = 100, SPOTS = 680 };
+enum { ROUNDS = 300, CELLS = 128, SPOTS = 680 };
 
 typedef struct {
     int16_t field[SPOTS * TTT_WIDTH], summary[TTT_WIDTH];
@@ -19,6 +19,7 @@ typedef struct {
 static ttt_LineWeights weights;
 static ttt_CellChange changes[CELLS];
 static short spots[CELLS];
+static uint64_t active[CELLS / 64];
 static uint32_t words[2][64];
 
 static ttt_CellInputs random_inputs(void) {
@@ -35,6 +36,7 @@ static void randomise(int bits) {
     for (int i = 0; i < CELLS; i++) {
         spots[i] = (TTT_RADIUS + rand() % 20) * TTT_FIELD_ROW + TTT_RADIUS + rand() % 20;
         changes[i] = (ttt_CellChange){spots[i], random_inputs(), random_inputs()};
+        active[i / 64] ^= (uint64_t)(rand() % 2) << i % 64;
     }
     for (int i = 0; i < 128; i++) words[i % 2][i / 2] = (uint32_t)(rand() % 2) << 2 * bits;
 }
@@ -42,7 +44,7 @@ static void randomise(int bits) {
 static void run(const ttt_Layers* layers, Results* results) {
     memset(results, 0, sizeof(*results));
     layers->apply_changes(&weights, results->field, changes, CELLS);
-    layers->summarise(&weights, results->field, spots, CELLS, results->summary);
+    layers->summarise(&weights, results->field, active, CELLS / 64, spots, results->summary);
     results->log_odds = layers->judge(&weights, results->summary);
     layers->rate_moves(&weights, results->field, results->summary, spots, CELLS, results->ratings);
     results->differences = layers->differences(words[0], words[1]);

@@ -82,16 +82,19 @@ TTT_ENTRY void TTT_NAMED(apply_changes)(
     }
 }
 
-/* Pool the cells on `spots`, and put the first dense layer's output into `summary`. */
+/* Pool the cells of a bitboard of so many words, and put the first dense layer's output into
+   `summary`. `spots` has the spot of each bit. */
 TTT_ENTRY void TTT_NAMED(summarise)(
-    const ttt_LineWeights* weights, const int16_t* field, const short* spots, int count,
-    int16_t* summary) {
+    const ttt_LineWeights* weights, const int16_t* field, const uint64_t* cells, int words,
+    const short* spots, int16_t* summary) {
     int16_t pooled[2 * TTT_WIDTH];
     Vector sum = vector_zero(), largest = vector_zero();
-    for (int i = 0; i < count; i++) {
-        Vector cell = cell_at(field, spots[i]);
-        sum = vector_add_to_sum(sum, cell);
-        largest = vector_max(largest, cell);
+    for (int word = 0; word < words; word++, spots += 64) {
+        for (uint64_t left = cells[word]; left; left &= left - 1) {
+            Vector cell = cell_at(field, spots[ttt_lowest_bit(left)]);
+            sum = vector_add_to_sum(sum, cell);
+            largest = vector_max(largest, cell);
+        }
     }
     vector_store(pooled, sum);
     vector_store(pooled + TTT_WIDTH, largest);

@@ -64,8 +64,8 @@ typedef struct {
     uint64_t (*differences)(const uint32_t* one, const uint32_t* other);
     void (*apply_changes)(const ttt_LineWeights*, int16_t* field, const ttt_CellChange*, int count);
     void (*summarise)(
-        const ttt_LineWeights*, const int16_t* field, const short* spots, int count,
-        int16_t* summary);
+        const ttt_LineWeights*, const int16_t* field, const uint64_t* cells, int words,
+        const short* spots, int16_t* summary);
     int32_t (*judge)(const ttt_LineWeights*, const int16_t* summary);
     void (*rate_moves)(
         const ttt_LineWeights*, const int16_t* field, const int16_t* summary, const short* spots,

@@ -54,7 +54,7 @@ cdef extern from "line_net.h" nogil:
         uint64_t (*differences)(const uint32_t*, const uint32_t*) noexcept nogil
         void (*apply_changes)(const LineWeights*, int16_t*, const CellChange*, int) noexcept nogil
         void (*summarise)(
-            const LineWeights*, const int16_t*, const short*, int, int16_t*
+            const LineWeights*, const int16_t*, const uint64_t*, int, const short*, int16_t*
         ) noexcept nogil
         int32_t (*judge)(const LineWeights*, const int16_t*) noexcept nogil
         void (*rate_moves)(
@@ -78,10 +78,7 @@ cdef struct View:
     uint32_t quads[MAX_BITS]     # The quads and the inputs that the field was last made from.
     CellInputs inputs[MAX_BITS]
     short spots[MAX_BITS]
-    int active_count
-    short active_spots[MAX_BITS]  # In no order.
-    short active_bits[MAX_BITS]   # The same cells.
-    short places[MAX_BITS]        # Where an active cell is in those lists.
+    Bitboard active
     CellChange changes[MAX_CELLS]
     int16_t memory[FIELD_NUMBERS + CACHE_LINE]
 

@@ -3,7 +3,7 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from ..base.bitboard cimport Bit, list_bits
+from ..base.bitboard cimport Bit, clear_bits, list_bits
 from ..base.platform cimport lowest_bit, release_pages, reserve_pages
 from ..base.scores cimport MAX_ORDINARY, SCORE_UNIT
 from ..game.geometry cimport MAX_SIDE, Geometry
@@ -105,21 +105,25 @@ cdef void rank_line_moves(
 cdef void catch_up(View* view, const Patterns* board) noexcept nogil:
     """Make the field and the summary those of the board."""
     cdef const LineNet* net = view.net
-    cdef bint is_new = view.field == NULL
-    cdef uint64_t changed
-    cdef int word, count = 0
+    cdef bint is_now_active, is_new = view.field == NULL
+    cdef uint64_t changed, active
+    cdef int word, place, count = 0, words = board.pos.geometry.words
     if is_new:
         start_field(view, board.pos.geometry)
-    for word in range(board.pos.geometry.words):
+    for word in range(words):
         changed = net.layers.differences(&view.quads[64 * word], &board.quads[64 * word])
+        active = view.active.words[word] & ~changed
         while changed:
-            note_change(view, board, 64 * word + lowest_bit(changed), &view.changes[count])
+            place = lowest_bit(changed)
+            is_now_active = note_change(view, board, 64 * word + place, &view.changes[count])
+            active |= <uint64_t>is_now_active << place
             changed &= changed - 1
             count += 1
+        view.active.words[word] = active
     if count or is_new:
         net.layers.apply_changes(net.weights, view.field, view.changes, count)
         net.layers.summarise(
-            net.weights, view.field, view.active_spots, view.active_count, view.summary
+            net.weights, view.field, view.active.words, words, view.spots, view.summary
         )
 
 
@@ -130,12 +134,10 @@ cdef void start_field(View* view, const Geometry* geometry) noexcept nogil:
     cdef int cell, i, margins
     cdef Bit bit
     view.field = <int16_t*>((<size_t>view.memory + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE)
-    view.active_count = 0
+    clear_bits(&view.active)
     memset(view.field, 0, FIELD_NUMBERS * sizeof(int16_t))
     memset(view.quads, 0, sizeof(view.quads))
     memset(view.inputs, 0, sizeof(view.inputs))
-    memset(view.places, 0, sizeof(view.places))
-    memset(view.active_bits, 0, sizeof(view.active_bits))
     for cell in range(geometry.cells):
         bit = geometry.bit_of[cell]
         view.spots[bit] = CORNER_SPOT + row_of(geometry, bit) * FIELD_ROW + col_of(geometry, bit)
@@ -148,28 +150,16 @@ cdef void start_field(View* view, const Geometry* geometry) noexcept nogil:
             )
 
 
-cdef inline void note_change(
+cdef inline bint note_change(
     View* view, const Patterns* board, Bit bit, CellChange* change
 ) noexcept nogil:
+    """Returns whether the cell is active now."""
     cdef uint32_t quads = board.quads[bit]
     cdef Side mover = board.pos.side
     cdef CellInputs inputs = CellInputs(
         profile_row(board.profiles[bit][mover]), profile_row(board.profiles[bit][mover ^ 1]),
         shape_pairs(quads, mover), is_active(quads),
     )
-    list_if_active(view, bit, view.inputs[bit].is_active, inputs.is_active)
     change.spot, change.before, change.after = view.spots[bit], view.inputs[bit], inputs
     view.quads[bit], view.inputs[bit] = quads, inputs
-
-
-cdef inline void list_if_active(View* view, Bit bit, int was, int is_now) noexcept nogil:
-    """Append a cell that has become active; give the place of one that no longer is to the last.
-
-    A branch here could not be predicted, so `a + flag * (b - a)` stands for `b if flag else a`, and
-    every cell is written somewhere: into its old place, or else past the end of the list.
-    """
-    cdef int place = view.active_count + was * (view.places[bit] - view.active_count)
-    view.active_count += is_now - was
-    cdef Bit placed = bit + (was > is_now) * (view.active_bits[view.active_count] - bit)
-    view.active_bits[place], view.active_spots[place] = placed, view.spots[placed]
-    view.places[placed] = place
+    return inputs.is_active
