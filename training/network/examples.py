@@ -83,6 +83,11 @@ def best_places(moves, owners, plies):
 
 
 def joined(parts):
-    positions = np.concatenate([part.positions for part in parts])
+    """Cells take gigabytes, so with a generator of `parts` they are held only once."""
+    all_positions, all_cells = bytearray(), bytearray()
+    for part in parts:
+        all_positions += part.positions.tobytes()
+        all_cells += part.cells.tobytes()
+    positions = np.frombuffer(all_positions, POSITION)
     positions["first"] = positions["count"].cumsum() - positions["count"]
-    return Examples(positions, np.concatenate([part.cells for part in parts]))
+    return Examples(positions, np.frombuffer(all_cells, CELL))

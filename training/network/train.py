@@ -94,7 +94,7 @@ def fit_generation(folder, plan, number):
         model.load_state_dict(torch.load(folder / str(number - 1) / "model.pt"))
     window = range(max(0, number + 1 - generation.window), number + 1)
     paths = [path for each in window for path in game_files(folder, plan, each)[1:]]
-    examples = joined([examples_of(np.load(path)) for path in paths])
+    examples = joined(examples_of(np.load(path)) for path in paths)
     kept_back = examples_of(np.load(game_files(folder, plan, number)[0]))
     before = fitting.mean_losses(model, kept_back)
     fitting.fit(model, examples, generation.passes, generation.rate, number)
