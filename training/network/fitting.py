@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from examples import NO_BEST, ROLES
 
-BATCH = 512
+BATCH = 1024
 POLICY_WEIGHT = 0.25
 WEIGHT_DECAY = 0.03
 WARM_UP_STEPS = 50
