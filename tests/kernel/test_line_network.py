@@ -22,13 +22,13 @@ LAYOUT = np.dtype(
         ("cell_by_profile", "<i2", (2, 1380, 32)),
         ("cell_by_margins", "<i2", (36, 32)),
         ("taps", "<i2", (2, 5, 32)),
-        ("first", "<i2", (32, 32, 2)),
-        ("second", "<i2", (16, 32, 2)),
-        ("query", "<i2", (16, 32, 2)),
-        ("first_bias", "<i2", 32),
+        ("first", "<i2", (2, 32, 32, 2)),
+        ("second", "<i2", (1, 32, 32, 2)),
+        ("query", "<i2", (1, 32, 32, 2)),
+        ("first_bias", "<i2", 64),
         ("second_bias", "<i2", 32),
         ("query_bias", "<i2", 32),
-        ("last", "<i2", 64),
+        ("last", "<i2", 96),
         ("prior_by_profile", "<i2", (2, 1380)),
         ("prior_by_distance", "<i2", (2, 36)),
         ("last_bias", "<i2", 16),
@@ -63,7 +63,8 @@ def plain_model(data, board):
         return weights[name][0, cells["own"]] + weights[name][1, cells["other"]]
 
     def dense(name, inputs):
-        sums = wrapped(np.einsum("poh,ph->o", weights[name], inputs.reshape(-1, 2)), np.int32)
+        sums = np.einsum("vpoh,ph->vo", weights[name], inputs.reshape(-1, 2))
+        sums = wrapped(sums.flatten(), np.int32)
         return wrapped((sums >> 10).clip(-32768, 32767) + weights[f"{name}_bias"])
 
     field = np.zeros((board.rows + 8, board.cols + 8, 32), np.int64)

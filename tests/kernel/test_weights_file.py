@@ -31,7 +31,7 @@ def test_a_file_is_its_header_and_its_numbers():
         (b"", "no TTT-LINE file"),
         (NUMBERS, "no TTT-LINE file"),
         ((PACKAGE / "solver/priors.bin").read_bytes(), "no TTT-LINE file"),
-        (FORMAT._replace(version=2).pack(NUMBERS), "version 2, not 1"),
+        (FORMAT._replace(version=1).pack(NUMBERS), "version 1, not 2"),
         (FORMAT._replace(sizes=(1380, 4, 16)).pack(NUMBERS), r"sizes \(1380, 4, 16\)"),
         (FORMAT.pack(NUMBERS[:-2]), "damaged"),
         (SHIPPED[:-1] + bytes([SHIPPED[-1] ^ 1]), "damaged"),

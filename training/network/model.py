@@ -21,6 +21,7 @@ from tictactoe._kernel.network.line_net import FORMAT
 from tictactoe._kernel.tactics.shapes import list_combinations
 
 PROFILE_ROWS, RADIUS, WIDTH = FORMAT.sizes
+SUMMARY = 2 * WIDTH  # The first dense layer has so many units.
 SHAPES, FIRST_TWO, STEP_PAIRS = 13, 2, 36
 UNIT, SMALL_UNIT = 1024, 32  # The engine's integers count in the inverses of these.
 REMAINDER_SHARE = ROLE_SHARE = 0.3
@@ -70,11 +71,11 @@ PARAMETERS = {
     "by_pair_and_kind": ((2, SHAPES**2, WIDTH), 0),
     "cell_by_margins": ((STEP_PAIRS, WIDTH), 0),
     "taps": ((2, RADIUS + 1, WIDTH), 0.15),
-    "first": ((WIDTH, 2 * WIDTH), 0.07),
-    "second": ((WIDTH, WIDTH), 0.1),
-    "query": ((WIDTH, WIDTH), 0.1),
-    "last": ((2 * WIDTH,), 0.07),
-    "first_bias": ((WIDTH,), 0.07),
+    "first": ((SUMMARY, 2 * WIDTH), 0.07),
+    "second": ((WIDTH, SUMMARY), 0.1),
+    "query": ((WIDTH, SUMMARY), 0.1),
+    "last": ((SUMMARY + WIDTH,), 0.07),
+    "first_bias": ((SUMMARY,), 0.07),
     "second_bias": ((WIDTH,), 0.1),
     "query_bias": ((WIDTH,), 0.1),
     "last_bias": ((1,), 0),
@@ -151,7 +152,8 @@ class LineNetworks(torch.nn.Module):
         weights = self.weights(role)
         weights["first_bias"] = weights["first_bias"] - weights["first"] @ self.centre
         for name in ("first", "second", "query"):
-            weights[name] = weights[name].view(WIDTH, -1, 2).transpose(0, 1)
+            input_pairs = weights[name].shape[1] // 2
+            weights[name] = weights[name].view(-1, WIDTH, input_pairs, 2).transpose(1, 2)
         weights["last_bias"] = torch.nn.functional.pad(weights["last_bias"], (0, 15))
         parts = [
             *(integers(weights[name], UNIT, "<i2") for name in TRUNK[:2]),

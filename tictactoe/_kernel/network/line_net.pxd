@@ -28,6 +28,7 @@ from ..tactics.ranking cimport Ranking
 cdef extern from "line_net.h" nogil:
     enum:
         WIDTH "TTT_WIDTH"
+        SUMMARY "TTT_SUMMARY"
         RADIUS "TTT_RADIUS"
         FIELD_ROW "TTT_FIELD_ROW"
         UNIT_BITS "TTT_UNIT_BITS"
@@ -74,7 +75,7 @@ cdef struct LineNet:
 cdef struct View:
     const LineNet* net
     int16_t* field               # In `memory`, at the start of a cache line. NULL until first used.
-    int16_t summary[32]          # The first layer's output.
+    int16_t summary[64]          # The first layer's output.
     uint32_t quads[MAX_BITS]     # The quads and the inputs that the field was last made from.
     CellInputs inputs[MAX_BITS]
     short spots[MAX_BITS]

@@ -25,13 +25,14 @@ from .inputs cimport (
 from ..base.weights_file import WeightsFormat
 
 cdef enum:
-    FILE_VERSION = 1
+    FILE_VERSION = 2
     MAX_LAYERS = 3
     CORNER_SPOT = RADIUS * FIELD_ROW + RADIUS
 
 # Cython needs plain numbers for the sizes of arrays, so line_net.pxd cannot derive its own.
 assert FIELD_NUMBERS == ((MAX_SIDE + 2 * RADIUS) * FIELD_ROW + 2 * RADIUS) * WIDTH
-assert sizeof((<View*>NULL).summary) == WIDTH * sizeof(int16_t) and FIELD_ROW >= MAX_SIDE + RADIUS
+assert sizeof((<View*>NULL).summary) == SUMMARY * WIDTH * sizeof(int16_t)
+assert FIELD_ROW >= MAX_SIDE + RADIUS
 
 cdef const Layers* available[MAX_LAYERS]
 
