@@ -103,6 +103,21 @@ def test_a_forbidden_move_makes_nothing():
     assert "i8" not in [each[0] for each in named(Board.from_moves(moves, 15, rule="renju"))]
 
 
+def test_a_capture_can_open_a_three_on_another_line():
+    board = Pente.from_moves("j10 m10 k10 m11 l10 a1 m12 a3")
+    assert ("m9", "open three", "j10 k10 l10", "i10 m10") in named(board)
+    board = Pente.from_moves("j10 n10 k10 n11 l10 a1 n12 a3")
+    assert ("n9", "open three", "j10 k10 l10", "m10") in named(board)
+    # Here the freed cell gives the three no fork that it lacked.
+    board = Pente.from_moves("j10 o10 k10 o11 l10 a1 o12 a3")
+    assert "o9" not in [each[0] for each in named(board)]
+
+
+def test_a_win_by_capture_names_the_stone_that_closes_it():
+    four_pairs = "j10 k10 a1 l10 m10 k12 j12 l12 m12 k14 j14 l14 m14 k16 j16 l16 m16"
+    assert named(Pente.from_moves(f"{four_pairs} c5 b5 d5"))[0] == ("e5", "win", "b5", "")
+
+
 def test_a_finished_game_has_none_and_a_board_is_left_alone():
     assert threats(Board.from_string("XXX/OO./..."), X) == []
     board = Board.from_moves("b2 a1")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from .._game import Game, base_copy
 from .._run.checks import ProgressCallback, StopEvent
 from ..engine import Engine
-from ._threats import threat_of, threats
+from ._threats import captured_by, threat_of, threats
 
 # In the order in which they are tried.
 REASONS = (
@@ -94,9 +94,7 @@ def _reason(board: Game, move: int, value: int | None) -> tuple[str, str]:
         return "four", f"it threatens to win {_at(board, made.follow_ups)}"
     if made:
         return "open three", f"it threatens to fork {_at(board, made.follow_ups, 'or')}"
-    if captured := [
-        cell for cell in range(board.rows * board.cols) if _is_captured(board, child, cell)
-    ]:
+    if captured := captured_by(board, move):
         return "capture", f"it captures the stones {_at(board, captured)}"
     if value == 0:
         return "draw", "with perfect play it draws, and no move wins"
@@ -111,10 +109,6 @@ def _forks(board: Game) -> list[int]:
 
 def _is_forbidden(board: Game, cell: int) -> bool:
     return board._rules.has_fouls and not board.is_legal(cell)
-
-
-def _is_captured(board: Game, child: Game, cell: int) -> bool:
-    return board[cell] is board.turn.opponent and child[cell] is None
 
 
 def _at(board: Game, moves: Iterable[int], joint: str = "and") -> str:

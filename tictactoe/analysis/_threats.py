@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -54,18 +55,38 @@ def threat_of(board: Game, move: int) -> Threat | None:
     """What a legal move of the side to move makes."""
     child, (source, cell) = board._after(move), board._ends(move)
     if child.is_over:
-        stones = set(child.winning_line) - {cell}
+        stones = _winning_stones(board, move) - {cell}
         return Threat(move, "win", tuple(sorted(stones)), ()) if child.winner else None
     again, known = child._passed(), board.winning_moves()
     if wins := [win for win in again.winning_moves() if win not in known]:
-        stones = {stone for win in wins for stone in again._after(win).winning_line}
+        stones = {stone for win in wins for stone in _winning_stones(again, win)}
         staying = _own(board, {stone for stone in stones if stone != source})
         return Threat(move, "fork" if wins[1:] else "four", staying, tuple(wins))
     forks = dict(_open_fours(again, cell))
+    for freed in captured_by(board, move):  # A capture may open a line that it is not on.
+        old_forks = dict(_open_fours(board, freed))
+        forks |= {fork: run for fork, run in _open_fours(again, freed) if fork not in old_forks}
     if forks:
         stones = set().union(*forks.values())
         return Threat(move, "open three", _own(board, stones), tuple(sorted(forks)))
     return None
+
+
+def captured_by(board: Game, move: int) -> list[int]:
+    """The cells of the opponent's stones that a move takes off the board."""
+    if board._captured_pairs() is None:
+        return []
+    child, cells = board._after(move), range(board.rows * board.cols)
+    return [cell for cell in cells if board[cell] is board.turn.opponent and child[cell] is None]
+
+
+def _winning_stones(board: Game, move: int) -> set[int]:
+    """The line that a move wins with, or else the stones on the far side of what it captures."""
+    if line := board._after(move).winning_line:
+        return set(line)
+    centre, captured = board.coords(move), captured_by(board, move)
+    nearer = [cell for cell in captured if math.dist(board.coords(cell), centre) < 2]
+    return {move + 3 * (cell - move) for cell in nearer}
 
 
 def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
@@ -83,7 +104,7 @@ def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
                 continue
             again = child._passed()
             runs = [near.intersection(again._after(win).winning_line) for win in wins]
-            runs = [run for run in runs if {cell, move} <= run]
+            runs = [run for run in runs if {move, *_own(board, {cell})} <= run]
             if len(runs) >= 2:
                 yield move, set().union(*runs)
 
