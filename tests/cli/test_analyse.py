@@ -1,6 +1,8 @@
 import json
 import xml.etree.ElementTree as ET
 
+import pytest
+
 from tictactoe import Board, records
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -62,6 +64,20 @@ def test_a_forced_win_is_saved_as_a_tree(run, tmp_path):
     assert "--time" in run("analyse", "h8", "--nodes", "99", "--tree", "no.sgf", status=2)
     assert "--last" in run("analyse", "win.sgf", "--tree", "no.sgf", status=2)
     assert not (tmp_path / "no.sgf").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("XOX/OX./X.O --tree win.sgf", "the game is over"),
+        ("XOX/XOO/OXX --tree win.sgf", "the game is over"),
+        ("19 --game pente --tree win.sgf", "does not apply to Pente"),
+        ("X../.../..O --tree win.txt", "ends in .sgf"),
+    ],
+)
+def test_a_tree_that_cannot_be_had_is_refused_before_the_search(run, monkeypatch, arguments, cause):
+    monkeypatch.delattr("tictactoe.cli._analyse.Engine")
+    assert cause in run("analyse", *arguments.split(), status=2)
 
 
 def test_against_an_open_four_a_block_comes_first(run):

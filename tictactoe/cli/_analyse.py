@@ -13,6 +13,7 @@ from .._text import output, score_graph
 from ..analysis import MoveReview, winning_tree
 from ..analysis._hint import explain
 from ..analysis._review import review_with
+from ..board import Board
 from ..engine import MAX_COUNT, Engine
 from ..errors import LimitReached
 from ..results import SearchResult, Solution, sign
@@ -69,7 +70,7 @@ def run(args: Namespace) -> int:
     if whole_game and args.tree:
         raise ValueError("--tree is for a position, not a game: add --last, or use show --ply")
     if args.tree:
-        output.check_writable(args.tree)
+        _check_tree(board, args.tree)
     args.default_time = GAME_SECONDS if whole_game else POSITION_SECONDS
     report = (_game if whole_game else _one_position)(Engine(threads=args.threads), board, args)
     if args.svg:
@@ -134,6 +135,17 @@ def _one_position(engine: Engine, board: Game, args: Namespace) -> Report:
     }
     ranks = {each.move: str(rank) for rank, each in enumerate(moves[: args.count], 1)}
     return Report("\n".join(lines), data, board.to_svg(values=values, marks=ranks), found.value)
+
+
+def _check_tree(board: Game, path: str) -> None:
+    """Refuse before the search what no time could mend."""
+    if board.is_over:
+        raise ValueError("--tree needs a forced win, but the game is over")
+    if not isinstance(board, Board):
+        raise ValueError(f"--tree does not apply to {board._rules.title}")
+    if not path.lower().endswith(".sgf"):
+        raise ValueError("--tree needs a file that ends in .sgf, as only SGF has variations")
+    output.check_writable(path)
 
 
 def _save_tree(board: Game, value: int | None, args: Namespace) -> None:
