@@ -84,9 +84,11 @@ def _winning_stones(board: Game, move: int) -> set[int]:
     """The line that a move wins with, or else the stones on the far side of what it captures."""
     if line := board._after(move).winning_line:
         return set(line)
-    centre, captured = board.coords(move), captured_by(board, move)
-    nearer = [cell for cell in captured if math.dist(board.coords(cell), centre) < 2]
-    return {move + 3 * (cell - move) for cell in nearer}
+    return {
+        move + 3 * (cell - move)
+        for cell in captured_by(board, move)
+        if math.dist(board.coords(cell), board.coords(move)) < 2  # The nearer of its pair.
+    }
 
 
 def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
@@ -110,10 +112,10 @@ def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
 
 
 def _lines_through(board: Game, cell: int) -> Iterator[set[int]]:
-    """For each direction, the cells that can share a run of `k` with `cell`."""
+    """For each direction, the cells that can share an open four with `cell`, its ends too."""
     row, col = board.coords(cell)
     for down, across in DIRECTIONS:
-        places = [(row + i * down, col + i * across) for i in range(1 - board.k, board.k)]
+        places = [(row + i * down, col + i * across) for i in range(-board.k, board.k + 1)]
         yield {r * board.cols + c for r, c in places if 0 <= r < board.rows and 0 <= c < board.cols}
 
 
