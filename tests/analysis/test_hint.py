@@ -77,6 +77,17 @@ def test_reasons_hold_throughout_games():
     assert len(seen) >= 8
 
 
+def test_in_a_lost_position_it_gives_the_longest_defence():
+    board = Board.from_moves("h8 g6 i7 j6 h6 i8 j9 h5 k9 g5 h9 i9 j11", 15, rule="exact")
+    found = hint(board, nodes=200_000)
+    assert found.value == -1
+    assert ttt.solve(after(board, found.move), distance=True).plies == 9  # It is 7 after j12.
+
+
+def test_a_short_loss_in_pente_is_proven():
+    assert hint(Pente.from_moves("j10 a1 k10 a3 l10 a5 m10"), nodes=50_000).value == -1
+
+
 def test_a_finished_game_has_no_hint():
     with pytest.raises(ttt.IllegalMoveError, match="over"):
         hint(Board.from_string("XXX/OO./..."))

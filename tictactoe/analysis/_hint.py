@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .._game import Game, base_copy
+from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST
+from .._run import checks
 from .._run.checks import ProgressCallback, StopEvent
-from ..engine import Engine
+from ..engine import DEFAULT_SECONDS, Engine
 from ._threats import captured_by, threat_of, threats
 
 # In the order in which they are tried.
@@ -58,8 +60,25 @@ def hint(
     >>> hint(Board.from_string("XX./.O./...")).text
     'Try c1: it stops X from winning at c1. With perfect play it draws.'
     """
-    board = base_copy(board, "hint")
-    found = Engine(seed=0).search(board, time=time, nodes=nodes, stop=stop, progress=progress)
+    return hint_from(Engine(seed=0), base_copy(board, "hint"), time, nodes, stop, progress)
+
+
+def hint_from(
+    engine: Engine,
+    board: Game,
+    time: float | None,
+    nodes: int | None,
+    stop: StopEvent | None = None,
+    progress: ProgressCallback | None = None,
+) -> Hint:
+    """A search ends as soon as it is sure of a loss, so an analysis then looks for the defence."""
+    if time is None and nodes is None and stop is None:
+        time = DEFAULT_SECONDS
+    limits = checks.limits(time, nodes, stop, progress)
+    is_by_time = time is not None and nodes is None
+    found = engine._think(board, limits, DEEPEST, hurry=False, may_read_book=is_by_time)
+    if found.score <= -DECISIVE_SCORE and not limits.reached:
+        found = engine._analyse(board, 1, limits).proven_best or found
     return explain(board, found.move, found.value)
 
 

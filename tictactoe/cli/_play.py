@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from .. import records
 from .._text.typed_moves import example_move
 from ..analysis import outlook
-from ..analysis._hint import explain
+from ..analysis._hint import hint_from
 from ..engine import Engine, _swap2
 from ..engine._swap2_search import Swap2Search
 from ..errors import TicTacToeError
@@ -254,8 +254,7 @@ class Session:
             advise = adviser.better_side if opening.is_at_choice else adviser.even_stones
             print(f"Try {opening.describe(advise(self.board))}.")
             return
-        found = self.adviser.search(self.board, **self.hint_limits)
-        print(explain(self.board, found.move, found.value).text)
+        print(hint_from(self.adviser, self.board, **self.hint_limits).text)
 
     def save(self, name: str) -> None:
         suffix = ".sgf" if has_stones(start_of(self.board)) else ".txt"
