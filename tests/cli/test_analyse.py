@@ -26,6 +26,14 @@ def test_analyse_a_game(run):
     assert decisive["player"] == "O" and not decisive["proven"]
 
 
+def test_the_winner_of_a_resigned_game_did_not_throw_it_away(run):
+    records.write(records.Record(Board.from_moves("b2 b1 b3"), {"RE": "B+R"}), "game.sgf")
+    text = run("analyse", "game.sgf", "--nodes", "9999")
+    assert "Result: X won" in text and "Thrown away on move 2, O" in text
+    assert run("show", "-", typed=text).endswith("O to move.\n")
+    assert json.loads(run("analyse", "game.sgf", "--nodes", "9999", "--json"))["winner"] == "X"
+
+
 def test_moves_come_best_first_and_are_marked(run):
     arguments = "analyse", "h8 h7", "--nodes", "5000", "--count", "7"
     scores = [move["score"] for move in json.loads(run(*arguments, "--json"))["moves"]]

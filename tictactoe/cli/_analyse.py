@@ -16,6 +16,7 @@ from ..analysis._review import review_with
 from ..board import Board
 from ..engine import MAX_COUNT, Engine
 from ..errors import LimitReached
+from ..records._results import winner_of
 from ..results import SearchResult, Solution, sign
 from . import _arguments, _position
 from ._show import add_svg, put_svg
@@ -72,7 +73,8 @@ def run(args: Namespace) -> int:
     if args.tree:
         _check_tree(board, args.tree)
     args.default_time = GAME_SECONDS if whole_game else POSITION_SECONDS
-    report = (_game if whole_game else _one_position)(Engine(threads=args.threads), board, args)
+    engine = Engine(threads=args.threads)
+    report = _game(engine, record, args) if whole_game else _one_position(engine, board, args)
     if args.svg:
         put_svg(report.picture, args.svg)
     if args.json:
@@ -186,18 +188,20 @@ def _review_fields(reviewed: MoveReview) -> dict[str, Any]:
     }
 
 
-def _game(engine: Engine, board: Game, args: Namespace) -> Report:
-    plies = len(board.moves)
+def _game(engine: Engine, record: records.Record, args: Namespace) -> Report:
+    board, winner, plies = record.board, winner_of(record), len(record.board.moves)
     time, nodes = (limit and limit * plies for limit in _arguments.limits(args).values())
     with StatusLine() as line:
         limits = checks.limits(time, nodes, None, None)
         reviews = review_with(engine, board, limits, lambda done: line.bar(done, plies))
     mistakes = [each for each in reviews if each.is_mistake]
     # In a game that was won, only the loser can have thrown it away.
-    fatal = next((e for e in reversed(mistakes) if e.board.turn is not board.winner), None)
+    fatal = next((e for e in reversed(mistakes) if e.board.turn is not winner), None)
     others = [each for each in mistakes if each is not fatal]
     scores = [each.score * each.board.turn for each in reviews]  # For X.
     lines = [diagram(board), "", status(board)]
+    if winner is not None and not board.is_over:
+        lines.append(f"Result: {winner} won, as the record has it.")
     if fatal is None:
         lines.append("No move was found that threw the game away.")
     else:
@@ -206,7 +210,7 @@ def _game(engine: Engine, board: Game, args: Namespace) -> Report:
     lines.append(f"X's chances, move by move: {score_graph.bars(scores)}")
     data = {
         "position": board.to_string(),
-        "winner": board.winner and str(board.winner),
+        "winner": winner and str(winner),
         "decisive": fatal and _review_fields(fatal),
         "mistakes": list(map(_review_fields, mistakes)),
         "review": list(map(_review_fields, reviews)),
