@@ -1,5 +1,6 @@
 """INFO rule and SWAP2BOARD, on both sides of the protocol."""
 
+import subprocess
 import sys
 
 import pytest
@@ -98,6 +99,27 @@ def test_start_builds_the_tables_of_every_rule():
     build_tables.cache_clear()
     talk("START 15")
     assert build_tables.cache_info().currsize == 3
+
+
+def test_after_start_no_move_waits_for_an_import():
+    script = """if True:
+        import sys
+        from tictactoe.gomocup._conversation import Conversation
+        engine = Conversation(iter(()), level=10)
+        engine.answer("START 15")
+        loaded = set(sys.modules)
+        for side, rule, threads in [(15, 0, 1), (15, 1, 1), (15, 4, 1), (6, 0, 1), (6, 4, 2)]:
+            settings = f"rule {rule}", f"thread_num {threads}", "max_node 20000"
+            for line in [f"START {side}", *(f"INFO {each}" for each in settings), "BEGIN"]:
+                engine.answer(line)
+            for cell in range(8):
+                engine.answer(f"TURN {cell % 2 * 3},{cell // 2}")
+        print(*set(sys.modules) - loaded)
+    """
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert done.stdout.split() == []
 
 
 @pytest.mark.parametrize(

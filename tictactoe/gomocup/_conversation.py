@@ -94,6 +94,7 @@ class Conversation:
         self.has_begun = False
         for rule in checks.RULES:  # INFO rule may come later, when the clock is already running.
             build_tables(rule, K)
+        position(self.empty, {}, X, "freestyle")  # The first one loads the readers of positions.
         return "OK"
 
     def cell_at(self, x: int, y: int) -> int:
