@@ -31,7 +31,7 @@ from .state cimport (
     new_searcher,
     set_variation,
 )
-from .tuning cimport ASPIRATION_MARGIN, ASPIRATION_PLIES, PLY, ROOT_REDUCTION_PERCENT
+from .tuning cimport ASPIRATION_MARGIN, ASPIRATION_PLIES, PLY
 
 from ..base.outcome import Outcome
 
@@ -89,7 +89,7 @@ cdef void score_above(
 ) noexcept nogil:
     """Find the move's exact score only if that is above `floor`."""
     cdef int reduction = late_move_reduction(&searcher.selectivity, move.prior_gap, rank, depth)
-    reduction = reduction * ROOT_REDUCTION_PERCENT // 100
+    reduction = reduction * searcher.selectivity.root_reduction_percent // 100
     move.score = search_move(
         searcher, move.bit, floor, INFINITE, (depth - 1) * PLY, reduction, False
     )

@@ -43,18 +43,13 @@ from ..tactics.shapes cimport MAKES_DOUBLE_FOUR
 from .ordering cimport add_capture_moves, add_history, candidates, counter_move, order_moves
 from .state cimport DeferredMove, Frame, set_variation
 from .tuning cimport (
-    DEFENCE_STEP,
-    DEFEND_BELOW,
     DOUBLE_FOUR_BELOW,
     FAILURE_DIVISOR,
     HISTORY_PER_DEPTH,
     MAX_DEFERRED,
     MAX_HISTORY_STEP,
-    NO_HINT_DEPTH,
-    NO_HINT_REDUCTION,
     PARRY_BELOW,
     PLY,
-    PRUNE_BELOW,
     SHARED_DEPTH,
     Selectivity,
 )
@@ -114,7 +109,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     # 2. Leaves. A double four that is left by now may fall to a capture, so it is played out.
     if count_of(board, board.pos.side, MAKES_DOUBLE_FOUR) and depth > DOUBLE_FOUR_BELOW:
         depth = max(depth, 1)
-    if depth <= (PARRY_BELOW if rung == MUST_PARRY else DEFEND_BELOW if rung == MUST_DEFEND else 0):
+    if depth <= leaf_depth(tuned, rung):
         return leaf_score(searcher, value(&searcher.evaluator, board), beta)
 
     # 3. The table. It cuts only null windows, so that the principal variation stays whole.
@@ -136,8 +131,8 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
 
     # 5. The moves.
     cdef Bitboard moves = candidates(board, rung, depth >= tuned.wide_depth)
-    if best_move == NO_BIT and depth >= NO_HINT_DEPTH and rung == UNFORCED:
-        depth -= NO_HINT_REDUCTION
+    if best_move == NO_BIT and depth >= tuned.no_hint_depth and rung == UNFORCED:
+        depth -= tuned.no_hint_reduction
     (frame + 2).killer = NO_BIT
     score = search_moves(searcher, rung, &moves, &best_move, alpha, beta, depth)
     if not searcher.meter.stopped:
@@ -158,7 +153,7 @@ cdef int search_moves(
     cdef bint is_quiet = rung == UNFORCED
     cdef bint learns = is_quiet or tuned.learns_defences
     cdef int most_moves = tuned.least_moves + depth * depth // (2 * PLY * PLY)
-    cdef int depth_after = depth - (PLY if is_quiet else DEFENCE_STEP)
+    cdef int depth_after = depth - (PLY if is_quiet else tuned.defence_step)
     cdef int history_step = max(0, min(depth * HISTORY_PER_DEPTH, MAX_HISTORY_STEP))
     # What the mover gets with no defence at all: a loss in two plies or in four.
     cdef int best = -WIN + board.ply + (2 if rung == MUST_PARRY else 4)
@@ -191,7 +186,7 @@ cdef int search_moves(
                 reduction += tuned.null_window_reduction
             # While every move so far loses, none is pruned, since any might be the defence.
             if tried and best > -DECISIVE and (
-                depth_after - reduction < PRUNE_BELOW or (is_quiet and tried >= most_moves)
+                depth_after - reduction < tuned.prune_below or (is_quiet and tried >= most_moves)
             ):
                 frame.ranking.count = 0  # The rest are less likely still.
                 continue
@@ -269,6 +264,10 @@ cdef inline int play_and_search(
             score = -search_node(searcher, -beta, -alpha, depth)
     unmake(&searcher.board)
     return score
+
+
+cdef inline int leaf_depth(const Selectivity* tuned, Rung rung) noexcept nogil:
+    return PARRY_BELOW if rung == MUST_PARRY else tuned.defend_below if rung == MUST_DEFEND else 0
 
 
 cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexcept nogil:

@@ -37,14 +37,7 @@ from .state cimport (
     new_searcher,
     set_variation,
 )
-from .tuning cimport (
-    ASPIRATION_MARGIN,
-    ASPIRATION_PLIES,
-    PLY,
-    ROOT_REDUCTION_PERCENT,
-    TIE_BREAK,
-    Selectivity,
-)
+from .tuning cimport ASPIRATION_MARGIN, ASPIRATION_PLIES, PLY, TIE_BREAK, Selectivity
 
 from ..base.outcome import Outcome
 
@@ -129,7 +122,7 @@ cdef int search_root_move(
     cdef int shift = move.noise if abs(alpha) < DECISIVE else 0
     cdef int score = search_move(
         searcher, move.bit, alpha - shift, beta - shift, (depth - 1) * PLY,
-        reduction * ROOT_REDUCTION_PERCENT // 100, index == 0,
+        reduction * tuned.root_reduction_percent // 100, index == 0,
     )
     move.is_searched = True
     return score + move.noise if abs(score) < DECISIVE else score

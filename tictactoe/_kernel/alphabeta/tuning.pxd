@@ -9,17 +9,9 @@ cdef enum:
     # The root.
     ASPIRATION_MARGIN = 60     # The first window lies so far on each side of the last score,
     ASPIRATION_PLIES = 4       # from this depth in plies on.
-    ROOT_REDUCTION_PERCENT = 75
     TIE_BREAK = 16             # Up to so much is added at random to the prior of a root move.
 
-    # How deep a move is searched.
-    DEFENCE_STEP = 8           # The depth that a forced defence uses up, in place of a ply.
-    PRUNE_BELOW = -16          # A move that is reduced to less depth than this is not searched.
-    NO_HINT_DEPTH = 64         # From this depth on, a node for which the table has no move
-    NO_HINT_REDUCTION = 8      # loses so much.
-
     # Where the search stops. A quiet node is a leaf at depth 0, and these go on for longer:
-    DEFEND_BELOW = -8          # one that faces a double four;
     PARRY_BELOW = -64          # one that faces a win, where stones can be captured;
     DOUBLE_FOUR_BELOW = -32    # and one that has a double four, where that is no sure win.
     VCF_FOURS = 8              # The longest chain of fours that a leaf tries.
@@ -43,6 +35,14 @@ cdef enum:
 
 cdef struct Selectivity:
     # The numbers that depend on how far the network can be trusted.
+
+    # How deep a move is searched.
+    int defence_step           # The depth that a forced defence uses up, in place of a ply.
+    int defend_below           # A node that faces a double four is a leaf only at this depth.
+    int prune_below            # A move that is reduced to less depth than this is not searched.
+    int no_hint_depth          # From this depth on, a node for which the table has no move
+    int no_hint_reduction      # loses so much.
+    int root_reduction_percent
 
     # Reductions, in quarters of the unit of depth:
     int prior_reduction        # for each unit by which a move's prior is below the best;
@@ -69,6 +69,8 @@ cdef struct Selectivity:
 cdef inline Selectivity selectivity_for(bint sees_lines) noexcept nogil:
     if sees_lines:
         return Selectivity(
+            defence_step=8, defend_below=-8, prune_below=-16,
+            no_hint_depth=64, no_hint_reduction=8, root_reduction_percent=75,
             prior_reduction=44, late_reduction=32, null_window_reduction=2,
             least_moves=3, wide_depth=ALWAYS,
             futility_margin=75, defence_margin=130, futility_percent=38,
@@ -76,6 +78,8 @@ cdef inline Selectivity selectivity_for(bint sees_lines) noexcept nogil:
             killer_bonus=128, counter_bonus=280, history_weight=56, learns_defences=True,
         )
     return Selectivity(
+        defence_step=8, defend_below=-8, prune_below=-16,
+        no_hint_depth=64, no_hint_reduction=8, root_reduction_percent=75,
         prior_reduction=32, late_reduction=24, null_window_reduction=8,
         least_moves=NEVER, wide_depth=96,
         futility_margin=110, defence_margin=NEVER, futility_percent=100,
