@@ -101,7 +101,7 @@ def test_the_exact_search():
 
 def test_the_threat_search():
     questions = itertools.product(OPEN, (True, False), [weights_for])
-    assert signature(itertools.starmap(threats, questions)) == (256_315, 0x1910372B)
+    assert signature(itertools.starmap(threats, questions)) == (262_763, 0xA7263286)
 
 
 def test_the_threat_search_under_the_pattern_network():
@@ -110,26 +110,26 @@ def test_the_threat_search_under_the_pattern_network():
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (212_770, 0xDCFEECA8)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (209_013, 0xFD8C5CA2)
     assert signature(alpha_beta(board, 9) for board in PENTE) == (109_788, 0xAD7D815A)
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
-    assert signature(map(solved, CROWDED + OPEN)) == (307_841, 0xCE8E2749)
+    assert signature(map(solved, CROWDED + OPEN)) == (323_767, 0x1E297B25)
 
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (111_119, 0xDC50B800)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (85_102, 0xC0752F0E)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (215_801, 0x1A13F170)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (222_112, 0x0AACF8C2)
     assert signature(played(board, 10) for board in PENTE) == (50_093, 0x0A70AE88)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        18_157,
-        0x3512F5FD,
+        18_515,
+        0x49E4B1D5,
     )

@@ -127,7 +127,7 @@ def test_a_full_log_only_makes_more_jobs(board, path, monkeypatch):
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize(
     ("board", "nodes"),
-    [(Board.from_moves("b2 a1"), 24), (NARROW_DRAW, 2500), (OPEN_LOSS, 4000)],
+    [(Board.from_moves("b2 a1"), 24), (NARROW_DRAW, 2500), (OPEN_LOSS, 2500)],
     ids=["3x3", "5x5", "9x9"],
 )
 def test_calls_with_few_nodes_get_to_the_end(board, nodes, threads, path):

@@ -6,7 +6,7 @@ from examples import NO_BEST, ROLES
 
 BATCH = 1024
 POLICY_WEIGHT = 0.25
-WEIGHT_DECAY = 0.03
+WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 50
 MAX_PRIOR = 60  # Its exponential still fits a float.
 
