@@ -110,7 +110,7 @@ def test_the_threat_search_under_the_pattern_network():
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (209_013, 0xFD8C5CA2)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (227_305, 0x7D026F4D)
     assert signature(alpha_beta(board, 9) for board in PENTE) == (109_788, 0xAD7D815A)
 
 
@@ -120,16 +120,16 @@ def test_the_solver_as_it_shares_work_between_its_provers():
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (85_102, 0xC0752F0E)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (84_929, 0xC86304CE)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (222_112, 0x0AACF8C2)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (222_081, 0xCF7EF69A)
     assert signature(played(board, 10) for board in PENTE) == (50_093, 0x0A70AE88)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        18_515,
-        0x49E4B1D5,
+        18_678,
+        0x7F560E17,
     )

@@ -34,11 +34,12 @@ def test_a_score_is_never_taken_from_another_size_or_rule():
 
 def test_a_second_thread_does_not_search_the_failed_moves_again():
     """The table is too small to help, so only the notes can."""
-    board, nodes = Board.from_moves("h8 h7 j9 g9 i6 k7", 15), {}
-    for is_shared in False, True:
-        table = TableMemory(0, is_shared)
-        searched(board, table, 13)
-        nodes[is_shared] = searched(board, table, 13, seed=1)[1]
+    nodes = {False: 0, True: 0}
+    for moves in "h8 h7 j9 g9 i6 k7", "h8 h7 j9", "h8 i9 k7 g7":
+        for is_shared in nodes:
+            board, table = Board.from_moves(moves, 15), TableMemory(0, is_shared)
+            searched(board, table, 13)
+            nodes[is_shared] += searched(board, table, 13, seed=1)[1]
     assert 2 * nodes[True] < nodes[False]
 
 

@@ -20,7 +20,16 @@ from ..base.hashing cimport Key, mix
 from ..base.limits cimport spend_node
 from ..base.notes cimport read_note, write_note
 from ..base.platform cimport atomic_add, atomic_read
-from ..base.scores cimport AT_LEAST, AT_MOST, DECISIVE, EXACT, INFINITE, WIN, PackedScore
+from ..base.scores cimport (
+    AT_LEAST,
+    AT_MOST,
+    DECISIVE,
+    EXACT,
+    INFINITE,
+    SCORE_UNIT,
+    WIN,
+    PackedScore,
+)
 from ..base.table cimport Entry, busy_counter, prefetch_entry, probe, store
 from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport NOBODY, owner
@@ -37,9 +46,10 @@ from ..tactics.ladder cimport (
     forced_move,
     rung_of,
 )
-from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, unmake
+from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, threat_at, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
-from ..tactics.shapes cimport MAKES_DOUBLE_FOUR
+from ..tactics.shapes cimport MAKES_DOUBLE_FOUR, MAKES_OPEN_THREE
+from .correction cimport corrected, learn_error
 from .ordering cimport add_capture_moves, add_history, candidates, counter_move, order_moves
 from .state cimport DeferredMove, Frame, set_variation
 from .tuning cimport (
@@ -47,6 +57,7 @@ from .tuning cimport (
     FAILURE_DIVISOR,
     HISTORY_PER_DEPTH,
     MAX_DEFERRED,
+    MAX_DEFICIT,
     MAX_HISTORY_STEP,
     PARRY_BELOW,
     PLY,
@@ -81,8 +92,8 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     cdef Entry entry
     cdef PackedScore known
     cdef Bit best_move
-    cdef int score, plies
-    frame.variation.length = 0
+    cdef int score, plies, raw_score = 0
+    frame.variation.length, frame.static_score = 0, -(frame - 1).static_score
     if not spend_node(&searcher.meter) or board.pos.empties == 0 or ply >= MAX_PLY - 2:
         return 0
     prefetch_entry(searcher.table, key)
@@ -110,7 +121,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     if count_of(board, board.pos.side, MAKES_DOUBLE_FOUR) and depth > DOUBLE_FOUR_BELOW:
         depth = max(depth, 1)
     if depth <= leaf_depth(tuned, rung):
-        return leaf_score(searcher, value(&searcher.evaluator, board), beta)
+        return leaf_score(searcher, corrected(searcher, value(&searcher.evaluator, board)), beta)
 
     # 3. The table. It cuts only null windows, so that the principal variation stays whole.
     best_move = NO_BIT
@@ -122,8 +133,11 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
                 return score
 
     # 4. Reverse futility pruning and razoring: the static score is far above or below the window.
+    if rung != MUST_PARRY:
+        raw_score = value(&searcher.evaluator, board)
+        frame.static_score = corrected(searcher, raw_score)
     if is_null_window and rung != MUST_PARRY and abs(beta) < DECISIVE:
-        score = value(&searcher.evaluator, board)
+        score = frame.static_score
         if score - futility_margin(tuned, rung, depth) >= beta:
             return beta + (score - beta) * tuned.futility_percent // 100
         if score + tuned.least_razor_margin + tuned.razor_margin * max(depth, 0) // PLY <= alpha:
@@ -135,11 +149,19 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
         depth -= tuned.no_hint_reduction
     (frame + 2).killer = NO_BIT
     score = search_moves(searcher, rung, &moves, &best_move, alpha, beta, depth)
-    if not searcher.meter.stopped:
-        known.entry.score, known.entry.depth = shift_decisive(score, ply), depth
-        known.entry.move = best_move
-        known.entry.bound = AT_LEAST if score >= beta else EXACT if score > alpha else AT_MOST
-        store(searcher.table, &searcher.meter, key, known.data, table_priority(board, depth))
+    if searcher.meter.stopped:
+        return score
+
+    # 6. What is learnt. A bound shows an error of the static score only if it excludes that score.
+    known.entry.bound = AT_LEAST if score >= beta else EXACT if score > alpha else AT_MOST
+    if known.entry.bound & (AT_LEAST if score > frame.static_score else AT_MOST):
+        learn_error(searcher, score - raw_score, depth)
+    if -DECISIVE < beta <= score < DECISIVE:
+        # The best of several noisy scores is too high on average.
+        score = beta + (score - beta) * tuned.cutoff_percent // 100
+    known.entry.score, known.entry.depth = shift_decisive(score, ply), depth
+    known.entry.move = best_move
+    store(searcher.table, &searcher.meter, key, known.data, table_priority(board, depth))
     return score
 
 
@@ -157,7 +179,8 @@ cdef int search_moves(
     cdef int history_step = max(0, min(depth * HISTORY_PER_DEPTH, MAX_HISTORY_STEP))
     # What the mover gets with no defence at all: a loss in two plies or in four.
     cdef int best = -WIN + board.ply + (2 if rung == MUST_PARRY else 4)
-    cdef int score, reduction = 0, tried = 0, deferred = 0, top_prior = -INFINITE
+    cdef int node_reduction = static_reduction(searcher, alpha)
+    cdef int score, extension, reduction = 0, tried = 0, deferred = 0, top_prior = -INFINITE
     cdef RankedMove move
     cdef Bit bit = best_move[0], hint = NO_BIT
     cdef bint is_ordered = False  # The hint often cuts, and then the others need no priors.
@@ -182,6 +205,7 @@ cdef int search_moves(
             reduction = late_move_reduction(
                 tuned, top_prior - prior_of(move), tried + 1, max(depth, 0) // PLY + 1
             )
+            reduction = max(0, reduction + node_reduction)
             if beta - alpha == 1 and is_quiet:
                 reduction += tuned.null_window_reduction
             # While every move so far loses, none is pruned, since any might be the defence.
@@ -196,7 +220,10 @@ cdef int search_moves(
                 tried += 1
                 continue
 
-        score = search_move(searcher, bit, alpha, beta, depth_after, reduction, tried == 0)
+        extension = threat_extension(searcher, bit) if is_quiet else 0
+        score = search_move(
+            searcher, bit, alpha, beta, depth_after + extension, reduction, tried == 0
+        )
         tried += 1
         if searcher.meter.stopped:
             break
@@ -279,6 +306,22 @@ cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexc
 cdef inline int futility_margin(const Selectivity* tuned, Rung rung, int depth) noexcept nogil:
     cdef int margin = tuned.futility_margin * max(depth, 0) // PLY
     return margin if rung == UNFORCED else margin + tuned.defence_margin
+
+
+cdef inline int threat_extension(const Searcher* searcher, Bit bit) noexcept nogil:
+    cdef int threat = threat_at(&searcher.board, searcher.board.pos.side, bit)
+    return searcher.selectivity.threat_extension if threat >= MAKES_OPEN_THREE else 0
+
+
+cdef inline int static_reduction(const Searcher* searcher, int alpha) noexcept nogil:
+    """The less likely it looks that any move beats `alpha`, the more all the late ones lose."""
+    cdef const Selectivity* tuned = &searcher.selectivity
+    cdef const Frame* frame = &searcher.frames[searcher.board.ply]
+    cdef int deficit = max(-MAX_DEFICIT, min(alpha - frame.static_score, MAX_DEFICIT))
+    cdef int reduction = deficit * tuned.deficit_reduction // SCORE_UNIT
+    if searcher.board.ply >= 2 and frame.static_score > (frame - 2).static_score:
+        reduction -= tuned.improving_relief
+    return reduction
 
 
 cdef int late_move_reduction(

@@ -19,7 +19,6 @@ from ..game.moves cimport has_captures, legal_bits
 from ..game.position cimport is_blank
 from ..game.rules cimport TACTICAL_GAME
 from ..game.snapshot cimport Snapshot
-from ..network.evaluator cimport value
 from ..network.weights cimport Weights
 from ..tactics.ladder cimport CAN_WIN, MUST_DEFEND, UNFORCED, Rung, forced_moves, rung_of
 from ..tactics.nearby cimport natural_moves
@@ -183,7 +182,7 @@ cdef void set_up_root(Searcher* searcher, Root* root, uint64_t random, int noise
             bit_of(move), top_prior - prior_of(move), random_below(&random, noise + 1), False
         )
     root.variation.moves[0], root.variation.length = root.moves[0].bit, 1
-    root.score = value(&searcher.evaluator, &searcher.board)
+    root.score = frame.static_score
     if rung == CAN_WIN:  # It needs no search, so every depth is marked as done.
         root.score, root.depth = WIN - 1, MAX_ITERATIONS
 

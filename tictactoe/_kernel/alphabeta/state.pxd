@@ -8,7 +8,7 @@ from ..base.table cimport Table, TableMemory, shared_notes
 from ..game.position cimport is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
-from ..network.evaluator cimport Evaluator, refresh
+from ..network.evaluator cimport Evaluator, refresh, value
 from ..network.weights cimport Weights
 from ..tactics.patterns cimport MAX_PLY, Patterns, load_patterns
 from ..tactics.ranking cimport Ranking
@@ -30,6 +30,7 @@ cdef struct DeferredMove:
 cdef struct Frame:
     # One ply of the present path.
     Bit killer         # The quiet move that last caused a cutoff at this ply, or NO_BIT.
+    int static_score   # Corrected. Where none is asked for, it is the last ply's, negated.
     Ranking ranking    # The moves that are still to be tried.
     DeferredMove deferred[MAX_DEFERRED]  # Moves that another thread was on, to be tried last.
     Variation variation
@@ -39,6 +40,7 @@ cdef struct Searcher:
     Meter meter
     short history[2][MAX_BITS]  # By side and cell: how well the move has done anywhere in the tree.
     short counters[2][MAX_BITS]  # By side and the opponent's cell: its last refutation, or NO_BIT.
+    short errors[2][MAX_BITS]    # Likewise: the static score's usual error. See correction.pxd.
     Selectivity selectivity
     Evaluator evaluator
     Frame frames[MAX_PLY + 1]
@@ -57,11 +59,13 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
     searcher.table = &memory.table
     memset(searcher.history, 0, sizeof(searcher.history))
     memset(searcher.counters, NO_BIT, sizeof(searcher.counters))
+    memset(searcher.errors, 0, sizeof(searcher.errors))
     for ply in range(MAX_PLY + 1):
         searcher.frames[ply].killer = NO_BIT
     load_patterns(&searcher.board, game)
     refresh(&searcher.evaluator, &weights.network, &searcher.board, shared_notes(searcher.table))
     searcher.selectivity = selectivity_for(searcher.evaluator.sees_lines)
+    searcher.frames[0].static_score = value(&searcher.evaluator, &searcher.board)
     return searcher
 
 

@@ -25,6 +25,11 @@ cdef enum:
     MAX_HISTORY_STEP = 1200    # up to this.
     FAILURE_DIVISOR = 4        # A move that fails loses that over this.
 
+    # The static score.
+    MAX_DEFICIT = 300           # Its distance from alpha changes a reduction only up to this.
+    MAX_CORRECTION_ERROR = 300  # A larger error of it counts as this.
+    CORRECTION_DEPTHS = 192     # An error moves the usual one by its depth over this, up to half.
+
     # Threads.
     SHARED_DEPTH = 48          # From this depth on, they split the moves and note failures.
     MAX_DEFERRED = 8           # A node puts off at most so many.
@@ -38,6 +43,7 @@ cdef struct Selectivity:
 
     # How deep a move is searched.
     int defence_step           # The depth that a forced defence uses up, in place of a ply.
+    int threat_extension       # For an unforced move that makes an open three or more.
     int defend_below           # A node that faces a double four is a leaf only at this depth.
     int prune_below            # A move that is reduced to less depth than this is not searched.
     int no_hint_depth          # From this depth on, a node for which the table has no move
@@ -47,7 +53,13 @@ cdef struct Selectivity:
     # Reductions, in quarters of the unit of depth:
     int prior_reduction        # for each unit by which a move's prior is below the best;
     int late_reduction         # and times the logarithms of the depth and of the move's rank.
-    int null_window_reduction  # In whole units, for a quiet move.
+    # And in whole units:
+    int null_window_reduction  # for a quiet move;
+    int deficit_reduction      # for each SCORE_UNIT by which the static score is below alpha;
+    int improving_relief       # less this, if that score is better than at the mover's last turn.
+
+    int correction_percent     # So much of the static score's usual error is added to it.
+    int cutoff_percent         # So much of a cutoff's lead over beta is believed.
 
     int least_moves            # A quiet node tries so many moves, plus half its plies squared.
     int wide_depth             # From this depth on, cells that make little are moves too.
@@ -69,18 +81,22 @@ cdef struct Selectivity:
 cdef inline Selectivity selectivity_for(bint sees_lines) noexcept nogil:
     if sees_lines:
         return Selectivity(
-            defence_step=8, defend_below=-8, prune_below=-16,
-            no_hint_depth=64, no_hint_reduction=8, root_reduction_percent=75,
-            prior_reduction=44, late_reduction=32, null_window_reduction=2,
-            least_moves=3, wide_depth=ALWAYS,
-            futility_margin=75, defence_margin=130, futility_percent=38,
-            razor_margin=220, least_razor_margin=60,
-            killer_bonus=128, counter_bonus=280, history_weight=56, learns_defences=True,
+            defence_step=5, threat_extension=6, defend_below=-19, prune_below=-22,
+            no_hint_depth=48, no_hint_reduction=10, root_reduction_percent=66,
+            prior_reduction=58, late_reduction=21,
+            null_window_reduction=0, deficit_reduction=15, improving_relief=10,
+            correction_percent=34, cutoff_percent=36,
+            least_moves=5, wide_depth=ALWAYS,
+            futility_margin=66, defence_margin=150, futility_percent=64,
+            razor_margin=200, least_razor_margin=45,
+            killer_bonus=310, counter_bonus=208, history_weight=122, learns_defences=True,
         )
     return Selectivity(
-        defence_step=8, defend_below=-8, prune_below=-16,
+        defence_step=8, threat_extension=0, defend_below=-8, prune_below=-16,
         no_hint_depth=64, no_hint_reduction=8, root_reduction_percent=75,
-        prior_reduction=32, late_reduction=24, null_window_reduction=8,
+        prior_reduction=32, late_reduction=24,
+        null_window_reduction=8, deficit_reduction=0, improving_relief=0,
+        correction_percent=0, cutoff_percent=100,
         least_moves=NEVER, wide_depth=96,
         futility_margin=110, defence_margin=NEVER, futility_percent=100,
         razor_margin=200, least_razor_margin=100,
