@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .._game import Game, base_copy
-from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST
-from .._run import checks
+from .._kernel.alphabeta.search import DECISIVE_SCORE
 from .._run.checks import ProgressCallback, StopEvent
-from ..engine import DEFAULT_SECONDS, Engine
+from ..engine import Engine
 from ._threats import captured_by, threat_of, threats
 
 # In the order in which they are tried.
@@ -72,11 +71,7 @@ def hint_from(
     progress: ProgressCallback | None = None,
 ) -> Hint:
     """A search ends as soon as it is sure of a loss, so an analysis then looks for the defence."""
-    if time is None and nodes is None and stop is None:
-        time = DEFAULT_SECONDS
-    limits = checks.limits(time, nodes, stop, progress)
-    is_by_time = time is not None and nodes is None
-    found = engine._think(board, limits, DEEPEST, hurry=False, may_read_book=is_by_time)
+    found, limits = engine._search(board, time, nodes, None, stop, progress)
     if found.score <= -DECISIVE_SCORE and not limits.reached:
         found = engine._analyse(board, 1, limits).proven_best or found
     return explain(board, found.move, found.value)

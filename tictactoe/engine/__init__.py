@@ -112,11 +112,24 @@ class Engine:
         >>> Engine().search(Board.from_moves("h8 h7", 15), depth=4).depth
         4
         """
+        return self._search(board, time, nodes, depth, stop, progress)[0]
+
+    def _search(
+        self,
+        board: Game,
+        time: float | None,
+        nodes: int | None,
+        depth: int | None,
+        stop: StopEvent | None,
+        progress: ProgressCallback | None,
+    ) -> tuple[SearchResult, Limits]:
+        """Also returns the running limits, so that the caller can use what is left of them."""
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
         limits = checks.limits(self._clock(time), nodes, stop, progress)
         is_by_time = time is not None and nodes is None and depth is None
-        return self._think(board, limits, _plies(depth), hurry=False, may_read_book=is_by_time)
+        result = self._think(board, limits, _plies(depth), hurry=False, may_read_book=is_by_time)
+        return result, limits
 
     def analyse(
         self,
