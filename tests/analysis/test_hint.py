@@ -84,6 +84,12 @@ def test_in_a_lost_position_it_gives_the_longest_defence():
     assert ttt.solve(after(board, found.move), distance=True).plies == 9  # It is 7 after j12.
 
 
+@pytest.mark.parametrize("nodes", range(4_000, 40_001, 4_000))
+def test_a_limit_that_ends_the_look_for_a_defence_leaves_a_block(nodes):
+    board = Board.from_moves("h8 a1 i8 a3 j8", 15)
+    assert board.name(hint(board, nodes=nodes).move) in ("g8", "k8")
+
+
 def test_a_short_loss_in_pente_is_proven():
     assert hint(Pente.from_moves("j10 a1 k10 a3 l10 a5 m10"), nodes=50_000).value == -1
 

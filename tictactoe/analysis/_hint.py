@@ -54,7 +54,8 @@ def hint(
 ) -> Hint:
     """Return the engine's move, and the first of `REASONS` that is true of it.
 
-    The limits are those of `Engine.search`. Raises `IllegalMoveError` if the game is over.
+    The limits are those of `Engine.search`. In a lost position, what is left of them goes to
+    finding the longest defence. Raises `IllegalMoveError` if the game is over.
 
     >>> hint(Board.from_string("XX./.O./...")).text
     'Try c1: it stops X from winning at c1. With perfect play it draws.'
@@ -70,11 +71,18 @@ def hint_from(
     stop: StopEvent | None = None,
     progress: ProgressCallback | None = None,
 ) -> Hint:
-    """A search ends as soon as it is sure of a loss, so an analysis then looks for the defence."""
+    """The hint of this engine, which keeps what it learns."""
     found, limits = engine._search(board, time, nodes, None, stop, progress)
+    move, value = found.move, found.value
+    # A search that sees a loss does not look for the longest defence, and in Pente proves nothing.
     if found.score <= -DECISIVE_SCORE and not limits.reached:
-        found = engine._analyse(board, 1, limits).proven_best or found
-    return explain(board, found.move, found.value)
+        findings = engine._analyse(board, 1, limits)
+        # The worst moves are refuted first, so the best counts only once it has a proof too.
+        if findings.proven_best is findings.moves[0]:
+            move, value = findings.moves[0].move, findings.value
+        elif findings.value == -1:
+            value = -1
+    return explain(board, move, value)
 
 
 def explain(board: Game, move: int, value: int | None) -> Hint:
