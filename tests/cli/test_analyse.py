@@ -34,6 +34,12 @@ def test_the_winner_of_a_resigned_game_did_not_throw_it_away(run):
     assert json.loads(run("analyse", "game.sgf", "--nodes", "9999", "--json"))["winner"] == "X"
 
 
+def test_a_drawn_board_has_no_winner_whatever_its_record_says(run):
+    board = Board.from_moves("b2 a1 c3 a3 a2 c2 b1 b3 c1")
+    records.write(records.Record(board, {"RE": "B+R"}), "game.sgf")
+    assert json.loads(run("analyse", "game.sgf", "--nodes", "9999", "--json"))["winner"] is None
+
+
 def test_moves_come_best_first_and_are_marked(run):
     arguments = "analyse", "h8 h7", "--nodes", "5000", "--count", "7"
     scores = [move["score"] for move in json.loads(run(*arguments, "--json"))["moves"]]

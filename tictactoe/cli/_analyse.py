@@ -189,7 +189,8 @@ def _review_fields(reviewed: MoveReview) -> dict[str, Any]:
 
 
 def _game(engine: Engine, record: records.Record, args: Namespace) -> Report:
-    board, winner, plies = record.board, winner_of(record), len(record.board.moves)
+    board, plies = record.board, len(record.board.moves)
+    winner = board.winner if board.is_over else winner_of(record)
     time, nodes = (limit and limit * plies for limit in _arguments.limits(args).values())
     with StatusLine() as line:
         limits = checks.limits(time, nodes, None, None)
