@@ -333,9 +333,10 @@ cdef int late_move_reduction(
 
 
 cdef bint is_busy(Searcher* searcher, Bit bit, int depth) noexcept nogil:
+    """Whether another thread is on a move. `depth` is before any extension."""
     return (
         searcher.table.shared
-        and depth >= SHARED_DEPTH
+        and depth + searcher.selectivity.threat_extension >= SHARED_DEPTH
         and atomic_read(busy_counter(searcher.table.busy, searcher.board.key, bit)) != 0
     )
 
