@@ -154,7 +154,8 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
 
     # 6. What is learnt. A bound shows an error of the static score only if it excludes that score.
     known.entry.bound = AT_LEAST if score >= beta else EXACT if score > alpha else AT_MOST
-    if known.entry.bound & (AT_LEAST if score > frame.static_score else AT_MOST):
+    cdef int excluding_bound = AT_LEAST if score > frame.static_score else AT_MOST
+    if rung != MUST_PARRY and known.entry.bound & excluding_bound:
         learn_error(searcher, score - raw_score, depth)
     if -DECISIVE < beta <= score < DECISIVE:
         # The best of several noisy scores is too high on average.
