@@ -85,14 +85,17 @@ def _winning_stones(board: Game, move: int) -> set[int]:
     if line := board._after(move).winning_line:
         return set(line)
     return {
-        move + 3 * (cell - move)
+        move + 3 * (cell - move)  # The other capturing stone is three steps from the move.
         for cell in captured_by(board, move)
         if math.dist(board.coords(cell), board.coords(move)) < 2  # The nearer of its pair.
     }
 
 
 def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
-    """Each move that would give one line through `cell` two ways to win, and the cells of those."""
+    """Each move that would give one line through `cell` two ways to win, and the cells of those.
+
+    `cell` has the stone just played, which both ways must use, or else a capture has freed it.
+    """
     if board._rules.slides:
         return
     known = set(board.winning_moves())
@@ -106,7 +109,8 @@ def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
                 continue
             again = child._passed()
             runs = [near.intersection(again._after(win).winning_line) for win in wins]
-            runs = [run for run in runs if {move, *_own(board, {cell})} <= run]
+            needed = {move, cell} if board[cell] is board.turn else {move}
+            runs = [run for run in runs if needed <= run]
             if len(runs) >= 2:
                 yield move, set().union(*runs)
 

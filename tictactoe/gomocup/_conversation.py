@@ -94,7 +94,8 @@ class Conversation:
         self.has_begun = False
         for rule in checks.RULES:  # INFO rule may come later, when the clock is already running.
             build_tables(rule, K)
-        position(self.empty, {}, X, "freestyle")  # The first one loads the readers of positions.
+        # A position is built now, so that its imports do not fall in the first move.
+        position(self.empty, {}, X, "freestyle")
         return "OK"
 
     def cell_at(self, x: int, y: int) -> int:

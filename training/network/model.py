@@ -137,7 +137,8 @@ class LineNetworks(torch.nn.Module):
         owners = torch.from_numpy(np.repeat(np.arange(len(positions)), positions["candidates"]))
         queries = linear(first, weights["query"], weights["query_bias"])
         moves = np.empty(len(owners) + 1, CELL)
-        priors, moves = Ratings.apply(examples, outputs, queries, moves), moves[:-1]
+        priors = Ratings.apply(examples, outputs, queries, moves)  # It fills `moves`.
+        moves = moves[:-1]
         for table, rows in zip(
             (*weights["prior_by_profile"], *weights["prior_by_distance"]),
             (moves["own"], moves["other"], *moves["distances"].T),

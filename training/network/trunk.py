@@ -44,10 +44,8 @@ class Trunk(torch.autograd.Function):
     @staticmethod
     def backward(context, at_outputs, at_pooled):
         saved = context.saved_tensors
-        given, gradient = (
-            (at_outputs.contiguous(), at_pooled.contiguous()),
-            torch.zeros_like(saved[0]),
-        )
+        given = at_outputs.contiguous(), at_pooled.contiguous()
+        gradient = torch.zeros_like(saved[0])
         call(library().trunk_backward, context.examples, *saved, *given, gradient)
         return None, gradient
 

@@ -93,7 +93,8 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     cdef PackedScore known
     cdef Bit best_move
     cdef int score, plies, raw_score = 0
-    frame.variation.length, frame.static_score = 0, -(frame - 1).static_score
+    frame.variation.length = 0
+    frame.static_score = -(frame - 1).static_score  # The root is not searched here.
     if not spend_node(&searcher.meter) or board.pos.empties == 0 or ply >= MAX_PLY - 2:
         return 0
     prefetch_entry(searcher.table, key)
@@ -315,7 +316,10 @@ cdef inline int threat_extension(const Searcher* searcher, Bit bit) noexcept nog
 
 
 cdef inline int static_reduction(const Searcher* searcher, int alpha) noexcept nogil:
-    """The less likely it looks that any move beats `alpha`, the more all the late ones lose."""
+    """What is added to the reduction of a node's late moves. It may be negative.
+
+    It grows as the static score falls below `alpha`, and is less if that score is improving.
+    """
     cdef const Selectivity* tuned = &searcher.selectivity
     cdef const Frame* frame = &searcher.frames[searcher.board.ply]
     cdef int deficit = max(-MAX_DEFICIT, min(alpha - frame.static_score, MAX_DEFICIT))

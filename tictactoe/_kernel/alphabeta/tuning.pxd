@@ -28,7 +28,7 @@ cdef enum:
     # The static score.
     MAX_DEFICIT = 300           # Its distance from alpha changes a reduction only up to this.
     MAX_CORRECTION_ERROR = 300  # A larger error of it counts as this.
-    CORRECTION_DEPTHS = 192     # An error moves the usual one by its depth over this, up to half.
+    CORRECTION_DEPTHS = 192     # An error weighs its depth plus a ply over this, up to half.
 
     # Threads.
     SHARED_DEPTH = 48          # From this depth on, they split the moves and note failures.
@@ -44,11 +44,11 @@ cdef struct Selectivity:
     # How deep a move is searched.
     int defence_step           # The depth that a forced defence uses up, in place of a ply.
     int threat_extension       # For an unforced move that makes an open three or more.
-    int defend_below           # A node that faces a double four is a leaf only at this depth.
+    int defend_below           # A node that faces a double four is a leaf at this depth or less.
     int prune_below            # A move that is reduced to less depth than this is not searched.
     int no_hint_depth          # From this depth on, a node for which the table has no move
     int no_hint_reduction      # loses so much.
-    int root_reduction_percent
+    int root_reduction_percent  # So much of the usual reduction applies to a root move.
 
     # Reductions, in quarters of the unit of depth:
     int prior_reduction        # for each unit by which a move's prior is below the best;
