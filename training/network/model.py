@@ -21,7 +21,7 @@ from tictactoe._kernel.network.line_net import FORMAT
 from tictactoe._kernel.tactics.shapes import list_combinations
 
 PROFILE_ROWS, RADIUS, WIDTH = FORMAT.sizes
-SUMMARY = 2 * WIDTH  # The first dense layer has so many units.
+SUMMARY_UNITS = 2 * WIDTH  # The first dense layer has so many units.
 SHAPES, FIRST_TWO, STEP_PAIRS = 13, 2, 36
 UNIT, SMALL_UNIT = 1024, 32  # The engine's integers count in the inverses of these.
 REMAINDER_SHARE = ROLE_SHARE = 0.3
@@ -71,11 +71,11 @@ PARAMETERS = {
     "by_pair_and_kind": ((2, SHAPES**2, WIDTH), 0),
     "cell_by_margins": ((STEP_PAIRS, WIDTH), 0),
     "taps": ((2, RADIUS + 1, WIDTH), 0.15),
-    "first": ((SUMMARY, 2 * WIDTH), 0.07),
-    "second": ((WIDTH, SUMMARY), 0.1),
-    "query": ((WIDTH, SUMMARY), 0.1),
-    "last": ((SUMMARY + WIDTH,), 0.07),
-    "first_bias": ((SUMMARY,), 0.07),
+    "first": ((SUMMARY_UNITS, 2 * WIDTH), 0.07),
+    "second": ((WIDTH, SUMMARY_UNITS), 0.1),
+    "query": ((WIDTH, SUMMARY_UNITS), 0.1),
+    "last": ((SUMMARY_UNITS + WIDTH,), 0.07),
+    "first_bias": ((SUMMARY_UNITS,), 0.07),
     "second_bias": ((WIDTH,), 0.1),
     "query_bias": ((WIDTH,), 0.1),
     "last_bias": ((1,), 0),

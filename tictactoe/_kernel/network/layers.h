@@ -98,7 +98,7 @@ TTT_ENTRY void TTT_NAMED(summarise)(
     }
     vector_store(pooled, sum);
     vector_store(pooled + TTT_WIDTH, largest);
-    for (int part = 0; part < TTT_SUMMARY; part++) {
+    for (int part = 0; part < TTT_SUMMARY_VECTORS; part++) {
         Vector first = vector_dense(pooled, 2 * TTT_WIDTH, weights->first[part]);
         first = vector_add(first, vector_load(weights->first_bias[part]));
         vector_store(summary + part * TTT_WIDTH, rectified(first));
@@ -107,10 +107,11 @@ TTT_ENTRY void TTT_NAMED(summarise)(
 
 /* The logarithm of the mover's odds, without its bias, in the square of the unit. */
 TTT_ENTRY int32_t TTT_NAMED(judge)(const ttt_LineWeights* weights, const int16_t* summary) {
-    Vector second = vector_dense(summary, TTT_SUMMARY * TTT_WIDTH, weights->second);
+    Vector second = vector_dense(summary, TTT_SUMMARY_VECTORS * TTT_WIDTH, weights->second);
     second = rectified(vector_add(second, vector_load(weights->second_bias)));
-    uint32_t log_odds = (uint32_t)vector_dot(second, vector_load(weights->last[TTT_SUMMARY]));
-    for (int part = 0; part < TTT_SUMMARY; part++) {
+    uint32_t log_odds =
+        (uint32_t)vector_dot(second, vector_load(weights->last[TTT_SUMMARY_VECTORS]));
+    for (int part = 0; part < TTT_SUMMARY_VECTORS; part++) {
         Vector first = vector_load(summary + part * TTT_WIDTH);
         log_odds += (uint32_t)vector_dot(first, vector_load(weights->last[part]));
     }
@@ -121,7 +122,7 @@ TTT_ENTRY int32_t TTT_NAMED(judge)(const ttt_LineWeights* weights, const int16_t
 TTT_ENTRY void TTT_NAMED(rate_moves)(
     const ttt_LineWeights* weights, const int16_t* field, const int16_t* summary,
     const short* spots, int count, int32_t* ratings) {
-    Vector query = vector_dense(summary, TTT_SUMMARY * TTT_WIDTH, weights->query);
+    Vector query = vector_dense(summary, TTT_SUMMARY_VECTORS * TTT_WIDTH, weights->query);
     query = vector_add(query, vector_load(weights->query_bias));
     for (int i = 0; i < count; i++) ratings[i] = vector_dot(cell_at(field, spots[i]), query);
 }

@@ -15,11 +15,11 @@
 
 enum {
     TTT_WIDTH = 32,      /* Of every vector. */
-    TTT_SUMMARY = 2,     /* The first dense layer's output is so many vectors. */
     TTT_RADIUS = 4,      /* A message goes so many cells each way. */
     TTT_FIELD_ROW = 24,  /* The widest board and a gap of TTT_RADIUS. */
     TTT_UNIT_BITS = 10,  /* A 16-bit number is in 1/1024, and a tap or an 8-bit one in 1/32. */
     TTT_SUM_BITS = 4,    /* The pooled sum is divided by 16. */
+    TTT_SUMMARY_VECTORS = 2, /* The first dense layer's output is so many vectors. */
     TTT_PROFILE_ROWS = 1380,
     TTT_SHAPE_PAIRS = 169,
     TTT_STEP_PAIRS = 36
@@ -34,13 +34,13 @@ typedef struct {
     int16_t cell_by_profile[2][TTT_PROFILE_ROWS][TTT_WIDTH];
     int16_t cell_by_margins[TTT_STEP_PAIRS][TTT_WIDTH];
     int16_t taps[2][TTT_RADIUS + 1][TTT_WIDTH];
-    ttt_WeightPairs first[TTT_SUMMARY][TTT_WIDTH];
-    ttt_WeightPairs second[TTT_SUMMARY * TTT_WIDTH / 2];
-    ttt_WeightPairs query[TTT_SUMMARY * TTT_WIDTH / 2];
-    int16_t first_bias[TTT_SUMMARY][TTT_WIDTH];
+    ttt_WeightPairs first[TTT_SUMMARY_VECTORS][TTT_WIDTH];
+    ttt_WeightPairs second[TTT_SUMMARY_VECTORS * TTT_WIDTH / 2];
+    ttt_WeightPairs query[TTT_SUMMARY_VECTORS * TTT_WIDTH / 2];
+    int16_t first_bias[TTT_SUMMARY_VECTORS][TTT_WIDTH];
     int16_t second_bias[TTT_WIDTH];
     int16_t query_bias[TTT_WIDTH];
-    int16_t last[TTT_SUMMARY + 1][TTT_WIDTH]; /* For the first layer, and then for the second. */
+    int16_t last[TTT_SUMMARY_VECTORS + 1][TTT_WIDTH]; /* The first layer's, then the second's. */
     int16_t prior_by_profile[2][TTT_PROFILE_ROWS];
     int16_t prior_by_distance[2][TTT_STEP_PAIRS]; /* From the last move and the one before. */
     int16_t last_bias[16];                        /* The first counts; the rest align the next. */

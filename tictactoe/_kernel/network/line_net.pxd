@@ -28,7 +28,7 @@ from ..tactics.ranking cimport Ranking
 cdef extern from "line_net.h" nogil:
     enum:
         WIDTH "TTT_WIDTH"
-        SUMMARY "TTT_SUMMARY"
+        SUMMARY_VECTORS "TTT_SUMMARY_VECTORS"
         RADIUS "TTT_RADIUS"
         FIELD_ROW "TTT_FIELD_ROW"
         UNIT_BITS "TTT_UNIT_BITS"

@@ -31,7 +31,7 @@ cdef enum:
 
 # Cython needs plain numbers for the sizes of arrays, so line_net.pxd cannot derive its own.
 assert FIELD_NUMBERS == ((MAX_SIDE + 2 * RADIUS) * FIELD_ROW + 2 * RADIUS) * WIDTH
-assert sizeof((<View*>NULL).summary) == SUMMARY * WIDTH * sizeof(int16_t)
+assert sizeof((<View*>NULL).summary) == SUMMARY_VECTORS * WIDTH * sizeof(int16_t)
 assert FIELD_ROW >= MAX_SIDE + RADIUS
 
 cdef const Layers* available[MAX_LAYERS]
