@@ -2,8 +2,8 @@
 
 Many positions lead to one move of a strategy, far too many to search. So a sample is, and the move
 stays in the book if any of those takes too long. The first samples are spread over all the answers.
-The rest come from games, which find the positions that are likely. Everything is seeded and counted
-in nodes.
+The rest come from games, which find the positions that are likely, and in the last of which O
+searches, as a strong opponent would. Everything is seeded and counted in nodes.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from __future__ import annotations
 import heapq
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from strategy import Lemma, Move, Replies
@@ -41,6 +41,14 @@ IDLE_SHARE = 0.15  # Of O's moves in those games, but for forced ones, so many a
 NEARBY_SHARE = 0.15  # and so many are near X's move. The others are the engine's, at a glance,
 MEAN_RANK = 3  # with about this mean rank among its choices.
 FORCED_CHOICES = 10  # With fewer choices, O must stop a threat.
+
+# The stubborn defences are rare among those, but hardest for the threat search.
+MOST_SEARCHED_GAMES = 2_000  # Up to this, there is one for each move that has been kept.
+SEARCHED_SHARE = 0.85  # Of O's moves in these games, but for the first, so many are searched,
+SEARCHED_NODES = (1_000, 8_000)  # with a limit in this range.
+
+
+Defender = Callable[[Board, int], int]  # Gives O's reply to X's move on a cell.
 
 
 class Sample(NamedTuple):
@@ -73,7 +81,9 @@ def moves_to_keep(root: Lemma, board: Board, nodes: int) -> list[Move]:
     """Each comes before all that it leads to. The first move of the game is always kept."""
     kept: dict[Move, int] = {}
     _Chooser(board, nodes, kept).keep(root, Sample((), root.symmetry))
-    _Games(board, nodes, kept).play(root, GAMES_PER_MOVE * len(kept))
+    games = _Games(board, nodes, kept)
+    games.play(root, GAMES_PER_MOVE * len(kept), games.glanced_reply)
+    games.play(root, min(len(kept), MOST_SEARCHED_GAMES), games.searched_reply)
     return sorted(kept, key=lambda move: -kept[move])
 
 
@@ -178,13 +188,13 @@ class _Games:
         self._answers: dict[Move, tuple[Lemma, dict[int, Lemma]]] = {}
         self._tried: set[int] = set()
 
-    def play(self, root: Lemma, games: int) -> None:
+    def play(self, root: Lemma, games: int, defender: Defender) -> None:
         for _ in range(games):
             # The search breaks ties by cell, so mirror images can take it very different times.
             lemma, symmetry = root, self._rng.randrange(len(self._symmetries.maps))
             board = self._board.copy()
             while not board.is_over and self._is_in_book(lemma, board, symmetry):
-                lemma = self._play_on(lemma.step, board, symmetry)
+                lemma = self._play_on(lemma.step, board, symmetry, defender)
                 symmetry = self._symmetries.combined(symmetry, lemma.symmetry)
 
     def _is_in_book(self, lemma: Lemma, board: Board, symmetry: int) -> bool:
@@ -195,7 +205,7 @@ class _Games:
                 self._tried.add(board.key())
         return lemma.step in self._kept
 
-    def _play_on(self, move: Move, board: Board, symmetry: int) -> Lemma:
+    def _play_on(self, move: Move, board: Board, symmetry: int, defender: Defender) -> Lemma:
         """Play X's move and a reply, and return the answer to that."""
         if move not in self._answers:
             answers = list(answers_to(move, self._symmetries)) or [(Lemma(0), [])]
@@ -206,11 +216,16 @@ class _Games:
         if board[cell] is None:
             board.push(cell)
             if not board.is_over:
-                board.push(reply := self._reply(board, cell))
+                board.push(reply := defender(board, cell))
                 return by_reply.get(self._symmetries.inverses[symmetry][reply], usual)
         return usual
 
-    def _reply(self, board: Board, cell: int) -> int:
+    def searched_reply(self, board: Board, cell: int) -> int:
+        if len(board.moves) == 1 or self._rng.random() >= SEARCHED_SHARE:
+            return self.glanced_reply(board, cell)
+        return self._engine._move(board, None, self._rng.randint(*SEARCHED_NODES))
+
+    def glanced_reply(self, board: Board, cell: int) -> int:
         choices, draw = self._engine._candidates(board), self._rng.random()
         if len(choices) < FORCED_CHOICES:
             return self._rng.choice(choices)
