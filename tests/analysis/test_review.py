@@ -73,5 +73,16 @@ def test_the_relatives_and_a_game_without_moves():
 @pytest.mark.parametrize("nodes", [10_000, 30_000])
 def test_the_move_before_a_position_that_is_proven_lost_is_proven_to_win(nodes):
     reviews = review(BLUNDER, nodes=nodes)
-    lost = [each.ply for each in reviews if each.proven and each.best.value == -1]
+    lost = [each.ply for each in reviews if each.proven and each.best.score < 0]
     assert lost and all(reviews[ply - 2].played.value == 1 for ply in lost)
+
+
+def test_the_best_move_of_a_lost_position_is_not_merely_the_first_that_was_refuted():
+    moves = (
+        "h8 i7 g8 g7 h7 h6 h9 f8 i5 e9 d10 h10 j8 i8 j5 i6 j6 j7 h5 g5 k7 f4 e3 l8 k5 l5 k6 k8 l6 "
+        "m5 h3 i10 i9 m10 l9 l7 g3 h4 f3 i3 d3"
+    )
+    reviews = review(Board.from_moves(moves, 15, rule="renju"), nodes=82_000)
+    lost = [each for each in reviews if each.proven and each.best.score < 0]
+    assert any(each.played.value is None for each in lost)
+    assert all(each.best.score >= each.played.score for each in lost)

@@ -117,8 +117,9 @@ def review_with(
 
 def _judge(board: Game, played: SearchResult, found: Findings) -> MoveReview:
     best = found.proven_best or found.moves[0]
-    if found.value == -1:  # No move is a mistake here.
-        is_proven = True
+    if found.value == -1:
+        # No move is a mistake here, and those that are refuted first tend to be the worst.
+        best, is_proven = found.moves[0], True
     elif played.value is None or best.value is None:
         is_proven = False
     else:
