@@ -1,5 +1,6 @@
 """`analysis.review`."""
 
+import itertools
 import random
 import threading
 
@@ -86,3 +87,17 @@ def test_the_best_move_of_a_lost_position_is_not_merely_the_first_that_was_refut
     lost = [each for each in reviews if each.proven and each.best.score < 0]
     assert any(each.played.value is None for each in lost)
     assert all(each.best.score >= each.played.score for each in lost)
+
+
+def test_the_proof_of_a_move_settles_the_position_after_it():
+    game = Pente.from_moves(
+        "j10 i11 k12 i10 i12 i9 j12 l12 k11 j13 g12 h12 g13 h12 i13 h14 g14 h13 h15 i8 i7 g11 f10 "
+        "h12 g15 g11 g16"
+    )
+    reviews = review(game, nodes=54_000)
+    missed_win = reviews[18]
+    assert (missed_win.best.value, game.name(missed_win.better)) == (1, "g15")
+    assert missed_win.best.score == 29_997
+    for before, after in itertools.pairwise(reviews):
+        assert before.played.value != -1 or after.best.value == 1
+        assert before.played.value != 1 or (after.proven and not after.is_mistake)

@@ -93,16 +93,30 @@ def review(
 def review_with(
     engine: Engine, end: Game, limits: Limits, report: Callable[[int], object] | None = None
 ) -> list[MoveReview]:
-    """It works from the end, so that what is proven late in the game is known earlier on.
+    """`report` is told how many moves are done."""
+    reviews: list[MoveReview] = []
+    for board, move, found in _analyse_backwards(engine, end, limits, report):
+        # A position that was searched in vain may have been proven with the move before it.
+        before = reviews[-1].played if reviews else None
+        if before is not None and before.value is not None and len(before.line) > 1:
+            found = found.with_proof(-before.value, before.line[1:])
+        reviews.append(_judge(board, found.of(move), found))
+    return reviews
 
-    `report` is told how many moves are done.
+
+def _analyse_backwards(
+    engine: Engine, end: Game, limits: Limits, report: Callable[[int], object] | None
+) -> list[tuple[Game, int, Findings]]:
+    """Each position with its move and its analysis, in the order of play.
+
+    It works from the end, so that what is proven late in the game is known earlier on.
     """
     board = end.copy()
-    reviews: list[MoveReview] = []
+    turns: list[tuple[Game, int, Findings]] = []
     reply: SearchResult | None = None  # The best move of the next position, if that is proven.
     while moves_left := len(board.moves):
         if report is not None:
-            report(len(reviews))
+            report(len(turns))
         move = board.pop()
         wanted = Wanted((move,))
         if reply is not None and reply.value is not None:
@@ -110,9 +124,9 @@ def review_with(
         nodes = math.ceil(limits.nodes_left / moves_left)
         with nested(limits, limits.seconds_left / moves_left, nodes) as share:
             found = engine._analyse(board, 1, share, wanted=wanted)
-        reviews.append(_judge(board.copy(), found.of(move), found))
+        turns.append((board.copy(), move, found))
         reply = found.proven_best
-    return reviews[::-1]
+    return turns[::-1]
 
 
 def _judge(board: Game, played: SearchResult, found: Findings) -> MoveReview:

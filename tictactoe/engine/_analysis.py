@@ -15,10 +15,8 @@ from ..errors import LimitReached
 from ..results import SearchResult
 from ..solver._weights import weights_for
 from . import _schedule
-from ._findings import Findings, Wanted
+from ._findings import BEST_SCORES, Findings, Wanted
 from ._proven_play import ProvenPlay
-
-BEST_SCORES = {None: WIN_SCORE, 1: WIN_SCORE, 0: 0, -1: -DECISIVE_SCORE}  # By a position's value.
 
 
 class _Line(NamedTuple):
