@@ -26,6 +26,11 @@ def test_analyse_a_game(run):
     assert decisive["player"] == "O" and not decisive["proven"]
 
 
+def test_the_largest_node_limit_serves_for_each_move_of_a_game(run):
+    text = run("analyse", "b2 b1 a1 c3 a3 a2 c1", "--size", "3", "--nodes", str(2**63 - 1))
+    assert "Thrown away on move 2" in text
+
+
 def test_the_winner_of_a_resigned_game_did_not_throw_it_away(run):
     records.write(records.Record(Board.from_moves("b2 b1 b3"), {"RE": "B+R"}), "game.sgf")
     text = run("analyse", "game.sgf", "--nodes", "9999")

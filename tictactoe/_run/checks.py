@@ -17,6 +17,7 @@ MAX_SIDE = 20
 LONGEST_DEFAULT_K = 5
 RULES = ("freestyle", "exact", "renju")  # Those of a `Board`.
 RENJU_K = 5
+MAX_NODES = 2**63 - 1
 MAX_THREADS = 64
 MAX_MEMORY_MB = 1 << 20
 MAX_LEVEL = 10
@@ -136,7 +137,7 @@ def seconds(value: Any, name: str = "time") -> float:
 
 
 def node_limit(value: object) -> int:
-    return bounded(value, "nodes", 1, 2**63 - 1)
+    return bounded(value, "nodes", 1, MAX_NODES)
 
 
 def callback(progress: object) -> None:

@@ -193,7 +193,7 @@ def _game(engine: Engine, record: records.Record, args: Namespace) -> Report:
     winner = board.winner if board.is_over else winner_of(record)
     time, nodes = (limit and limit * plies for limit in _arguments.limits(args).values())
     with StatusLine() as line:
-        limits = checks.limits(time, nodes, None, None)
+        limits = checks.limits(time, nodes and min(nodes, checks.MAX_NODES), None, None)
         reviews = review_with(engine, board, limits, lambda done: line.bar(done, plies))
     mistakes = [each for each in reviews if each.is_mistake]
     # In a game that was won, only the loser can have thrown it away.
