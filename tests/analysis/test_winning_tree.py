@@ -137,6 +137,8 @@ def test_a_tree_is_saved_as_sgf_variations(tmp_path):
 
 
 def test_a_tree_that_cannot_be_saved_leaves_no_file(tmp_path):
+    with pytest.raises(TypeError, match="a draw has no winning tree"):
+        records.write(winning_tree(Board()), tmp_path / "draw.sgf")
     tree = winning_tree(Board.from_moves("b2 b1"))
     for name in "win.txt", "win.psq":
         with pytest.raises(ttt.RecordError, match=r"variations: use \.sgf"):

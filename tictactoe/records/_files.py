@@ -165,6 +165,10 @@ def write(records: Iterable[Writable] | Writable, path: files.Path) -> None:
     name = files.name_of(path)
     if isinstance(records, (Record, Game, WinningTree)):
         records = [records]
+    elif records is None:
+        raise TypeError(
+            "write takes records, boards or trees, not None; a draw has no winning tree"
+        )
     # The text waits on the disk and not in memory, since the games may come from `iterate`.
     with tempfile.SpooledTemporaryFile(files.CHUNK_BYTES) as draft:
         try:
