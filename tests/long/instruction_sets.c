@@ -11,7 +11,7 @@
 enum { ROUNDS = 300, CELLS = 128, SPOTS = 680 };
 
 typedef struct {
-    int16_t field[SPOTS * TTT_WIDTH], summary[TTT_SUMMARY * TTT_WIDTH];
+    int16_t field[SPOTS * TTT_WIDTH], summary[TTT_SUMMARY_VECTORS * TTT_WIDTH];
     int32_t log_odds, ratings[CELLS];
     uint64_t differences;
 } Results;
