@@ -34,9 +34,10 @@ OTHER_MOVE_COST = 60.0  # and this on top. Each further choice doubles that.
 EXACT_MOVE_GROWTH = 4.0  # From one of the exact search's moves to the next.
 DEAREST_MOVE = 1e12
 OVERSHOOT = 1.2  # Going a little past the second best move saves many changes of mind.
-# A borrowed move is put aside once it looks so much dearer than expected.
+# A borrowed move is put aside once it looks so much dearer than expected. A precedent's line can
+# run into an edge, and then each of its moves has to be given up in turn.
 NEAR_MISS_PATIENCE = 30.0
-PRECEDENT_PATIENCE = 1000.0
+PRECEDENT_PATIENCE = 100.0
 
 # A whole tree loses favour at this cost, unless this share of it is closed.
 HOPELESS_TREE_COST = 20_000.0
