@@ -12,7 +12,7 @@ from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._run.threads import SearchThreads
 from tictactoe.solver import _costs, _schedule
-from tictactoe.solver._jobs import HERE, PASS, Effort, Goal, Hard, Report
+from tictactoe.solver._jobs import HERE, PASS, Effort, Goal, Hard, Job, Report
 from tictactoe.solver._nodes import FoeNode, HeroNode, closed_share
 from tictactoe.solver._precedents import Precedents
 from tictactoe.solver._proof import Proof
@@ -84,6 +84,21 @@ def test_the_tree_gets_the_work_just_where_a_win_is_likely(monkeypatch):
     worker = Worker(Board(9), TableMemory(1 << 20), 1 << 20)
     tree.take((), worker.work(tree.next_job(Effort()), Limits()), 0)
     assert not tree.is_promising
+
+
+def test_a_dear_choice_finds_a_strong_move_that_has_a_poor_prior():
+    board, goal = Board.from_moves("h8 g7", 15), Goal(True, True, True)
+
+    def choices(cost, effort):
+        worker = Worker(board, TableMemory(1 << 25), 1 << 20)
+        ((_, hard),) = worker.work(Job(board, goal, (), (), effort, cost, 0), Limits()).hard
+        assert len(hard.moves) == _costs.MOST_MOVES
+        return {board.name(move) for move, _ in hard.moves}
+
+    strongest = {"g9", "i7"}  # Mirror images, whose proof is a tenth as long as that of f7.
+    assert strongest & choices(70, Effort())
+    assert not strongest & choices(1, Effort())
+    assert choices(70, Effort(nodes=5000)) == choices(1, Effort(nodes=5000))
 
 
 def test_a_long_k_is_a_draw_without_a_long_search():

@@ -51,6 +51,9 @@ LOOK_BEFORE_CHOICE = 3000  # It may find what later jobs have proven since the f
 SHORTEST_CHOICE = 20_000  # For the engine to choose a move.
 CHOICE_PER_COST = 6000  # A poor choice wastes more in a dear position, so that gets more.
 LONGEST_CHOICE = 5_000_000
+COMPARED_COST = 30.0  # From this cost on, the engine also scores its best moves side by side.
+COMPARISON_PER_COST = 15_000
+LONGEST_COMPARISON = 2_000_000
 DERIVING_NODES = 300_000  # To replay a proof, and find again what the table has lost of it.
 SWEEP_NODES = 2_000_000  # A job takes up no further reply after so many.
 EXACT_REPLIES = 8  # A job of exact searches gets so many. The rest are left for other workers.
@@ -85,6 +88,7 @@ class Budget(NamedTuple):
     first_look: int  # For the threat search alone.
     engine: int
     last_look: int  # For the threat search again, if the engine sees a win.
+    comparison: int = 0  # For the engine to put its best moves in order, if it sees none.
 
 
 def glance_budget(stones: int) -> Budget:
@@ -97,4 +101,6 @@ def choice_budget(cost: float) -> Budget:
     """For a position that has turned out hard."""
     extra = CHOICE_PER_COST * cost if cost < HOPELESS_COST else 0
     nodes = min(SHORTEST_CHOICE + extra, LONGEST_CHOICE)
-    return Budget(LOOK_BEFORE_CHOICE, int(nodes), LONGEST_LOOK)
+    is_compared = COMPARED_COST <= cost < HOPELESS_COST
+    comparison = min(COMPARISON_PER_COST * cost, LONGEST_COMPARISON) if is_compared else 0
+    return Budget(LOOK_BEFORE_CHOICE, int(nodes), LONGEST_LOOK, int(comparison))

@@ -6,7 +6,8 @@ import functools
 import math
 from collections.abc import Callable
 
-from .._kernel.alphabeta.search import DECISIVE_SCORE, AlphaBetaSearch
+from .._kernel.alphabeta.multipv import MultiPvSearch
+from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, AlphaBetaSearch
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
@@ -122,6 +123,9 @@ class Worker:
             threats = ThreatProver(board, True, space)
             engine = functools.cache(lambda: self._engine(board))
             is_proven = _prove_by_turns(threats, engine, limits, budget)
+            compared = []
+            if budget.comparison and not is_proven and engine().score < _costs.SURE_SCORE:
+                compared = self._compared_moves(board, limits, budget.comparison)
         if is_proven:
             nodes = min(2 * effort.nodes, _costs.DERIVING_NODES)
             with nested(self._limits, effort.seconds, nodes) as limits:
@@ -129,7 +133,21 @@ class Worker:
                     return derived
         if not is_choosing and engine().score < _costs.SURE_SCORE:
             return Hard(_costs.cost_of(engine().score))
-        return _costs.choice(engine().score, engine().choices)
+        return _costs.choice(engine().score, compared or engine().choices)
+
+    def _compared_moves(self, board: Board, limits: Limits, nodes: int) -> list[int]:
+        """The best few, each searched in full, or none if a limit cuts that short.
+
+        The usual search stays with the first good move, and hardly looks at those with poor priors.
+        That is enough to win a game, but the proof can be ten times as long.
+        """
+        game, weights = board._snapshot(), weights_for(board)
+        search = MultiPvSearch(game, self._table, weights, _costs.MOST_MOVES)
+        limits.begin_slice(nodes)
+        while search.depth < DEEPEST and search.run(limits) is not Outcome.PAUSED:
+            pass
+        lines = [] if limits.reached else search.lines
+        return [line[0] for score, line in lines if score > -DECISIVE_SCORE]
 
     def _engine(self, board: Board) -> AlphaBetaSearch:
         return AlphaBetaSearch(board._snapshot(), self._table, weights_for(board), 0, any_win=True)
