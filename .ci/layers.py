@@ -26,7 +26,7 @@ def imports_in(path, modules):
         dots, source, names, whole = found.groups("")
         package = path.parts[: -len(dots)] if dots else ()
         source = ".".join(filter(None, [*package, source or whole]))
-        for name in re.findall(r"\w+", names) or [""]:
+        for name in re.findall(r"(\w+)(?: as \w+)?", names) or [""]:
             imported = f"{source}.{name}" if f"{source}.{name}" in modules else source
             if imported in modules:
                 yield imported, text.count("\n", 0, found.start()) + 1, found[0]

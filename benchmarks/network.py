@@ -14,7 +14,7 @@ from tictactoe._kernel.network.line_net import INSTRUCTIONS, LineNetwork
 from tictactoe._kernel.network.weights import Weights
 from tictactoe._kernel.probe import PatternProbe
 
-WEIGHTS = Path(tictactoe.__file__).parent / "engine/weights/freestyle.bin"
+WEIGHTS = Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin"
 
 
 def quiet_positions(games):

@@ -1,8 +1,8 @@
 """Has the checker judge what `hold` returns."""
 
 from tictactoe import Board
+from tictactoe._search.general_draws import hold
 from tictactoe.proofs import checker
-from tictactoe.solver._general_draws import hold
 
 EVERY_SHAPE = [
     (rows, cols, k)

@@ -15,7 +15,7 @@ from ._kernel.base.spread cimport spread_bits
 from ._kernel.game.geometry cimport MAX_CELLS, Geometry
 from ._kernel.game.moves cimport has_slides, legal_bits, list_moves, move_numbers
 
-from ._run import checks
+from . import _checks as checks
 
 ctypedef void (*Writer)(const Position* pos, uint8_t* out) noexcept
 

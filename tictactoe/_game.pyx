@@ -44,8 +44,8 @@ from ._kernel.game.snapshot cimport Snapshot
 from ._kernel.game.symmetry cimport source_cell
 
 from . import _subclasses
-from ._run import checks
-from ._text import names, position_writing
+from . import _checks as checks
+from ._notation import names, position_writing
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import O, X
 
@@ -372,7 +372,7 @@ cdef class Game:
         >>> [Board().parse(text) for text in ("C 2", "2,3", "6")]
         [5, 5, 5]
         """
-        from ._text import typed_moves
+        from ._notation import typed_moves
         return typed_moves.parse(base_copy(self, "parse"), text)
 
     @cython.critical_section
@@ -481,7 +481,7 @@ cdef class Game:
         >>> 'width="120"' in Board.from_moves("b2").to_svg(size=120)
         True
         """
-        from ._text import scene, svg
+        from ._pictures import scene, svg
         return svg.draw(scene.describe(base_copy(self, "to_svg"), numbers, values, marks), size)
 
     def to_png(self, *, numbers=False, values=None, size=None, marks=None):
@@ -490,7 +490,7 @@ cdef class Game:
         >>> Board.from_moves("b2").to_png(size=120)[1:4]
         b'PNG'
         """
-        from ._text import png, scene
+        from ._pictures import png, scene
         return png.draw(scene.describe(base_copy(self, "to_png"), numbers, values, marks), size)
 
     def to_text(self, style="plain"):
@@ -500,7 +500,7 @@ cdef class Game:
         ⭕❌⬜ 1
         ⬜⬜⬜ 2
         """
-        from ._text import emoji, scene
+        from ._pictures import emoji, scene
         if not isinstance(style, str):
             raise TypeError(f"style must be a string, not {checks.show(style)}")
         if style not in ("plain", "emoji"):

@@ -26,7 +26,7 @@ from ._kernel.game.position cimport Position, put_stone, start_position
 from ._kernel.game.rules cimport GOMOKU_GAME, Rules, Ruleset, board_rules, require
 from .board cimport Board
 
-from ._run import checks
+from . import _checks as checks
 from ._game import base_copy
 from .errors import IllegalMoveError, InvalidBoardError
 

@@ -10,8 +10,8 @@ from ._kernel.game.renju cimport OVERLINE, TWO_FOURS, Foul, forbidden_bits, foul
 from ._kernel.game.rules cimport Rules, Ruleset, board_rules, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
 
-from ._run import checks
-from ._text import names, position_writing
+from . import _checks as checks
+from ._notation import names, position_writing
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import X
 
@@ -63,7 +63,7 @@ cdef class Board(Game):
         >>> Board.from_array([[1, 0, 0], [0, -1, 0], [0, 0, 0]])
         Board.from_string('X../.O./...')
         """
-        from ._text import grids, positions
+        from ._notation import grids, positions
 
         grid = grids.read_array(array)
         turn = positions.read_turn(grid.stones, None, turn)
@@ -229,7 +229,7 @@ cdef Board from_grid(grid, k, turn, rule):
 
 
 cdef Board from_text(text, k, turn, rule):
-    from ._text import positions
+    from ._notation import positions
 
     grid, options, marked = positions.read_board(text, rule)
     if "k" in options:

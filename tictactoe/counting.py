@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from . import _checks as checks
 from ._game import Game, base_copy
 from ._kernel.enumerate import perft as _perft
 from ._kernel.enumerate import playouts as _playouts
-from ._run import checks
 from .results import Tally
 
 __all__ = ["perft", "playouts"]

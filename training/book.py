@@ -15,7 +15,7 @@ import packing
 import strategy
 
 from tictactoe import Board, proofs
-from tictactoe._text.output import write_whole
+from tictactoe._files.writing import write_whole
 from tictactoe.engine._book import FOLDER, file_name
 
 SIZES = list(range(12, 21))

@@ -20,9 +20,9 @@ from tictactoe import Board, Engine
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
-from tictactoe._run.threads import SearchThreads
+from tictactoe._search.provers import ThreatProver, Workspace
+from tictactoe._search.threads import SearchThreads
 from tictactoe.engine._book import Symmetries
-from tictactoe.solver._provers import ThreatProver, Workspace
 
 # A lemma's weight is a loose guide. A search takes a tenth as many nodes at the median, but it may
 # overlook the first move of a very light one.

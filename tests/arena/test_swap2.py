@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tictactoe import Board, Engine, InvalidBoardError, O, RecordError, X, arena
-from tictactoe._run.players import ImportedPlayer
+from tictactoe._jobs.players import ImportedPlayer
 from tictactoe.arena import Bot, match, tournament
 from tictactoe.engine._swap2_search import Swap2Search, fair_score
 from tictactoe.variants import Pente

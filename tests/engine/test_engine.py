@@ -7,7 +7,7 @@ from reference import Plain, best, sign
 from sampling import LARGE_SHAPES, after, at_random, positions, skirmish
 
 from tictactoe import Board, Engine, best_move, solve, solve_moves, suites
-from tictactoe._run import checks
+from tictactoe import _checks as checks
 from tictactoe.arena import Bot, match
 
 

@@ -13,9 +13,9 @@ from tictactoe._kernel.examples import ACTIVE, CANDIDATE, CELL_FIELDS, describe
 from tictactoe._kernel.network.line_net import FORMAT, INSTRUCTIONS, LineNetwork
 from tictactoe._kernel.network.weights import Weights
 from tictactoe._kernel.probe import PatternProbe
-from tictactoe.solver._weights import weights_for
+from tictactoe._search.weights import weights_for
 
-SHIPPED = (Path(tictactoe.__file__).parent / "engine/weights/freestyle.bin").read_bytes()
+SHIPPED = (Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin").read_bytes()
 STEPS = [(0, 1), (1, 0), (1, 1), (1, -1)]
 LAYOUT = np.dtype(
     [

@@ -11,7 +11,7 @@ from tictactoe._kernel.network.weights import Weights
 from tictactoe._kernel.probe import PatternProbe
 
 PACKAGE = Path(tictactoe.__file__).parent
-SHIPPED = (PACKAGE / "engine/weights/freestyle.bin").read_bytes()
+SHIPPED = (PACKAGE / "_search/weights/freestyle.bin").read_bytes()
 NUMBERS = SHIPPED[20:]
 BOARD = Board.from_moves("h8 h7 i7 g9 i9 j10", 15)
 
@@ -30,7 +30,7 @@ def test_a_file_is_its_header_and_its_numbers():
     [
         (b"", "no TTT-LINE file"),
         (NUMBERS, "no TTT-LINE file"),
-        ((PACKAGE / "solver/priors.bin").read_bytes(), "no TTT-LINE file"),
+        ((PACKAGE / "_search/priors.bin").read_bytes(), "no TTT-LINE file"),
         (FORMAT._replace(version=1).pack(NUMBERS), "version 1, not 2"),
         (FORMAT._replace(sizes=(1380, 4, 16)).pack(NUMBERS), r"sizes \(1380, 4, 16\)"),
         (FORMAT.pack(NUMBERS[:-2]), "damaged"),
@@ -50,8 +50,8 @@ def test_a_search_cannot_be_left_without_a_network(source):
 
 
 def test_all_the_shipped_weights_stay_under_5_mb():
-    sizes = [path.stat().st_size for path in (PACKAGE / "engine/weights").iterdir()]
-    assert len(sizes) == 4 and sum(sizes) + (PACKAGE / "solver/priors.bin").stat().st_size < 5e6
+    sizes = [path.stat().st_size for path in (PACKAGE / "_search/weights").iterdir()]
+    assert len(sizes) == 4 and sum(sizes) + (PACKAGE / "_search/priors.bin").stat().st_size < 5e6
 
 
 def test_a_game_loads_only_its_own_weights_and_only_once_it_is_played():

@@ -15,10 +15,10 @@ from tictactoe import Board, Engine, X, best_move
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
-from tictactoe._run.threads import SearchThreads
+from tictactoe._search.provers import ThreatProver, Workspace
+from tictactoe._search.threads import SearchThreads
 from tictactoe.engine import _book
 from tictactoe.engine._schedule import NODES_PAST_BOOK
-from tictactoe.solver._provers import ThreatProver, Workspace
 
 
 def at_random(board, rng):

@@ -48,7 +48,7 @@ FAULTS = [
     ),
     Fault(
         "a damaged pickle gets an obscure error",
-        "tictactoe/_text/positions.py",
+        "tictactoe/_notation/positions.py",
         'raise InvalidBoardError("moves= does not lead to this grid")',
         'raise KeyError("moves")',
         pytest("project/test_bad_input.py", "damaged_pickles"),
@@ -112,7 +112,7 @@ FAULTS = [
     ),
     Fault(
         "Python imports a compiled module from above",
-        "tictactoe/_text/names.py",
+        "tictactoe/_notation/names.py",
         "def cell_name(row: int, col: int) -> str:\n",
         "def cell_name(row: int, col: int) -> str:\n    from .._game import Game\n",
         LAYERS,

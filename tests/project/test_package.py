@@ -28,9 +28,9 @@ def test_the_solver_is_loaded_on_first_use():
 
 def test_the_reader_of_grids_is_loaded_only_to_read_one():
     code = "import sys, tictactoe as t; b = t.Board(); str(b), repr(b); print(*sys.modules)"
-    assert "tictactoe._text.grids" not in python(code).stdout.split()
+    assert "tictactoe._notation.grids" not in python(code).stdout.split()
     read = python(code.replace("t.Board()", "t.Board.from_string('X../.../...')"))
-    assert "tictactoe._text.grids" in read.stdout.split()
+    assert "tictactoe._notation.grids" in read.stdout.split()
 
 
 def test_an_unbuilt_checkout_says_what_to_run(tmp_path):

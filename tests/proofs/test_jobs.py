@@ -21,9 +21,9 @@ from sampling import positions
 
 from tictactoe import Board, LimitReached, Progress, proofs
 from tictactoe._kernel.lemmas.steps import StepLog
+from tictactoe._search import worker
+from tictactoe._search.jobs import HERE, PASS, Effort, Goal, Hard, Report
 from tictactoe.proofs import _forest, _memory, _proving, _remote, _writing, checker
-from tictactoe.solver import _worker
-from tictactoe.solver._jobs import HERE, PASS, Effort, Goal, Hard, Report
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -51,7 +51,7 @@ def test_trees(board, nodes, is_guided, threads, path, small_jobs):
 def test_an_exact_tree_wins_on_an_open_board_where_the_guided_one_fails(
     path, small_jobs, monkeypatch
 ):
-    monkeypatch.setattr(_worker.Worker, "_attempt_with_threats", lambda *_, **__: hopeless)
+    monkeypatch.setattr(worker.Worker, "_attempt_with_threats", lambda *_, **__: hopeless)
     hopeless, board = Hard(float("inf")), Board.from_moves("e5 a1", 9, k=3)
     small_jobs(1)
     assert_proven(board, path, proofs.prove(board, path))
@@ -118,7 +118,7 @@ def test_a_full_log_only_makes_more_jobs(board, path, monkeypatch):
         logs.append(StepLog(0))
         return logs[-1]
 
-    monkeypatch.setattr(_worker, "StepLog", smallest_log)
+    monkeypatch.setattr(worker, "StepLog", smallest_log)
     monkeypatch.setattr(proofs._first_try, "StepLog", smallest_log)
     assert_proven(board, path, proofs.prove(board, path))
     assert len(logs) > 2 and any(log.is_full for log in logs)

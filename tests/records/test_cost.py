@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 from tictactoe import RecordError, records
-from tictactoe._text import files
+from tictactoe._files import reading
 from tictactoe.records import _files, _lines
 
 GAMES = {
@@ -74,7 +74,7 @@ def allocated_bytes(function):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_iterating_and_writing_hold_one_game(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(files, "CHUNK_BYTES", 1024)
+    monkeypatch.setattr(reading, "CHUNK_BYTES", 1024)
     source, target, peaks = tmp_path / name, tmp_path / "out.txt", []
     for count in (1, 400, 4000):  # The first round loads the modules.
         source.write_text(GAMES[name] * count)
@@ -122,7 +122,7 @@ def test_read_holds_only_so_much(tmp_path, monkeypatch):
 
 
 def test_only_read_limits_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 10)
+    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 10)
     (tmp_path / "a.txt").write_text("a1 a2\n" * 3)
     assert len(list(records.iterate(tmp_path / "a.txt"))) == 3
     with pytest.raises(RecordError, match="a file has at most"):

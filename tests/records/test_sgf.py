@@ -3,7 +3,7 @@
 import pytest
 
 from tictactoe import Board, RecordError, records
-from tictactoe._text import files
+from tictactoe._files import reading
 from tictactoe.records import Record
 
 
@@ -122,7 +122,7 @@ def test_where_the_chunks_end_makes_no_difference(load, monkeypatch, chunk_bytes
     text = f"(;PB[Zoë]{' ' * 3000};B[aa]C[{long_text}]\r\n;W[bb])\r\n(;B[aa];W[aa])\r\n" * 3
     expected, errors = [], []
     games = load("a.sgf", text, on_error=expected.append)
-    monkeypatch.setattr(files, "CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(reading, "CHUNK_BYTES", chunk_bytes)
     assert load("a.sgf", text, on_error=errors.append) == games
     assert [game.comments[0] for game in games] == ["é]\n(" * 900] * 3
     assert [error.line for error in errors] == [each.line for each in expected] == [903, 1806, 2709]

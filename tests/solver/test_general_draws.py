@@ -8,8 +8,8 @@ from checked_draws import EVERY_SHAPE, check_empty_board, checked_hold
 from sampling import after, scattered
 
 from tictactoe import Board, O, X, solve
-from tictactoe.solver import _general_draws, _tile_game
-from tictactoe.solver._general_draws import PAIRING, TILING, hold
+from tictactoe._search import general_draws, tile_game
+from tictactoe._search.general_draws import PAIRING, TILING, hold
 
 EXTREMES = [(1, 8, 8), (8, 1, 8), (8, 8, 8), (20, 20, 8), (9, 9, 9), (20, 20, 9), (20, 20, 20)]
 TILED = [shape for shape in EVERY_SHAPE if shape[2] == 8]
@@ -31,15 +31,15 @@ def test_shorter_lines_are_left_to_the_search():
 
 @pytest.mark.parametrize("pattern", [PAIRING, TILING], ids=["pairing", "tiling"])
 def test_every_placing_of_a_pattern_holds(pattern):
-    position = _general_draws._Position(Board(13, k=pattern.least_k), O)
-    assert all(position.plans(placing) for placing in _general_draws._placings(pattern))
+    position = general_draws._Position(Board(13, k=pattern.least_k), O)
+    assert all(position.plans(placing) for placing in general_draws._placings(pattern))
 
 
 def test_a_pattern_is_not_believed(monkeypatch):
     board = Board(12, k=8)
-    monkeypatch.setattr(_general_draws, "PAIRING", PAIRING._replace(least_k=8))
+    monkeypatch.setattr(general_draws, "PAIRING", PAIRING._replace(least_k=8))
     for lines in (TILING.lines[:-1], (*TILING.lines, (0, 1), (1, 2))):  # Too few, and too many.
-        monkeypatch.setattr(_general_draws, "TILING", TILING._replace(lines=lines))
+        monkeypatch.setattr(general_draws, "TILING", TILING._replace(lines=lines))
         assert hold(board, O) is None
 
 
@@ -91,7 +91,7 @@ def test_the_search_of_a_tile_agrees_with_plain_search():
     def holds(lines, hero_moves):
         if not lines or 0 in lines:
             return not lines
-        cells = {1 << cell for line in lines for cell in _tile_game.members(line)}
+        cells = {1 << cell for line in lines for cell in tile_game.members(line)}
         if hero_moves:
             return any(holds(frozenset(x for x in lines if not x & c), False) for c in cells)
         return all(holds(frozenset(x & ~c for x in lines), True) for c in cells)
@@ -102,8 +102,8 @@ def test_the_search_of_a_tile_agrees_with_plain_search():
             sum(1 << cell for cell in rng.sample(range(7), rng.randint(2, 4)))
             for _ in range(rng.randint(1, 8))
         )
-        plan = _tile_game.with_foe_to_move(lines)
+        plan = tile_game.with_foe_to_move(lines)
         assert (plan is not None) == holds(lines, False), lines
-        assert (_tile_game.with_hero_to_move(lines) is not None) == holds(lines, True), lines
+        assert (tile_game.with_hero_to_move(lines) is not None) == holds(lines, True), lines
         seen.add(type(plan).__name__)
     assert seen == {"NoneType", "Pairs", "Replies"}

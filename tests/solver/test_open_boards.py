@@ -10,15 +10,15 @@ from tictactoe import Board, LimitReached, Solver, proofs, solve
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
-from tictactoe._run.threads import SearchThreads
-from tictactoe.solver import _costs, _schedule
-from tictactoe.solver._jobs import HERE, PASS, Effort, Goal, Hard, Job, Report
-from tictactoe.solver._nodes import FoeNode, HeroNode, closed_share
-from tictactoe.solver._precedents import Precedents
-from tictactoe.solver._proof import Proof
-from tictactoe.solver._provers import ThreatProver, Workspace
-from tictactoe.solver._tree import ProofTree
-from tictactoe.solver._worker import Worker
+from tictactoe._search import costs, schedule
+from tictactoe._search.jobs import HERE, PASS, Effort, Goal, Hard, Job, Report
+from tictactoe._search.nodes import FoeNode, HeroNode, closed_share
+from tictactoe._search.precedents import Precedents
+from tictactoe._search.proof import Proof
+from tictactoe._search.provers import ThreatProver, Workspace
+from tictactoe._search.threads import SearchThreads
+from tictactoe._search.tree import ProofTree
+from tictactoe._search.worker import Worker
 
 HARD = Board.from_moves("h8 h7", 15)
 
@@ -26,13 +26,13 @@ HARD = Board.from_moves("h8 h7", 15)
 @pytest.fixture
 def early_tree(monkeypatch):
     """The tree takes over at once, and its jobs give up soon."""
-    monkeypatch.setattr(_schedule, "FIRST_GUIDED_ROUND", 1)
-    monkeypatch.setattr(_costs, "LOOK_PER_STONE", 1)
-    monkeypatch.setattr(_costs, "LONGEST_LOOK", 8)
-    monkeypatch.setattr(_costs, "LOOK_BEFORE_CHOICE", 1)
-    monkeypatch.setattr(_costs, "GLANCE_NODES", 1000)
-    monkeypatch.setattr(_costs, "SHORTEST_CHOICE", 3000)
-    monkeypatch.setattr(_costs, "CHOICE_PER_COST", 0)
+    monkeypatch.setattr(schedule, "FIRST_GUIDED_ROUND", 1)
+    monkeypatch.setattr(costs, "LOOK_PER_STONE", 1)
+    monkeypatch.setattr(costs, "LONGEST_LOOK", 8)
+    monkeypatch.setattr(costs, "LOOK_BEFORE_CHOICE", 1)
+    monkeypatch.setattr(costs, "GLANCE_NODES", 1000)
+    monkeypatch.setattr(costs, "SHORTEST_CHOICE", 3000)
+    monkeypatch.setattr(costs, "CHOICE_PER_COST", 0)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -92,7 +92,7 @@ def test_a_dear_choice_finds_a_strong_move_that_has_a_poor_prior():
     def choices(cost, effort):
         worker = Worker(board, TableMemory(1 << 25), 1 << 20)
         ((_, hard),) = worker.work(Job(board, goal, (), (), effort, cost, 0), Limits()).hard
-        assert len(hard.moves) == _costs.MOST_MOVES
+        assert len(hard.moves) == costs.MOST_MOVES
         return {board.name(move) for move, _ in hard.moves}
 
     strongest = {"g9", "i7"}  # Mirror images, whose proof is a tenth as long as that of f7.

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tictactoe.solver import _schedule as schedule
+from tictactoe._search import schedule
 
 
 def test_rounds_double_up_to_a_limit():

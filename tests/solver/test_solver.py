@@ -157,13 +157,13 @@ def test_claimed_wins_hold_against_every_first_defence_on_the_plain_model():
 
 
 def test_no_tree_of_jobs_is_loaded_with_too_little_time_left_for_that(monkeypatch):
-    from tictactoe.solver import _guided, _schedule
+    from tictactoe._search import guided, schedule
 
     def refuse(*_):
         raise AssertionError("a tree was started")
 
-    monkeypatch.setattr(_guided, "GuidedProver", refuse)
-    monkeypatch.setattr(_schedule, "LOADING_SECONDS", 1000)
+    monkeypatch.setattr(guided, "GuidedProver", refuse)
+    monkeypatch.setattr(schedule, "LOADING_SECONDS", 1000)
     with pytest.raises(LimitReached):
         solve(Board(15), time=999, nodes=40_000)
     with pytest.raises(AssertionError, match="a tree"):

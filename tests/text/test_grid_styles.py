@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tictactoe import InvalidBoardError
-from tictactoe._text.positions import read_position
+from tictactoe._notation.positions import read_position
 
 LETTERS = "abcdefghijklmnopqrst"
 GO_LETTERS = "ABCDEFGHJKLMNOPQRSTU"

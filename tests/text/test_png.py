@@ -6,8 +6,8 @@ import pytest
 from PIL import Image, ImageChops, ImageColor
 
 from tictactoe import Board, solve_moves
-from tictactoe._text import png, raster, shapes
-from tictactoe._text.drawing import MARGIN, UNIT
+from tictactoe._pictures import png, raster, shapes
+from tictactoe._pictures.drawing import MARGIN, UNIT
 from tictactoe.variants import Pente, TerniLapilli
 
 

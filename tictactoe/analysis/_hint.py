@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE
-from .._run.checks import ProgressCallback, StopEvent
 from ..engine import Engine
 from ._threats import captured_by, threat_of, threats
 

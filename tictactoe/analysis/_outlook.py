@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .. import _checks as checks
+from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE
-from .._run import checks
-from .._run.checks import ProgressCallback, StopEvent
+from .._search.weights import is_trained
 from ..engine import Engine
 from ..errors import IllegalMoveError
 from ..player import Player
-from ..solver._weights import is_trained
 
 HOPELESS_SCORE = -1500  # On the scale of scores, about one chance in two thousand.
 WORSE_SCORE = -150  # About one chance in three.

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .. import _checks as checks
+from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.base.limits import Limits
-from .._run import checks
-from .._run.checks import ProgressCallback, StopEvent
-from .._run.nested_limits import nested
+from .._search.nested_limits import nested
 from ..engine import Engine
 from ..engine._findings import Findings, Wanted
 from ..records import Record

@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from .. import _checks as checks
 from .._game import Game, base_copy
-from .._run import checks
 from ..player import Player
 
 KINDS = ("win", "fork", "four", "open three")

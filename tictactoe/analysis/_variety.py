@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import random
 
+from .. import _checks as checks
+from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
-from .._run import checks
-from .._run.checks import ProgressCallback, StopEvent
 from ..engine import Engine
 from ..results import SearchResult
 

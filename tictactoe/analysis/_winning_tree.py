@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from .. import _checks as checks
+from .._checks import ProgressCallback, StopEvent
 from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE
-from .._run import checks
-from .._run.checks import ProgressCallback, StopEvent
-from .._run.resources import Resources
-from .._run.threads import SearchThreads
+from .._search.resources import Resources
+from .._search.threads import SearchThreads
 from .._trees import Branch, WinningTree
 from ..board import Board
 from ..engine._proven_play import ProvenPlay

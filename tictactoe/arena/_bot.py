@@ -6,8 +6,9 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from .. import _checks as checks
 from .._game import Game, base_copy
-from .._run import checks, players
+from .._jobs import players
 from ..board import Board
 from ..engine import DEFAULT_SECONDS, Engine, _swap2
 from ..engine._swap2_search import Swap2Search

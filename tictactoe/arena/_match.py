@@ -8,11 +8,13 @@ import random
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
+from .. import _checks as checks
+from .._files import reading
 from .._game import Game, base_copy
-from .._run import checks, long_work, players
-from .._run.players import AnyPlayer
-from .._text import files, names
-from .._text.journal import Journal, digest
+from .._jobs import long_work, players
+from .._jobs.journal import Journal, digest
+from .._jobs.players import AnyPlayer
+from .._notation import names
 from ..errors import InvalidBoardError
 from ..records import Record
 from . import _swap2
@@ -37,7 +39,7 @@ def match(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[MatchResult], object] | None = None,
-    checkpoint: files.Path | None = None,
+    checkpoint: reading.Path | None = None,
     sprt: SPRT | None = None,
     swap2: bool = False,
 ) -> MatchResult:

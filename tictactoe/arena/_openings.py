@@ -8,9 +8,10 @@ import random
 from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
+from .. import _checks as checks
 from .._game import Game, base_copy
-from .._run import checks, long_work
-from .._run.executors import in_order
+from .._jobs import long_work
+from .._jobs.executors import in_order
 from ..engine import Engine
 from ..engine._random_moves import random_nearby_move
 from ..errors import InvalidBoardError

@@ -6,8 +6,8 @@ import math
 from typing import Any, NamedTuple
 
 from .._game import Game
-from .._run import players, workers
-from .._run.players import AnyPlayer, Seat
+from .._jobs import players, workers
+from .._jobs.players import AnyPlayer, Seat
 from ..engine._swap2 import EXTENDED, OFFERED, TAG, UNDECIDED, Choice, decider
 from ..player import O, Player, X
 from ..records import Record

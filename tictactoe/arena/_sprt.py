@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from .._run.checks import show
+from .._checks import show
 from ._result import MatchResult
 from ._sample import score_of
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from .._run.checks import show
+from .._checks import show
 from ..records import Record
 from ._result import Forfeit, MatchResult
 

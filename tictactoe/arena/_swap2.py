@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from .. import _checks as checks
 from .._game import Game
-from .._run import checks, players
-from .._run.players import AnyPlayer, ImportedPlayer, Reply
+from .._jobs import players
+from .._jobs.players import AnyPlayer, ImportedPlayer, Reply
 from ..engine import _swap2
 from ..engine._swap2 import Decision
 from ..engine._swap2_search import Swap2Search

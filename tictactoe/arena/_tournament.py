@@ -7,12 +7,13 @@ import random
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from .. import _checks as checks
+from .._checks import show
+from .._files import reading
 from .._game import Game, base_copy
-from .._run import checks, long_work
-from .._run.checks import show
-from .._run.players import AnyPlayer, check_player, identity_of
-from .._text import files
-from .._text.journal import Journal, digest
+from .._jobs import long_work
+from .._jobs.journal import Journal, digest
+from .._jobs.players import AnyPlayer, check_player, identity_of
 from . import _swap2
 from ._match import MAX_GAMES, starts_of
 from ._play import GameLog, Pairing, colour_of_a, play
@@ -37,7 +38,7 @@ def tournament(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[TournamentResult], object] | None = None,
-    checkpoint: files.Path | None = None,
+    checkpoint: reading.Path | None = None,
     swap2: bool = False,
 ) -> TournamentResult:
     """Play a match of `games` games between each two of `players`, and rate them.

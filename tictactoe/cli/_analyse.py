@@ -5,11 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any, NamedTuple
 
+from .. import _checks as checks
 from .. import records
+from .._files import writing
 from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE
-from .._run import checks
-from .._text import output, score_graph
+from .._pictures import score_graph
 from ..analysis import MoveReview, winning_tree
 from ..analysis._hint import explain
 from ..analysis._review import review_with
@@ -147,7 +148,7 @@ def _check_tree(board: Game, path: str) -> None:
         raise ValueError(f"--tree does not apply to {board._rules.title}")
     if not path.lower().endswith(".sgf"):
         raise ValueError("--tree needs a file that ends in .sgf, as only SGF has variations")
-    output.check_writable(path)
+    writing.check_writable(path)
 
 
 def _save_tree(board: Game, value: int | None, args: Namespace) -> None:

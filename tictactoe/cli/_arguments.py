@@ -8,9 +8,9 @@ import re
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from .._run import checks
-from .._run.checks import show
-from .._run.players import AnyPlayer, ImportedPlayer
+from .. import _checks as checks
+from .._checks import show
+from .._jobs.players import AnyPlayer, ImportedPlayer
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -72,7 +72,7 @@ def spare_beside(path: str, job: str) -> str:
 def executor(args: Namespace) -> contextlib.AbstractContextManager[Executor | None]:
     if checks.bounded(args.jobs, "--jobs", 1, MAX_JOBS) == 1:
         return contextlib.nullcontext()
-    from .._run.workers import WorkerPool
+    from .._jobs.workers import WorkerPool
 
     return WorkerPool(args.jobs)
 

@@ -7,9 +7,10 @@ import itertools
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from .._run import checks, stray_output
-from .._run.players import AnyPlayer, Reply
-from .._text.journal import Journal
+from .. import _checks as checks
+from .._jobs import stray_output
+from .._jobs.journal import Journal
+from .._jobs.players import AnyPlayer, Reply
 from . import _arguments, _bench_solvers
 from ._bench_solvers import Entrant
 from ._streams import print_json

@@ -7,8 +7,8 @@ import itertools
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from .._run import checks
-from .._run.players import ImportedPlayer
+from .. import _checks as checks
+from .._jobs.players import ImportedPlayer
 from ..board import Board
 from ..results import Solution
 from ..solver import Solver

@@ -6,9 +6,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from .. import _checks as checks
 from .. import records
 from .._game import Game
-from .._run import checks
 from ..errors import RecordError
 from . import _position
 from ._pipes import as_regular_file

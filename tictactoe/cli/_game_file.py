@@ -12,8 +12,9 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from .. import records
+from .._files import writing
 from .._game import Game
-from .._text import journal, output
+from .._jobs import journal
 from ..arena import SPRT, MatchResult, TournamentResult
 from ..records._formats import serialise
 from . import _arguments
@@ -44,10 +45,10 @@ class GameFile:
         if self.path is None:
             return
         serialise([records.Record(board)] * min(max(total, 1), 2), self.path)
-        output.check_writable(self.path)
+        writing.check_writable(self.path)
         if self.checkpoint is not None and _arguments.is_same_file(self.checkpoint, self.path):
             raise ValueError("--output and --checkpoint must be different files")
-        if output.is_stream(self.path):
+        if writing.is_stream(self.path):
             return
         self._next_save = time.monotonic()
         if self.checkpoint is None:

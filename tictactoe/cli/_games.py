@@ -6,10 +6,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from .. import _checks as checks
 from .. import arena, records
+from .._files import writing
 from .._game import Game
-from .._run import checks
-from .._text import output
 from ..arena._openings import MAX_COUNT
 from ..errors import InvalidBoardError
 from . import _arguments, _position
@@ -57,7 +57,7 @@ def balanced_openings(args: Namespace, board: Game, executor: Executor | None) -
     checks.bounded(args.games, "--games", 1, arena.MAX_GAMES)
     _arguments.time_limit(args)
     if args.checkpoint:
-        output.check_writable(args.checkpoint)
+        writing.check_writable(args.checkpoint)
     with StatusLine() as line:
         return arena.openings(
             board,

@@ -9,7 +9,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from .._text import files, journal, output
+from .._files import reading, writing
+from .._jobs import journal
 from . import _arguments, _position
 from ._terminal import StatusLine, count, printable
 
@@ -42,7 +43,7 @@ def run(args: Namespace) -> int:
     from .. import suites
 
     board: Any = _position.game(args).board
-    output.check_writable(args.output)
+    writing.check_writable(args.output)
     checkpoint = args.checkpoint or args.output
     with _removed_if_fruitless(checkpoint), StatusLine() as line, _arguments.executor(args) as pool:
         cases = suites.generate(
@@ -83,11 +84,11 @@ def _shorten(path: str, wanted: int) -> None:
 
     from ..suites._checkpoint import first_cases
 
-    if output.is_stream(path):
+    if writing.is_stream(path):
         return
-    text = files.read_text(path)
+    text = reading.read_text(path)
     if (short := first_cases(text, wanted)) != text:
         spare = _arguments.spare_beside(path, journal.digest([text]))
         shutil.copy(path, spare)
-        output.write_whole(path, short.encode())
+        writing.write_whole(path, short.encode())
         print(f"The longer suite that was there is kept as {printable(spare)}.", file=sys.stderr)

@@ -8,7 +8,7 @@ from typing import Any
 
 from .. import records
 from .._game import Game
-from .._run import stray_output
+from .._jobs import stray_output
 from ..arena import SPRT, MatchResult, match
 from ..player import O, X
 from . import _arguments, _games, _position, _swap2

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from .._text import files
+from .._files import reading
 from ..errors import RecordError
 
 STANDARD_INPUT = "standard input"
@@ -21,7 +21,7 @@ def _standard_input() -> BinaryIO:
         raise OSError("standard input is closed")
     if hasattr(sys.stdin, "buffer"):
         return sys.stdin.buffer
-    return io.BytesIO(sys.stdin.read(files.MAX_FILE_BYTES + 1).encode(errors="replace"))
+    return io.BytesIO(sys.stdin.read(reading.MAX_FILE_BYTES + 1).encode(errors="replace"))
 
 
 @contextlib.contextmanager
@@ -38,7 +38,7 @@ def as_regular_file(source: str) -> Iterator[tuple[str, str]]:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         path = os.path.join(folder, f"input{os.path.splitext(name)[1]}")
         with open(path, "wb") as copy:
-            while copy.tell() <= files.MAX_FILE_BYTES and (chunk := stream.read(CHUNK_BYTES)):
+            while copy.tell() <= reading.MAX_FILE_BYTES and (chunk := stream.read(CHUNK_BYTES)):
                 copy.write(chunk)
         try:
             yield path, name

@@ -8,7 +8,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .. import records
-from .._text.typed_moves import example_move
+from .._notation.typed_moves import example_move
 from ..analysis import outlook
 from ..analysis._hint import hint_from
 from ..engine import Engine, _swap2

@@ -8,11 +8,12 @@ import re
 from argparse import ArgumentParser, Namespace
 from typing import NamedTuple
 
+from .. import _checks as checks
 from .. import records
+from .._files import reading
 from .._game import Game
-from .._run import checks
-from .._text import files, names
-from .._text.grid_cells import SMALLEST_USUAL_SIDE
+from .._notation import names
+from .._notation.grid_cells import SMALLEST_USUAL_SIDE
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, RecordError
 from ..player import Player, X
@@ -142,7 +143,7 @@ def position_in(path: str, name: str, args: Namespace) -> Game | None:
     """The one position in a file, or `None` if its content says that it is a file of games."""
     if os.path.getsize(path) > MAX_POSITION_BYTES:
         return None
-    text = files.read_text(path)
+    text = reading.read_text(path)
     is_typed = not text.strip() or names.SIZE.fullmatch(text) or _is_move_list(text)
     if name == STANDARD_INPUT and is_typed and args.number == 1:
         return _typed(text, args)

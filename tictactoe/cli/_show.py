@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from .. import _checks as checks
+from .._files import writing
 from .._game import Game
-from .._run import checks
-from .._text import output
 from . import _position
 from ._terminal import diagram, printable, status
 
@@ -49,7 +49,7 @@ def put_svg(picture: str, path: str) -> None:
     if path == "-":
         print(picture)
     else:
-        output.write_whole(path, f"{picture}\n".encode())
+        writing.write_whole(path, f"{picture}\n".encode())
 
 
 def draw(board: Game, args: Namespace) -> None:
@@ -63,17 +63,17 @@ def draw(board: Game, args: Namespace) -> None:
     if args.pixels is not None:
         checks.bounded(args.pixels, "--pixels", 16, 20_000)
     for path in filter(None, (args.png, args.gif)):
-        output.check_writable(path)
+        writing.check_writable(path)
     if args.png:
         files[args.png] = board.to_png(numbers=args.numbers, size=args.pixels)
     if args.gif:
-        from .._text import png
+        from .._pictures import png
 
         files[args.gif] = png.animate(board, args.numbers, args.pixels)
     if args.svg:
         put_svg(board.to_svg(numbers=args.numbers, size=args.pixels), args.svg)
     for path, picture in files.items():
-        output.write_whole(path, picture)
+        writing.write_whole(path, picture)
 
 
 def run(args: Namespace) -> int:

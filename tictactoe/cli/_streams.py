@@ -12,7 +12,7 @@ import threading
 from collections.abc import Iterator
 from typing import Any, TextIO, cast
 
-from .._run.stray_output import STDERR, STDOUT
+from .._jobs.stray_output import STDERR, STDOUT
 from ._terminal import STYLES
 
 # One coloured mark of `diagram`, which is let through; or else a character that steers a terminal.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
+from .._checks import show
 from .._game import Game
-from .._run.checks import show
 from ..engine import _swap2
 from ..engine._swap2 import Choice, Decision
 from ..player import Player

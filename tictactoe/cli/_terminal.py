@@ -8,12 +8,12 @@ import sys
 import time
 from typing import TextIO
 
+from .._checks import RULES
 from .._game import Game
-from .._run.checks import RULES
-from .._text.grid_captions import FORBIDDEN_LEGEND
-from .._text.names import COLUMNS
-from .._text.position_writing import FORBIDDEN, marks_by_cell
-from .._text.scene import forbidden_cells
+from .._notation.grid_captions import FORBIDDEN_LEGEND
+from .._notation.names import COLUMNS
+from .._notation.position_writing import FORBIDDEN, marks_by_cell
+from .._pictures.scene import forbidden_cells
 
 STYLES = {"X": "1;36", "O": "1;33", ".": "2", FORBIDDEN: "1;31"}
 REDRAW_SECONDS = 0.08

@@ -8,9 +8,9 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from .. import records
+from .._checks import show
 from .._game import Game
-from .._run import stray_output
-from .._run.checks import show
+from .._jobs import stray_output
 from ..arena import TournamentResult, tournament
 from ..arena._tournament import checked_field
 from ..errors import InvalidBoardError

@@ -11,14 +11,14 @@ from __future__ import annotations
 import random
 from typing import TYPE_CHECKING, Any
 
+from .. import _checks as checks
+from .._checks import MAX_LEVEL as MAX_LEVEL
+from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE
 from .._kernel.base.limits import Limits
-from .._run import checks
-from .._run.checks import MAX_LEVEL as MAX_LEVEL
-from .._run.checks import ProgressCallback, StopEvent
-from .._run.resources import Resources
-from .._run.threads import SearchThreads
+from .._search.resources import Resources
+from .._search.threads import SearchThreads
 from ..board import Board as Board
 from ..errors import IllegalMoveError
 from ..results import SearchResult

@@ -10,10 +10,10 @@ from .._kernel.alphabeta.multipv import MultiPvSearch
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._run.threads import SearchThreads
+from .._search.threads import SearchThreads
+from .._search.weights import weights_for
 from ..errors import LimitReached
 from ..results import SearchResult
-from ..solver._weights import weights_for
 from . import _schedule
 from ._findings import BEST_SCORES, Findings, Wanted
 from ._proven_play import ProvenPlay

@@ -11,14 +11,14 @@ from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
 from .._kernel.threats.short_wins import ShortWinSearch
-from .._run.threads import SearchThreads
+from .._search.priors import priors_for
+from .._search.proof import Proof, can_prove
+from .._search.provers import ThreatProver, Workspace, complete_prover
+from .._search.schedule import NARROW
+from .._search.threads import SearchThreads
+from .._search.weights import weights_for
 from ..board import Board
 from ..results import SearchResult
-from ..solver._priors import priors_for
-from ..solver._proof import Proof, can_prove
-from ..solver._provers import ThreatProver, Workspace, complete_prover
-from ..solver._schedule import NARROW
-from ..solver._weights import weights_for
 from . import _schedule
 from ._levels import Level
 from ._pace import Pace

@@ -12,13 +12,13 @@ from .._kernel.base.table import TableMemory
 from .._kernel.lemmas.library import LemmaLibrary
 from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
 from .._kernel.threats.short_wins import ShortWinSearch
-from .._run.threads import SearchThreads
+from .._search.priors import priors_for
+from .._search.proof import Proof, any_move, attempt, can_prove
+from .._search.provers import LIBRARY_BYTES, Workspace
+from .._search.threads import SearchThreads
+from .._search.weights import weights_for
 from ..board import Board
 from ..errors import LimitReached
-from ..solver._priors import priors_for
-from ..solver._proof import Proof, any_move, attempt, can_prove
-from ..solver._provers import LIBRARY_BYTES, Workspace
-from ..solver._weights import weights_for
 from . import _schedule
 
 LONGEST_SHORT_WIN = 63  # In plies.

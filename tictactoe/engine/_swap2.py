@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from .._checks import show
 from .._game import Game
-from .._run.checks import show
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError
 from ..player import O, Player, X

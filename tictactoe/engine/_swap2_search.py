@@ -7,9 +7,9 @@ import random
 import time as clock
 from dataclasses import dataclass
 
+from .. import _checks as checks
+from .._checks import MAX_LEVEL, StopEvent
 from .._game import Game
-from .._run import checks
-from .._run.checks import MAX_LEVEL, StopEvent
 from ..player import Player, X
 from ..results import SearchResult
 from . import Engine, _swap2

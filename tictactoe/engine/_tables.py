@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import importlib
 
-from .._run.checks import MAX_SIDE
+from .._checks import MAX_SIDE
 from ..board import Board
 from . import Engine
 
@@ -14,10 +14,10 @@ LATE_MODULES = (
     "._kernel.exact.wide",
     "._kernel.threats.dfpn",
     ".engine._book",
-    ".solver._full_width",
-    ".solver._general_draws",
-    ".solver._guided",
-    ".solver._scout",
+    "._search.full_width",
+    "._search.general_draws",
+    "._search.guided",
+    "._search.scout",
 )
 
 

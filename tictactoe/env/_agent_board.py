@@ -9,8 +9,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from .._run import checks
-from .._run.checks import show
+from .. import _checks as checks
+from .._checks import show
 from ..board import Board
 from ..errors import IllegalMoveError
 from ..player import Player, X

@@ -9,8 +9,8 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from .._run import checks
-from .._run.players import AnyPlayer
+from .. import _checks as checks
+from .._jobs.players import AnyPlayer
 from ..board import Board
 from ..engine import best_move
 from ..player import O, Player, X

@@ -14,9 +14,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from types import NotImplementedType
 from typing import Any
 
+from .. import _checks as checks
+from .._checks import show
 from .._game import base_copy
-from .._run import checks
-from .._run.checks import show
 from ..board import Board
 from ..engine import _swap2
 from ..errors import IllegalMoveError, InvalidBoardError, TicTacToeError

@@ -7,8 +7,8 @@ import re
 import time
 from collections.abc import Callable, Iterator
 
-from .._run import checks
-from .._run.checks import StopEvent, show
+from .. import _checks as checks
+from .._checks import StopEvent, show
 from .._version import __version__
 from ..board import Board
 from ..engine import Engine, _swap2

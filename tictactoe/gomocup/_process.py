@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
-from .._run.process_group import ProcessGroup
+from .._jobs.process_group import ProcessGroup
 from ._answers import Answers
 from ._lines import split_lines
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .._run.checks import show
+from .._checks import show
 
 _NUMBERS = re.compile(r"-?[0-9]{1,18}(\s*,\s*-?[0-9]{1,18})*")
 

@@ -7,8 +7,8 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterable
 
-from .._run import checks
-from .._run.checks import StopEvent
+from .. import _checks as checks
+from .._checks import StopEvent
 from ._conversation import Conversation, Ended
 from ._inbox import Inbox, stop_when_unheard
 from ._lines import PADDING

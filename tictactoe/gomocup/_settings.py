@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .._run import checks
+from .. import _checks as checks
 from ._lines import first_word
 from ._refusal import Refusal, read_numbers
 from ._rule_numbers import rule_of

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _checks as checks
 from .._kernel.base.limits import Limits
 from .._kernel.mcts.search import Forest
-from .._run import checks
 
 Evaluate = Callable[[NDArray[np.int8], NDArray[np.bool_]], tuple[Any, Any]]
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from .. import _checks as checks
 from .._game import Game, base_copy
 from .._kernel.game.snapshot import Snapshot
 from .._kernel.mcts.search import Forest
-from .._run import checks
 from ..batch import Batch
 from ..board import Board
 from ..errors import InvalidBoardError

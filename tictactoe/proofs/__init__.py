@@ -12,12 +12,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from .. import _checks as checks
+from .._checks import StopEvent
+from .._files import reading, writing
 from .._game import base_copy
 from .._kernel.exact.line_game import NEEDS
-from .._run import checks
-from .._run.checks import StopEvent
-from .._run.resources import Resources
-from .._text import files, output
+from .._search.resources import Resources
 from ..board import Board
 from ..errors import InvalidBoardError, ProofError
 from ..player import Player
@@ -56,7 +56,7 @@ class Theorem:
 
 def prove(
     board: Board,
-    path: files.Path,
+    path: reading.Path,
     *,
     threads: int = 1,
     memory_mb: int = DEFAULT_MEMORY_MB,
@@ -83,17 +83,17 @@ def prove(
     board._rules.require(NEEDS, "prove")
     resources = Resources("prove", memory_mb, threads)
     checks.executor(executor)
-    name = files.name_of(path)
+    name = reading.name_of(path)
     if not os.path.basename(name):
         raise ValueError(f"path must name a file, not {checks.show(name)}")
-    if output.is_stream(name):
+    if writing.is_stream(name):
         raise ValueError(f"a certificate goes in a file, and {name} is a device or a pipe")
     proving = Proving(board, name, resources, executor, time, nodes, stop, progress)
-    output.check_writable(name)
+    writing.check_writable(name)
     return proving.run()
 
 
-def check(path: files.Path, *, progress: Callable[[int], object] | None = None) -> Theorem:
+def check(path: reading.Path, *, progress: Callable[[int], object] | None = None) -> Theorem:
     """Return what the certificate proves, or raise `ProofError`, which names the line at fault.
 
     `progress` is called now and then with the number of steps that are checked.
@@ -103,7 +103,7 @@ def check(path: files.Path, *, progress: Callable[[int], object] | None = None) 
     >>> theorem.board, theorem.value
     (Board.from_string('.O./.X./...'), 1)
     """
-    name = files.name_of(path)
+    name = reading.name_of(path)
     checks.callback(progress)
 
     def on_step(steps: int) -> None:

@@ -10,18 +10,18 @@ from .._kernel.base.table import TableMemory
 from .._kernel.lemmas.lemma import Lemma
 from .._kernel.lemmas.library import LemmaLibrary
 from .._kernel.lemmas.steps import StepLog
-from .._run.nested_limits import nested
-from .._run.threads import SearchThreads
+from .._search import schedule
+from .._search.jobs import HERE, Effort, Goal, Report, compressed
+from .._search.nested_limits import nested
+from .._search.portfolio import Portfolio
+from .._search.proof import Proof
+from .._search.provers import Workspace
+from .._search.threads import SearchThreads
 from ..board import Board
 from ..results import sign
-from ..solver import _schedule
-from ..solver._jobs import HERE, Effort, Goal, Report, compressed
-from ..solver._portfolio import Portfolio
-from ..solver._proof import Proof
-from ..solver._provers import Workspace
 from ._memory import Shares
 
-OPEN_BOARD_NODES = 4 * _schedule.FIRST_GUIDED_ROUND  # After so many, jobs do better there.
+OPEN_BOARD_NODES = 4 * schedule.FIRST_GUIDED_ROUND  # After so many, jobs do better there.
 EASY_NODES = 1000  # Enough for a position that `Proof` settles without a search.
 
 
@@ -59,8 +59,8 @@ def first_try(
 
 def general_draw(board: Board, hero_moves: bool) -> Iterator[tuple[Goal, Report]]:
     """A report, if pairs or tiles show that the hero holds. No job looks for those."""
-    if board.k >= _schedule.LEAST_TILED_K and not board.is_over:
-        from ..solver._general_draws import hold
+    if board.k >= schedule.LEAST_TILED_K and not board.is_over:
+        from .._search.general_draws import hold
 
         if found := hold(board, board.turn if hero_moves else board.turn.opponent):
             yield _from_lines(board, Goal(hero_moves, False, False), found.lines, found.move)

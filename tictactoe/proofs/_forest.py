@@ -9,13 +9,13 @@ from __future__ import annotations
 import math
 
 from .._kernel.exact.line_game import LineGame
+from .._search.derivations import Derivation, Move
+from .._search.jobs import PASS, Effort, Goal, Job, Report
+from .._search.nodes import HeroNode
+from .._search.proof import any_move, cannot_be_lost
+from .._search.schedule import NARROW
+from .._search.tree import ProofTree
 from ..board import Board
-from ..solver._derivations import Derivation, Move
-from ..solver._jobs import PASS, Effort, Goal, Job, Report
-from ..solver._nodes import HeroNode
-from ..solver._proof import any_move, cannot_be_lost
-from ..solver._schedule import NARROW
-from ..solver._tree import ProofTree
 
 # A tree with a handicap of n gets an nth of the time of one with none.
 LONGEST_HANDICAP = 256.0

@@ -20,11 +20,11 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-from .._run import checks
-from .._text.journal import Journal, digest
+from .. import _checks as checks
+from .._jobs.journal import Journal, digest
+from .._search.jobs import Goal, Hard, Report
 from ..board import Board
 from ..errors import RecordError
-from ..solver._jobs import Goal, Hard, Report
 
 PIECE_BYTES = 1 << 19
 IN_USE = "another run is using this checkpoint"

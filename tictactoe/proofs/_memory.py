@@ -9,7 +9,7 @@ from .._kernel.base.table import TableMemory
 from ..board import Board
 
 if TYPE_CHECKING:
-    from ..solver._worker import Worker
+    from .._search.worker import Worker
 
 # Out of the 50 MB that a search may take on top of `memory_mb`.
 EXTRA_LOG_BYTES = 16 << 20
@@ -43,6 +43,6 @@ class Shares:
         return TableMemory((self.memory_mb << 20) // 2, self.threads > 1)
 
     def new_worker(self, root: Board, table: TableMemory) -> Worker:
-        from ..solver._worker import Worker  # A short proof never loads it, or the engine.
+        from .._search.worker import Worker  # A short proof never loads it, or the engine.
 
         return Worker(root, table, self.spare_bytes // self.threads, self.log_bytes // self.threads)

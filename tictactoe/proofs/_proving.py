@@ -8,15 +8,15 @@ from collections.abc import Callable, Generator, Iterable
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from .. import _checks as checks
+from .._checks import StopEvent
+from .._files import writing
 from .._kernel.base.table import TableMemory
-from .._run import checks
-from .._run.checks import StopEvent
-from .._run.resources import Resources
-from .._text import output
+from .._search.jobs import Effort, Goal, Job, Report
+from .._search.resources import Resources
 from ..board import Board
 from ..errors import LimitReached
 from ..results import Progress, Solution, winner_of
-from ..solver._jobs import Effort, Goal, Job, Report
 from . import _writing
 from ._first_try import first_try, general_draw
 from ._forest import Forest
@@ -99,7 +99,7 @@ class Proving:
             self._work_and_keep(is_resumed=self._resume())
             value, move, conclusions = self._forest.conclusion()
             most_steps = self._shares.merged_steps
-            with output.replacing(self._path) as file:
+            with writing.replacing(self._path) as file:
                 _writing.write(
                     file, self._board, value, conclusions, journal, most_steps, self._poll
                 )
@@ -163,8 +163,8 @@ class Proving:
             self._forest.take(goal, (), report, self._journal.add(goal, (), report))
 
     def _reports(self, table: TableMemory) -> Generator[tuple[Job, Report], None, None]:
-        from .._run.executors import worker_count  # A short proof never loads these three.
-        from ..solver._crew import Crew
+        from .._jobs.executors import worker_count  # A short proof never loads these three.
+        from .._search.crew import Crew
         from ._remote import remote_reports
 
         executor, shares = self._executor, self._shares

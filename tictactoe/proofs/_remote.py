@@ -8,10 +8,10 @@ import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Executor
 
+from .._jobs.executors import Arguments, as_offered
 from .._kernel.base.limits import Limits
-from .._run.executors import Arguments, as_offered
-from ..solver._jobs import Job, Report
-from ..solver._worker import Worker
+from .._search.jobs import Job, Report
+from .._search.worker import Worker
 from ._memory import Shares
 
 # Nobody tells a worker that the proof is over, so it gives its memory back after so long a rest.

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
+from .._search.derivations import Derivation, Imported, Mirror, Move, Replies
+from .._search.jobs import PASS, Report
 from ..board import Board
-from ..solver._derivations import Derivation, Imported, Mirror, Move, Replies
-from ..solver._jobs import PASS, Report
 from ._journal import ProofJournal
 
 FIRST_LINE = "tictactoe certificate 1"

@@ -9,10 +9,10 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import cast
 
+from .. import _checks as checks
+from .._checks import flag, show
+from .._files import reading, writing
 from .._game import Game, base_copy
-from .._run import checks
-from .._run.checks import flag, show
-from .._text import files, output
 from .._trees import WinningTree
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
@@ -29,7 +29,7 @@ RECORD_BYTES, MOVE_BYTES = 400, 40
 
 
 def read(
-    path: files.Path,
+    path: reading.Path,
     *,
     board: Game | None = None,
     rule: str | None = None,
@@ -51,11 +51,11 @@ def read(
     >>> [record.board.moves for record in read("games.txt")]
     [(112, 97, 98)]
     """
-    name = files.name_of(path)
+    name = reading.name_of(path)
     choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
     records: list[Record] = []
     held = 0
-    games = _good_games(files.read_chunks(name, encoding), name, choices, on_error)
+    games = _good_games(reading.read_chunks(name, encoding), name, choices, on_error)
     with contextlib.closing(games):
         for record in games:
             shares_tags = bool(records) and record.tags is records[-1].tags
@@ -72,7 +72,7 @@ def read(
 
 
 def iterate(
-    path: files.Path,
+    path: reading.Path,
     *,
     board: Game | None = None,
     rule: str | None = None,
@@ -90,9 +90,9 @@ def iterate(
     >>> sum(len(record.board.moves) for record in iterate("games.txt"))
     5
     """
-    name = files.name_of(path)
+    name = reading.name_of(path)
     choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
-    return _good_games(files.read_chunks(name, encoding, any_size=True), name, choices, on_error)
+    return _good_games(reading.read_chunks(name, encoding, any_size=True), name, choices, on_error)
 
 
 def _checked_choices(
@@ -123,7 +123,7 @@ def _good_games(
     with contextlib.closing(chunks):
         try:
             games = parse(chunks, name, choices)
-        except files.DamagedText as error:
+        except reading.DamagedText as error:
             raise RecordError(f"{error.cause}; {READABLE}", name) from None
         first = next(games, None) or RecordError("the file holds no game", line=1)
         # An error gives the game's number unless it is the only one, which the next game shows.
@@ -149,7 +149,7 @@ def _bytes_held(record: Record, with_tags: bool) -> int:
     return size
 
 
-def write(records: Iterable[Writable] | Writable, path: files.Path) -> None:
+def write(records: Iterable[Writable] | Writable, path: reading.Path) -> None:
     """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
 
     A winning tree is written as SGF with variations. Raises `RecordError` if the format cannot
@@ -162,7 +162,7 @@ def write(records: Iterable[Writable] | Writable, path: files.Path) -> None:
     """
     import tempfile
 
-    name = files.name_of(path)
+    name = reading.name_of(path)
     if isinstance(records, (Record, Game, WinningTree)):
         records = [records]
     elif records is None:
@@ -170,20 +170,20 @@ def write(records: Iterable[Writable] | Writable, path: files.Path) -> None:
             "write takes records, boards or trees, not None; a draw has no winning tree"
         )
     # The text waits on the disk and not in memory, since the games may come from `iterate`.
-    with tempfile.SpooledTemporaryFile(files.CHUNK_BYTES) as draft:
+    with tempfile.SpooledTemporaryFile(reading.CHUNK_BYTES) as draft:
         try:
             for game in serialise_each(map(checked, records), name):
                 draft.write(game)
-                if draft.tell() > files.MAX_FILE_BYTES:
+                if draft.tell() > reading.MAX_FILE_BYTES:
                     break  # `write_whole` refuses it.
         except RecordError as error:
             if error.path is not None:  # It comes from the file that is being read.
                 raise
             raise RecordError(error.cause, name) from None
-        is_in_memory = draft.tell() <= files.CHUNK_BYTES
+        is_in_memory = draft.tell() <= reading.CHUNK_BYTES
         draft.seek(0)
         if is_in_memory:
-            output.write_whole(name, draft.read())
+            writing.write_whole(name, draft.read())
             return
         with mmap.mmap(draft.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            output.write_whole(name, cast(bytes, data))
+            writing.write_whole(name, cast(bytes, data))

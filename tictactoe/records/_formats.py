@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from .._run.checks import show
+from .._checks import show
 from ..board import Board
 from ..errors import RecordError
 from . import _movelist, _pente, _psq

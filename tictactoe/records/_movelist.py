@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from .._checks import RULES, default_k, show
 from .._game import Game
-from .._run.checks import RULES, default_k, show
-from .._text.names import MAX_TEXT, cell_name, mirrored, read_size, split_moves
-from .._text.positions import read_number
+from .._notation.names import MAX_TEXT, cell_name, mirrored, read_size, split_moves
+from .._notation.positions import read_number
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError, TicTacToeError
 from ..player import O, Player

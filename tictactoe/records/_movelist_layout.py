@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from .._text.names import MAX_TEXT
+from .._notation.names import MAX_TEXT
 from ..errors import RecordError
 from ._lines import TOO_LARGE, GameLines, Line
 from ._reading import WrittenRule

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 
+from .._checks import show
 from .._game import Game
-from .._run.checks import show
-from .._text.names import MAX_TEXT
+from .._notation.names import MAX_TEXT
 from ..errors import RecordError
 from ._movelist_layout import without_quotes
 from ._reading import READABLE, WrittenMove

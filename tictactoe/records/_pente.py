@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from .._run.checks import show
+from .._checks import show
 from ..errors import IllegalMoveError, RecordError
 from ..player import O, X
 from ..variants import Pente

@@ -17,8 +17,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
+from .._checks import RULES, default_k, shape, show
 from .._game import Game
-from .._run.checks import RULES, default_k, shape, show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, X

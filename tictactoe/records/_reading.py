@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .._checks import show
 from .._game import Game
-from .._run.checks import show
 from ..board import Board
 from ..errors import IllegalMoveError, RecordError
 from ..player import O, X

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from .._checks import show
 from .._game import Game, base_copy
-from .._run.checks import show
 from .._trees import Branch, WinningTree
 from ..errors import RecordError
 from ..player import O, X

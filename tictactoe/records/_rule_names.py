@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from .._run.checks import show
+from .._checks import show
 from ..errors import RecordError
 
 # As Gomocup calls its leagues. Most programs that write SGF use the same words.

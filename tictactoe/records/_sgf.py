@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 
-from .._run.checks import show
+from .._checks import show
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, X

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .._run.checks import show
+from .._checks import show
 from ..errors import RecordError
 from ._reading import WrittenRule
 from ._rule_names import is_unspecific, known_rule

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .._run.checks import show
+from .._checks import show
 from ..errors import RecordError
 from ._lines import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, TOO_LARGE
 from ._reading import READABLE

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from urllib.parse import quote, unquote
 
-from .._run.checks import show
+from .._checks import show
 from ..errors import RecordError
 from ._sgf_syntax import Properties
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from .._checks import RULES, default_k
 from .._game import Game
-from .._run.checks import RULES, default_k
 from .._trees import Branch
 from ..errors import RecordError
 from ..player import O, Player, X

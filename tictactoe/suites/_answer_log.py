@@ -6,8 +6,8 @@ import math
 import typing
 from typing import Any
 
-from .._run.players import Reply
-from .._text.journal import Journal
+from .._jobs.journal import Journal
+from .._jobs.players import Reply
 from ._case import Case
 from ._claim import Claim, Failure, read_answer
 

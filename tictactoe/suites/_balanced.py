@@ -13,7 +13,7 @@ import random
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING
 
-from .._run.executors import in_order
+from .._jobs.executors import in_order
 from ..board import Board
 from ._case import Case, solve_case
 from ._checkpoint import Checkpoint

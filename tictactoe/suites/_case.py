@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .._checks import RULES, show
 from .._game import base_copy
-from .._run.checks import RULES, show
 from ..board import Board
 from ..results import merit, sign
 from ..solver import solve_moves

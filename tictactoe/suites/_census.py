@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _checks as checks
 from .._game import base_copy
 from .._kernel.enumerate.census import Census
-from .._run import checks
 from ..board import Board
 
 MAX_TOTAL_CELLS = 500_000_000

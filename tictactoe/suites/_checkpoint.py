@@ -13,8 +13,9 @@ from __future__ import annotations
 import hashlib
 import re
 
-from .._run import checks
-from .._text import files, journal, output
+from .. import _checks as checks
+from .._files import reading, writing
+from .._jobs import journal
 from ..board import Board
 from ..errors import RecordError
 from . import _tsv
@@ -33,7 +34,11 @@ class Checkpoint:
     """Use it in a `with`, and call `load` and `begin` first. Without a path it keeps nothing."""
 
     def __init__(
-        self, start: Board, seed: int | None, path: files.Path | None, difficulty: str | None = None
+        self,
+        start: Board,
+        seed: int | None,
+        path: reading.Path | None,
+        difficulty: str | None = None,
     ) -> None:
         self.start = start
         self._difficulty = "" if difficulty is None else f" {difficulty}"
@@ -41,7 +46,7 @@ class Checkpoint:
         self.drawn: int | None = None
         self.draws_in_format_1: tuple[int, int] | None = None  # All of them, and the idle ones.
         self._may_adopt_seed = seed is None
-        self._file = None if path is None else journal.GrowingFile(files.name_of(path))
+        self._file = None if path is None else journal.GrowingFile(reading.name_of(path))
 
     def __enter__(self) -> Checkpoint:
         return self
@@ -54,7 +59,7 @@ class Checkpoint:
         """Read the title and the cases. Raises if they belong to other work."""
         if self._file is None or self._file.size == 0:
             return []
-        text = files.read_text(self._file.name)
+        text = reading.read_text(self._file.name)
         if "\n" not in text and OPENING.startswith(text[: len(OPENING)]):
             return []
         title = _TITLE.match(text) or _TITLE_1.match(text)
@@ -83,15 +88,15 @@ class Checkpoint:
         data, name = (title + _tsv.to_text(cases)).encode(), self._file.name
         if self._file.size == 0:
             self._file.append(data)
-        elif not output.is_stream(name):
+        elif not writing.is_stream(name):
             self._file.close()
-            output.write_whole(name, data)
+            writing.write_whole(name, data)
             self._file = journal.GrowingFile(name)
 
     def add(self, case: Case) -> None:
         if self._file is not None:
             row = _tsv.to_row(case).encode()
-            output.check_size(self._file.size + len(row), self._file.name)
+            writing.check_size(self._file.size + len(row), self._file.name)
             self._file.append(row)
 
     def damaged(self, how: str) -> RecordError:

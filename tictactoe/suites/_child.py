@@ -14,7 +14,7 @@ import weakref
 from collections.abc import Sequence
 from typing import IO
 
-from .._run.process_group import ProcessGroup
+from .._jobs.process_group import ProcessGroup
 from ..gomocup._lines import MAX_LINE, PADDING
 from ..gomocup._process import _HAS_KEEPER, _KEEPER, CHUNK_BYTES, EXIT_SECONDS, _kill
 

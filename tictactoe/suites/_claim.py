@@ -8,8 +8,9 @@ import time
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from .._run import checks, players
-from .._run.checks import show
+from .. import _checks as checks
+from .._checks import show
+from .._jobs import players
 from ..board import Board
 from ..errors import LimitReached
 from ..player import Player

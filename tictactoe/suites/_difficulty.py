@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .._checks import RULES, show
 from .._game import base_copy
 from .._kernel.enumerate.yardstick import measure
-from .._run.checks import RULES, show
 from ..board import Board
 from ..player import O
 

@@ -8,10 +8,11 @@ import random
 from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING
 
+from .. import _checks as checks
+from .._files import reading
 from .._game import base_copy
-from .._run import checks, long_work
-from .._run.executors import in_order
-from .._text import files
+from .._jobs import long_work
+from .._jobs.executors import in_order
 from ..board import Board
 from ..errors import InvalidBoardError, LimitReached
 from ..player import O
@@ -40,7 +41,7 @@ def generate(
     seed: int | None,
     difficulty: str | None = None,
     executor: Executor | None = None,
-    checkpoint: files.Path | None = None,
+    checkpoint: reading.Path | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> list[Case]:
     """Return `count` solved, unfinished positions that play can reach from `board`.

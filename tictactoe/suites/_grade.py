@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .._run import checks, long_work, players, workers
-from .._run.players import AnyPlayer, Reply
-from .._text import files
-from .._text.journal import Journal, digest
+from .. import _checks as checks
+from .._files import reading
+from .._jobs import long_work, players, workers
+from .._jobs.journal import Journal, digest
+from .._jobs.players import AnyPlayer, Reply
 from ..board import Board
 from ..results import sign
 from . import _answer_log
@@ -97,7 +98,7 @@ def grade(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[Answer], object] | None = None,
-    checkpoint: files.Path | None = None,
+    checkpoint: reading.Path | None = None,
 ) -> Report:
     """Ask `player` for a move in each unfinished case. `progress` is called with each answer.
 

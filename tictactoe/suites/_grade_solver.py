@@ -8,9 +8,10 @@ import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from .._run import checks, long_work, players, workers
-from .._text import files
-from .._text.journal import Journal, digest
+from .. import _checks as checks
+from .._files import reading
+from .._jobs import long_work, players, workers
+from .._jobs.journal import Journal, digest
 from ..board import Board
 from ._answer_log import claim_fits, claim_from_entry
 from ._case import Case, checked_and_unfinished
@@ -30,7 +31,7 @@ def grade_solver(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[SolverAnswer], object] | None = None,
-    checkpoint: files.Path | None = None,
+    checkpoint: reading.Path | None = None,
 ) -> SolverReport:
     """Ask `solver` for the value of each unfinished case. `progress` is called with each answer.
 

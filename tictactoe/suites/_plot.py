@@ -8,7 +8,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from .._text import output
+from .._files import writing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,7 +23,7 @@ def check_can_plot(path: str) -> None:
     """Raise now what `plot` would raise after hours of grading."""
     if _format_of(path) not in FORMATS:
         raise ValueError(f"a plot's name must end in .png, .svg or .pdf, unlike {path!r}")
-    output.check_writable(path)
+    writing.check_writable(path)
     try:
         import matplotlib  # noqa: F401
     except ImportError:
@@ -33,7 +33,7 @@ def check_can_plot(path: str) -> None:
 def plot(times: Mapping[str, Sequence[float] | None], total: int, title: str, path: str) -> None:
     picture = io.BytesIO()
     draw(times, total, title).savefig(picture, format=_format_of(path), dpi=150)
-    output.write_whole(path, picture.getvalue())
+    writing.write_whole(path, picture.getvalue())
 
 
 def draw(times: Mapping[str, Sequence[float] | None], total: int, title: str) -> Figure:

@@ -12,9 +12,10 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from .. import _checks as checks
+from .._checks import show
 from .._game import base_copy
-from .._run import checks, players
-from .._run.checks import show
+from .._jobs import players
 from ..board import Board
 from ..errors import InvalidBoardError, TicTacToeError
 from ..gomocup._brain import _arguments

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _checks as checks
+from .._files import reading
 from .._game import base_copy
+from .._jobs import long_work
+from .._jobs.executors import in_order
+from .._jobs.journal import Journal
 from .._kernel.alphabeta.search import WIN_SCORE
-from .._run import checks, long_work
-from .._run.executors import in_order
-from .._text import files
-from .._text.journal import Journal
 from ..board import Board
 from ..engine import Engine
 from ..engine._random_moves import random_nearby_move
@@ -78,7 +79,7 @@ def teacher_arrays(
     seed: int | None,
     nodes: int = 5_000,
     executor: Executor | None = None,
-    checkpoint: files.Path | None = None,
+    checkpoint: reading.Path | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> TeacherArrays:
     """Return `count` positions from the engine's games from `board`, each searched for `nodes`.

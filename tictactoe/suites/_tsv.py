@@ -7,8 +7,8 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from .._run.checks import RULES, show
-from .._text import files, output
+from .._checks import RULES, show
+from .._files import reading, writing
 from ..board import Board
 from ..errors import RecordError
 from ._case import Case, check
@@ -28,7 +28,7 @@ _PLAIN_CHARACTERS = str.maketrans("\u2212\xa0０１２３４５６７８９", "-
 _SCORE = re.compile(r"([0-9]{1,4}):([-+]?[0-9]{1,4})")
 
 
-def read(path: files.Path) -> list[Case]:
+def read(path: reading.Path) -> list[Case]:
     """Return the cases of a table with the columns k, grid, value, plies and moves.
 
     A case is freestyle unless a `rule=` after its grid, or a column rule, says otherwise.
@@ -38,8 +38,8 @@ def read(path: files.Path) -> list[Case]:
     >>> len(read("suite.tsv"))
     5
     """
-    name = files.name_of(path)
-    return from_text(files.read_text(name), name)
+    name = reading.name_of(path)
+    return from_text(reading.read_text(name), name)
 
 
 def from_text(text: str, name: str) -> list[Case]:
@@ -80,7 +80,7 @@ class Lines:
         self._start_of_row, self._lines_above_row = self._position, self.number
 
 
-def write(cases: Iterable[Case], path: files.Path) -> None:
+def write(cases: Iterable[Case], path: reading.Path) -> None:
     """Write a table with tabs. The file is replaced whole or not at all.
 
     >>> cases = generate(Board(), 5, seed=1)
@@ -88,7 +88,7 @@ def write(cases: Iterable[Case], path: files.Path) -> None:
     >>> read("suite.tsv") == cases
     True
     """
-    output.write_whole(path, to_text(cases).encode())
+    writing.write_whole(path, to_text(cases).encode())
 
 
 def to_text(cases: Iterable[Case]) -> str:

@@ -10,9 +10,9 @@ from .._kernel.game.pente cimport PAIRS_TO_WIN, PENTE_K, PENTE_SIZE, RAYS, Rays
 from .._kernel.game.position cimport Side, is_blank
 from .._kernel.game.rules cimport PENTE, TOURNAMENT, Rules, rules_for
 
-from .._run import checks
-from .._text import names, positions
-from .._text.position_writing import usual_turn
+from .. import _checks as checks
+from .._notation import names, positions
+from .._notation.position_writing import usual_turn
 from ..errors import InvalidBoardError
 
 cdef int MAX_PAIRS = PAIRS_TO_WIN - 1 + RAYS  # The last move can capture along every ray.

@@ -20,8 +20,8 @@ from .._kernel.game.terni cimport (
     is_placing,
 )
 
-from .._run import checks
-from .._text import names, positions
+from .. import _checks as checks
+from .._notation import names, positions
 from ..errors import IllegalMoveError, InvalidBoardError
 
 # Each option of a position string, with the one value that it can have.

@@ -1,4 +1,4 @@
-"""Fit the pattern network of tictactoe/solver/priors.bin from nothing but self-play.
+"""Fit the pattern network of tictactoe/_search/priors.bin from nothing but self-play.
 
 Each generation plays with the weights of the one before, and the first with the rule of thumb.
 Searches are limited by nodes and everything is seeded, so the number of processes does not matter.

@@ -1,0 +1,81 @@
+"""Cells, sizes and lists of moves as people write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any, Protocol, TypeVar
+
+from .._checks import show
+from ..errors import IllegalMoveError, InvalidBoardError
+
+MAX_TEXT = 50_000  # The longest game of terni lapilli has 41,000 characters.
+COLUMNS = "abcdefghijklmnopqrst"
+SIZE = re.compile(r"\s*([0-9]{1,9})\s*(?:[xX×]\s*([0-9]{1,9})\s*)?")
+
+_NAME = re.compile(r"\s*([A-Za-z])([1-9][0-9]?)\s*")
+_MOVE_OR_GAP = re.compile(r"([A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?)|[0-9]+[.)]+|[\s,;_\ufeff]+")
+
+
+class Pushable(Protocol):
+    def push(self, move: Any) -> None: ...
+
+
+PushableT = TypeVar("PushableT", bound=Pushable)
+
+
+def cell_name(row: int, col: int) -> str:
+    return f"{COLUMNS[col]}{row + 1}"
+
+
+def read_name(name: str) -> tuple[int, int]:
+    """The row and column of a name such as "b2"."""
+    match = _NAME.fullmatch(name) if len(name) < 20 else None
+    if match is None:
+        raise IllegalMoveError(
+            f"{show(name)} is not a cell's name: expected a column letter and a row, such as 'b2'"
+        )
+    return int(match[2]) - 1, ord(match[1].lower()) - ord("a")
+
+
+def split_moves(text: str) -> list[str]:
+    """The names in a list of moves, without separators and move numbers."""
+    if len(text) > MAX_TEXT:
+        raise IllegalMoveError(
+            f"a move list has at most {MAX_TEXT:,} characters, not {len(text):,}"
+        )
+    names, position = [], 0
+    while position < len(text):
+        match = _MOVE_OR_GAP.match(text, position)
+        if match is None:
+            raise IllegalMoveError(f"expected a move such as 'h8' at {show(text[position:])}")
+        if match[1]:
+            names.append(match[1])
+        position = match.end()
+    return names
+
+
+def push_all(board: PushableT, moves: Iterable[Any] | str) -> PushableT:
+    """Play the moves, which may be one text, and return the board."""
+    if isinstance(moves, (bytes, bytearray)):
+        raise TypeError("moves must be a string or an iterable of moves, not bytes")
+    for move in split_moves(moves) if isinstance(moves, str) else moves:
+        board.push(move)
+    return board
+
+
+def mirrored(move: str, rows: int) -> str:
+    """The move with its rows counted from the other edge. A row off the board stays as it is."""
+
+    def mirror(row: re.Match[str]) -> str:
+        return str(rows + 1 - int(row[0])) if 1 <= int(row[0]) <= rows else row[0]
+
+    return re.sub("(?<=[A-Za-z])[0-9]{1,2}(?![0-9])", mirror, move)
+
+
+def read_size(text: str) -> tuple[int, int]:
+    """Rows and columns, from "4" or "5x6"."""
+    size = SIZE.fullmatch(text)
+    if size is None:
+        raise InvalidBoardError(f"{show(text)} is not a size: expected one such as 4 or 5x6")
+    return int(size[1]), int(size[2] or size[1])

@@ -1,0 +1,1 @@
+"""Pictures of boards: SVG, PNG, GIF and emoji."""

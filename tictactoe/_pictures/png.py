@@ -1,0 +1,100 @@
+"""Writes a drawing as PNG, and a game as an animated GIF. Both need Pillow."""
+
+from __future__ import annotations
+
+import functools
+import io
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+try:
+    from PIL import Image
+except ImportError:
+    raise ImportError('a PNG or a GIF needs Pillow: pip install "tictactoe-mnk[png]"') from None
+
+from .. import _checks as checks
+from . import raster
+from .drawing import MARGIN, UNIT, Drawing
+from .scene import Scene, describe
+from .shapes import Group, Shape
+
+USUAL_PIXELS = 640  # Of the longer side. A phone shows about so many.
+MAX_PIXELS = 4096  # Of either side.
+LEAST_TILE = 20  # In pixels. A smaller picture is painted at this scale, and shrunk.
+MAX_FRAMES, MAX_FILM_PIXELS = 1000, 250_000_000  # All the frames are in memory at once.
+FRAME_MS, LAST_FRAME_MS = 700, 3000
+
+
+def draw(scene: Scene, size: object) -> bytes:
+    """`size` is the width in pixels, or None for the usual one."""
+    file = io.BytesIO()
+    _picture(scene, size).save(file, "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def animate(board: Any, numbers: object, size: object) -> bytes:
+    """A frame for the start and for each move, with a pause on the last. `board` may be any."""
+    last = _picture(describe(board, numbers, None), size)
+    most = min(MAX_FRAMES, MAX_FILM_PIXELS // (last.width * last.height)) - 1
+    if len(board.moves) > most:
+        raise ValueError(f"a GIF of this size has at most {most:,} moves, not {len(board.moves):,}")
+    board, frames = board.copy(), [last]
+    while board.moves:
+        board.pop()
+        frames.insert(0, _picture(describe(board, numbers, None), size))
+    file = io.BytesIO()
+    frames[0].save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=frames[1:],
+        duration=[FRAME_MS] * (len(frames) - 1) + [LAST_FRAME_MS],
+        loop=0,
+        optimize=False,
+    )
+    return file.getvalue()
+
+
+def _picture(scene: Scene, size: object) -> Image.Image:
+    drawing = Drawing(scene)
+    longest = max(drawing.width, drawing.height)
+    width = round(USUAL_PIXELS * drawing.width / longest)
+    if size is not None:
+        width = checks.bounded(size, "size", 16, MAX_PIXELS * drawing.width // longest)
+    least_width = math.ceil(drawing.width * LEAST_TILE / UNIT)
+    picture = _painted(drawing, max(width, least_width))
+    if width >= least_width:
+        return picture
+    return picture.convert("RGB").resize(_size(drawing, width), Image.Resampling.LANCZOS)
+
+
+def _size(drawing: Drawing, width: int) -> tuple[int, int]:
+    return width, max(1, round(width * drawing.height / drawing.width))
+
+
+def _painted(drawing: Drawing, width: int) -> Image.Image:
+    # A cell has a whole number of pixels, and the margins share what that leaves over.
+    size, side = _size(drawing, width), width * UNIT // drawing.width
+    left, top = (
+        round(MARGIN * side / UNIT + (pixels - units * side / UNIT) / 2)
+        for pixels, units in zip(size, (drawing.width, drawing.height), strict=True)
+    )
+    tiling = raster.Tiling(side, left, top)
+    picture = _empty_board(size, tiling, drawing.background, tuple(drawing.empty_board())).copy()
+    raster.paint(picture, tiling, _ungrouped(drawing.position()))
+    return picture
+
+
+@functools.lru_cache(8)
+def _empty_board(
+    size: tuple[int, int], tiling: raster.Tiling, background: str, shapes: tuple[Shape, ...]
+) -> Image.Image:
+    picture = raster.blank(size, background)
+    raster.paint(picture, tiling, shapes)
+    return picture
+
+
+def _ungrouped(items: Iterable[Shape | Group]) -> Iterator[Shape]:
+    for item in items:
+        yield from item.shapes if isinstance(item, Group) else [item]

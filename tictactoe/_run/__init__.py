@@ -1,1 +1,0 @@
-"""Running things: checks on arguments, threads, executors, and players that are not trusted."""

@@ -1,0 +1,1 @@
+"""The search layer that the solver, the proofs and the engine share."""

@@ -1,0 +1,178 @@
+"""Does the jobs of a long proof, one at a time, and keeps what it learns for the next."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
+
+from .._kernel.alphabeta.multipv import MultiPvSearch
+from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, AlphaBetaSearch
+from .._kernel.base.limits import Limits
+from .._kernel.base.outcome import Outcome
+from .._kernel.base.table import TableMemory
+from .._kernel.lemmas.library import LemmaLibrary
+from .._kernel.lemmas.steps import StepLog
+from ..board import Board
+from . import costs
+from .jobs import HERE, PASS, Effort, Hard, Job, Report, after, compressed
+from .nested_limits import nested
+from .provers import Derived, ExactProver, ThreatProver, Workspace
+from .threads import SearchThreads
+from .weights import weights_for
+
+FRESH_LOG_SHARE = 0.5  # A job starts a new log if more of the old one is used,
+LAST_LOG_SHARE = 0.75  # and ends once so much is.
+SWEEP_SHARE = 0.25  # A job takes up no further reply after this share of its effort's seconds.
+
+
+class Worker:
+    """`spare_bytes` are for its lemmas. It logs steps if it has `log_bytes`.
+
+    The engine shares the provers' table. Its keys differ, so an opinion is never taken for a proof.
+    """
+
+    def __init__(
+        self, root: Board, table: TableMemory, spare_bytes: int, log_bytes: int = 0
+    ) -> None:
+        self._root, self._table = root, table
+        self._spare_bytes, self._log_bytes = spare_bytes, log_bytes
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """A library's lemmas name the steps of its log, so the two are only replaced together."""
+        self._log = StepLog(self._log_bytes) if self._log_bytes else None
+        self._library = LemmaLibrary(self._root._snapshot(), self._spare_bytes, self._log)
+
+    def work(self, job: Job, limits: Limits) -> Report:
+        """At a limit, the report has what was finished before it."""
+        if self._log is not None and self._log.share_used > FRESH_LOG_SHARE:
+            self._start_afresh()
+        self._job, self._limits = job, limits
+        first_node, started = limits.nodes, limits.seconds
+        board = functools.reduce(after, job.path, job.root)
+        report, steps = Report(), []
+        untried = list(job.replies) or [(HERE,)]
+        if job.goal.is_guided and len(untried) > 1:
+            untried = self._most_stubborn_first(board, untried)
+        while untried:
+            reply = untried.pop(0)[0]
+            found = self._attempt(after(board, reply), is_choosing=reply == HERE)
+            if isinstance(found, Derived):
+                report.lemmas.append((reply, found.lemma.parts))
+                steps.append(found.step)
+                report.move = found.move if reply == HERE else None
+                left = set(found.lemma.unanswered(board._snapshot()) or ()) if untried else set()
+                untried = [alike for alike in untried if left.issuperset(alike)]
+            elif not limits.reached:
+                report.hard.append((reply, found))
+                if reply == PASS or sum(hard.cost for _, hard in report.hard) >= job.ceiling:
+                    break
+            if self._is_spent(limits.nodes - first_node, limits.seconds - started):
+                break
+        if steps and self._log is not None:
+            report.steps = compressed(self._log.write(steps, board.cols))
+        report.nodes, report.seconds = limits.nodes - first_node, limits.seconds - started
+        return report
+
+    def _is_spent(self, nodes: int, seconds: float) -> bool:
+        effort = self._job.effort
+        return (
+            self._limits.reached
+            or nodes >= min(effort.nodes, costs.SWEEP_NODES)
+            or seconds >= effort.seconds * SWEEP_SHARE
+            or (self._log is not None and self._log.share_used > LAST_LOG_SHARE)
+        )
+
+    def _attempt(self, board: Board, is_choosing: bool) -> Derived | Hard:
+        """The hero is to move."""
+        if board.winner is not None or (board.is_over and self._job.goal.wins):
+            return Hard(math.inf)
+        if not self._job.goal.is_guided:
+            return self._attempt_exactly(board)
+        return self._attempt_with_threats(board, is_choosing)
+
+    def _effort_for(self, board: Board) -> Effort:
+        """A position in which a move can end the game is never left to the tree."""
+        return Effort() if board._empties() <= 1 or board.winning_moves() else self._job.effort
+
+    def _attempt_exactly(self, board: Board) -> Derived | Hard:
+        wins, effort = self._job.goal.wins, self._effort_for(board)
+        assert self._log is not None, "only a certificate needs a tree of exact searches"
+        with nested(self._limits, effort.seconds, effort.nodes) as limits:
+            prover = ExactProver(board, wins, Workspace(SearchThreads(1, limits), self._table))
+            outcome = prover.run(None)
+        if outcome is Outcome.PAUSED:
+            return costs.unsettled(prover.promising_moves())
+        if (outcome is Outcome.PROVEN) != wins:
+            return Hard(math.inf)
+        with nested(self._limits, effort.seconds, 2 * effort.nodes) as limits:
+            derived = prover.derive(limits, self._log, self._spare_bytes)
+        known = board.legal_moves() if prover.move is None else [prover.move]
+        return derived or costs.unsettled(known)
+
+    def _attempt_with_threats(self, board: Board, is_choosing: bool) -> Derived | Hard:
+        """The threat search first has a glance. Then the engine says whether more is worthwhile."""
+        if is_choosing:
+            budget = costs.choice_budget(self._job.cost)
+        else:
+            budget = costs.glance_budget(board.rows * board.cols - board._empties())
+        effort = self._effort_for(board)
+        with nested(self._limits, effort.seconds, effort.nodes) as limits:
+            space = Workspace(SearchThreads(1, limits), self._table, self._table, self._library)
+            threats = ThreatProver(board, True, space)
+            engine = functools.cache(lambda: self._engine(board))
+            is_proven = _prove_by_turns(threats, engine, limits, budget)
+            compared = []
+            if budget.comparison and not is_proven and engine().score < costs.SURE_SCORE:
+                compared = self._compared_moves(board, limits, budget.comparison)
+        if is_proven:
+            nodes = min(2 * effort.nodes, costs.DERIVING_NODES)
+            with nested(self._limits, effort.seconds, nodes) as limits:
+                if derived := threats.derive(limits):
+                    return derived
+        if not is_choosing and engine().score < costs.SURE_SCORE:
+            return Hard(costs.cost_of(engine().score))
+        return costs.choice(engine().score, compared or engine().choices)
+
+    def _compared_moves(self, board: Board, limits: Limits, nodes: int) -> list[int]:
+        """The best few, each searched in full, or none if a limit cuts that short.
+
+        The usual search stays with the first good move, and hardly looks at those with poor priors.
+        That is enough to win a game, but the proof can be ten times as long.
+        """
+        game, weights = board._snapshot(), weights_for(board)
+        search = MultiPvSearch(game, self._table, weights, costs.MOST_MOVES)
+        limits.begin_slice(nodes)
+        while search.depth < DEEPEST and search.run(limits) is not Outcome.PAUSED:
+            pass
+        lines = [] if limits.reached else search.lines
+        return [line[0] for score, line in lines if score > -DECISIVE_SCORE]
+
+    def _engine(self, board: Board) -> AlphaBetaSearch:
+        return AlphaBetaSearch(board._snapshot(), self._table, weights_for(board), 0, any_win=True)
+
+    def _most_stubborn_first(
+        self, board: Board, replies: list[tuple[int, ...]]
+    ) -> list[tuple[int, ...]]:
+        """So that a poor move of the hero's is found out early."""
+        if board.is_over:
+            return replies
+        ranks = {move: rank for rank, move in enumerate(self._engine(board).choices)}
+        return sorted(replies, key=lambda alike: min(ranks.get(m, len(ranks)) for m in alike))
+
+
+def _prove_by_turns(
+    threats: ThreatProver,
+    engine: Callable[[], AlphaBetaSearch],
+    limits: Limits,
+    budget: costs.Budget,
+) -> bool:
+    if threats.run(budget.first_look) is Outcome.PROVEN:
+        return True
+    limits.begin_slice(budget.engine)
+    engine().run(limits)
+    if engine().score < DECISIVE_SCORE:
+        return False
+    threats.suggest(engine().line[0])
+    return threats.run(budget.last_look) is Outcome.PROVEN
