@@ -22,6 +22,7 @@ MAX_THREADS = 64
 MAX_MEMORY_MB = 1 << 20
 MAX_LEVEL = 10
 
+Path = str | os.PathLike[str]
 ProgressCallback = Callable[[Progress], object]
 
 
@@ -163,6 +164,12 @@ def limits(
 def executor(value: object) -> None:
     if value is not None and not callable(getattr(value, "submit", None)):
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {show(value)}")
+
+
+def path(value: Path) -> str:
+    if not isinstance(value, (str, os.PathLike)):
+        raise TypeError(f"path must be a string or a Path, not {show(value)}")
+    return os.fsdecode(value)
 
 
 def level(value: object) -> int:

@@ -10,10 +10,9 @@ import stat
 from collections.abc import Generator, Iterator
 from typing import IO
 
-from .._checks import show
+from .. import _checks as checks
+from .._checks import Path
 from ..errors import RecordError
-
-Path = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 128 << 20
 CHUNK_BYTES = 1 << 15
@@ -42,12 +41,6 @@ class DamagedText(RecordError):
     """Bytes that are not text in the encoding that the file seems to have."""
 
 
-def name_of(path: Path) -> str:
-    if not isinstance(path, (str, os.PathLike)):
-        raise TypeError(f"path must be a string or a Path, not {show(path)}")
-    return os.fsdecode(path)
-
-
 def read_text(path: Path, encoding: str | None = None) -> str:
     """The file's text, with every line ending in a line feed."""
     return "".join(read_chunks(path, encoding))
@@ -57,7 +50,7 @@ def read_chunks(
     path: Path, encoding: str | None = None, *, any_size: bool = False
 ) -> Generator[str, None, None]:
     """The text of `read_text`, a piece at a time. `any_size` lifts the limit, except on a pipe."""
-    name = name_of(path)
+    name = checks.path(path)
     with open(name, "rb") as file:
         status = os.fstat(file.fileno())
         if stat.S_ISREG(status.st_mode):

@@ -9,8 +9,10 @@ import stat
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from .. import _checks as checks
+from .._checks import Path
 from ..errors import RecordError
-from .reading import MAX_FILE_BYTES, Path, name_of
+from .reading import MAX_FILE_BYTES
 
 NEW_FILE_MODE = 0o666  # The umask takes its part from this.
 ANY_WRITE_BIT = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -21,7 +23,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
     The file keeps its owner and its permissions, and one that is read-only is refused.
     """
-    name = name_of(path)
+    name = checks.path(path)
     check_size(len(data), name)
     if is_stream(name):
         with errors_naming(name), open(name, "wb") as stream:
@@ -55,7 +57,7 @@ def replacing(name: str) -> Iterator[BinaryIO]:
 
 def check_writable(path: Path) -> None:
     """Raise now what `write_whole` would raise after the work. Nothing is changed."""
-    name = name_of(path)
+    name = checks.path(path)
     if is_stream(name):
         return
     target = os.path.realpath(name)

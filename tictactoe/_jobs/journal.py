@@ -17,7 +17,7 @@ from collections.abc import Callable, Generator, Iterable
 from typing import Any
 
 from .. import _checks as checks
-from .._files import reading, writing
+from .._files import writing
 from ..errors import RecordError
 
 VERSION = 1
@@ -114,9 +114,9 @@ class Journal:
     Use it in a `with`, and call `begin`, `replay` and then `add`. Without a path it keeps nothing.
     """
 
-    def __init__(self, path: reading.Path | None, kind: str) -> None:
+    def __init__(self, path: checks.Path | None, kind: str) -> None:
         self._title = f"tictactoe {kind}"
-        self._file = None if path is None else GrowingFile(reading.name_of(path))
+        self._file = None if path is None else GrowingFile(checks.path(path))
 
     def __enter__(self) -> Journal:
         return self

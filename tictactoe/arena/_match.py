@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
-from .._files import reading
 from .._game import Game, base_copy
 from .._jobs import long_work, players
 from .._jobs.journal import Journal, digest
@@ -39,7 +38,7 @@ def match(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[MatchResult], object] | None = None,
-    checkpoint: reading.Path | None = None,
+    checkpoint: checks.Path | None = None,
     sprt: SPRT | None = None,
     swap2: bool = False,
 ) -> MatchResult:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
 from .._checks import show
-from .._files import reading
 from .._game import Game, base_copy
 from .._jobs import long_work
 from .._jobs.journal import Journal, digest
@@ -38,7 +37,7 @@ def tournament(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[TournamentResult], object] | None = None,
-    checkpoint: reading.Path | None = None,
+    checkpoint: checks.Path | None = None,
     swap2: bool = False,
 ) -> TournamentResult:
     """Play a match of `games` games between each two of `players`, and rate them.

@@ -56,7 +56,7 @@ class Theorem:
 
 def prove(
     board: Board,
-    path: reading.Path,
+    path: checks.Path,
     *,
     threads: int = 1,
     memory_mb: int = DEFAULT_MEMORY_MB,
@@ -83,7 +83,7 @@ def prove(
     board._rules.require(NEEDS, "prove")
     resources = Resources("prove", memory_mb, threads)
     checks.executor(executor)
-    name = reading.name_of(path)
+    name = checks.path(path)
     if not os.path.basename(name):
         raise ValueError(f"path must name a file, not {checks.show(name)}")
     if writing.is_stream(name):
@@ -93,7 +93,7 @@ def prove(
     return proving.run()
 
 
-def check(path: reading.Path, *, progress: Callable[[int], object] | None = None) -> Theorem:
+def check(path: checks.Path, *, progress: Callable[[int], object] | None = None) -> Theorem:
     """Return what the certificate proves, or raise `ProofError`, which names the line at fault.
 
     `progress` is called now and then with the number of steps that are checked.
@@ -103,7 +103,7 @@ def check(path: reading.Path, *, progress: Callable[[int], object] | None = None
     >>> theorem.board, theorem.value
     (Board.from_string('.O./.X./...'), 1)
     """
-    name = reading.name_of(path)
+    name = checks.path(path)
     checks.callback(progress)
 
     def on_step(steps: int) -> None:

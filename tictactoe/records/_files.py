@@ -29,7 +29,7 @@ RECORD_BYTES, MOVE_BYTES = 400, 40
 
 
 def read(
-    path: reading.Path,
+    path: checks.Path,
     *,
     board: Game | None = None,
     rule: str | None = None,
@@ -51,7 +51,7 @@ def read(
     >>> [record.board.moves for record in read("games.txt")]
     [(112, 97, 98)]
     """
-    name = reading.name_of(path)
+    name = checks.path(path)
     choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
     records: list[Record] = []
     held = 0
@@ -72,7 +72,7 @@ def read(
 
 
 def iterate(
-    path: reading.Path,
+    path: checks.Path,
     *,
     board: Game | None = None,
     rule: str | None = None,
@@ -90,7 +90,7 @@ def iterate(
     >>> sum(len(record.board.moves) for record in iterate("games.txt"))
     5
     """
-    name = reading.name_of(path)
+    name = checks.path(path)
     choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
     return _good_games(reading.read_chunks(name, encoding, any_size=True), name, choices, on_error)
 
@@ -149,7 +149,7 @@ def _bytes_held(record: Record, with_tags: bool) -> int:
     return size
 
 
-def write(records: Iterable[Writable] | Writable, path: reading.Path) -> None:
+def write(records: Iterable[Writable] | Writable, path: checks.Path) -> None:
     """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
 
     A winning tree is written as SGF with variations. Raises `RecordError` if the format cannot
@@ -162,7 +162,7 @@ def write(records: Iterable[Writable] | Writable, path: reading.Path) -> None:
     """
     import tempfile
 
-    name = reading.name_of(path)
+    name = checks.path(path)
     if isinstance(records, (Record, Game, WinningTree)):
         records = [records]
     elif records is None:

@@ -37,7 +37,7 @@ class Checkpoint:
         self,
         start: Board,
         seed: int | None,
-        path: reading.Path | None,
+        path: checks.Path | None,
         difficulty: str | None = None,
     ) -> None:
         self.start = start
@@ -46,7 +46,7 @@ class Checkpoint:
         self.drawn: int | None = None
         self.draws_in_format_1: tuple[int, int] | None = None  # All of them, and the idle ones.
         self._may_adopt_seed = seed is None
-        self._file = None if path is None else journal.GrowingFile(reading.name_of(path))
+        self._file = None if path is None else journal.GrowingFile(checks.path(path))
 
     def __enter__(self) -> Checkpoint:
         return self

@@ -9,7 +9,6 @@ from collections.abc import Callable, Generator, Iterator
 from typing import TYPE_CHECKING
 
 from .. import _checks as checks
-from .._files import reading
 from .._game import base_copy
 from .._jobs import long_work
 from .._jobs.executors import in_order
@@ -41,7 +40,7 @@ def generate(
     seed: int | None,
     difficulty: str | None = None,
     executor: Executor | None = None,
-    checkpoint: reading.Path | None = None,
+    checkpoint: checks.Path | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> list[Case]:
     """Return `count` solved, unfinished positions that play can reach from `board`.

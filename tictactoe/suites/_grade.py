@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .. import _checks as checks
-from .._files import reading
 from .._jobs import long_work, players, workers
 from .._jobs.journal import Journal, digest
 from .._jobs.players import AnyPlayer, Reply
@@ -98,7 +97,7 @@ def grade(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[Answer], object] | None = None,
-    checkpoint: reading.Path | None = None,
+    checkpoint: checks.Path | None = None,
 ) -> Report:
     """Ask `player` for a move in each unfinished case. `progress` is called with each answer.
 

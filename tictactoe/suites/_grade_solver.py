@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
-from .._files import reading
 from .._jobs import long_work, players, workers
 from .._jobs.journal import Journal, digest
 from ..board import Board
@@ -31,7 +30,7 @@ def grade_solver(
     time_limit: float | None = None,
     executor: Executor | None = None,
     progress: Callable[[SolverAnswer], object] | None = None,
-    checkpoint: reading.Path | None = None,
+    checkpoint: checks.Path | None = None,
 ) -> SolverReport:
     """Ask `solver` for the value of each unfinished case. `progress` is called with each answer.
 

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks as checks
-from .._files import reading
 from .._game import base_copy
 from .._jobs import long_work
 from .._jobs.executors import in_order
@@ -79,7 +78,7 @@ def teacher_arrays(
     seed: int | None,
     nodes: int = 5_000,
     executor: Executor | None = None,
-    checkpoint: reading.Path | None = None,
+    checkpoint: checks.Path | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> TeacherArrays:
     """Return `count` positions from the engine's games from `board`, each searched for `nodes`.

@@ -7,6 +7,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
+from .. import _checks as checks
 from .._checks import RULES, show
 from .._files import reading, writing
 from ..board import Board
@@ -28,7 +29,7 @@ _PLAIN_CHARACTERS = str.maketrans("\u2212\xa0０１２３４５６７８９", "-
 _SCORE = re.compile(r"([0-9]{1,4}):([-+]?[0-9]{1,4})")
 
 
-def read(path: reading.Path) -> list[Case]:
+def read(path: checks.Path) -> list[Case]:
     """Return the cases of a table with the columns k, grid, value, plies and moves.
 
     A case is freestyle unless a `rule=` after its grid, or a column rule, says otherwise.
@@ -38,7 +39,7 @@ def read(path: reading.Path) -> list[Case]:
     >>> len(read("suite.tsv"))
     5
     """
-    name = reading.name_of(path)
+    name = checks.path(path)
     return from_text(reading.read_text(name), name)
 
 
@@ -80,7 +81,7 @@ class Lines:
         self._start_of_row, self._lines_above_row = self._position, self.number
 
 
-def write(cases: Iterable[Case], path: reading.Path) -> None:
+def write(cases: Iterable[Case], path: checks.Path) -> None:
     """Write a table with tabs. The file is replaced whole or not at all.
 
     >>> cases = generate(Board(), 5, seed=1)
