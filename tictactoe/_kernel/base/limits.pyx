@@ -15,6 +15,8 @@ cdef extern from "Python.h" nogil:
 cdef double POLL_SECONDS = 0.04
 cdef double PROGRESS_SECONDS = 0.09
 cdef int64_t UNLIMITED = 1LL << 61
+# An exception that another thread has set for this one is raised only when bytecode runs.
+cdef object raise_pending_exception = eval("lambda: None", {})
 
 
 cdef bint out_of_time(Meter* meter) noexcept nogil:
@@ -131,10 +133,11 @@ cdef class Limits:
         return 0
 
     cdef void poll(self) noexcept:
-        """Run what needs Python: signal handlers, `stop` and `progress`."""
+        """Run what needs Python: signal handlers, pending exceptions, `stop` and `progress`."""
         cdef double now = clock_seconds()
         try:
             PyErr_CheckSignals()
+            raise_pending_exception()
             if self.stop is not None and self.stop.is_set():
                 atomic_write(&self.budget.halted, True)
             if self.progress is not None and now >= self.next_progress:
