@@ -16,7 +16,7 @@ def python(code, cwd=None):
 def test_the_core_loads_neither_numpy_nor_the_other_modules():
     loaded = python("import sys, tictactoe as t; t.best_move(t.Board()); print(*sys.modules)")
     names = set(loaded.stdout.split())
-    assert "tictactoe.solver" in names and "numpy" not in names
+    assert "tictactoe.engine" in names and "numpy" not in names
     assert not names & {f"tictactoe.{name}" for name in ON_DEMAND}
 
 

@@ -1,5 +1,6 @@
 """Says why: a position's threats, a hint with its reason, a game's mistakes, and how a win goes."""
 
+from .._public import publish
 from .._trees import Branch, WinningTree
 from ._hint import REASONS, Hint, hint
 from ._outlook import Outlook, outlook
@@ -23,3 +24,5 @@ __all__ = [
     "varied_move",
     "winning_tree",
 ]
+
+publish(__name__)

@@ -1,5 +1,6 @@
 """Matches and tournaments between players. A player is any callable from a board to a move."""
 
+from .._public import publish
 from ._bot import Bot
 from ._match import MAX_GAMES as MAX_GAMES
 from ._match import match
@@ -20,3 +21,5 @@ __all__ = [
     "openings",
     "tournament",
 ]
+
+publish(__name__)

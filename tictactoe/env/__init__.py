@@ -3,6 +3,8 @@
 Importing this module registers the second with Gymnasium, as `tictactoe/Solo-v0`.
 """
 
+from .._public import publish
+
 try:
     from ._gymnasium import SoloEnv, gym_env
     from ._pettingzoo import TurnEnv, env
@@ -12,3 +14,5 @@ except ModuleNotFoundError as error:
     raise ImportError(f"tictactoe.env needs {error.name}: install tictactoe-mnk[env]") from None
 
 __all__ = ["SoloEnv", "TurnEnv", "env", "gym_env"]
+
+publish(__name__)

@@ -1,6 +1,9 @@
 """Monte Carlo tree search on many boards in step, with your own network or random playouts."""
 
+from .._public import publish
 from ._result import Result
 from ._search import search
 
 __all__ = ["Result", "search"]
+
+publish(__name__)

@@ -55,6 +55,7 @@ def search(
     `time`, `nodes` (the simulations of all the boards together) and `stop` end the search early,
     with the result so far. Raises `MemoryError` if the trees outgrow `memory_mb`.
 
+    >>> import numpy as np
     >>> def evaluate(planes, masks):
     ...     return masks, np.zeros(len(masks))
     >>> result = search([Board(), Board.from_moves("a1 b2 a2")], evaluate, simulations=100, seed=1)

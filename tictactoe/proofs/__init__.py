@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING
 
 from .. import _checks as checks
 from .._checks import StopEvent
-from .._files import reading, writing
+from .._files import writing
 from .._game import base_copy
 from .._kernel.exact.line_game import NEEDS
+from .._public import publish
 from .._search.resources import Resources
 from ..board import Board
 from ..errors import InvalidBoardError, ProofError
@@ -117,3 +118,6 @@ def check(path: checks.Path, *, progress: Callable[[int], object] | None = None)
     except (checker.Refusal, InvalidBoardError) as refusal:
         raise ProofError(f"{name}, {refusal}") from None
     return Theorem(board, proven.value, proven.steps)
+
+
+publish(__name__)

@@ -1,5 +1,6 @@
 """Solved positions: making them, storing them, and grading a player or a solver on them."""
 
+from .._public import publish
 from ._case import Case
 from ._census import TrainingArrays, positions, training_arrays
 from ._generate import generate
@@ -29,3 +30,5 @@ __all__ = [
     "training_arrays",
     "write",
 ]
+
+publish(__name__)
