@@ -17,7 +17,7 @@ from tictactoe.cli import main
 from tictactoe.cli._main import COMMANDS, build_parser
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PUBLIC_MODULES = [
     importlib.import_module(found.name)
     for found in pkgutil.walk_packages(tictactoe.__path__, "tictactoe.")
