@@ -157,7 +157,7 @@ def test_a_game_that_could_not_be_read_is_not_written(tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="needs a path for a pipe")
 def test_a_pipe_is_read_like_a_file():
     reader, writer = os.pipe()
-    os.write(writer, "(;PB[Zoë])".encode("cp1252"))
+    os.write(writer, "(;CA[cp1252]PB[Zoë])".encode("cp1252"))
     os.close(writer)
     try:
         assert records.read(f"/dev/fd/{reader}")[0].tags == {"PB": "Zoë"}

@@ -86,7 +86,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     assert (list(tmp_path.iterdir()), records.read(path)[0].board) == ([path], WON)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     ("name", "text"), [("a.psq", PSQ), ("a.sgf", SGF), ("a.txt", PENTE), ("a.txt", "h8 i7 a15\n")]
 )

@@ -151,7 +151,6 @@ def test_no_tag_changes_the_pente_that_is_written(tmp_path, tags):
         ("a.lib", b"\xffRenLib\xff\x03\x00\x88\x00\x77\x00"),
         ("a.sgf", gzip.compress(b"(;B[aa])", mtime=0)),
         ("a.txt", b'{"moves": ["h8"]}'),
-        ("a.txt", b"\xff\xfe\x00\xd8\x01"),
     ],
 )
 def test_foreign_formats_are_refused_with_ours(load, name, content):

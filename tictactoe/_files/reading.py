@@ -1,72 +1,46 @@
-"""Reads text files, however people have saved them."""
+"""Reads files as text, and splits text into lines.
+
+An encoding is never guessed. It is that of the byte order mark, or else the one that the caller
+names, or else UTF-8. `webencodings` is imported where it is used, to keep the commands' start fast.
+"""
 
 from __future__ import annotations
 
 import codecs
-import contextlib
+import itertools
 import os
-import re
 import stat
-from collections.abc import Generator, Iterator
-from typing import IO
+from collections.abc import Callable, Generator, Iterable, Iterator
 
 from .. import _checks as checks
-from .._checks import Path
+from .._checks import Path, show
 from ..errors import RecordError
 
 MAX_FILE_BYTES = 128 << 20
 CHUNK_BYTES = 1 << 15
 
-_BOMS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-_DECLARED = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w-]{1,30})\s*\]")  # SGF names its code page.
-# Programs name the old standard, but write whatever their system's extension of it has.
-_EXTENSIONS = {
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "shift_jis": "cp932",
-    "euc_kr": "cp949",
-    "big5": "cp950",
-}
-# Python knows these names too, but they are ways to escape text.
-_NOT_CODE_PAGES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
-
-
-class DamagedText(RecordError):
-    """Bytes that are not text in the encoding that the file seems to have."""
+ENCODING_ADVICE = "name its encoding with encoding= or --encoding"
+_DOS_END_OF_FILE = "\x1a"
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """The file's text, with every line ending in a line feed."""
-    return "".join(read_chunks(path, encoding))
+    """Return a file's text, with "\\n" for every line ending."""
+    name = checks.path(path)
+    return "".join(decode_chunks(read_chunks(name), name, encoding))
 
 
-def read_chunks(
-    path: Path, encoding: str | None = None, *, any_size: bool = False
-) -> Generator[str, None, None]:
-    """The text of `read_text`, a piece at a time. `any_size` lifts the limit, except on a pipe."""
+def read_chunks(path: Path, *, any_size: bool = False) -> Generator[bytes, None, None]:
+    """Yield a file's bytes in pieces. `any_size` lifts MAX_FILE_BYTES, except from a pipe."""
     name = checks.path(path)
     with open(name, "rb") as file:
         status = os.fstat(file.fileno())
-        if stat.S_ISREG(status.st_mode):
-            if not any_size:
-                check_size(status.st_size, name)
-            yield from _decode(file, encoding, name)
-            return
-        # Finding the encoding takes a pass of its own, and a pipe can be read only once.
-        import tempfile
-
-        with tempfile.SpooledTemporaryFile(CHUNK_BYTES) as copy:
-            while data := file.read(CHUNK_BYTES):
-                check_size(copy.tell() + len(data), name)
-                copy.write(data)
-            copy.seek(0)
-            yield from _decode(copy, encoding, name)
+        is_limited = not (any_size and stat.S_ISREG(status.st_mode))
+        size = 0
+        while chunk := file.read(CHUNK_BYTES):
+            size += len(chunk)
+            if is_limited:
+                check_size(max(size, status.st_size), name)  # A pipe has no `st_size`.
+            yield chunk
 
 
 def check_size(size: int, name: str) -> None:
@@ -74,69 +48,98 @@ def check_size(size: int, name: str) -> None:
         raise RecordError(f"a file has at most {MAX_FILE_BYTES >> 20} MB", name)
 
 
-def _decode(file: IO[bytes], encoding: str | None, name: str) -> Iterator[str]:
-    if encoding:
-        "".encode(encoding)  # Raises LookupError unless this is an encoding of text.
-    chosen = encoding or _guess_encoding(file)
-    errors = "replace" if chosen == "utf-8-sig" and not encoding else "strict"
-    decoder = codecs.getincrementaldecoder(chosen)(errors)
-    file.seek(0)
-    data, held, is_first = file.read(CHUNK_BYTES), "", True
-    while data:
-        following = file.read(CHUNK_BYTES)
+def find_codec(encoding: str | None) -> codecs.CodecInfo:
+    """Return the codec for a label of the web's Encoding Standard, or for a name of Python's.
+
+    The standard knows what a label means in practice: text labelled Shift_JIS is Windows' cp932.
+    Raises `LookupError` if `encoding` is neither.
+    """
+    if not encoding:
+        return codecs.lookup("utf-8")
+    if not isinstance(encoding, str):
+        raise TypeError(f"encoding must be a name such as 'cp1251', not {show(encoding)}")
+    import webencodings
+
+    known = webencodings.lookup(encoding)
+    # "replacement" is the standard's name for the encodings that browsers refuse.
+    if known is None or known.name == "replacement":
+        "".encode(encoding)  # Unlike `codecs.lookup`, this refuses "hex", which is not for text.
+        return codecs.lookup(encoding)
+    # The standard decodes GBK as its superset GB18030, but `webencodings` does not.
+    return codecs.lookup("gb18030") if known.name == "gbk" else known.codec_info
+
+
+def decode_chunks(
+    chunks: Iterable[bytes], name: str, encoding: str | None = None, errors: str = "strict"
+) -> Iterator[str]:
+    """Yield the text of the file `name` in pieces, with "\\n" for every line ending.
+
+    Bytes that do not decode raise a `RecordError` with their line, unless `errors` is "replace".
+    """
+    decode, codec_in_use = _decoder(find_codec(encoding), errors)
+    line, held = 1, ""
+    for chunk in itertools.chain(filter(None, chunks), [b""]):
         try:
-            text = held + decoder.decode(data, final=not following)
-        except UnicodeError:
-            raise DamagedText(f"the text is damaged: it is not valid {chosen}", name) from None
-        if following:
-            # The line feed that belongs to the last carriage returns may be in the next piece.
-            end = max(len(text.rstrip("\r")), len(text) - len("\r\r"))
+            text = held + decode(chunk, not chunk)
+        except UnicodeError as error:
+            codec = codec_in_use()
+            line += unify_line_endings(held + _text_before(error, codec)).count("\n")
+            cause = f"the text is not valid {codec.name}: {ENCODING_ADVICE}"
+            raise RecordError(cause, name, line) from None
+        if chunk:
+            # What these last characters mean depends on what follows them.
+            end = max(len(text.rstrip("\r" + _DOS_END_OF_FILE)), len(text) - CHUNK_BYTES)
             text, held = text[:end], text[end:]
         else:
-            text = text.rstrip("\x1a")
-        if is_first:
-            text = text.lstrip("\ufeff")
-        yield text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        data, is_first = following, False
+            text = text.rstrip(_DOS_END_OF_FILE)
+        if text := unify_line_endings(text):
+            # An editor may have put its own byte order mark before another's.
+            yield text.lstrip("\ufeff") if line == 1 else text
+            line += text.count("\n")
 
 
-def _guess_encoding(file: IO[bytes]) -> str:
-    start = file.read(CHUNK_BYTES)
-    for bom, encoding in _BOMS:
-        if start.startswith(bom):
-            return encoding
-    if start[:4].count(0) == 2 and len(start) % 2 == 0:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    # Text in a code page is hardly ever valid UTF-8, so that comes before what the file declares.
-    is_short_and_plain = len(start) < CHUNK_BYTES and start.isascii()
-    if is_short_and_plain or _is_valid(file, "utf-8"):
-        return "utf-8"
-    for encoding in [*_declared_encodings(start), "cp1252"]:
-        if _is_valid(file, encoding):
-            return encoding
-    return "latin-1"
+def _decoder(
+    codec: codecs.CodecInfo, errors: str
+) -> tuple[Callable[[bytes, bool], str], Callable[[], codecs.CodecInfo]]:
+    """Return a function that decodes the next chunk, and one that says which codec it uses."""
+    if codec.name.startswith("utf-32"):  # `webencodings` would take its mark for that of UTF-16.
+        return codec.incrementaldecoder(errors).decode, lambda: codec
+    import webencodings
+
+    decoder = webencodings.IncrementalDecoder(webencodings.Encoding(codec.name, codec), errors)
+    return decoder.decode, lambda: decoder.encoding.codec_info
 
 
-def _declared_encodings(start: bytes) -> list[str]:
-    """The code pages that the file's own declaration may mean, with the likeliest first."""
-    declared = _DECLARED.search(start)
-    with contextlib.suppress(LookupError, UnicodeError):
-        if declared and b"(;".decode(declared[1].decode()) == "(;":
-            encoding = codecs.lookup(declared[1].decode()).name
-            if encoding in _EXTENSIONS:
-                return [_EXTENSIONS[encoding], encoding]
-            if encoding not in _NOT_CODE_PAGES:
-                return [encoding]
-    return []
+def _text_before(error: UnicodeError, codec: codecs.CodecInfo) -> str:
+    """Return the part of the failed chunk that precedes the bad bytes."""
+    if not isinstance(error, UnicodeDecodeError):
+        return ""
+    return codec.decode(error.object[: error.start], "replace")[0]
 
 
-def _is_valid(file: IO[bytes], encoding: str) -> bool:
-    decoder = codecs.getincrementaldecoder(encoding)()
-    file.seek(0)
-    try:
-        while data := file.read(CHUNK_BYTES):
-            decoder.decode(data)
-        decoder.decode(b"", final=True)
-    except UnicodeError:
-        return False
-    return True
+def unify_line_endings(text: str) -> str:
+    """Turn CR LF and CR into LF. CR CR LF is what Windows makes of CR LF in text mode."""
+    if "\r" not in text:
+        return text
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def split_lines(chunks: Iterable[str], max_length: int) -> Iterator[str]:
+    """Yield each line of a text that comes in pieces, blank ones too, without its "\\n".
+
+    A line of more than `max_length` characters may lose its end, which bounds the memory used.
+    It stays longer than `max_length`, so that the caller can refuse it.
+    """
+    unfinished: list[str] = []  # The pieces of the line that goes on in the next chunk.
+    length = 0
+    for chunk in chunks:
+        *lines, rest = chunk.split("\n")
+        if lines:
+            lines[0] = "".join(unfinished) + lines[0]
+            unfinished, length = [], 0
+            yield from lines
+        if length <= max_length:
+            unfinished.append(rest)
+            length += len(rest)
+    if length:
+        yield "".join(unfinished)

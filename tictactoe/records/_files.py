@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import mmap
+import re
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import cast
@@ -17,7 +18,7 @@ from .._trees import WinningTree
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ._formats import DEFAULT_SIDE, parse, serialise_each
-from ._reading import READABLE, Choices
+from ._reading import Choices
 from ._record import Record, checked
 
 OnError = Callable[[RecordError], object]
@@ -55,7 +56,7 @@ def read(
     choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
     records: list[Record] = []
     held = 0
-    games = _good_games(reading.read_chunks(name, encoding), name, choices, on_error)
+    games = _good_games(_text(name, encoding, any_size=False), name, choices, on_error)
     with contextlib.closing(games):
         for record in games:
             shares_tags = bool(records) and record.tags is records[-1].tags
@@ -92,7 +93,7 @@ def iterate(
     """
     name = checks.path(path)
     choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
-    return _good_games(reading.read_chunks(name, encoding, any_size=True), name, choices, on_error)
+    return _good_games(_text(name, encoding, any_size=True), name, choices, on_error)
 
 
 def _checked_choices(
@@ -117,14 +118,22 @@ def _checked_choices(
     )
 
 
+def _text(name: str, encoding: str | None, any_size: bool) -> Generator[str, None, None]:
+    with contextlib.closing(reading.read_chunks(name, any_size=any_size)) as chunks:
+        head = next(chunks, b"")
+        is_lenient = re.search(rb"\(\s*;|\0.*\0", head) is not None  # SGF, or no text at all.
+        if not encoding and (declared := re.search(rb"CA\[([\w-]+)\]", head)):
+            with contextlib.suppress(LookupError):
+                encoding = reading.find_codec(declared[1].decode()).name
+        errors = "replace" if is_lenient else "strict"
+        yield from reading.decode_chunks(itertools.chain([head], chunks), name, encoding, errors)
+
+
 def _good_games(
     chunks: Generator[str, None, None], name: str, choices: Choices, on_error: OnError | None
 ) -> Generator[Record, None, None]:
     with contextlib.closing(chunks):
-        try:
-            games = parse(chunks, name, choices)
-        except reading.DamagedText as error:
-            raise RecordError(f"{error.cause}; {READABLE}", name) from None
+        games = parse(chunks, name, choices)
         first = next(games, None) or RecordError("the file holds no game", line=1)
         # An error gives the game's number unless it is the only one, which the next game shows.
         second = next(games, None) if isinstance(first, RecordError) and on_error else None
