@@ -196,3 +196,14 @@ def write(records: Iterable[Writable] | Writable, path: checks.Path) -> None:
             return
         with mmap.mmap(draft.fileno(), 0, access=mmap.ACCESS_READ) as data:
             writing.write_whole(name, cast(bytes, data))
+
+
+def to_bytes(records: Iterable[Writable] | Writable, suffix: str) -> bytes:
+    """Return what `write` puts in a file with this suffix: ".psq", ".sgf" or ".txt". It is UTF-8.
+
+    >>> to_bytes(Board.from_moves("b2 a1"), ".txt")
+    b'# size=3x3\\nb2 a1\\n'
+    """
+    if isinstance(records, (Record, Game, WinningTree)):
+        records = [records]
+    return b"".join(serialise_each(map(checked, records), f"games{suffix}"))

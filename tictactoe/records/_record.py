@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -11,11 +12,22 @@ from .._checks import show
 from .._game import Game, base_copy
 from .._trees import Branch, WinningTree
 from ..errors import RecordError
-from ..player import O, X
+from ..player import O, Player, X
 
 BoardT = TypeVar("BoardT", bound=Game)
 
 RESULTS = {X: "B+", O: "W+", None: "0"}
+REASONS = {"resignation": "R", "time": "T", "forfeit": "F"}  # With their letters in the tag RE.
+
+_X_WON = re.compile(r"b(lack)?(\+| wins| won|\Z)|1-0\Z", re.IGNORECASE)
+_O_WON = re.compile(r"w(hite)?(\+| wins| won|\Z)|0-1\Z", re.IGNORECASE)
+_DRAWS = ("0", "draw", "jigo", "1/2-1/2")
+
+
+def named_winner(result: str) -> Player | None:
+    if _X_WON.match(result):
+        return X
+    return O if _O_WON.match(result) else None
 
 
 @dataclass
@@ -37,6 +49,54 @@ class Record:
         plies = len(base_copy(self.board, "a Record").moves)
         self.times = list(self.times or [None] * plies)
         self.comments = list(self.comments or [""] * plies)
+
+    @property
+    def start(self) -> Game:
+        """A new board with the position before the first move.
+
+        >>> Record(Board.from_moves("b2 a1")).start == Board()
+        True
+        """
+        start = self.board.copy()
+        for _ in self.board.moves:
+            start.pop()
+        return start
+
+    @property
+    def winner(self) -> Player | None:
+        """The winner on the board if the game ended there, or else by the tag RE.
+
+        >>> print(Record(Board.from_moves("b2"), {"RE": "B+R"}).winner)
+        X
+        """
+        return self.board.winner if self.board.is_over else named_winner(self.tags.get("RE", ""))
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the game is a draw, on the board or else by the tag RE.
+
+        >>> Record(Board.from_moves("b2"), {"RE": "0"}).is_drawn
+        True
+        """
+        if self.board.is_over:
+            return self.board.winner is None
+        return self.tags.get("RE", "").lower() in _DRAWS
+
+    def set_result(self, winner: Player | None, reason: str | None = None) -> None:
+        """Set the tag RE. `None` is a draw. A win may be by "resignation", "time" or "forfeit".
+
+        >>> record = Record(Board.from_moves("b2"))
+        >>> record.set_result(X, "resignation")
+        >>> record.tags
+        {'RE': 'B+R'}
+        """
+        if winner is not None and not isinstance(winner, Player):
+            raise TypeError(f"winner must be X, O or None, not {show(winner)}")
+        if reason is not None and reason not in REASONS:
+            raise ValueError(f"reason must be one of {', '.join(REASONS)}, not {show(reason)}")
+        if reason is not None and winner is None:
+            raise ValueError(f"a game that ends by {reason} has a winner")
+        self.tags["RE"] = RESULTS[winner] + (REASONS[reason] if reason else "")
 
 
 @dataclass

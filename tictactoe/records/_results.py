@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from ..errors import RecordError
-from ..player import O, Player, X
-from ._record import RESULTS, Record
+from ..player import Player
+from ._record import _DRAWS, RESULTS, Record
+from ._record import named_winner as named_winner
 
 # An empty result stands for a game that is not finished.
 SCORES = {"1-0": "B+", "0-1": "W+", "1/2-1/2": "0", "*": "", "?": ""}
@@ -19,16 +18,6 @@ LOSSES = {
     "timeout": "T",
     "forfeit": "F",
 }
-
-_X_WON = re.compile(r"b(lack)?(\+| wins| won|\Z)|1-0\Z", re.IGNORECASE)
-_O_WON = re.compile(r"w(hite)?(\+| wins| won|\Z)|0-1\Z", re.IGNORECASE)
-_DRAWS = ("0", "draw", "jigo", "1/2-1/2")
-
-
-def named_winner(result: str) -> Player | None:
-    if _X_WON.match(result):
-        return X
-    return O if _O_WON.match(result) else None
 
 
 def winner_of(record: Record) -> Player | None:
