@@ -7,8 +7,7 @@ from sampling import after, melee
 
 import tictactoe as ttt
 from tictactoe import Board
-from tictactoe.analysis import REASONS, hint, threats
-from tictactoe.analysis._hint import explain
+from tictactoe.analysis import REASONS, explain, hint, threats
 from tictactoe.variants import Pente, TerniLapilli
 
 CASES = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tictactoe.engine import _schedule as schedule
+from tictactoe._search import effort as schedule
 
 WIN, LOSS = 29_993, -29_992
 

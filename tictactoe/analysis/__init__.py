@@ -2,7 +2,7 @@
 
 from .._public import publish
 from .._trees import Branch, WinningTree
-from ._hint import REASONS, Hint, hint
+from ._hint import REASONS, Hint, explain, hint
 from ._outlook import Outlook, outlook
 from ._review import MoveReview, review
 from ._threats import Threat, threats
@@ -17,6 +17,7 @@ __all__ = [
     "Outlook",
     "Threat",
     "WinningTree",
+    "explain",
     "hint",
     "outlook",
     "review",

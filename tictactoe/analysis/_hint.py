@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE
+from .._search.effort import DEFAULT_SECONDS
 from ..engine import Engine
+from ..results import Progress
 from ._threats import captured_by, threat_of, threats
 
 # In the order in which they are tried.
@@ -47,6 +50,7 @@ class Hint:
 def hint(
     board: Game,
     *,
+    engine: Engine | None = None,
     time: float | None = None,
     nodes: int | None = None,
     stop: StopEvent | None = None,
@@ -55,28 +59,30 @@ def hint(
     """Return the engine's move, and the first of `REASONS` that is true of it.
 
     The limits are those of `Engine.search`. In a lost position, what is left of them goes to
-    finding the longest defence. Raises `IllegalMoveError` if the game is over.
+    finding the longest defence. Give an `engine` to use its threads and what its tables hold.
+    Raises `IllegalMoveError` if the game is over.
 
     >>> hint(Board.from_string("XX./.O./...")).text
     'Try c1: it stops X from winning at c1. With perfect play it draws.'
     """
-    return hint_from(Engine(seed=0), base_copy(board, "hint"), time, nodes, stop, progress)
-
-
-def hint_from(
-    engine: Engine,
-    board: Game,
-    time: float | None,
-    nodes: int | None,
-    stop: StopEvent | None = None,
-    progress: ProgressCallback | None = None,
-) -> Hint:
-    """The hint of this engine, which keeps what it learns."""
-    found, limits = engine._search(board, time, nodes, None, stop, progress)
+    board = base_copy(board, "hint")
+    if engine is None:
+        engine = Engine(seed=0)
+    elif not isinstance(engine, Engine):
+        raise TypeError(f"engine must be an Engine, not {checks.show(engine)}")
+    if time is None and nodes is None and stop is None:
+        time = DEFAULT_SECONDS
+    found = engine.search(board, time=time, nodes=nodes, stop=stop, progress=progress)
     move, value = found.move, found.value
+    time_left = None if time is None else time - found.seconds
+    nodes_left = None if nodes is None else nodes - found.nodes
+    is_spent = any(left is not None and left <= 0 for left in (time_left, nodes_left))
     # A search that sees a loss does not look for the longest defence, and in Pente proves nothing.
-    if found.score <= -DECISIVE_SCORE and not limits.reached:
-        findings = engine._analyse(board, 1, limits)
+    if found.score <= -DECISIVE_SCORE and not is_spent and not (stop and stop.is_set()):
+        progress = progress and _continued(progress, found.nodes, found.seconds)
+        findings = engine.examine(
+            board, 1, time=time_left, nodes=nodes_left, stop=stop, progress=progress
+        )
         # The worst moves are refuted first, so the best counts only once it has a proof too.
         if findings.proven_best is findings.moves[0]:
             move, value = findings.moves[0].move, findings.value
@@ -85,8 +91,30 @@ def hint_from(
     return explain(board, move, value)
 
 
-def explain(board: Game, move: int, value: int | None) -> Hint:
-    """`value` is that of the position, which the move must keep."""
+def _continued(progress: ProgressCallback, nodes: int, seconds: float) -> ProgressCallback:
+    """Wrap `progress` for a second search, so that its counts go on from those of the first."""
+    return lambda so_far: progress(Progress(nodes + so_far.nodes, seconds + so_far.seconds))
+
+
+# HANDOVER: use analysis.hint(board, engine=engine, ...)
+def hint_from(engine: Engine, board: Game, time: float | None, nodes: int | None) -> Hint:
+    return hint(board, engine=engine, time=time, nodes=nodes)
+
+
+def explain(board: Game, move: int | str, value: int | None = None) -> Hint:
+    """Return a hint for a move of your choice, with the first of `REASONS` that is true of it.
+
+    Nothing is searched. Give `value` only if the position is proven to have it, and the move to
+    keep it. Raises `IllegalMoveError` if the move is not legal.
+
+    >>> explain(Board.from_string("XX./.O./..."), "c1").text
+    'Try c1: it stops X from winning at c1.'
+    """
+    board = base_copy(board, "explain")
+    if value is not None:
+        value = checks.bounded(value, "value", -1, 1)
+    board.push(move)
+    move = board.pop()
     reason, words = _reason(board, move, value)
     text = f"Try {board.name(move)}: {words}."
     if value is not None and reason not in ("win", "forced win", "draw", "delay"):

@@ -9,14 +9,18 @@ from dataclasses import dataclass
 from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
+from .._kernel.alphabeta.search import NEEDS
 from .._kernel.base.limits import Limits
+from .._search.move_analysis import Findings, Wanted, analyse
 from .._search.nested_limits import nested
+from .._search.resources import Resources
+from .._search.threads import SearchThreads
 from ..engine import Engine
-from ..engine._findings import Findings, Wanted
 from ..records import Record
 from ..results import SearchResult, sign
 
 CLEAR_SCORE = 400  # Odds of about seven to one.
+MEMORY_MB = 64
 USUAL_SECONDS = 0.2  # For each move.
 
 
@@ -74,11 +78,14 @@ def review(
     nodes: int | None = None,
     stop: StopEvent | None = None,
     progress: ProgressCallback | None = None,
+    threads: int = 1,
+    on_move: Callable[[int], object] | None = None,
 ) -> list[MoveReview]:
     """Return a review of each move of a record or a board, in the order of play.
 
     `time` and `nodes` are for the whole game; with neither, each move gets 0.2 s. The last moves
-    are judged first, and once a limit is reached the others get only a glance.
+    are judged first, and once a limit is reached the others get almost no search. Before each
+    move is judged, `on_move` is called with the number that are done.
 
     >>> game = Board.from_moves("b2 b1 a1 c3 a3 a2 c1")
     >>> [each.ply for each in review(game) if each.is_mistake]
@@ -87,31 +94,40 @@ def review(
     board = base_copy(game.board if isinstance(game, Record) else game, "review")
     if time is None and nodes is None:
         time = USUAL_SECONDS * max(len(board.moves), 1)
-    return review_with(Engine(), board, checks.limits(time, nodes, stop, progress))
-
-
-def review_with(
-    engine: Engine, end: Game, limits: Limits, report: Callable[[int], object] | None = None
-) -> list[MoveReview]:
-    """`report` is told how many moves are done."""
+    if not board._rules.slides:
+        board._rules.require(NEEDS, "the engine")
+    if on_move is not None and not callable(on_move):
+        raise TypeError(f"on_move must be a function, not {checks.show(on_move)}")
+    resources = Resources("review", MEMORY_MB, threads)
+    limits = checks.limits(time, nodes, stop, progress)
     reviews: list[MoveReview] = []
-    for board, move, found in _analyse_backwards(engine, end, limits, report):
+    for position, move, found in _analyse_backwards(resources, board, limits, on_move):
         # A position that was searched in vain may have been proven with the move before it.
         before = reviews[-1].played if reviews else None
         if before is not None and before.value is not None and len(before.line) > 1:
             found = found.with_proof(-before.value, before.line[1:])
-        reviews.append(_judge(board, found.of(move), found))
+        reviews.append(_judge(position, found.of(move), found))
     return reviews
 
 
+# HANDOVER: use analysis.review(board, time=, nodes=, threads=, on_move=)
+def review_with(
+    engine: Engine, end: Game, limits: Limits, report: Callable[[int], object]
+) -> list[MoveReview]:
+    time = None if math.isinf(limits.seconds_left) else max(limits.seconds_left, 1e-6)
+    nodes, threads = min(limits.nodes_left, checks.MAX_NODES), engine._resources.threads
+    return review(end, time=time, nodes=nodes, threads=threads, on_move=report)
+
+
 def _analyse_backwards(
-    engine: Engine, end: Game, limits: Limits, report: Callable[[int], object] | None
+    resources: Resources, end: Game, limits: Limits, report: Callable[[int], object] | None
 ) -> list[tuple[Game, int, Findings]]:
     """Each position with its move and its analysis, in the order of play.
 
     It works from the end, so that what is proven late in the game is known earlier on.
     """
     board = end.copy()
+    scores, proofs = resources.new_table(2), resources.new_table(2)
     turns: list[tuple[Game, int, Findings]] = []
     reply: SearchResult | None = None  # The best move of the next position, if that is proven.
     while moves_left := len(board.moves):
@@ -122,8 +138,11 @@ def _analyse_backwards(
         if reply is not None and reply.value is not None:
             wanted = Wanted((move, *reply.line), -reply.value)
         nodes = math.ceil(limits.nodes_left / moves_left)
-        with nested(limits, limits.seconds_left / moves_left, nodes) as share:
-            found = engine._analyse(board, 1, share, wanted=wanted)
+        with (
+            nested(limits, limits.seconds_left / moves_left, nodes) as share,
+            SearchThreads(resources.threads, share) as threads,
+        ):
+            found = analyse(board.copy(), 1, threads, scores, proofs, wanted=wanted)
         turns.append((board.copy(), move, found))
         reply = found.proven_best
     return turns[::-1]

@@ -6,17 +6,18 @@ from collections.abc import Iterable
 
 from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
-from .._game import Game
+from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE
+from .._search.proof import require_provable
+from .._search.proven_play import ProvenPlay
 from .._search.resources import Resources
 from .._search.threads import SearchThreads
 from .._trees import Branch, WinningTree
 from ..board import Board
-from ..engine._proven_play import ProvenPlay
 from ..errors import LimitReached
 from ..results import winner_of
-from ..solver import DEFAULT_MEMORY_MB, _solvable_copy
 
+MEMORY_MB = 256
 MOST_POSITIONS = 100_000  # In which the winner is to move.
 THREAT_NODES = 100_000  # To find what the winner threatens.
 ANSWER_NODES = 20_000  # To prove that an answer serves another defence too.
@@ -40,11 +41,13 @@ def winning_tree(
     >>> tree.winner, [len(line) for line in tree.lines()]
     (Player.X, [5])
     """
-    board = _solvable_copy(board, "winning_tree")
+    board = base_copy(board, "winning_tree")
+    if not board._rules.slides:
+        require_provable(board, "winning_tree")
     if not isinstance(board, Board):
         raise TypeError(f"winning_tree does not apply to {board._rules.title}")
     limits = checks.limits(time, nodes, stop, progress)
-    resources = Resources("winning_tree", DEFAULT_MEMORY_MB, 1)
+    resources = Resources("winning_tree", MEMORY_MB, 1)
     with SearchThreads(1, limits) as threads:
         play = ProvenPlay(board, threads, resources.new_table(2), resources.new_table(2))
         value = play.value(board)

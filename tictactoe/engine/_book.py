@@ -12,9 +12,9 @@ import random
 from typing import NamedTuple
 
 from .._game import Game
+from .._search import effort
 from ..board import Board
 from ..player import O, Player, X
-from . import _schedule
 from ._book_file import Answer, BookFile
 
 FOLDER = os.path.join(os.path.dirname(__file__), "books")
@@ -76,7 +76,7 @@ class Book:
                 return Advice(move)
         if not lookup.has_met_cut_off:
             return None
-        return Advice(None, _schedule.NODES_NEAR_BOOK if set_up else _schedule.NODES_PAST_BOOK)
+        return Advice(None, effort.NODES_NEAR_BOOK if set_up else effort.NODES_PAST_BOOK)
 
 
 class _Lookup:

@@ -11,6 +11,7 @@ from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
 from .._kernel.threats.short_wins import ShortWinSearch
+from .._search import effort
 from .._search.priors import priors_for
 from .._search.proof import Proof, can_prove
 from .._search.provers import ThreatProver, Workspace, complete_prover
@@ -19,7 +20,6 @@ from .._search.threads import SearchThreads
 from .._search.weights import weights_for
 from ..board import Board
 from ..results import SearchResult
-from . import _schedule
 from ._levels import Level
 from ._pace import Pace
 
@@ -69,11 +69,11 @@ class Driver:
     def _finish_book_win(self, proof: Proof, wanted: int) -> SearchResult | None:
         """The book is cut off where the threat search soon wins, so that search goes first."""
         limits, threats = self.limits, ThreatProver(proof.board, True, proof.space)
-        nodes = _schedule.nodes_past_book(wanted, limits.nodes_left, limits.seconds_left)
+        nodes = effort.nodes_past_book(wanted, limits.nodes_left, limits.seconds_left)
         if threats.run(nodes) is not Outcome.PROVEN:
             return None
         # The proof finds that win in the table, and may then find a shorter one.
-        if proof.settle(_schedule.LEAST_SLICE):
+        if proof.settle(effort.LEAST_SLICE):
             return self._refine(proof, proof.is_narrow())
         return self._result(threats.move, 1)
 
@@ -81,14 +81,14 @@ class Driver:
         limits, is_solvable, searched, proved = self.limits, proof.is_narrow(), 0, 0
         target = min(2, depth)
         while target <= depth:
-            spent, is_finished = self._deepen(target, _schedule.depth_nodes(searched))
+            spent, is_finished = self._deepen(target, effort.depth_nodes(searched))
             searched += spent
             target += is_finished
-            proof.favour(mover=_schedule.favours_mover(self.main.score))
-            if _schedule.wants_tree(self.main.score):
+            proof.favour(mover=effort.favours_mover(self.main.score))
+            if effort.wants_tree(self.main.score):
                 proof.guide_mover()
             before = limits.nodes
-            if proof.settle(_schedule.proof_nodes(self.main.score, is_solvable, searched, proved)):
+            if proof.settle(effort.proof_nodes(self.main.score, is_solvable, searched, proved)):
                 return self._refine(proof, is_solvable)
             proved += limits.nodes - before
             if limits.reached or (is_finished and self._has_thought_enough()):
@@ -103,7 +103,7 @@ class Driver:
         return self.pace is not None and self.pace.is_enough(move, score, self.limits.seconds)
 
     def _play_with_short_wins(self, depth: int, hurry: bool) -> SearchResult:
-        limits, untried_plies = self.limits, list(_schedule.SHORT_WIN_PLIES)
+        limits, untried_plies = self.limits, list(effort.SHORT_WIN_PLIES)
         if not self.board._rules.gives(SHORT_WIN_NEEDS):  # Only a game on trial comes here.
             self._deepen(depth)
             return self._result()
@@ -112,7 +112,7 @@ class Driver:
             if limits.reached or (hurry and len(self.main.choices) == 1):
                 break
             searched, _ = self._deepen(target)
-            for plies, nodes in _schedule.short_win_tries(
+            for plies, nodes in effort.short_win_tries(
                 self.main.score, untried_plies, searched, limits.nodes
             ):
                 limits.begin_slice(nodes)
@@ -141,7 +141,7 @@ class Driver:
     def _refine(self, proof: Proof, is_solvable: bool) -> SearchResult:
         """Win soonest or lose latest if that is cheap to find, and choose among equal moves."""
         limits = self.limits
-        last = limits.nodes + _schedule.refining_nodes(is_solvable, limits.nodes)
+        last = limits.nodes + effort.refining_nodes(is_solvable, limits.nodes)
         if not proof.measure(last - limits.nodes):
             # In a lost position on an open board, the search's move is the more stubborn.
             is_hopeless = proof.value == -1 and not is_solvable
@@ -149,7 +149,7 @@ class Driver:
         if proof.value == -1 and proof.plies == 2:
             return self._result(None, -1, 2)  # Every move loses at once, but the search's blocks.
         moves = self.main.choices
-        if is_solvable and (proof.value or self.board._empties() <= _schedule.PLAYFUL_CELLS):
+        if is_solvable and (proof.value or self.board._empties() <= effort.PLAYFUL_CELLS):
             moves = self.board.legal_moves()
             self.rng.shuffle(moves)
         chosen = _first_as_good(moves, proof, last)

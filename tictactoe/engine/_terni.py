@@ -9,10 +9,7 @@ from .._kernel.alphabeta.search import WIN_SCORE
 from .._kernel.base.limits import Limits
 from .._kernel.enumerate.terni_solver import score_moves
 from ..results import SearchResult, merit, sign
-from ._findings import Findings
 from ._levels import Level
-
-LONGEST_DRAWN_LINE = 16  # In plies. Play can go round and round.
 
 
 def play(board: Game, level: Level | None, limits: Limits, rng: random.Random) -> SearchResult:
@@ -32,35 +29,3 @@ def play(board: Game, level: Level | None, limits: Limits, rng: random.Random) -
         nodes=min(positions, limits.nodes_left),
         seconds=limits.seconds,
     )
-
-
-def analyse(board: Game, limits: Limits) -> Findings:
-    """Every move is solved, which takes too little time for a limit to matter."""
-    positions, scores = score_moves(board._snapshot())
-    lines = {move: (move, *_perfect_line(board._after(move))) for move in scores}
-    spent = min(positions, limits.nodes_left), limits.seconds
-    results = [
-        SearchResult(
-            move,
-            sign(score) * WIN_SCORE - score,
-            sign(score),
-            lines[move],
-            max(abs(score), 1),
-            *spent,
-        )
-        for move, score in sorted(scores.items(), key=lambda item: -merit(item[1]))
-    ]
-    return Findings(results, results[0].value, {m: abs(s) for m, s in scores.items() if s})
-
-
-def _perfect_line(board: Game) -> list[int]:
-    line: list[int] = []
-    while not board.is_over:
-        move, score = max(
-            score_moves(board._snapshot())[1].items(), key=lambda item: merit(item[1])
-        )
-        if not score and len(line) == LONGEST_DRAWN_LINE - 1:
-            break
-        board.push(move)
-        line.append(move)
-    return line

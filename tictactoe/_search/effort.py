@@ -11,6 +11,8 @@ from collections.abc import Sequence
 
 from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE
 
+DEFAULT_SECONDS = 0.1  # For a search at full strength that is given no limit.
+
 PROMISING_SCORE = 600  # Odds of about twenty to one.
 WINNING_SCORE = 1200  # Of about four hundred to one.
 

@@ -12,14 +12,14 @@ from .._kernel.base.table import TableMemory
 from .._kernel.lemmas.library import LemmaLibrary
 from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
 from .._kernel.threats.short_wins import ShortWinSearch
-from .._search.priors import priors_for
-from .._search.proof import Proof, any_move, attempt, can_prove
-from .._search.provers import LIBRARY_BYTES, Workspace
-from .._search.threads import SearchThreads
-from .._search.weights import weights_for
 from ..board import Board
 from ..errors import LimitReached
-from . import _schedule
+from . import effort
+from .priors import priors_for
+from .proof import Proof, any_move, attempt, can_prove
+from .provers import LIBRARY_BYTES, Workspace
+from .threads import SearchThreads
+from .weights import weights_for
 
 LONGEST_SHORT_WIN = 63  # In plies.
 
@@ -57,12 +57,12 @@ class ProvenPlay:
             last_node = self.limits.nodes + nodes
             if score <= -DECISIVE_SCORE:
                 return self._short_loss(board, last_node, WIN_SCORE + score)
-            plies = WIN_SCORE - score if score >= DECISIVE_SCORE else max(_schedule.SHORT_WIN_PLIES)
+            plies = WIN_SCORE - score if score >= DECISIVE_SCORE else max(effort.SHORT_WIN_PLIES)
             return self._short_win(board, last_node, plies)
         if len(board.winning_moves(board.turn.opponent)) > 1:  # One stone blocks only one of them.
             return Verdict(-1, any_move(cast(Board, board)))
         proof = Proof(cast(Board, board), self._space)
-        proof.favour(mover=_schedule.favours_mover(score))
+        proof.favour(mover=effort.favours_mover(score))
         proof.settle(nodes)
         return None if proof.value is None else Verdict(proof.value, proof.move)
 
@@ -93,7 +93,7 @@ class ProvenPlay:
     def drawn_line(self, board: Game) -> tuple[int, ...]:
         """Play on from a drawn position, for as long as a drawing move is cheap to prove."""
         board, moves = board.copy(), []
-        while (found := self.verdict(board, _schedule.REFINING_NODES, 0)) is not None:
+        while (found := self.verdict(board, effort.REFINING_NODES, 0)) is not None:
             if found.move is None:
                 break
             board.push(found.move)
@@ -117,7 +117,7 @@ class ProvenPlay:
             return None
         proof = Proof(cast(Board, board), self._space)
         proof.value = value
-        if not proof.measure(_schedule.refining_nodes(self.is_solvable, 0)):
+        if not proof.measure(effort.refining_nodes(self.is_solvable, 0)):
             return None
         # If every move loses at once, a block still looks best.
         return self.defences(board)[0] if proof.plies == 2 else proof.move
@@ -126,7 +126,7 @@ class ProvenPlay:
         """The provers take the first win that they find, which may be a long way round."""
         if self._space is not None and (search := self._search(board)).score >= DECISIVE_SCORE:
             move = search.line[0]
-            found = self.verdict(board._after(move), _schedule.LINE_PROOF_NODES, -search.score)
+            found = self.verdict(board._after(move), effort.LINE_PROOF_NODES, -search.score)
             if found is not None and found.value == -1:
                 return move
         if self._space is None:
@@ -141,7 +141,7 @@ class ProvenPlay:
     def _search(self, board: Game) -> AlphaBetaSearch:
         search = AlphaBetaSearch(board._snapshot(), self._scores, weights_for(board), 0)
         if len(search.choices) > 1:
-            self.limits.begin_slice(_schedule.LINE_SEARCH_NODES)
+            self.limits.begin_slice(effort.LINE_SEARCH_NODES)
             search.run(self.limits)
         return search
 

@@ -8,15 +8,75 @@ from typing import NamedTuple
 from .._game import Game
 from .._kernel.alphabeta.multipv import MultiPvSearch
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE
+from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._search.threads import SearchThreads
-from .._search.weights import weights_for
+from .._kernel.enumerate.terni_solver import score_moves
 from ..errors import LimitReached
-from ..results import SearchResult
-from . import _schedule
-from ._findings import BEST_SCORES, Findings, Wanted
-from ._proven_play import ProvenPlay
+from ..results import SearchResult, merit, sign
+from . import effort
+from .proven_play import ProvenPlay
+from .threads import SearchThreads
+from .weights import weights_for
+
+MAX_COUNT = 1_000_000
+LONGEST_DRAWN_LINE = 16  # In plies, for terni lapilli, where drawn play never ends.
+BEST_SCORES = {None: WIN_SCORE, 1: WIN_SCORE, 0: 0, -1: -DECISIVE_SCORE}  # By a position's value.
+
+
+class Wanted(NamedTuple):
+    """A move that gets a score even if it is not among the best."""
+
+    line: tuple[int, ...]  # It starts with the move.
+    value: int | None = None  # If the caller has proven it, and the line keeps it.
+
+
+class Findings(NamedTuple):
+    """All that an analysis has learnt."""
+
+    moves: list[SearchResult]  # Each that has a score, the best first.
+    value: int | None  # That of the position.
+    plies: dict[int, int]  # By move, how long perfect play makes the game, where that is proven.
+
+    def of(self, move: int) -> SearchResult:
+        return next(each for each in self.moves if each.move == move)
+
+    @property
+    def proven_best(self) -> SearchResult | None:
+        """The first move that is proven to keep the position's value."""
+        keeping = (each for each in self.moves if each.value == self.value)
+        return None if self.value is None else next(keeping, None)
+
+    def with_proof(self, value: int, line: tuple[int, ...]) -> Findings:
+        """These and a proof from elsewhere: the position has `value`, and `line` keeps it."""
+        if self.proven_best is not None:
+            return self
+        score = value * (WIN_SCORE - len(line))
+        proven = self.moves[0]._replace(move=line[0], score=score, value=value, line=line)
+        others = [
+            each._replace(score=min(each.score, BEST_SCORES[value]))
+            for each in self.moves
+            if each.move != proven.move
+        ]
+        return Findings(sorted([proven, *others], key=lambda each: -each.score), value, self.plies)
+
+
+def analyse(
+    board: Game,
+    count: int,
+    threads: SearchThreads,
+    scores: TableMemory,
+    proofs: TableMemory,
+    depth: int = DEEPEST,
+    wanted: Wanted | None = None,
+) -> Findings:
+    """Score the `count` best moves of an unfinished game, and `wanted`, and prove what it can."""
+    if board._rules.slides:
+        return _analyse_terni(board, threads.limits)
+    analysis = Analysis(board, count, threads, scores, proofs)
+    if wanted is not None:
+        analysis.include(wanted)
+    return analysis.run(depth)
 
 
 class _Line(NamedTuple):
@@ -58,20 +118,20 @@ class Analysis:
     def run(self, depth: int) -> Findings:
         """With no depth asked for, the provers get all that the search cannot use."""
         main, has_depth_limit = self._searches[0], depth < DEEPEST
-        effort, proved = 0, 0  # The provers' slices are shares of `effort`, the search's nodes.
+        searched, proved = 0, 0  # The provers' slices are shares of `searched`, the search's nodes.
         with contextlib.suppress(LimitReached):
             while not self._limits.reached and not self._is_finished():
                 is_exhausted = main.depth == depth
                 if not is_exhausted:
-                    effort += self._deepen()
+                    searched += self._deepen()
                 elif has_depth_limit:
                     break
                 else:
-                    effort = 2 * effort + _schedule.HEAD_START
+                    searched = 2 * searched + effort.HEAD_START
                 before = self._limits.nodes
-                self._prove_position(effort, proved)
+                self._prove_position(searched, proved)
                 proved += self._limits.nodes - before
-                self._prove_moves(effort, is_exhausted)
+                self._prove_moves(searched, is_exhausted)
         self._play_out_draws()
         spent = self._limits.nodes, self._limits.seconds
         results = [
@@ -132,7 +192,7 @@ class Analysis:
 
     def _prove_position(self, searched: int, proved: int) -> None:
         score, is_solvable = self._lines()[0].score, self._play.is_solvable
-        nodes = _schedule.proof_nodes(score, is_solvable, searched, proved)
+        nodes = effort.proof_nodes(score, is_solvable, searched, proved)
         if self._value is None and nodes:
             found = self._play.verdict(self._board, nodes, score)
             if found is not None and found.move is not None:
@@ -153,7 +213,7 @@ class Analysis:
             if self._value == -1:
                 self._settle(move, -1)
                 continue
-            nodes = _schedule.move_proof_nodes(self._play.is_solvable, searched, len(hopeful))
+            nodes = effort.move_proof_nodes(self._play.is_solvable, searched, len(hopeful))
             if (found := self._play.verdict(self._board._after(move), nodes, -score)) is not None:
                 self._settle(move, -found.value)
 
@@ -180,3 +240,35 @@ class Analysis:
                 move = each.moves[0]
                 rest = self._play.drawn_line(self._board._after(move))
                 self._proven[move] = each._replace(moves=(move, *rest))
+
+
+def _analyse_terni(board: Game, limits: Limits) -> Findings:
+    """Every move is solved, which takes too little time for a limit to matter."""
+    positions, scores = score_moves(board._snapshot())
+    lines = {move: (move, *_perfect_line(board._after(move))) for move in scores}
+    spent = min(positions, limits.nodes_left), limits.seconds
+    results = [
+        SearchResult(
+            move,
+            sign(score) * WIN_SCORE - score,
+            sign(score),
+            lines[move],
+            max(abs(score), 1),
+            *spent,
+        )
+        for move, score in sorted(scores.items(), key=lambda item: -merit(item[1]))
+    ]
+    return Findings(results, results[0].value, {m: abs(s) for m, s in scores.items() if s})
+
+
+def _perfect_line(board: Game) -> list[int]:
+    line: list[int] = []
+    while not board.is_over:
+        move, score = max(
+            score_moves(board._snapshot())[1].items(), key=lambda item: merit(item[1])
+        )
+        if not score and len(line) == LONGEST_DRAWN_LINE - 1:
+            break
+        board.push(move)
+        line.append(move)
+    return line

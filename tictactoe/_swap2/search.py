@@ -1,0 +1,151 @@
+"""The engine's decisions in Swap2: it offers a balanced position, and takes the better side."""
+
+from __future__ import annotations
+
+import math
+import random
+import time as clock
+from dataclasses import dataclass
+
+from .. import _checks as checks
+from .._checks import MAX_LEVEL, StopEvent
+from .._game import Game
+from .._search.random_moves import random_nearby_move
+from ..engine import Engine
+from ..player import Player, X
+from ..results import SearchResult
+from . import rules
+
+USUAL_NODES = 50_000  # For a decision with no limit, and the most for one below level 10.
+MEMORY_MB = 16
+
+# An offer is found by successive halving. Many random positions get a glance, and each later round
+# searches the most even of them more deeply.
+MOST_DRAWS = 200
+GLANCE_NODES = 100
+GLANCE_SHARE = 0.3  # Of the limits.
+THINNING = 3  # One candidate in so many goes on to the next round.
+EVEN_SCORE = 10  # Scores within this count as equal, so that a long search still varies by seed.
+TIME_SHARE = 0.95  # The rest is for the work between the searches.
+
+# In an opening the network sees only part of what X's forbidden moves will cost.
+# This is fitted to the games of tests/long/swap2_balance.py.
+RENJU_HANDICAP = 80
+
+
+def fair_score(board: Game, result: SearchResult) -> int:
+    """The score of an opening for the side to move, with X's handicap counted."""
+    if board._rules.game != "renju" or result.value is not None:
+        return result.score
+    return result.score + (-RENJU_HANDICAP if board.turn is X else RENJU_HANDICAP)
+
+
+@dataclass
+class Candidate:
+    board: Game
+    score: float
+
+    def imbalance(self) -> float:
+        return max(abs(self.score), EVEN_SCORE)
+
+
+class Budget:
+    """What is left of one decision's limits, which many searches share."""
+
+    def __init__(self, time: float | None, nodes: int | None, stop: StopEvent | None) -> None:
+        self.deadline = math.inf if time is None else clock.perf_counter() + TIME_SHARE * time
+        self.nodes = math.inf if nodes is None else nodes
+        self.stop = stop
+
+    @property
+    def seconds(self) -> float:
+        return self.deadline - clock.perf_counter()
+
+    @property
+    def is_spent(self) -> bool:
+        return self.seconds <= 0 or self.nodes <= 0 or bool(self.stop and self.stop.is_set())
+
+    def score(self, engine: Engine, board: Game, share: float, most_nodes: float = math.inf) -> int:
+        """Search with this share of what is left."""
+        seconds, nodes = max(share * self.seconds, 1e-6), min(share * self.nodes, most_nodes)
+        result = engine.search(
+            board,
+            time=None if math.isinf(seconds) else seconds,
+            nodes=None if math.isinf(nodes) else max(int(nodes), 1),
+            stop=self.stop,
+        )
+        self.nodes -= max(result.nodes, 1)
+        return fair_score(board, result)
+
+
+class Swap2Search:
+    """The limits hold for each decision. With no `time`, the decisions depend on `seed` alone.
+
+    A weak level judges at full strength but briefly, since its own scores are mostly noise.
+    """
+
+    def __init__(
+        self,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        level: int = MAX_LEVEL,
+        seed: int | None = None,
+        memory_mb: int = MEMORY_MB,
+        stop: StopEvent | None = None,
+    ) -> None:
+        if level < MAX_LEVEL or (time is None and nodes is None):
+            nodes = min(nodes or USUAL_NODES, USUAL_NODES)
+        self.limits = time, nodes, stop
+        self.memory_mb = min(memory_mb, MEMORY_MB)
+        self.rng = random.Random(checks.seed(seed))
+
+    def decide(self, board: Game) -> rules.Decision:
+        """It never adds two stones: that would give away the choice, which is worth something."""
+        return self.better_side(board) if rules.may_choose(board) else self.even_stones(board)
+
+    def better_side(self, board: Game) -> Player:
+        score = Budget(*self.limits).score(self._new_engine(), board, share=1)
+        return board.turn if score >= 0 else board.turn.opponent
+
+    def even_stones(self, board: Game) -> list[int]:
+        """The stones that are still to be placed, such that the other player gains least."""
+        budget, engine = Budget(*self.limits), self._new_engine()
+        field = self._glance(board, engine, budget)
+        while len(field) > THINNING and not budget.is_spent:
+            field = sorted(field, key=Candidate.imbalance)[: math.ceil(len(field) / THINNING)]
+            rounds_left = math.ceil(math.log(len(field), THINNING) - 1e-9)
+            for done, candidate in enumerate(field):
+                if budget.is_spent:
+                    break
+                share = 1 / (rounds_left * len(field) - done)
+                # Scores swing from one depth to the next, so the earlier ones keep some weight.
+                score = budget.score(engine, candidate.board, share)
+                candidate.score = (candidate.score + 2 * score) / 3
+        return list(min(field, key=Candidate.imbalance).board.moves[len(board.moves) :])
+
+    def _glance(self, board: Game, engine: Engine, budget: Budget) -> list[Candidate]:
+        """At least one candidate, and no two that are mirror images."""
+        kept_seconds, kept_nodes = ((1 - GLANCE_SHARE) * x for x in (budget.seconds, budget.nodes))
+        field: dict[int, Candidate] = {}
+        for _ in range(MOST_DRAWS):
+            drawn = self._draw(board)
+            if (key := drawn.key(symmetric=True)) not in field:
+                field[key] = Candidate(drawn, budget.score(engine, drawn, 1, GLANCE_NODES))
+            if budget.is_spent or budget.seconds < kept_seconds or budget.nodes < kept_nodes:
+                break
+        return list(field.values())
+
+    def _draw(self, board: Game) -> Game:
+        """The first stone may lie anywhere, since an edge takes away some of X's advantage."""
+        drawn = board.copy()
+        for _ in range(rules.stones_to_place(board)):
+            move = random_nearby_move(drawn, self.rng)
+            if not drawn.moves or drawn._after(move).is_over:
+                moves = drawn.legal_moves()
+                move = self.rng.choice([m for m in moves if not drawn._after(m).is_over] or moves)
+            drawn.push(move)
+        return drawn
+
+    def _new_engine(self) -> Engine:
+        return Engine(memory_mb=self.memory_mb, seed=self.rng.getrandbits(64), book=False)
