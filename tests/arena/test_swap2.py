@@ -11,8 +11,8 @@ import pytest
 
 from tictactoe import Board, Engine, InvalidBoardError, O, RecordError, X, arena
 from tictactoe._jobs.players import ImportedPlayer
+from tictactoe._swap2.search import Swap2Search, fair_score
 from tictactoe.arena import Bot, match, tournament
-from tictactoe.engine._swap2_search import Swap2Search, fair_score
 from tictactoe.variants import Pente
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -11,8 +11,8 @@ import sys
 import time
 
 from tictactoe import Board, Engine, X
+from tictactoe._search.random_moves import random_nearby_move
 from tictactoe.arena import Bot, match, openings
-from tictactoe.engine._random_moves import random_nearby_move
 from tictactoe.variants import Pente
 
 BOARDS = {

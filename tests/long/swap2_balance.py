@@ -9,9 +9,9 @@ import random
 import statistics
 
 from tictactoe import Board, Engine, O, X
+from tictactoe._search.random_moves import random_nearby_move
+from tictactoe._swap2.search import fair_score
 from tictactoe.arena import Bot, match
-from tictactoe.engine._random_moves import random_nearby_move
-from tictactoe.engine._swap2_search import fair_score
 
 DEEPER = 4  # Times the nodes of a decision.
 EVEN_SCORE = 150

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from .. import _checks as checks
 from .._game import Game, base_copy
 from .._jobs import players
+from .._swap2 import rules as _swap2
+from .._swap2.search import Swap2Search
 from ..board import Board
-from ..engine import DEFAULT_SECONDS, Engine, _swap2
-from ..engine._swap2_search import Swap2Search
+from ..engine import DEFAULT_SECONDS, Engine
 from ..engine._tables import build_tables
 from ..player import Player
 

@@ -12,8 +12,8 @@ from .. import _checks as checks
 from .._game import Game, base_copy
 from .._jobs import long_work
 from .._jobs.executors import in_order
+from .._search.random_moves import random_nearby_move
 from ..engine import Engine
-from ..engine._random_moves import random_nearby_move
 from ..errors import InvalidBoardError
 
 if TYPE_CHECKING:

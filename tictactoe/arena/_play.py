@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from .._game import Game
 from .._jobs import players, workers
 from .._jobs.players import AnyPlayer, Seat
-from ..engine._swap2 import EXTENDED, OFFERED, TAG, UNDECIDED, Choice, decider
+from .._swap2.rules import EXTENDED, OFFERED, TAG, UNDECIDED, Choice, decider
 from ..player import O, Player, X
 from ..records import Record
 from ..records._record import RESULTS

@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..engine._swap2 import TAG as SWAP2_TAG
+from .._swap2.rules import TAG as SWAP2_TAG
 from ..records import Record
 
 Z_95 = 1.959964

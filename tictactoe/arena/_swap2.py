@@ -9,9 +9,9 @@ from .. import _checks as checks
 from .._game import Game
 from .._jobs import players
 from .._jobs.players import AnyPlayer, ImportedPlayer, Reply
-from ..engine import _swap2
-from ..engine._swap2 import Decision
-from ..engine._swap2_search import Swap2Search
+from .._swap2 import rules as _swap2
+from .._swap2.rules import Decision
+from .._swap2.search import Swap2Search
 
 
 def checked_option(swap2: object, board: Game, openings: Iterable[Any] | None) -> bool:

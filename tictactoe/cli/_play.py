@@ -9,10 +9,11 @@ from argparse import ArgumentParser, Namespace
 
 from .. import records
 from .._notation.typed_moves import example_move
+from .._swap2 import rules as _swap2
+from .._swap2.search import Swap2Search
 from ..analysis import outlook
 from ..analysis._hint import hint_from
-from ..engine import Engine, _swap2
-from ..engine._swap2_search import Swap2Search
+from ..engine import Engine
 from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ..records._record import RESULTS, Record, has_stones, start_of

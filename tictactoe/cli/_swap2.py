@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 
 from .._checks import show
 from .._game import Game
-from ..engine import _swap2
-from ..engine._swap2 import Choice, Decision
+from .._swap2 import rules as _swap2
+from .._swap2.rules import Choice, Decision
 from ..player import Player
 from ..records._record import Record, start_of
 

@@ -17,8 +17,8 @@ from typing import Any
 from .. import _checks as checks
 from .._checks import show
 from .._game import base_copy
+from .._swap2 import rules as _swap2
 from ..board import Board
-from ..engine import _swap2
 from ..errors import IllegalMoveError, InvalidBoardError, TicTacToeError
 from ..player import O, Player, X
 from . import _commands

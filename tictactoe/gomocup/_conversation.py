@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator
 
 from .. import _checks as checks
 from .._checks import StopEvent, show
+from .._swap2 import rules as _swap2
+from .._swap2.search import Swap2Search
 from .._version import __version__
 from ..board import Board
-from ..engine import Engine, _swap2
-from ..engine._swap2_search import Swap2Search
+from ..engine import Engine
 from ..engine._tables import build_tables
 from ..errors import TicTacToeError
 from ..player import O, Player, X

@@ -17,9 +17,9 @@ from .._jobs import long_work
 from .._jobs.executors import in_order
 from .._jobs.journal import Journal
 from .._kernel.alphabeta.search import WIN_SCORE
+from .._search.random_moves import random_nearby_move
 from ..board import Board
 from ..engine import Engine
-from ..engine._random_moves import random_nearby_move
 from ..errors import InvalidBoardError
 from ._census import MAX_TOTAL_CELLS, Positions
 
