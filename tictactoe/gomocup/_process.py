@@ -21,7 +21,7 @@ EXIT_SECONDS = 0.5  # What an engine gets to obey END.
 KEEPER_SECONDS = 5.0  # What the keeper gets to kill everything.
 CHUNK_BYTES = 1 << 16
 
-_KEEPER = Path(__file__).with_name("_keeper.py")
+_KEEPER = Path(__file__).parents[1] / "_jobs" / "supervisor.py"
 # The keeper needs a Python to run it, which a frozen program does not have.
 _HAS_KEEPER = os.name == "posix" and bool(sys.executable) and not hasattr(sys, "frozen")
 
