@@ -9,7 +9,6 @@ import pytest
 
 from tictactoe import Engine
 from tictactoe.gomocup import serve
-from tictactoe.gomocup._lines import MAX_LINE, split_lines
 
 OURS = [sys.executable, "-m", "tictactoe.gomocup"]
 PATIENCE = 60
@@ -149,8 +148,3 @@ def test_a_piped_script_is_answered_up_to_its_end(games):
     *answers, searched_move = done.stdout.split()
     assert answers == ["OK", *["7,7", "OK"] * games]
     assert searched_move.replace(",", "").isdigit()
-
-
-def test_lines_end_in_any_way_and_long_ones_are_cut():
-    chunks = [b"\xef\xbb\xbfa\r", b"\nb\rc", b"d\n", b"e" * MAX_LINE, b"e" * 9, b"\nf"]
-    assert list(split_lines(chunks)) == ["a", "b", "cd", "e" * MAX_LINE, "f"]

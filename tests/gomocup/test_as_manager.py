@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from tictactoe import Board
-from tictactoe.gomocup import Brain, BrainError, _brain, _game_clock, _process
+from tictactoe.gomocup import Brain, BrainError, _brain, _game_clock
 
 PATIENCE = 60
 # It fills the top row from the left, and writes down all that it hears.
@@ -174,7 +174,7 @@ def test_a_start_has_a_limit_of_its_own_which_copies_keep():
 
 
 def test_the_pipe_stays_open_while_the_engine_obeys_end(monkeypatch):
-    monkeypatch.setattr(_process, "EXIT_SECONDS", PATIENCE)
+    monkeypatch.setattr("tictactoe._jobs.process.EXIT_SECONDS", PATIENCE)
     waits_for_the_pipe = "pipe = threading.Thread(target=os.read, args=(0, 1), daemon=True)"
     reports = "print('open', pipe.is_alive(), file=open('heard', 'a'), flush=True)"
     with mock(
@@ -249,8 +249,8 @@ sys.stdin.read()
 def test_an_engine_goes_with_its_keeper():
     with mock("print(move); time.sleep(600)") as brain:
         brain(Board(15))
-        engines = psutil.Process(brain._process.child.pid).children()
-        brain._process.child.kill()
+        engines = psutil.Process(brain._process._group.leader.pid).children()
+        brain._process._group.leader.kill()
         assert len(engines) == 1
         assert_all_end(engines)
 

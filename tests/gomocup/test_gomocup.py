@@ -138,7 +138,7 @@ def test_no_process_is_left_behind():
     spawn = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"
     with mock(f"{spawn}; print('0,0', flush=True); time.sleep(600)", timeout=30) as brain:
         brain(Board(15))
-        engine = psutil.Process(brain._process.child.pid)
+        engine = psutil.Process(brain._process._group.leader.pid)
         family = [engine, *engine.children()]
     assert len(family) == 2
     _, alive = psutil.wait_procs(family, timeout=2)

@@ -62,9 +62,9 @@ FAULTS = [
     ),
     Fault(
         "an engine's command goes through a shell",
-        "tictactoe/gomocup/_process.py",
-        "            command,\n",
-        '            __import__("shlex").join(command).replace("\';\'", ";"), shell=True,\n',
+        "tictactoe/_jobs/process_group.py",
+        "        command,\n",
+        '        __import__("shlex").join(command).replace("\';\'", ";"), shell=True,\n',
         pytest("gomocup", "no_shell"),
     ),
     Fault(

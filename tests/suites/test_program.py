@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tictactoe import Board, O, suites
-from tictactoe.suites._program import question, read_line
+from tictactoe.suites._program import parse_answer, question
 
 CASES = suites.generate(Board(5, k=4), 6, seed=1, difficulty="easy")
 ANSWERS = {question(case.board): f"{case.value} {case.plies} 7" for case in CASES}
@@ -93,7 +93,7 @@ def test_the_question():
     ],
 )
 def test_answers(line, read):
-    claim = read_line(line, Board(), 0)
+    claim = parse_answer(line, Board(), 0)
     assert (claim.failure or claim[:4]) == read
 
 

@@ -1,12 +1,13 @@
-"""A script that runs an engine, and kills it and all that it started once its owner is gone.
+"""A script that runs a program, and kills it and its descendants once their owner is gone.
 
-A process that is killed cannot tidy up, so this has to be a process of its own. It leads the
-engine's process group. On Linux it also adopts the engine's orphans, so it finds those that have
-left the group. It needs only the standard library, and Windows cannot run it.
+An owner that is killed cannot clean up, so the supervisor has to be a process of its own. It leads
+the program's process group. On Linux it also adopts the program's orphans, and so finds those that
+have left the group. It imports only the standard library, and does not run on Windows.
 
-Its arguments are the owner's process id and the engine's command. The engine gets its standard
-input and output. If the engine cannot be started, the error's number goes to standard error, which
-is closed in any case. SIGTERM makes it kill everything at once.
+    python supervisor.py OWNER_PID STATUS_FD COMMAND...
+
+The program inherits the three standard streams and the environment. The supervisor writes 0 to
+STATUS_FD once the program has started, or else the `errno`. SIGTERM makes it kill everything.
 """
 
 from __future__ import annotations
@@ -16,45 +17,45 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
-WATCH_SECONDS = 0.1
+POLL_SECONDS = 0.1  # Between checks that the owner is alive.
 # Options of Linux's prctl.
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 
 
-def keep(owner: int, command: list[str]) -> None:
-    """Run the engine until it and all that it started have ended, or until they must."""
+def supervise(owner: int, status_fd: int, command: list[str]) -> None:
+    """Run `command` until it and its descendants have ended, or the owner has, or SIGTERM comes."""
 
     def check_on_owner(*_: object) -> None:
-        # A pipe's end would not do as a sign, since the owner's forks would hold it open.
+        # Waiting for a pipe to close would not work, since the owner's forks would hold it open.
         if os.getppid() != owner:
             _kill_everything()
 
     signal.signal(signal.SIGTERM, _kill_everything)
     signal.signal(signal.SIGALRM, check_on_owner)
-    # What the owner has blocked or ignored is inherited.
+    # Signals that the owner had blocked or ignored are inherited in that state.
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM, signal.SIGALRM])
-    signal.setitimer(signal.ITIMER_REAL, WATCH_SECONDS, WATCH_SECONDS)
-    _ask_linux(PR_SET_CHILD_SUBREAPER, 1)
+    signal.setitimer(signal.ITIMER_REAL, POLL_SECONDS, POLL_SECONDS)
+    _prctl(PR_SET_CHILD_SUBREAPER, 1)
     try:
-        subprocess.Popen(command, stderr=subprocess.DEVNULL, preexec_fn=_die_with_keeper)
+        subprocess.Popen(command, preexec_fn=_die_with_supervisor)
     except OSError as error:
-        print(error.errno, file=sys.stderr)
+        os.write(status_fd, str(error.errno).encode())
         return
     try:
-        _let_go_of_pipes()
+        _release_streams()
+        os.write(status_fd, b"0")  # This raises if the owner has stopped waiting for the start.
         with contextlib.suppress(ChildProcessError):
-            while True:  # The command may have been a launcher, whose engine plays on.
+            while True:  # The command may be a launcher that exits and leaves the program running.
                 os.wait()
     finally:
         _kill_everything()
 
 
-def _ask_linux(option: int, value: int) -> None:
-    """Call prctl, where there is one."""
+def _prctl(option: int, value: int) -> None:
+    """Call prctl, on a system that has it."""
     if sys.platform == "linux":
         with contextlib.suppress(ImportError, OSError):
             import ctypes
@@ -62,19 +63,19 @@ def _ask_linux(option: int, value: int) -> None:
             ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value))
 
 
-def _die_with_keeper() -> None:
-    _ask_linux(PR_SET_PDEATHSIG, signal.SIGKILL)
+def _die_with_supervisor() -> None:
+    _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def _let_go_of_pipes() -> None:
-    """The owner sees the engine's output end only if nobody else has it open."""
+def _release_streams() -> None:
+    """Close our ends of the pipes, or the owner would never see the program's output end."""
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         os.dup2(nowhere, stream.fileno())
 
 
 def _kill_everything(*_: object) -> None:
-    """Kill one generation after another as they are adopted, and then the group, this included."""
+    """Kill each generation of descendants as it is adopted, and then our own process group."""
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM, signal.SIGALRM])
     try:
         while killed := [child for child in _children() if _kill(child)]:
@@ -84,27 +85,27 @@ def _kill_everything(*_: object) -> None:
         os.killpg(os.getpid(), signal.SIGKILL)
 
 
-def _kill(process: int) -> bool:
-    """Whether the signal was sent. It is not if the process has become another user's."""
+def _kill(pid: int) -> bool:
+    """Send SIGKILL. Return False if that is refused, as for a process of another user."""
     try:
-        os.kill(process, signal.SIGKILL)
+        os.kill(pid, signal.SIGKILL)
     except OSError:
         return False
     return True
 
 
 def _children() -> list[int]:
-    """This process's children, on a system that lists processes as Linux does."""
+    """Return the ids of this process's children on Linux, and none elsewhere."""
     children = []
     for name in os.listdir("/proc") if sys.platform == "linux" else []:
         if name.isdigit():
-            with contextlib.suppress(OSError, ValueError):  # It may have ended meanwhile.
-                after_name = Path("/proc", name, "stat").read_bytes().rpartition(b")")[2]
-                _state, parent, *_ = after_name.split()
+            # The process may have ended since it was listed.
+            with contextlib.suppress(OSError, ValueError), open(f"/proc/{name}/stat", "rb") as stat:
+                _state, parent, *_ = stat.read().rpartition(b")")[2].split()
                 if int(parent) == os.getpid():
                     children.append(int(name))
     return children
 
 
 if __name__ == "__main__":
-    keep(int(sys.argv[1]), sys.argv[2:])
+    supervise(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])

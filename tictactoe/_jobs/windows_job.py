@@ -1,7 +1,7 @@
 """A job object, which on Windows does the work of a process group.
 
-A process in a job passes it on to all that it starts. They are all killed when the job's handle is
-closed, which Windows does itself if we die.
+The descendants of a process in a job are in that job too. They are all killed when the job's
+handle is closed, which Windows does itself if we die.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ CREATE_SUSPENDED = 4
 EXTENDED_LIMITS, KILL_ON_JOB_CLOSE = 9, 0x2000
 MAY_ADOPT_AND_RESUME = 0x0901  # The rights to terminate, to set quotas, and to suspend or resume.
 
-# Copies of our own, since the types that are set here would otherwise bind every other caller.
+# Not `ctypes.windll`, which is shared: the result types set here would affect its other users.
 _kernel, _native = ctypes.WinDLL("kernel32"), ctypes.WinDLL("ntdll")
 _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = ctypes.c_void_p
 
@@ -47,9 +47,9 @@ class WindowsJob:
         )
 
     def adopt_and_resume(self, pid: int) -> None:
-        """The process was created suspended, so it has started nothing outside the job.
+        """Put a suspended process in the job before it can start any other, and let it run.
 
-        If Windows refuses it the job, it runs all the same, and can be killed only alone.
+        If Windows will not assign it to the job, it still runs, but its descendants are not killed.
         """
         process = ctypes.c_void_p(_kernel.OpenProcess(MAY_ADOPT_AND_RESUME, False, pid))
         _kernel.AssignProcessToJobObject(self._handle, process)

@@ -7,25 +7,28 @@ import copy
 import os
 import re
 import shlex
-import shutil
 import threading
 import time as clock
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from types import NotImplementedType
-from typing import Any
+from typing import Any, TypeVar
 
 from .. import _checks as checks
 from .._checks import show
 from .._game import base_copy
+from .._jobs.environment import checked_env
+from .._jobs.process import Command, Line, LineProcess, split_command
+from .._jobs.process_group import WAIT_SLICE_SECONDS
 from .._swap2 import rules as _swap2
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, TicTacToeError
 from ..player import O, Player, X
 from . import _commands
-from ._answers import Answer, Kind
+from ._answers import kind_of_answer, points_in
 from ._game_clock import GameClock
-from ._process import Process
 from ._rule_numbers import NUMBERS
+
+Result = TypeVar("Result")
 
 START_SECONDS = 30.0
 RESTART_SECONDS = 1.0  # Some engines ignore RESTART, so after this a new process is started.
@@ -51,12 +54,14 @@ class BrainError(TicTacToeError):
 class Brain:
     """A Gomocup engine, called with a board to get its move. It plays five in a row, by any rule.
 
-    `command` is a list of arguments, or a text that is split as a shell would, though none is run.
+    `command` is a list of arguments, or a string that is split as a shell would; no shell is run.
+    The engine gets only the environment variables that programs need to start, and those in `env`.
+
     `time` is the engine's allowance for a move, and after `timeout` (by default 2 s more) it is
     killed. Its start is no part of a move, and may take `start_timeout`: by default 30 s, or
     `timeout` if that is more. `info` is sent as INFO lines, and a `timeout_match` among them is
-    kept as each game's clock. The engine starts on first use, and again after a failure; `close`,
-    or the end of a `with` block or of the program, ends it.
+    enforced as each game's clock. The engine starts on first use, and again after a failure. It is
+    ended by `close`, and at the end of a `with` block or of this process.
 
     >>> import sys
     >>> with Brain([sys.executable, "-m", "tictactoe.gomocup"], time=0.1, timeout=30) as brain:
@@ -66,15 +71,16 @@ class Brain:
 
     def __init__(
         self,
-        command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+        command: Command,
         *,
         time: float = 1.0,
         timeout: float | None = None,
         start_timeout: float | None = None,
         info: Mapping[str, int | str] | None = None,
         cwd: str | os.PathLike[str] | None = None,
+        env: Mapping[str, str] | None = None,
     ) -> None:
-        self.command = _arguments(command)
+        self.command = split_command(command)
         self.time = min(checks.seconds(time), MAX_SECONDS)
         self.timeout = self.time + 2 if timeout is None else checks.seconds(timeout, "timeout")
         self.start_timeout = start_timeout
@@ -85,17 +91,18 @@ class Brain:
             if not re.fullmatch(r"\w+ [^\r\n]+", f"{key} {value}"):
                 raise ValueError(f"info must be a word and one line, not {show((key, value))}")
         self.cwd = None if cwd is None else os.fspath(cwd)
+        self.env = checked_env(env)
         self._begin_without_engine()
 
     def _begin_without_engine(self) -> None:
         self._owner = os.getpid()
-        self._process: Process | None = None
+        self._process: LineProcess | None = None
         self._expected: Board | None = None  # The board as the engine has it.
         # Until BOARD follows SWAP2BOARD: the stones so far, and any move that came with taking O.
         self._opening: tuple[Board, int | None] | None = None
         self._clock: GameClock | None = None
         self._answered = 0.0
-        self._busy = threading.Lock()
+        self._busy = threading.RLock()  # Unlike a plain lock, only its holder can release it.
 
     def __repr__(self) -> str:
         return f"Brain({shlex.join(self.command)!r})"
@@ -107,7 +114,7 @@ class Brain:
         return {name: value for name, value in vars(self).items() if name not in _RUNNING_STATE}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.start_timeout = None  # The pickles of release 0.1 do not have it.
+        self.start_timeout, self.env = None, {}  # Older pickles lack these.
         vars(self).update(state)
         self._begin_without_engine()
 
@@ -139,8 +146,7 @@ class Brain:
             raise IllegalMoveError("there is no move to choose: the game is over")
         if board.rule == "renju":
             _commands.require_evident_colours(board)
-        with self._in_use():
-            return self._move(board)
+        return self._exclusively(self._move, board)
 
     def swap2(self, board: Board) -> Player | list[int] | NotImplementedType:
         """Return the engine's decision in Swap2, or `NotImplemented` if it does not know Swap2.
@@ -150,23 +156,34 @@ class Brain:
         """
         board = _five_in_a_row(board)
         _swap2.check_due(board)
-        with self._in_use():
-            return self._decide(board)
+        return self._exclusively(self._decide, board)
 
-    @contextlib.contextmanager
-    def _in_use(self) -> Iterator[None]:
-        """For one question. An engine that fails at it is killed."""
+    def _exclusively(self, ask: Callable[[Board], Result], board: Board) -> Result:
+        """Return `ask(board)`, while any other thread waits for its turn."""
         if self._owner != os.getpid():
             self._begin_without_engine()  # This is a fork, and the engine is its parent's.
-        with self._busy:
-            try:
-                clock.sleep(max(0, self._answered + SETTLE_SECONDS - clock.monotonic()))
-                yield
-            except BaseException:
-                if (process := self._process) is not None:
-                    process.kill()
-                self.close()
-                raise
+        try:
+            while not self._busy.acquire(timeout=WAIT_SLICE_SECONDS):
+                pass
+            return self._ask_or_kill(ask, board)
+        finally:
+            # A time limit's exception can arrive at any call: just before or after `acquire`, and
+            # also within `contextlib.suppress`, where it would leave the lock held.
+            try:  # noqa: SIM105
+                self._busy.release()
+            except RuntimeError:
+                pass
+
+    def _ask_or_kill(self, ask: Callable[[Board], Result], board: Board) -> Result:
+        """Return `ask(board)`. On any exception kill the engine, whose answer might still come."""
+        try:
+            clock.sleep(max(0, self._answered + SETTLE_SECONDS - clock.perf_counter()))
+            return ask(board)
+        except BaseException:
+            process, self._process, self._clock, self._opening = self._process, None, None, None
+            if process is not None:
+                process.kill()
+            raise
 
     def _move(self, board: Board) -> int:
         if self._opening is not None and self._opening[0] == board:
@@ -189,7 +206,7 @@ class Brain:
         game_clock = self._clock_for(board)
         if not self._continues_opening(board):
             self._set_up(board, game_clock)
-        kinds: list[Kind] = ["move", "moves", "swap", "suggestion", "unknown"]
+        kinds = ["move", "moves", "swap", "suggestion", "unknown"]
         answer = self._ask(board, _commands.for_swap2(board), game_clock, [*kinds, "error"])
         if answer.kind == "error":  # Rapfi wants each stone's owner, unlike the protocol.
             self._start_afresh(board, game_clock)
@@ -198,9 +215,11 @@ class Brain:
             self._start_afresh(board, game_clock)
             return NotImplemented  # type: ignore[no-any-return]
         before, may_choose = board.copy(), _swap2.may_choose(board)
-        counts = [0, 1] * may_choose + [_swap2.stones_to_place(board)]
-        if len(answer.points) not in counts:
-            raise BrainError(f"{self} answered {answer.line[:200]!r}, which is no option in Swap2")
+        counts = [_swap2.stones_to_place(board)]
+        if may_choose:
+            counts += [0, 1]  # SWAP takes X, and one move takes O.
+        if len(points_in(answer.text)) not in counts:
+            raise BrainError(f"{self._answered_with(answer)}, which is no option in Swap2")
         cells = self._push(board, answer)
         self._opening = (before, cells[0]) if len(cells) == 1 else (board, None)
         self._expected, game_clock.position = board, None
@@ -236,14 +255,14 @@ class Brain:
         self._expected = empty
 
     def _start_afresh(self, board: Board, game_clock: GameClock) -> None:
-        """After a refused SWAP2BOARD. Each of its lines may get an answer, which must all pass."""
-        process = self._running_process()
+        """Empty the board after a refused SWAP2BOARD, each line of which may get an answer."""
         clock.sleep(SETTLE_SECONDS)
-        process.answers.forget()
-        process.send("RESTART")
-        if process.answers.wait(["ok"], clock.monotonic() + RESTART_SECONDS):
+        self._running_process().discard_output()
+        deadline = clock.perf_counter() + RESTART_SECONDS
+        try:
+            self._exchange(["RESTART"], ["ok"], deadline)
             self._expected = board._empty()
-        else:
+        except (TimeoutError, EOFError):
             self._expected = None
         self._set_up(board, game_clock)
 
@@ -254,7 +273,7 @@ class Brain:
             return False
         try:
             if known != empty:
-                self._running_process().answers.forget()
+                self._running_process().discard_output()
                 self._ask_for_ok("RESTART", RESTART_SECONDS)
         except BrainError:
             return False
@@ -262,28 +281,31 @@ class Brain:
 
     def _start(self, empty: Board) -> None:
         try:
-            process = self._process = Process(self.command, self.cwd)
+            self._process = LineProcess(
+                self.command, kind_of=kind_of_answer, cwd=self.cwd, env=self.env, farewell="END\r\n"
+            )
         except OSError as error:
             raise BrainError(f"{self} cannot be started: {error.strerror}") from None
         is_square = empty.rows == empty.cols
         command = f"START {empty.cols}" if is_square else f"RECTSTART {empty.cols},{empty.rows}"
-        self._ask_for_ok(command, self.start_timeout or max(START_SECONDS, self.timeout))
-        usual = {"timeout_turn": round(1000 * self.time), "timeout_match": 0}
-        info = {**usual, "rule": NUMBERS[empty.rule], **self.info}
-        process.send(*(f"INFO {key} {value}" for key, value in info.items()))
+        seconds = self.start_timeout or max(START_SECONDS, self.timeout)
+        self._ask_for_ok(command, seconds)
+        defaults = {"timeout_turn": round(1000 * self.time), "timeout_match": 0}
+        info = {**defaults, "rule": NUMBERS[empty.rule], **self.info}
+        lines = [f"INFO {key} {value}" for key, value in info.items()]
+        try:
+            self._send(lines, clock.perf_counter() + seconds)
+        except TimeoutError:
+            raise BrainError(f"{self} did not read its INFO lines within {seconds:g} s") from None
 
     def _ask_for_ok(self, command: str, seconds: float) -> None:
-        process = self._running_process()
-        process.send(command)
-        deadline = clock.monotonic() + min(seconds, MAX_SECONDS)
+        deadline = clock.perf_counter() + min(seconds, MAX_SECONDS)
         lateness = f"gave no answer within {seconds:g} s to {command}"
-        answer = self._await(process, ["ok", "unknown"], deadline, lateness)
+        answer = self._request([command], ["ok", "unknown"], deadline, lateness)
         if answer.kind == "unknown":
-            raise BrainError(f"{self} answered {answer.line[:200]!r}")
+            raise BrainError(self._answered_with(answer))
 
-    def _ask(
-        self, board: Board, lines: list[str], game_clock: GameClock, kinds: list[Kind]
-    ) -> Answer:
+    def _ask(self, board: Board, lines: list[str], game_clock: GameClock, kinds: list[str]) -> Line:
         """Unless it is among `kinds`, UNKNOWN is passed over: it may be about an INFO line."""
         seconds, lateness = self.timeout, f"gave no answer within {self.timeout:g} s"
         if game_clock.seconds_until_loss < seconds:
@@ -291,40 +313,57 @@ class Brain:
             lateness = f"ran out of its {game_clock.allowance:g} s for the game"
         if seconds <= 0:
             raise BrainError(f"{self} {lateness}")
-        deadline = clock.monotonic() + min(seconds, MAX_SECONDS)
-        process = self._running_process()
-        process.answers.forget()
+        deadline = clock.perf_counter() + min(seconds, MAX_SECONDS)
+        self._running_process().discard_output()  # Nothing said so far can answer this request.
         with game_clock.running():
-            process.send(f"INFO time_left {game_clock.time_left_ms}", *lines)
-            answer = self._await(process, kinds, deadline, lateness)
+            lines = [f"INFO time_left {game_clock.time_left_ms}", *lines]
+            answer = self._request(lines, kinds, deadline, lateness)
             if answer.kind == "suggestion":
                 self._push(board.copy(), answer)
-                process.send("PLAY {},{}".format(*answer.points[0]))
-                answer = self._await(process, ["move"], deadline, lateness)
-        self._answered = clock.monotonic()
+                play = "PLAY {},{}".format(*points_in(answer.text)[0])
+                answer = self._request([play], ["move"], deadline, lateness)
+        self._answered = clock.perf_counter()
         return answer
 
-    def _running_process(self) -> Process:
+    def _request(self, lines: list[str], kinds: list[str], deadline: float, lateness: str) -> Line:
+        """Call `_exchange`, and raise `BrainError` for lateness, the engine's end or an ERROR."""
+        try:
+            answer = self._exchange(lines, [*kinds, "error"], deadline)
+        except TimeoutError:
+            raise BrainError(f"{self} {lateness}") from None
+        except EOFError:
+            fault, cause = f"{self} ended without an answer", self._running_process().stderr_tail()
+            raise BrainError(f"{fault}: {cause}" if cause else fault) from None
+        if answer.kind not in kinds:
+            raise BrainError(self._answered_with(answer))
+        return answer
+
+    def _exchange(self, lines: list[str], kinds: list[str], deadline: float) -> Line:
+        """Send `lines`, and return the first answer whose kind is among `kinds`."""
+        process = self._running_process()
+        self._send(lines, deadline)
+        while (answer := process.read_line(deadline)).kind not in kinds:
+            if answer.arrived_at > deadline:  # Other answers may keep coming for ever.
+                raise TimeoutError
+        return answer
+
+    def _send(self, lines: list[str], deadline: float) -> None:
+        with contextlib.suppress(BrokenPipeError):  # It has ended, and its output may say why.
+            self._running_process().send("".join(f"{line}\r\n" for line in lines), deadline)
+
+    def _running_process(self) -> LineProcess:
         process = self._process
         if process is None:
             raise BrainError(f"{self} was closed")
         return process
 
-    def _await(self, process: Process, kinds: list[Kind], deadline: float, lateness: str) -> Answer:
-        """The first answer of these kinds. Else ERROR, the engine's end or the deadline raises."""
-        answer = process.answers.wait([*kinds, "error", "end of output"], deadline)
-        if answer is None:
-            raise BrainError(f"{self} {lateness}")
-        if answer.kind == "end of output":
-            raise BrainError(f"{self} ended without an answer")
-        if answer.kind not in kinds:
-            raise BrainError(f"{self} answered {answer.line[:200]!r}")
-        return answer
+    def _answered_with(self, answer: Line) -> str:
+        return f"{self} answered {self._running_process().quote(answer.text)!r}"
 
-    def _push(self, board: Board, answer: Answer) -> list[int]:
+    def _push(self, board: Board, answer: Line) -> list[int]:
         """Play the answer's moves, and return their cells."""
         cells = []
-        for x, y in answer.points:
+        for x, y in points_in(answer.text):
             if not (0 <= x < board.cols and 0 <= y < board.rows) or board[y, x] is not None:
                 raise BrainError(f"{self} played {x},{y}, which is taken or off the board")
             try:
@@ -333,31 +372,6 @@ class Brain:
                 raise BrainError(f"{self} played {x},{y}: {error}") from None
             cells.append(board.moves[-1])
         return cells
-
-
-def _arguments(command: Any) -> list[str]:
-    if isinstance(command, os.PathLike) or (isinstance(command, str) and os.path.isfile(command)):
-        command = [command]
-    elif isinstance(command, str):
-        command = _words_of(command)
-    if not isinstance(command, (list, tuple)):
-        raise TypeError(f"command must be a string or a list of arguments, not {show(command)}")
-    arguments = [os.fsdecode(argument) for argument in command]
-    if not arguments:
-        raise ValueError("command is empty: expected an engine's program")
-    program = shutil.which(arguments[0]) or shutil.which(os.path.abspath(arguments[0]))
-    if program is None:
-        raise FileNotFoundError(f"{arguments[0]!r} is not a program that can be run")
-    return [os.path.abspath(program), *arguments[1:]]
-
-
-def _words_of(command: str) -> list[str]:
-    """As a POSIX shell splits them, except that on Windows a backslash is part of a path."""
-    words = shlex.shlex(command, posix=True)
-    words.whitespace_split, words.commenters = True, ""
-    if os.name == "nt":
-        words.escape = ""
-    return list(words)
 
 
 def _five_in_a_row(board: Board) -> Board:

@@ -10,7 +10,8 @@ import threading
 from collections.abc import Iterator
 from typing import IO
 
-from ._lines import first_word, split_lines
+from .._jobs.process import split_lines
+from ._lines import first_word
 
 CHUNK_BYTES = 4096  # More than a manager sends before it waits for its first answer.
 MOST_UNREAD = 1024  # Beyond these lines the sender has to wait, so that memory is bounded.

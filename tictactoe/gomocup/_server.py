@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable
 
 from .. import _checks as checks
 from .._checks import StopEvent
+from .._jobs.process import PADDING
 from ._conversation import Conversation, Ended
 from ._inbox import Inbox, stop_when_unheard
-from ._lines import PADDING
 
 
 def serve(
