@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from .._checks import show
 
@@ -73,3 +73,15 @@ def hide_values(text: str, env: Mapping[str, str]) -> str:
         return text
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     return re.sub(longest_first, lambda found: f"${names[found[0]]}", text)
+
+
+def variables_named(names: Iterable[str]) -> dict[str, str]:
+    """Return our values of the variables that `--env` names. No error shows a value."""
+    variables = {}
+    for name in names:
+        if "=" in name:
+            raise ValueError("--env takes a variable's name alone: set its value in the shell")
+        if name not in os.environ:
+            raise ValueError(f"--env names {show(name)}, which is not set")
+        variables[name] = os.environ[name]
+    return variables
