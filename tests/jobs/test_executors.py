@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 
 from tictactoe import Board, LimitReached, proofs, solve_moves, suites
 from tictactoe._jobs.executors import in_order
-from tictactoe._jobs.workers import WorkerPool
+from tictactoe._jobs.pool import WorkerPool
 from tictactoe.arena import Bot, match
 from tictactoe.proofs import _proving
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from .._kernel.base.limits import Limits
-from .workers import ATTEMPTS, WorkerPool
+from .pool import ATTEMPTS, WorkerPool
 
 Result = TypeVar("Result")
 Arguments = tuple[Any, ...]

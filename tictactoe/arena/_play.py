@@ -6,7 +6,7 @@ import math
 from typing import Any, NamedTuple
 
 from .._game import Game
-from .._jobs import players, workers
+from .._jobs import players, pool
 from .._jobs.players import AnyPlayer, Seat
 from .._swap2.rules import EXTENDED, OFFERED, TAG, UNDECIDED, Choice, decider
 from ..player import O, Player, X
@@ -64,7 +64,7 @@ def play(
             log.times.append(seconds / len(moves))
 
     def hold_responsible(name: str) -> None:
-        workers.if_killed(lambda: forfeit(name, players.KILLED_ITS_PROCESS))
+        pool.if_killed(lambda: forfeit(name, players.KILLED_ITS_PROCESS))
 
     try:
         for offset, (name, seat) in enumerate(seats.items()):

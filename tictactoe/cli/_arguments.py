@@ -72,7 +72,7 @@ def spare_beside(path: str, job: str) -> str:
 def executor(args: Namespace) -> contextlib.AbstractContextManager[Executor | None]:
     if checks.bounded(args.jobs, "--jobs", 1, MAX_JOBS) == 1:
         return contextlib.nullcontext()
-    from .._jobs.workers import WorkerPool
+    from .._jobs.pool import WorkerPool
 
     return WorkerPool(args.jobs)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .. import _checks as checks
-from .._jobs import long_work, players, workers
+from .._jobs import long_work, players, pool
 from .._jobs.journal import Journal, digest
 from .._jobs.players import AnyPlayer, Reply
 from ..board import Board
@@ -159,7 +159,7 @@ def answer_to(case: Case, reply: Reply) -> Answer:
 
 
 def _ask(player: AnyPlayer, board: Board, limit: float | None) -> Reply:
-    workers.if_killed(lambda: Reply(None, players.KILLED_ITS_PROCESS, 0.0))
+    pool.if_killed(lambda: Reply(None, players.KILLED_ITS_PROCESS, 0.0))
     return players.ask(player, board, limit)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
-from .._jobs import long_work, players, workers
+from .._jobs import long_work, players, pool
 from .._jobs.journal import Journal, digest
 from ..board import Board
 from ._answer_log import claim_fits, claim_from_entry
@@ -124,6 +124,6 @@ def _ask_program(
 
 
 def _ask_in_worker(solver: AnySolver, limit: float | None, board: Board) -> Claim:
-    workers.if_killed(lambda: failed("crashed", players.KILLED_ITS_PROCESS))
+    pool.if_killed(lambda: failed("crashed", players.KILLED_ITS_PROCESS))
     (claim,) = claims_of(solver, [board], limit)
     return claim
