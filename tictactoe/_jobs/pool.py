@@ -1,4 +1,4 @@
-"""The processes behind `--jobs`.
+"""The process pool behind `--jobs`.
 
 The standard library's pool breaks for good when one worker dies, cannot stop a running task, and
 leaves its workers behind when it is killed. Here a dead worker is replaced and its task tried
@@ -23,56 +23,56 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-ATTEMPTS = 3
+ATTEMPTS = 3  # At one task, if its worker dies or its result is lost.
 GRACE_SECONDS = 1.0  # For an interrupted task to end the programs that it has started.
-NAP_SECONDS = 0.01
-# Windows waits for only so many pipes at once. The other workers are heard after each wait.
-MOST_WAITED_FOR = 60 if sys.platform == "win32" else None
+POLL_SECONDS = 0.01
+# Windows waits for at most 63 pipes at once. The other workers are polled after each wait.
+MAX_PIPES_WAITED_FOR = 60 if sys.platform == "win32" else None
 RESULT, ERROR, RESULT_IF_KILLED = "result", "error", "result if killed"
 
-# In a worker, the way to its pool, but only during the last attempt at a task.
+# In a worker, its connection to the pool. It is set only during the last attempt at a task.
 _last_attempt_connection: Connection | None = None
 
 
 def if_killed(result: Callable[[], object]) -> None:
-    """From a task: say what its result is, should its process die from here on.
+    """Set the result that the calling task has if its process dies from here on.
 
-    This counts only in a `WorkerPool`, for a task that has killed every earlier worker.
+    It applies only in a `WorkerPool`, and only if the earlier attempts killed their workers too.
     """
     if _last_attempt_connection is not None:
         _last_attempt_connection.send((RESULT_IF_KILLED, result()))
 
 
 @dataclass
-class Job:
+class PoolTask:
     future: Future[Any]
     pickled_call: bytes
     attempts: int = 0
     result_if_killed: object = None
 
 
-class Worker:
-    """A process, as its pool sees it."""
+class WorkerProcess:
+    """The pool's handle on one worker process."""
 
-    def __init__(self, lifeline: tuple[Connection, Connection]) -> None:
+    def __init__(self, parent_pipe: tuple[Connection, Connection]) -> None:
         import multiprocessing
 
-        self.job: Job | None = None
+        self.task: PoolTask | None = None
         self.connection, far_end = multiprocessing.Pipe()
-        self.process = multiprocessing.Process(target=_serve, args=(far_end, *lifeline))
+        self.process = multiprocessing.Process(target=_serve, args=(far_end, *parent_pipe))
         with far_end:
             self.process.start()
 
-    def give(self, job: Job) -> None:
-        self.job = job
-        job.attempts += 1
+    def give(self, task: PoolTask) -> None:
+        self.task = task
+        task.attempts += 1
         with contextlib.suppress(OSError):  # If it has just died, `listen` finds that out.
-            self.connection.send((job.pickled_call, job.attempts == ATTEMPTS))
+            self.connection.send((task.pickled_call, task.attempts == ATTEMPTS))
 
     def listen(self) -> bool:
-        """Take in what the process has said, and return whether it is still there."""
+        """Handle the messages from the process, and return whether it is still alive."""
         is_alive = self.process.is_alive()
-        while self.job is not None:
+        while self.task is not None:
             try:
                 if not self.connection.poll():  # On Windows even this raises, once it has died.
                     break
@@ -80,9 +80,9 @@ class Worker:
             except (EOFError, OSError):
                 return False
             if kind == RESULT_IF_KILLED:
-                self.job.result_if_killed = value
+                self.task.result_if_killed = value
                 continue
-            future, self.job = self.job.future, None
+            future, self.task = self.task.future, None
             if kind == RESULT:
                 future.set_result(value)
             else:
@@ -100,37 +100,37 @@ class Worker:
 
 
 class WorkerPool(Executor):
-    """An executor that moves on only within `work`: it has no thread, so forking is safe."""
+    """An executor that makes progress only within `work`. It has no thread, so it can fork."""
 
     def __init__(self, size: int) -> None:
         import multiprocessing
 
         self._max_workers = size
-        self._workers: list[Worker] = []
-        self._queue: collections.deque[Job] = collections.deque()
+        self._workers: list[WorkerProcess] = []
+        self._queue: collections.deque[PoolTask] = collections.deque()
         # Nothing is ever sent through this pipe. The workers watch for it to close.
-        self._lifeline = multiprocessing.Pipe(duplex=False)
+        self._parent_pipe = multiprocessing.Pipe(duplex=False)
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        job = Job(Future(), pickle.dumps((function, args, kwargs)))
-        self._queue.append(job)
-        return job.future
+        task = PoolTask(Future(), pickle.dumps((function, args, kwargs)))
+        self._queue.append(task)
+        return task.future
 
     def work(self, seconds: float) -> None:
-        """Hand out tasks, and wait at most so long for a result."""
+        """Hand out tasks, and wait at most `seconds` for a result."""
         from multiprocessing.connection import wait
 
         self._hand_out()
-        wait([worker.connection for worker in self._workers[:MOST_WAITED_FOR]], seconds)
+        wait([worker.connection for worker in self._workers[:MAX_PIPES_WAITED_FOR]], seconds)
         for worker in list(self._workers):
             if not worker.listen():
-                self._bury(worker)
+                self._replace_dead(worker)
         self._hand_out()
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """End the workers now, whatever they are doing."""
         try:
-            for end in self._lifeline:
+            for end in self._parent_pipe:
                 end.close()
             _wait_while(lambda: any(worker.process.is_alive() for worker in self._workers))
         finally:
@@ -138,36 +138,36 @@ class WorkerPool(Executor):
                 self._workers.pop().kill()
 
     def _hand_out(self) -> None:
-        idle = [worker for worker in self._workers if worker.job is None]
+        idle = [worker for worker in self._workers if worker.task is None]
         while self._queue and (idle or len(self._workers) < self._max_workers):
-            job = self._queue.popleft()
-            if job.attempts == 0 and not job.future.set_running_or_notify_cancel():
+            task = self._queue.popleft()
+            if task.attempts == 0 and not task.future.set_running_or_notify_cancel():
                 continue
             if not idle:
                 with _signals_postponed():
-                    self._workers.append(Worker(self._lifeline))
+                    self._workers.append(WorkerProcess(self._parent_pipe))
                 idle.append(self._workers[-1])
-            idle.pop().give(job)
+            idle.pop().give(task)
 
-    def _bury(self, worker: Worker) -> None:
+    def _replace_dead(self, worker: WorkerProcess) -> None:
         worker.kill()
         self._workers.remove(worker)
-        job = worker.job
-        if job is None:
+        task = worker.task
+        if task is None:
             return
-        if job.attempts < ATTEMPTS:
-            self._queue.appendleft(job)
-        elif job.result_if_killed is not None:
-            job.future.set_result(job.result_if_killed)
+        if task.attempts < ATTEMPTS:
+            self._queue.appendleft(task)
+        elif task.result_if_killed is not None:
+            task.future.set_result(task.result_if_killed)
         else:
             status = worker.process.exitcode
             cause = f"{ATTEMPTS} workers died on the same task, the last with status {status}"
-            job.future.set_exception(BrokenExecutor(cause))
+            task.future.set_exception(BrokenExecutor(cause))
 
 
 @contextlib.contextmanager
 def _signals_postponed() -> Iterator[None]:
-    """Python swallows a Ctrl-C that lands in one of the hooks that it runs around a fork."""
+    """Delay signals over a fork, since Python swallows a Ctrl-C that lands in its fork hooks."""
     arrived: list[int] = []
 
     def deliver() -> None:
@@ -187,21 +187,21 @@ def _signals_postponed() -> Iterator[None]:
 def _wait_while(is_busy: Callable[[], bool]) -> None:
     deadline = time.monotonic() + GRACE_SECONDS
     while is_busy() and time.monotonic() < deadline:
-        time.sleep(NAP_SECONDS)
+        time.sleep(POLL_SECONDS)
 
 
-def _serve(connection: Connection, lifeline: Connection, pools_end: Connection) -> None:
-    """A worker's whole life."""
+def _serve(connection: Connection, parent_pipe: Connection, pool_end: Connection) -> None:
+    """The main loop of a worker process."""
     with contextlib.suppress(KeyboardInterrupt, EOFError, OSError):
         try:
-            pools_end.close()
+            pool_end.close()
             signal.signal(signal.SIGINT, signal.default_int_handler)
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            _start_guard(lifeline)
-            while not _is_cut(lifeline):
+            _start_supervisor(parent_pipe)
+            while not _is_closed(parent_pipe):
                 _do_one_task(connection)
         finally:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)  # The guard's may yet come.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # The supervisor may still send one.
 
 
 def _do_one_task(connection: Connection) -> None:
@@ -215,27 +215,27 @@ def _do_one_task(connection: Connection) -> None:
         connection.send((ERROR, error))
 
 
-def _is_cut(lifeline: Connection, seconds: float | None = 0) -> bool:
+def _is_closed(parent_pipe: Connection, seconds: float | None = 0) -> bool:
     try:
-        return lifeline.poll(seconds)
+        return parent_pipe.poll(seconds)
     except OSError:
         return True
 
 
-def _start_guard(lifeline: Connection) -> None:
-    """See to it that this worker, and what it starts, ends once the lifeline is cut."""
+def _start_supervisor(parent_pipe: Connection) -> None:
+    """Make this worker, and all that it starts, end once the parent pipe is closed."""
     if sys.platform == "win32":
-        threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=True).start()
+        threading.Thread(target=_exit_when_closed, args=(parent_pipe,), daemon=True).start()
         return
     # In a process group of its own, the worker leaves the terminal's Ctrl-C to its pool.
     os.setpgid(0, 0)
     worker = os.getpid()
-    # The guard is a process, because a thread would never run beside a player that holds the GIL.
+    # The supervisor is a process: a thread would never run beside a player that holds the GIL.
     if os.fork() != 0:
         return
     try:
-        _close_descriptors_but(lifeline.fileno())
-        _is_cut(lifeline, seconds=None)
+        _close_descriptors_but(parent_pipe.fileno())
+        _is_closed(parent_pipe, seconds=None)
         if os.getppid() == worker:
             os.kill(worker, signal.SIGINT)
         _wait_while(lambda: os.getppid() == worker)
@@ -244,13 +244,13 @@ def _start_guard(lifeline: Connection) -> None:
 
 
 def _close_descriptors_but(kept: int) -> None:
-    """Whoever reads from a pipe waits until every process has closed it."""
+    """Close inherited pipes, whose readers would otherwise wait for this process to end."""
     with contextlib.suppress(OSError):
         for descriptor in set(map(int, os.listdir("/dev/fd"))) - {kept}:
             with contextlib.suppress(OSError):
                 os.close(descriptor)
 
 
-def _exit_when_cut(lifeline: Connection) -> None:
-    _is_cut(lifeline, seconds=None)
+def _exit_when_closed(parent_pipe: Connection) -> None:
+    _is_closed(parent_pipe, seconds=None)
     os._exit(1)
