@@ -8,7 +8,7 @@ import itertools
 from tictactoe import Board
 from tictactoe.arena import MatchResult, TournamentResult
 from tictactoe.arena._match import Referee
-from tictactoe.arena._result import Scoresheet
+from tictactoe.arena._results import Scoresheet
 from tictactoe.records import Record
 
 

@@ -7,7 +7,7 @@ from sampling import at_random, first_legal
 
 from tictactoe import Board
 from tictactoe.arena import Z_95, MatchResult, match
-from tictactoe.arena._sample import elo_of
+from tictactoe.arena._statistics import elo_of
 
 OPENINGS = ["a1", "b1", "b2"]
 

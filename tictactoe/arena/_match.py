@@ -18,7 +18,7 @@ from ..errors import InvalidBoardError
 from ..records import Record
 from . import _swap2
 from ._play import GameLog, Pairing, colour_of_a, play
-from ._result import MatchResult, Scoresheet
+from ._results import MatchResult, Scoresheet
 from ._sprt import SPRT
 
 if TYPE_CHECKING:

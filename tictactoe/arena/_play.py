@@ -13,7 +13,7 @@ from ..player import O, Player, X
 from ..records import Record
 from ..records._record import RESULTS
 from . import _swap2
-from ._result import Forfeit
+from ._results import Forfeit
 
 
 class GameLog(NamedTuple):

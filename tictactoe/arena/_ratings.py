@@ -12,8 +12,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from ._result import MatchResult
-from ._sample import Z_95, Sample
+from ._results import MatchResult
+from ._statistics import Z_95, Sample
 
 Floats = NDArray[np.float64]
 

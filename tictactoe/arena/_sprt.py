@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from .._checks import show
-from ._result import MatchResult
-from ._sample import score_of
+from ._results import MatchResult
+from ._statistics import score_of
 
 MAX_ELO = 2000
 LEAST_ERROR_RATE = 1e-12

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._checks import show
 from ..records import Record
-from ._result import Forfeit, MatchResult
+from ._results import Forfeit, MatchResult
 
 if TYPE_CHECKING:
     from ._ratings import Fit

@@ -16,7 +16,7 @@ from .._jobs.players import AnyPlayer, check_player, identity_of
 from . import _swap2
 from ._match import MAX_GAMES, starts_of
 from ._play import GameLog, Pairing, colour_of_a, play
-from ._result import Scoresheet
+from ._results import Scoresheet
 from ._standings import TournamentResult, check_anchor
 
 if TYPE_CHECKING:

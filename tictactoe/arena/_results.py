@@ -12,7 +12,7 @@ from typing import Any
 
 from ..player import Player
 from ..records import Record
-from ._sample import Sample, SampleBuilder, elo_of
+from ._statistics import Sample, SampleBuilder, elo_of
 
 
 @dataclass(frozen=True)
