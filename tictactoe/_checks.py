@@ -35,13 +35,20 @@ def show(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 128:
         return f"an integer of {value.bit_length()} bits"
     if isinstance(value, (str, bytes)):
-        return repr(value[:40]) + "..." * (len(value) > 40)
+        return f"{value[:40]!r}..." if len(value) > 40 else repr(value)
     if value is None or isinstance(value, (int, float)):
         return repr(value)
     if isinstance(value, (tuple, list)):
         items = ["..." if isinstance(item, (tuple, list)) else show(item) for item in value[:4]]
-        return f"({', '.join(items + ['...'] * (len(value) > 4))})"
+        if len(value) > 4:
+            items.append("...")
+        return f"({', '.join(items)})"
     return f"a value of type {type(value).__name__}"
+
+
+def printable(text: str) -> str:
+    """Return other people's text on one line, with spaces for the codes that steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def integer(value: Any, name: str) -> int:
@@ -137,6 +144,10 @@ def seconds(value: Any, name: str = "time") -> float:
     return number
 
 
+def time_limit(value: object) -> float | None:
+    return None if value is None else seconds(value, "time_limit")
+
+
 def node_limit(value: object) -> int:
     return bounded(value, "nodes", 1, MAX_NODES)
 
@@ -164,6 +175,16 @@ def limits(
 def executor(value: object) -> None:
     if value is not None and not callable(getattr(value, "submit", None)):
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {show(value)}")
+
+
+def long_work(
+    pool: object, progress: object, trust_checkpoint: object = False, retry_failed: object = False
+) -> None:
+    """Check the options that all long work has. `pool` is its executor."""
+    executor(pool)
+    callback(progress)
+    flag(trust_checkpoint, "trust_checkpoint")
+    flag(retry_failed, "retry_failed")
 
 
 def path(value: Path) -> str:

@@ -28,7 +28,8 @@ def test_the_mode_stays_and_the_draft_is_never_more_open(path, mode, monkeypatch
 
     def spy(*arguments):
         descriptor = real_open(*arguments)
-        drafts.append(mode_of(descriptor))
+        if arguments[0].endswith(".tmp"):
+            drafts.append(mode_of(descriptor))
         return descriptor
 
     monkeypatch.setattr(os, "open", spy)
