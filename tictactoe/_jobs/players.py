@@ -1,4 +1,4 @@
-"""Asks other people's players for moves, whatever they then do."""
+"""Calls other people's players, and turns whatever goes wrong in them into a reply."""
 
 from __future__ import annotations
 
@@ -7,35 +7,31 @@ import functools
 import importlib
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from .._checks import show
+from .._checks import printable, show
+from .._legacy import checkpoints
+from .time_limit import TimeLimit
 
 AnyPlayer = Callable[[Any], Any]
 
-LONGEST_MESSAGE = 300
+MAX_MESSAGE_LENGTH = 300
 KILLED_ITS_PROCESS = "ended the process that it ran in"
-# Marks a field that older checkpoints lack. At its default it is no part of a player's identity.
-ADDED_LATER = {"added later": True}
-
-
-class Playable(Protocol):
-    """What this module needs of a board."""
-
-    @property
-    def moves(self) -> tuple[int, ...]: ...
-    def copy(self) -> Playable: ...
-    def push(self, move: Any) -> None: ...
 
 
 class Reply(NamedTuple):
-    move: int | None
-    fault: str | None  # Why there is no move.
+    """A player's checked answer, or else the `fault` that says why there is none."""
+
+    move: Any
+    fault: str | None
     seconds: float
     late: bool = False
+
+
+def late_reply(limit: float) -> Reply:
+    return Reply(None, f"overran its time of {limit:g} s", limit, late=True)
 
 
 def check_player(player: object, name: str) -> None:
@@ -46,54 +42,24 @@ def check_player(player: object, name: str) -> None:
 def name_of(player: AnyPlayer) -> str:
     while isinstance(player, functools.partial):
         player = player.func
-    with Blame():
+    with ErrorCapture():
         if any("__str__" in vars(kind) for kind in type(player).__mro__[:-1]):
-            return str(player)
-        return str(getattr(player, "__name__", type(player).__name__))
+            return printable(str(player))
+        return printable(str(getattr(player, "__name__", type(player).__name__)))
     return type(player).__name__
 
 
-def identity_of(player: AnyPlayer) -> list[Any]:
-    """What tells players apart in a checkpoint: the name, and the settings that cannot change.
-
-    Other attributes may be counters or caches, which differ when the same work goes on.
-    """
-    settings: dict[str, Any] = {}
-    while isinstance(player, functools.partial):
-        positional = {str(place): value for place, value in enumerate(player.args)}
-        settings = {**positional, **player.keywords, **settings}
-        player = player.func
-    is_ours = type(player).__module__.startswith("tictactoe.")
-    is_frozen = getattr(getattr(type(player), "__dataclass_params__", None), "frozen", False)
-    if is_frozen:  # With slots it has no `__dict__`.
-        for name, field in getattr(player, "__dataclass_fields__", {}).items():
-            value = getattr(player, name, None)
-            if field.metadata != ADDED_LATER or value != field.default:
-                settings[name] = value
-    elif is_ours:
-        settings.update(getattr(player, "__dict__", {}))
-    plain = {
-        name: repr(value)
-        for name, value in sorted(settings.items())
-        if (_is_plain(value) or (is_ours and isinstance(value, (list, dict))))
-        and not name.startswith("_")
-    }
-    return [name_of(player), plain]
+def identity_of(player: AnyPlayer) -> list[Any]:  # HANDOVER: Checkpoint.begin takes the players
+    return checkpoints.identity(player, name_of(player))
 
 
-def _is_plain(value: object) -> bool:
-    if isinstance(value, tuple):
-        return all(item is None or _is_plain(item) for item in value)
-    return isinstance(value, (str, int, float))
-
-
-class Blame:
-    """Within `with`, whatever a player's code raises ends up in `error`. Only Ctrl-C passes."""
+class ErrorCapture:
+    """A context manager that keeps whatever its block raises in `error`. Only Ctrl-C passes."""
 
     def __init__(self) -> None:
         self.error: BaseException | None = None
 
-    def __enter__(self) -> Blame:
+    def __enter__(self) -> ErrorCapture:
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
@@ -101,97 +67,95 @@ class Blame:
         return not isinstance(error, KeyboardInterrupt)
 
 
+Blame = ErrorCapture  # HANDOVER: use ErrorCapture
+
+
 def describe(error: BaseException) -> str:
-    return f"raised {type(error).__name__}: {_message_of(error)}".rstrip(": ")
+    return f"raised {type(error).__name__}: {message_of(error)}".rstrip(": ")
 
 
-def _message_of(error: BaseException) -> str:
-    """One short line that any file can hold, or nothing if even the error's `__str__` fails."""
-    with Blame():
-        text = str(error)[:LONGEST_MESSAGE].encode(errors="replace").decode()
-        return " ".join(text.split())
+def message_of(error: BaseException) -> str:
+    """Return one short, printable line, or nothing if even the error's `__str__` fails."""
+    with ErrorCapture():
+        return " ".join(printable(str(error)[:MAX_MESSAGE_LENGTH]).split())
     return ""
 
 
-class Seat:
-    """A player for the length of one game, made by its own `for_game` if it has one."""
+def legal_move(board: Any, move: Any) -> int:
+    """Return a move in any notation as its number. Raises if it is not legal."""
+    after = board.copy()
+    after.push(move)
+    number: int = after.moves[-1]
+    return number
+
+
+def ask(player: AnyPlayer, board: Any, check: Callable[[Any, Any], Any] = legal_move) -> Reply:
+    """Call the player with a copy of the board, and pass its answer through `check`."""
+    given = board.copy()
+    with ErrorCapture() as captured:
+        started = time.perf_counter()
+        answer = player(given)
+    seconds = time.perf_counter() - started
+    if captured.error is not None:
+        return Reply(None, describe(captured.error), seconds)
+    with captured:
+        return Reply(check(board, answer), None, seconds)
+    assert captured.error is not None
+    return Reply(None, f"made an illegal move: {message_of(captured.error)}", seconds)
+
+
+def ask_within(
+    limit: TimeLimit, player: AnyPlayer, board: Any, check: Callable[[Any, Any], Any] = legal_move
+) -> Reply:
+    """As `ask`, but a player that overruns the limit is stopped."""
+    if limit.seconds is None:
+        return ask(player, board, check)
+    return limit.call(ask, player, board.copy(), check, if_late=late_reply(limit.seconds))
+
+
+class PerGamePlayer:
+    """The `player` to call in one game: what the given one's `for_game` makes, if it has that."""
 
     def __init__(self, player: AnyPlayer) -> None:
         self.player = player
         self._cleanup = contextlib.ExitStack()
 
-    def take(self, board: Playable, seed: int) -> None:
-        """If this fails, so does the player's first move."""
-        with Blame() as blame:
+    def start(self, board: Any, seed: int) -> None:
+        """Enter `for_game`. If that fails, its error is raised by the player's first move."""
+        with ErrorCapture() as captured:
             if hasattr(self.player, "for_game"):
                 self.player = self._cleanup.enter_context(self.player.for_game(board.copy(), seed))
-        if blame.error is not None:
-            self.player = functools.partial(_fail, blame.error)
+        if captured.error is not None:
+            self.player = functools.partial(_fail, captured.error)
 
-    def leave(self) -> str | None:
-        """Clean up, and return the fault if that fails."""
-        with Blame() as blame:
+    def finish(self) -> str | None:
+        """Leave `for_game`, and return the fault if that fails."""
+        with ErrorCapture() as captured:
             self._cleanup.close()
-        return None if blame.error is None else f"{describe(blame.error)} (after the game)"
+        return None if captured.error is None else f"{describe(captured.error)} (after the game)"
 
 
-def _fail(error: BaseException, _: Playable) -> None:
+def _fail(error: BaseException, _board: Any) -> None:
     raise error
 
 
-def ask(player: AnyPlayer, board: Playable, limit: float | None = None) -> Reply:
-    """A thread cannot be killed, so a player that overruns `limit` is left to run out."""
-    if limit is None:
-        return _ask(player, board.copy(), board)
-    outcomes: list[Reply | KeyboardInterrupt] = []
-    given, kept = board.copy(), board.copy()
-
-    def answer() -> None:
-        try:
-            outcomes.append(_ask(player, given, kept))
-        except KeyboardInterrupt as interrupt:
-            outcomes.append(interrupt)
-
-    thread = threading.Thread(target=answer, daemon=True)
-    thread.start()
-    thread.join(min(limit, threading.TIMEOUT_MAX))
-    outcome = outcomes[0] if outcomes else None
-    if isinstance(outcome, KeyboardInterrupt):
-        raise outcome
-    if outcome is not None and outcome.seconds <= limit:
-        return outcome
-    return Reply(None, f"overran its time of {limit:g} s", limit, late=True)
-
-
-def _ask(player: AnyPlayer, given: Playable, board: Playable) -> Reply:
-    started = time.perf_counter()
-    with Blame() as blame:
-        move = player(given)
-    seconds = time.perf_counter() - started
-    if blame.error is not None:
-        return Reply(None, describe(blame.error), seconds)
-    trial = board.copy()
-    with Blame() as blame:
-        trial.push(move)
-    if blame.error is not None:
-        return Reply(None, f"made an illegal move: {_message_of(blame.error)}", seconds)
-    return Reply(trial.moves[-1], None, seconds)
-
-
 class ImportedPlayer:
-    """`module:function`, found from the working directory too. It pickles as that name."""
+    """A player named as `module:function`, which pickles as that name.
+
+    The module may be in the working folder.
+    """
 
     def __init__(self, name: str) -> None:
         self.name = name
         module, _, path = name.partition(":")
         if os.getcwd() not in sys.path:
             sys.path.append(os.getcwd())
-        with Blame() as blame:
+        with ErrorCapture() as captured:
             found: Any = importlib.import_module(module)
             for part in path.split("."):
                 found = getattr(found, part)
-        if blame.error is not None:
-            raise ValueError(f"loading {name} {describe(blame.error)}")
+        if captured.error is not None:
+            raise ValueError(f"loading {name} {describe(captured.error)}")
         if not callable(found):
             raise TypeError(f"{name} is not callable")
         self.function = found
@@ -202,5 +166,5 @@ class ImportedPlayer:
     def __str__(self) -> str:
         return self.name
 
-    def __call__(self, board: Playable) -> Any:
+    def __call__(self, board: Any) -> Any:
         return self.function(board)

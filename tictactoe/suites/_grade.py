@@ -11,6 +11,7 @@ from .. import _checks as checks
 from .._jobs import long_work, players, pool
 from .._jobs.journal import Journal, digest
 from .._jobs.players import AnyPlayer, Reply
+from .._jobs.time_limit import TimeLimit
 from ..board import Board
 from ..results import sign
 from . import _answer_log
@@ -160,7 +161,8 @@ def answer_to(case: Case, reply: Reply) -> Answer:
 
 def _ask(player: AnyPlayer, board: Board, limit: float | None) -> Reply:
     pool.if_killed(lambda: Reply(None, players.KILLED_ITS_PROCESS, 0.0))
-    return players.ask(player, board, limit)
+    with TimeLimit(limit) as timer:
+        return players.ask_within(timer, player, board)
 
 
 def _kept_replies(journal: Journal, cases: list[Case]) -> dict[int, Reply]:
