@@ -7,7 +7,6 @@ import itertools
 
 from tictactoe import Board
 from tictactoe.arena import MatchResult, TournamentResult
-from tictactoe.arena._match import Referee
 from tictactoe.arena._results import Scoresheet
 from tictactoe.records import Record
 
@@ -62,12 +61,12 @@ def coverage(results, elo):
 
 def sequential_test(test, model, elo, rng):
     """The verdict, and how many games it took."""
-    draw, sheet, referee = model(true_score(elo)), Scoresheet(), Referee(test)
-    while not referee.has_verdict:
+    draw, sheet, verdict = model(true_score(elo)), Scoresheet(), None
+    while verdict is None:
         for score in draw(rng):
-            sheet.add(score, None, None, None)
-            referee.look(sheet)
-    return test.verdict(sheet.result()), len(sheet.scores)
+            sheet.add_score(score)
+        verdict = test.verdict(sheet.result())
+    return verdict, len(sheet.scores)
 
 
 def rating_coverage(model, elos, pairs, runs, rng, anchor=None):

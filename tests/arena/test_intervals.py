@@ -6,8 +6,8 @@ import simulated
 from sampling import at_random, first_legal
 
 from tictactoe import Board
-from tictactoe.arena import Z_95, MatchResult, match
-from tictactoe.arena._statistics import elo_of
+from tictactoe.arena import MatchResult, match
+from tictactoe.arena._statistics import Z_95, elo_of
 
 OPENINGS = ["a1", "b1", "b2"]
 

@@ -1,6 +1,5 @@
 import asyncio
 import contextlib
-import dataclasses
 import math
 import pickle
 import time
@@ -158,7 +157,7 @@ def test_progress_gets_results_that_stay_as_they_were():
             whole.scores[:count], whole.records[:count], whole.forfeits[: count // 2]
         )
         assert (repr(step), step.score) == (repr(plain), plain.score)
-        assert plain == step == pickle.loads(pickle.dumps(step)) == dataclasses.replace(step)
+        assert plain == step == pickle.loads(pickle.dumps(step))
     assert steps[-1] == whole != steps[0]
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import simulated
+import stored_rows
 from sampling import at_random, first_legal
 
 from tictactoe import Board
@@ -59,25 +60,23 @@ def test_it_stops_at_the_same_game_on_an_executor_and_after_a_resume(tmp_path):
         if len(so_far.scores) == 5:
             raise KeyboardInterrupt
 
-    whole, path = play(), tmp_path / "kept.jsonl"
+    whole, path = play(), tmp_path / "kept"
     with pytest.raises(KeyboardInterrupt):
         play(checkpoint=path, progress=interrupt)
     with ThreadPoolExecutor(3) as pool:
         assert moves(play(checkpoint=path, executor=pool)) == moves(whole)
-    kept = path.read_text()
+    kept = stored_rows.rows(path)
     assert moves(play(checkpoint=path, progress=pytest.fail)) == moves(whole)
-    assert path.read_text() == kept
+    assert stored_rows.rows(path) == kept
 
 
 @pytest.mark.parametrize("missing", [0, 3])
 def test_a_checkpoint_with_games_past_the_verdict_gives_the_same_match(missing, tmp_path):
-    whole, path = play(), tmp_path / "kept.jsonl"
+    whole, path = play(), tmp_path / "kept"
     play(games=len(whole.scores) + 10, sprt=None, checkpoint=path)
-    lines = path.read_text().splitlines(keepends=True)
-    del lines[1 + missing]
-    path.write_text("".join(lines))
+    stored_rows.delete(path, missing)
     assert moves(play(checkpoint=path)) == moves(whole)
-    assert len(path.read_text().splitlines()) == len(lines) + 1
+    assert len(stored_rows.rows(path)) == len(whole.scores) + 10
 
 
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (150, "H0")])

@@ -19,7 +19,8 @@ def test_a_checkpoint_of_a_tournament_is_not_played_again(tmp_path):
     field = {"weak": arena.Bot(level=1), "good": arena.Bot(level=7), "bad": fails}
     path = shutil.copy(SAMPLES / "tournament-1.jsonl", tmp_path)
     options = {"games": 2, "seed": None, "checkpoint": path, "progress": pytest.fail}
-    result = arena.tournament(field, board=Board(4, k=3), **options)
+    with pytest.warns(match="6 results of an earlier release"):
+        result = arena.tournament(field, board=Board(4, k=3), **options)
     assert result.points == POINTS and result.records[1].board.moves == (5, 9, 10, 14, 15)
     assert result.between("bad", "good").forfeits[0].reason == "raised ValueError: no idea"
 

@@ -1,13 +1,12 @@
 """Matches and tournaments in which the colours are chosen."""
 
-import dataclasses
-import json
 import pickle
 import shutil
 import time
 from pathlib import Path
 
 import pytest
+import stored_rows
 
 from tictactoe import Board, Engine, InvalidBoardError, O, RecordError, X, arena
 from tictactoe._jobs.players import ImportedPlayer
@@ -180,8 +179,7 @@ def test_a_checkpoint_knows_whether_it_is_of_swap2(first, tmp_path):
 def test_a_damaged_choice_is_refused(choice, tmp_path):
     path = tmp_path / "kept"
     play(Scripted(), Scripted(), checkpoint=path)
-    header, line = path.read_text().splitlines()
-    path.write_text(f"{header}\n{json.dumps([*json.loads(line)[:-1], choice])}\n")
+    stored_rows.put(path, 0, [*stored_rows.rows(path)["0"][:-1], choice])
     with pytest.raises(RecordError, match="damaged"):
         play(Scripted(), Scripted(), checkpoint=path)
 
@@ -189,13 +187,14 @@ def test_a_damaged_choice_is_refused(choice, tmp_path):
 def test_stored_work_opens(tmp_path):
     path = shutil.copy(SAMPLES / "match-swap2-1.jsonl", tmp_path)
     options = {"board": Board(9, rule="renju"), "checkpoint": path, "progress": pytest.fail}
-    result = play(Scripted(), Scripted(), games=2, **options)
+    with pytest.warns(match="2 results of an earlier release"):
+        result = play(Scripted(), Scripted(), games=2, **options)
     assert (result.scores, result.colours) == ((0, 1), (O, X))
     assert result.records[0].tags["Swap2"] == "opener O, chosen at 5 stones"
     stored = pickle.loads((SAMPLES / "swap2-1.pickle").read_bytes())
     assert (stored, stored.colours) == (result, (O, X))
     earlier = pickle.loads((SAMPLES / "arena-1.pickle").read_bytes())["tournament"]
-    assert dataclasses.replace(earlier.between("good", "weak")).colours == ()
+    assert earlier.between("good", "weak").colours == ()
 
 
 @pytest.mark.parametrize("rule", RULES)

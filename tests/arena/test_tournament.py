@@ -6,6 +6,7 @@ import random
 
 import pytest
 import simulated
+import stored_rows
 from sampling import at_random, first_legal
 
 from tictactoe import Board, RecordError
@@ -140,7 +141,7 @@ def test_it_goes_on_from_a_checkpoint_to_more_games_or_fewer(tmp_path):
         if so_far.games == 8:
             raise KeyboardInterrupt
 
-    path, steps = tmp_path / "kept.jsonl", []
+    path, steps = tmp_path / "kept", []
     with pytest.raises(KeyboardInterrupt) as raised:
         play(games=3, checkpoint=path, progress=interrupt)
     assert raised.value.partial.games == 8
@@ -150,15 +151,15 @@ def test_it_goes_on_from_a_checkpoint_to_more_games_or_fewer(tmp_path):
 
 
 def test_a_checkpoint_of_other_work_or_a_damaged_one_is_left_alone(tmp_path):
-    path = tmp_path / "kept.jsonl"
+    path = tmp_path / "kept"
     play(games=1, checkpoint=path)
-    kept = path.read_text()
-    with pytest.raises(RecordError, match="differs in its players"):
+    with pytest.raises(RecordError, match=r"player weak differs in .*the setting level"):
         play(players={**FIELD, "weak": Bot(level=2)}, checkpoint=path)
-    path.write_text(damaged := kept.replace('["weak", "good", 0', '["weak", "gone", 0'))
-    with pytest.raises(RecordError, match="line 4: the checkpoint is damaged"):
+    stored_rows.put(path, ["weak", "gone", 0], [])
+    damaged = stored_rows.rows(path)
+    with pytest.raises(RecordError, match=r"damaged: result .*'gone'"):
         play(checkpoint=path)
-    assert path.read_text() == damaged
+    assert stored_rows.rows(path) == damaged
 
 
 @pytest.mark.parametrize(
@@ -177,5 +178,5 @@ def test_a_checkpoint_of_other_work_or_a_damaged_one_is_left_alone(tmp_path):
 )
 def test_bad_arguments(options, error, cause, tmp_path):
     with pytest.raises(error, match=cause):
-        play(**options, checkpoint=tmp_path / "kept.jsonl")
+        play(**options, checkpoint=tmp_path / "kept")
     assert list(tmp_path.iterdir()) == []

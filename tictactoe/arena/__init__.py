@@ -2,13 +2,11 @@
 
 from .._public import publish
 from ._bot import Bot
-from ._match import MAX_GAMES as MAX_GAMES
 from ._match import match
 from ._openings import openings
-from ._results import Forfeit, MatchResult
+from ._play import MAX_GAMES as MAX_GAMES  # HANDOVER: the functions check their own arguments
+from ._results import Forfeit, MatchResult, TournamentResult
 from ._sprt import SPRT
-from ._standings import TournamentResult
-from ._statistics import Z_95 as Z_95
 from ._tournament import tournament
 
 __all__ = [

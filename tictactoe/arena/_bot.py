@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from .. import _checks as checks
 from .._game import Game, base_copy
-from .._jobs import players
-from .._swap2 import rules as _swap2
+from .._search.effort import DEFAULT_SECONDS
+from .._swap2 import rules as swap2_rules
 from .._swap2.search import Swap2Search
-from ..board import Board
-from ..engine import DEFAULT_SECONDS, Engine
-from ..engine._tables import build_tables
+from ..engine import Engine, warm_up
 from ..player import Player
 
 
@@ -34,17 +32,17 @@ class Bot:
     threads: int = 1
     memory_mb: int = 64
     seed: int | None = None
-    book: bool = field(default=True, metadata=players.ADDED_LATER)
+    book: bool = True
 
     def __post_init__(self) -> None:
         checks.limits(self.time, self.nodes, None, None)
-        SeatedBot(self, self.seed, self.book)
+        BotWithEngine(self, self.seed, self.book)
 
     def __str__(self) -> str:
         return "tictactoe" if self.level == checks.MAX_LEVEL else f"tictactoe level {self.level}"
 
     def __call__(self, board: Game) -> int:
-        return SeatedBot(self, self.seed, self.book)(board)
+        return BotWithEngine(self, self.seed, self.book)(board)
 
     def swap2(self, board: Game) -> Player | list[int]:
         """Return three balanced stones for an empty board, and the better side after 3 or 5 moves.
@@ -53,19 +51,18 @@ class Bot:
         Player.X
         """
         board = base_copy(board, "swap2")
-        _swap2.check_due(board)
-        return SeatedBot(self, self.seed, self.book).swap2(board)
+        swap2_rules.check_due(board)
+        return BotWithEngine(self, self.seed, self.book).swap2(board)
 
     @contextlib.contextmanager
-    def for_game(self, board: Game, seed: int) -> Iterator[SeatedBot]:
+    def for_game(self, board: Game, seed: int) -> Iterator[BotWithEngine]:
         """The player for one game of a match."""
         is_empty = board._empties() == board.rows * board.cols
-        if isinstance(board, Board):
-            build_tables(board.rule, board.k)
-        yield SeatedBot(self, seed + (self.seed or 0), self.book and is_empty)
+        warm_up(board)
+        yield BotWithEngine(self, seed + (self.seed or 0), self.book and is_empty)
 
 
-class SeatedBot:
+class BotWithEngine:
     """A `Bot` with an engine of its own."""
 
     def __init__(self, bot: Bot, seed: int | None, book: bool) -> None:
@@ -75,7 +72,7 @@ class SeatedBot:
         )
 
     def __call__(self, board: Game) -> int:
-        return self.engine._move(board, self.bot.time, self.bot.nodes)
+        return self.engine.move(board, time=self.bot.time, nodes=self.bot.nodes)
 
     def swap2(self, board: Game) -> Player | list[int]:
         bot, time = self.bot, self.bot.time

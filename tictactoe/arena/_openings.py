@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import random
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from .. import _checks as checks
 from .._game import Game, base_copy
-from .._jobs import long_work
-from .._jobs.executors import in_order
+from .._jobs.run import Run, partial_on_error
 from .._search.random_moves import random_nearby_move
 from ..engine import Engine
 from ..errors import InvalidBoardError
@@ -26,16 +24,16 @@ MAX_PLIES = 40
 MAX_MARGIN = 10_000  # Far below any score that stands for a win.
 
 SHORTEST, LONGEST = 3, 6  # The usual plies on a large board. A small one has fewer.
-CELLS_PER_PLY = 12  # A board needs so many empty cells for each ply of its shortest openings.
-MOST_LISTED = 200_000  # Where there are no more move sequences than this, none is missed.
-DRAWS_PER_TASK = 16
-TASKS_PER_ROUND = 256
-PATIENCE = 200  # After so many tasks in a row with nothing new, the search gives up.
+CELLS_PER_PLY = 12  # The shortest openings have at most empty cells / CELLS_PER_PLY plies.
+MAX_LISTED = 200_000  # Up to this many move sequences, all openings of a length are tried.
+SAMPLES_PER_TASK = 16
+MAX_PENDING = 256  # Tasks on an executor.
+PATIENCE = 200  # The search gives up after this many tasks in a row with nothing new.
 
-# Most random openings are so lopsided that a glance shows it. Each screen is a divisor of the
-# nodes, and how far beyond the margin its score may lie.
+# Most random openings are so lopsided that a shallow search shows it. A screen (divisor, slack)
+# searches nodes / divisor nodes, and rejects an opening if |score| > margin + slack.
 SCREENS = ((64, 150), (8, 60))
-SOLVABLE_CELLS = 20  # With so few empty cells the full search is a proof, which no screen may veto.
+SOLVABLE_CELLS = 20  # Up to this many empty cells the full search is a proof, so none is screened.
 MEMORY_MB = 16
 
 
@@ -72,19 +70,18 @@ def openings(
     if start.is_over:
         raise InvalidBoardError("the game is over: there is no opening to play")
     found: list[BoardT] = []
-    with long_work.handing_back(found.copy):
-        with contextlib.closing(_search(start, lengths, judge, seed, executor)) as finds:
-            for opening in itertools.islice(finds, count):
-                found.append(opening)
-                if progress is not None:
-                    progress(len(found))
+    with partial_on_error(found.copy):
+        for opening in itertools.islice(_search(start, lengths, judge, seed, executor), count):
+            found.append(opening)
+            if progress is not None:
+                progress(len(found))
         if len(found) < count:
             raise ValueError(_shortage(len(found), count, lengths))
     return found
 
 
 class Judge:
-    """The engine's verdict. It depends on the position alone, so any worker gives the same."""
+    """Decides whether an opening is balanced, from the position alone, so all workers agree."""
 
     def __init__(self, nodes: int, margin: int) -> None:
         self.nodes, self.margin = nodes, margin
@@ -104,8 +101,8 @@ class Judge:
         return True
 
 
-def _room(board: Game) -> int:
-    """At most how many moves there are at a turn."""
+def _max_moves(board: Game) -> int:
+    """Return an upper bound on the number of legal moves at any turn."""
     return board.rows * board.cols if board._rules.slides else board._empties()
 
 
@@ -113,15 +110,15 @@ def _lengths(start: Game, plies: int | None) -> range:
     if plies is not None:
         plies = checks.bounded(plies, "plies", 1, MAX_PLIES)
         return range(plies, plies + 1)
-    shortest = min(max(_room(start) // CELLS_PER_PLY, 1), SHORTEST)
-    longest = min(max(_room(start) // 2, 1), LONGEST)
+    shortest = min(max(_max_moves(start) // CELLS_PER_PLY, 1), SHORTEST)
+    longest = min(max(_max_moves(start) // 2, 1), LONGEST)
     return range(shortest, longest + 1)
 
 
 def _search(
     start: BoardT, lengths: range, judge: Judge, seed: int, executor: Executor | None
-) -> Generator[BoardT, None, None]:
-    """First all openings of the lengths that have few, shortest first; then random ones."""
+) -> Iterator[BoardT]:
+    """Yield balanced openings: all those of the lengths that can be listed, then random ones."""
     seen = {start.key(symmetric=True)}
 
     def new_among(boards: list[BoardT]) -> Iterator[BoardT]:
@@ -130,25 +127,24 @@ def _search(
                 seen.add(key)
                 yield board
 
-    listed = [plies for plies in lengths if _room(start) ** plies <= MOST_LISTED]
+    listed = [plies for plies in lengths if _max_moves(start) ** plies <= MAX_LISTED]
     rng = random.Random(seed)
     for plies in listed:
         boards = _every_opening(start, plies)
         rng.shuffle(boards)
-        tasks = (([board],) for board in boards)
-        with contextlib.closing(in_order(executor, judge.balanced_among, tasks)) as verdicts:
-            for balanced in verdicts:
-                yield from new_among(balanced)
-    drawn, idle = lengths[len(listed) :], 0
-    while drawn:
-        draws = [(start, drawn, judge, rng.getrandbits(64)) for _ in range(TASKS_PER_ROUND)]
-        with contextlib.closing(in_order(executor, draw_balanced, draws)) as verdicts:
-            for balanced in verdicts:
-                new = list(new_among(balanced))
-                yield from new
-                idle = 0 if new else idle + 1
-                if idle == PATIENCE:
-                    return
+        tasks = enumerate(([board],) for board in boards)
+        for _, balanced, _ in Run(judge.balanced_among, tasks, executor=executor):
+            yield from new_among(balanced)
+    if not (sampled := lengths[len(listed) :]):
+        return
+    samples = ((task, (start, sampled, judge, rng.getrandbits(64))) for task in itertools.count())
+    fruitless = 0
+    for _, balanced, _ in Run(sample_balanced, samples, executor=executor, max_pending=MAX_PENDING):
+        new = list(new_among(balanced))
+        yield from new
+        fruitless = 0 if new else fruitless + 1
+        if fruitless == PATIENCE:
+            return
 
 
 def _every_opening(start: BoardT, plies: int) -> list[BoardT]:
@@ -161,9 +157,9 @@ def _every_opening(start: BoardT, plies: int) -> list[BoardT]:
     return boards
 
 
-def draw_balanced(start: BoardT, lengths: range, judge: Judge, seed: int) -> list[BoardT]:
+def sample_balanced(start: BoardT, lengths: range, judge: Judge, seed: int) -> list[BoardT]:
     rng = random.Random(seed)
-    boards = [start.copy() for _ in range(DRAWS_PER_TASK)]
+    boards = [start.copy() for _ in range(SAMPLES_PER_TASK)]
     for board in boards:
         for _ in range(rng.choice(lengths)):
             if not board.is_over:

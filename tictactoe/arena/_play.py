@@ -3,17 +3,77 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from .._game import Game
+from .. import _checks as checks
+from .._game import Game, base_copy
 from .._jobs import players, pool
-from .._jobs.players import AnyPlayer, Seat
-from .._swap2.rules import EXTENDED, OFFERED, TAG, UNDECIDED, Choice, decider
+from .._jobs.checkpoint import digest
+from .._jobs.players import AnyPlayer, ImportedPlayer, PerGamePlayer, Reply
+from .._jobs.time_limit import TimeLimit
+from .._notation import names
+from .._swap2 import rules as swap2_rules
+from .._swap2.rules import EXTENDED, OFFERED, TAG, UNDECIDED, Choice
+from .._swap2.search import Swap2Search
+from ..errors import InvalidBoardError
 from ..player import O, Player, X
 from ..records import Record
-from ..records._record import RESULTS
-from . import _swap2
 from ._results import Forfeit
+
+MAX_GAMES = 10_000_000
+
+
+class Conditions(NamedTuple):
+    """What all the games of a match or a tournament share."""
+
+    starts: list[Game]
+    time_limit: float | None
+    swap2: bool
+
+    @classmethod
+    def checked(
+        cls, board: Game, openings: Iterable[Any] | None, time_limit: object, swap2: object
+    ) -> Conditions:
+        limit, board = checks.time_limit(time_limit), base_copy(board, "match")
+        if checks.flag(swap2, "swap2"):
+            if openings is not None:
+                raise ValueError("swap2 takes no openings: the players make their own")
+            swap2_rules.check_start(board)
+        return cls(_starts_of(board, openings), limit, bool(swap2))
+
+    def job(self, seed: int) -> dict[str, Any]:
+        """Describe them for a checkpoint. The number of games only says where to stop."""
+        return {
+            "board or openings": digest(start.to_string(moves=True) for start in self.starts),
+            "time limit": self.time_limit,
+            "opening rule": "swap2" if self.swap2 else None,
+            "seed": seed,
+        }
+
+
+def _starts_of(board: Game, openings: Iterable[Any] | None) -> list[Game]:
+    if isinstance(openings, (str, bytes)):
+        raise TypeError("openings must be a list of openings, not one text")
+    starts = []
+    for number, opening in enumerate([()] if openings is None else openings, 1):
+        opening = opening.board if isinstance(opening, Record) else opening
+        if isinstance(opening, Game):
+            start = base_copy(opening, "match")
+        else:
+            start = names.push_all(board.copy(), opening)
+        if start._rules is not board._rules:
+            own, wanted = start._rules.game, board._rules.game
+            cause = "" if own == wanted else f": it is {own}, and the match is {wanted}"
+            raise InvalidBoardError(
+                f"opening {number} is not on the match's board and rules{cause}"
+            )
+        if start.is_over:
+            raise InvalidBoardError(f"opening {number} is a finished game")
+        starts.append(start)
+    if not starts:
+        raise ValueError("openings is empty: leave it out to start from the board")
+    return starts
 
 
 class GameLog(NamedTuple):
@@ -26,17 +86,17 @@ class GameLog(NamedTuple):
     late: bool = False
     choice: Choice | None = None  # With Swap2, unless a forfeit came first.
 
-    def entry(self) -> list[Any]:
-        """The fields for a checkpoint. Without Swap2 they are those of the first release."""
-        return list(self[:-1] if self.choice is None else self)
-
     def colour(self, dealt: Player) -> Player:
-        """The colour that a player has come to play."""
+        """Return the side that a player ends up playing, since Swap2 may swap the dealt ones."""
         return dealt.opponent if self.choice is not None and self.choice.swapped else dealt
 
 
-def colour_of_a(game: int) -> Player:
-    """As it is dealt. With Swap2, whoever is dealt X opens."""
+def is_forfeit(log: GameLog | None) -> bool:
+    return log is not None and log.forfeiter is not None
+
+
+def dealt_to_a(game: int) -> Player:
+    """Return the side that player `a` is dealt in a game. With Swap2, whoever is dealt X opens."""
     return O if game % 2 else X
 
 
@@ -46,12 +106,12 @@ def play(
     start: Game,
     colour: Player,
     seed: int,
-    limit: float | None,
+    time_limit: float | None,
     swap2: bool,
 ) -> GameLog:
-    """`a` is dealt `colour`. Whatever a player does, there is a result."""
-    board, log = start.copy(), GameLog([], [])
-    seats = {"a": Seat(a), "b": Seat(b)}
+    """Play a game in which `a` is dealt `colour`. Whatever a player does, there is a result."""
+    board, log, limit = start.copy(), GameLog([], []), TimeLimit(time_limit)
+    sides = {"a": PerGamePlayer(a), "b": PerGamePlayer(b)}
 
     def forfeit(name: str, reason: str, late: bool = False) -> GameLog:
         """The first fault decides the game."""
@@ -63,87 +123,109 @@ def play(
             log.moves.append(move)
             log.times.append(seconds / len(moves))
 
-    def hold_responsible(name: str) -> None:
+    def forfeit_if_killed(name: str) -> None:
         pool.if_killed(lambda: forfeit(name, players.KILLED_ITS_PROCESS))
 
     try:
-        for offset, (name, seat) in enumerate(seats.items()):
-            hold_responsible(name)
-            seat.take(board, seed + offset)
+        for offset, (name, side) in enumerate(sides.items()):
+            forfeit_if_killed(name)
+            side.start(board, seed + offset)
         while not board.is_over and log.forfeiter is None:
-            is_opening = swap2 and log.choice is None
-            turn = decider(board) if is_opening else board.turn
+            is_swap2_due = swap2 and log.choice is None
+            turn = swap2_rules.decider(board) if is_swap2_due else board.turn
             name = "a" if turn is log.colour(colour) else "b"
-            hold_responsible(name)
-            if is_opening:
-                answer, reply = _swap2.ask(seats[name].player, board, seed, limit)
+            forfeit_if_killed(name)
+            if is_swap2_due:
+                reply = _ask_for_swap2(limit, sides[name].player, board, seed)
             else:
-                reply = players.ask(seats[name].player, board, limit)
-                answer = None if reply.move is None else [reply.move]
-            if answer is None:
-                log = forfeit(name, str(reply.fault), reply.late)
-            elif isinstance(answer, Player):
-                log = log._replace(choice=Choice.of(board, answer))
+                reply = players.ask_within(limit, sides[name].player, board)
+            if reply.fault is not None:
+                log = forfeit(name, reply.fault, reply.late)
+            elif isinstance(reply.move, Player):
+                log = log._replace(choice=Choice.of(board, reply.move))
             else:
-                push(answer, reply.seconds)
+                push(reply.move if is_swap2_due else [reply.move], reply.seconds)
     finally:
-        for name, seat in reversed(seats.items()):
-            hold_responsible(name)
-            if (fault := seat.leave()) is not None:
+        limit.close()
+        for name, side in reversed(sides.items()):
+            forfeit_if_killed(name)
+            if (fault := side.finish()) is not None:
                 log = forfeit(name, fault)
     return log
 
 
-def checked_log(log: GameLog, start: Game, swap2: bool) -> GameLog:
-    """A log from a checkpoint. Raises `ValueError` or `TypeError` unless it is a finished game."""
-    board = start.copy()
-    for move, seconds in zip(log.moves, log.times, strict=True):
-        board.push(move)
-        if not 0 <= float(seconds) < math.inf:
-            raise ValueError("a time is out of range")
-    has_ended = board.is_over if log.forfeiter is None else log.forfeiter in ("a", "b")
-    if not has_ended or not isinstance(log.reason, str):
-        raise ValueError("the game has no result")
-    if log.choice is None:
-        if swap2 and (log.forfeiter is None or len(log.moves) > EXTENDED):
-            raise ValueError("no side was chosen")
-        return log
-    stones, swapped = log.choice
-    is_possible = stones in (OFFERED, EXTENDED) and stones <= len(log.moves)
-    if not (swap2 and is_possible and isinstance(swapped, bool)):
-        raise ValueError("no side can have been chosen like this")
-    return log._replace(choice=Choice(int(stones), swapped))
+def _ask_for_swap2(limit: TimeLimit, player: AnyPlayer, board: Game, seed: int) -> Reply:
+    """The reply's move is a side or a list of stones.
+
+    For a player that does not decide, the engine does, by a fixed search and off the clock.
+    """
+    owner = player.function if isinstance(player, ImportedPlayer) else player
+
+    def decide(board: Game) -> object:
+        return owner.swap2(board) if hasattr(owner, "swap2") else NotImplemented
+
+    def check(board: Game, answer: object) -> object:
+        return answer if answer is NotImplemented else swap2_rules.checked_decision(board, answer)
+
+    reply = players.ask_within(limit, decide, board, check)
+    if reply.move is NotImplemented:
+        return reply._replace(move=Swap2Search(seed=seed).decide(board))
+    return reply
 
 
 class Pairing:
-    """Who meets whom, and from which openings."""
+    """Two players, and the openings of their games in order. Games are numbered from 0."""
 
-    def __init__(self, name_of_a: str, name_of_b: str, starts: list[Game], swap2: bool) -> None:
-        self.name_of_a, self.name_of_b, self.starts = name_of_a, name_of_b, starts
-        self.swap2 = swap2
+    def __init__(
+        self, a: AnyPlayer, b: AnyPlayer, names: tuple[str, str], conditions: Conditions
+    ) -> None:
+        self.a, self.b, self.names = a, b, names
+        self.starts, self.time_limit, self.swap2 = conditions
 
     def start(self, game: int) -> Game:
         return self.starts[game // 2 % len(self.starts)]
 
-    def restored(self, game: int, fields: list[Any]) -> GameLog:
-        return checked_log(GameLog(*fields), self.start(game), self.swap2)
+    def arguments(self, game: int, seed: int) -> tuple[Any, ...]:
+        """Return the arguments of `play` for a game."""
+        return self.a, self.b, self.start(game), dealt_to_a(game), seed, self.time_limit, self.swap2
+
+    def decode(self, game: int, fields: list[Any]) -> GameLog:
+        """Return a log from a checkpoint. Raises unless it is a finished game."""
+        log, board = GameLog(*fields), self.start(game).copy()
+        for move, seconds in zip(log.moves, log.times, strict=True):
+            board.push(move)
+            if not 0 <= float(seconds) < math.inf:
+                raise ValueError("a time is out of range")
+        has_ended = board.is_over if log.forfeiter is None else log.forfeiter in ("a", "b")
+        if not has_ended or not isinstance(log.reason, str):
+            raise ValueError("the game has no result")
+        log = log._replace(reason=checks.printable(log.reason))
+        if log.choice is None:
+            if self.swap2 and (log.forfeiter is None or len(log.moves) > EXTENDED):
+                raise ValueError("no side was chosen")
+            return log
+        stones, swapped = log.choice
+        is_possible = stones in (OFFERED, EXTENDED) and stones <= len(log.moves)
+        if not (self.swap2 and is_possible and isinstance(swapped, bool)):
+            raise ValueError("no side can have been chosen like this")
+        return log._replace(choice=Choice(int(stones), swapped))
 
     def scored(self, game: int, log: GameLog) -> tuple[float, Record, Forfeit | None, Player]:
-        """The score of `a`, the game's record, its forfeit if there was one, and `a`'s colour."""
-        colour, record = log.colour(colour_of_a(game)), Record(self.start(game).copy())
+        """Return the score of `a`, the game's record, its forfeit if any, and the side of `a`."""
+        colour, record = log.colour(dealt_to_a(game)), Record(self.start(game).copy())
         for move in log.moves:
             record.board.push(move)
         record.times.extend(log.times)
         record.comments.extend([""] * len(log.moves))
-        names = {colour: self.name_of_a, colour.opponent: self.name_of_b}
-        record.tags.update(PB=names[X], PW=names[O], RO=str(game + 1))
+        by_side = dict(zip((colour, colour.opponent), self.names, strict=True))
+        record.tags.update(PB=by_side[X], PW=by_side[O], RO=str(game + 1))
         if self.swap2:
             record.tags[TAG] = str(log.choice or UNDECIDED)
-        winner, forfeit, how = record.board.winner, None, ""
+        winner, forfeit, how = record.board.winner, None, None
         if log.forfeiter is not None:
             loser = colour if log.forfeiter == "a" else colour.opponent
             winner, forfeit = loser.opponent, Forfeit(game, log.forfeiter, log.reason)
-            how = "T" if log.late else "F"
+            how = "time" if log.late else "forfeit"
             record.tags["GC"] = f"{loser} {log.reason}"
-        record.tags["RE"] = RESULTS[winner] + how
+        record.set_result(winner, how)
         return 0.5 if winner is None else float(winner is colour), record, forfeit, colour

@@ -1,18 +1,23 @@
-"""What a match came to."""
+"""The results of matches and tournaments, finished or in progress."""
 
 from __future__ import annotations
 
-import collections
+import bisect
 import functools
-import itertools
-import statistics
 import threading
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from .._checks import show
 from ..player import Player
 from ..records import Record
 from ._statistics import Sample, SampleBuilder, elo_of
+
+if TYPE_CHECKING:
+    from ._ratings import Fit
+
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -29,11 +34,56 @@ class Forfeit:
     reason: str
 
 
-@dataclass(frozen=True)
-class MatchResult:
-    """A match as player `a` sees it. `scores` has 1, 0.5 or 0 for each of `records`.
+class Tally(NamedTuple):
+    games: int = 0
+    wins: int = 0
+    draws: int = 0
+    forfeits: int = 0
 
-    `colours` has the side that `a` played in each. It is empty if an earlier release stored this.
+
+class Scoresheet:
+    """The games of a match. It only grows, so a result can refer to its first games."""
+
+    def __init__(self) -> None:
+        self.scores: list[float] = []
+        self.records: list[Record] = []
+        self.forfeits: list[Forfeit] = []
+        self.colours: list[Player] = []
+        self.tallies = [Tally()]  # After 0 games, after 1, and so on.
+        self._builder = SampleBuilder()
+        self._sampling = threading.Lock()  # `progress` may hand its results to other threads.
+
+    def add(self, score: float, record: Record, forfeit: Forfeit | None, colour: Player) -> None:
+        self.records.append(record)
+        self.colours.append(colour)
+        if forfeit is not None:
+            self.forfeits.append(forfeit)
+        self.add_score(score)  # Last, so that a game that Ctrl-C cuts short does not count.
+
+    def add_score(self, score: float) -> None:
+        games, wins, draws, _ = self.tallies[-1]
+        self.scores.append(score)
+        tally = Tally(games + 1, wins + (score == 1), draws + (score == 0.5), len(self.forfeits))
+        self.tallies.append(tally)
+
+    def result(self, games: int = -1) -> MatchResult:
+        """Return the result of the first `games` games, by default of all, in constant time."""
+        result = MatchResult.__new__(MatchResult)
+        result._sheet, result._tally = self, self.tallies[games]
+        return result
+
+    def sample(self, games: int) -> Sample:
+        """Return the sample of the first `games` games, going on from the last call if it can."""
+        with self._sampling:
+            builder = self._builder if self._builder.games <= games else SampleBuilder()
+            for game in range(builder.games, games):
+                record = self.records[game] if game < len(self.records) else None
+                builder.add(self.scores[game], record)
+            return builder.sample()
+
+
+class MatchResult:
+    """A match as player `a` sees it.
 
     >>> from tictactoe.arena import Bot, match
     >>> result = match(Bot(), Bot(), board=Board(), games=2, seed=1)
@@ -41,39 +91,87 @@ class MatchResult:
     ((0.5, 0.5), 0.5, 0.0)
     """
 
-    scores: tuple[float, ...]
-    records: tuple[Record, ...]
-    forfeits: tuple[Forfeit, ...]
-    colours: tuple[Player, ...] = field(default=(), compare=False)
+    def __init__(
+        self,
+        scores: Iterable[float],
+        records: Iterable[Record],
+        forfeits: Iterable[Forfeit],
+        colours: Iterable[Player] = (),
+    ) -> None:
+        self._sheet = sheet = Scoresheet()
+        sheet.records, sheet.forfeits, sheet.colours = list(records), list(forfeits), list(colours)
+        for score in scores:
+            sheet.add_score(score)
+        self._tally = sheet.tallies[-1]
 
     def __repr__(self) -> str:
         counts = f"wins={self.wins}, draws={self.draws}, losses={self.losses}"
         return f"MatchResult({counts}, elo={self.elo:.0f})"
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, MatchResult):
+            return NotImplemented
+        own = self.scores, self.records, self.forfeits
+        return own == (other.scores, other.records, other.forfeits)
+
+    def __hash__(self) -> int:
+        return hash(self.scores)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("scores", "records", "forfeits", "colours")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        MatchResult.__init__(self, **state)
+
+    @functools.cached_property
+    def scores(self) -> tuple[float, ...]:
+        """1, 0.5 or 0 for each game."""
+        return tuple(self._sheet.scores[: self.games])
+
+    @functools.cached_property
+    def records(self) -> tuple[Record, ...]:
+        """The record of each game."""
+        return tuple(self._sheet.records[: self.games])
+
+    @functools.cached_property
+    def forfeits(self) -> tuple[Forfeit, ...]:
+        """The games that a player lost by an error, an illegal move or the time limit."""
+        return tuple(self._sheet.forfeits[: self._tally.forfeits])
+
+    @functools.cached_property
+    def colours(self) -> tuple[Player, ...]:
+        """The side that `a` played in each game. It is empty in a result stored by release 0.1."""
+        return tuple(self._sheet.colours[: self.games])
+
+    @property
+    def games(self) -> int:
+        """How many games were played."""
+        return self._tally.games
+
     @property
     def wins(self) -> int:
         """How many games `a` won."""
-        return self._count(1)
+        return self._tally.wins
 
     @property
     def draws(self) -> int:
         """How many games were drawn."""
-        return self._count(0.5)
+        return self._tally.draws
 
     @property
     def losses(self) -> int:
         """How many games `a` lost."""
-        return self._count(0)
+        return self.games - self.wins - self.draws
 
     @property
     def score(self) -> float:
         """The share of the points, from 0 to 1."""
-        return statistics.fmean(self.scores or [0.5])
+        return _points(self) / self.games if self.games else 0.5
 
     @property
     def elo(self) -> float:
         """The difference in rating. A clean sweep counts as a quarter of a point short of one."""
-        margin = 0.25 / max(self._games, 1)
+        margin = 0.25 / max(self.games, 1)
         return elo_of(min(max(self.score, margin), 1 - margin))
 
     @property
@@ -87,114 +185,170 @@ class MatchResult:
         """How many different games there are. Players that never vary need more openings."""
         return self._sample.distinct_games
 
-    @property
-    def _sample(self) -> Sample:
-        builder = SampleBuilder()
-        records = itertools.chain(self.records, itertools.repeat(None))
-        for score, record in zip(self.scores, records, strict=False):
-            builder.add(score, record)
-        return builder.sample()
-
-    @property
-    def _games(self) -> int:
-        return len(self.scores)
-
-    def _count(self, score: float) -> int:
-        return self.scores.count(score)
-
-
-class Scoresheet:
-    """The games of a running match. Its lists only ever grow."""
-
-    def __init__(self) -> None:
-        self.scores: list[float] = []
-        self.records: list[Record] = []
-        self.forfeits: list[Forfeit] = []
-        self.colours: list[Player] = []
-        self.counts: collections.Counter[float] = collections.Counter()
-        self._builder = SampleBuilder()
-        self._sampled = 0
-        self._sampling = threading.Lock()  # `progress` may hand its results to other threads.
-
-    def add(self, score: float, record: Record, forfeit: Forfeit | None, colour: Player) -> None:
-        self.records.append(record)
-        self.colours.append(colour)
-        if forfeit is not None:
-            self.forfeits.append(forfeit)
-        self.counts[score] += 1
-        self.scores.append(score)
-
-    def result(self) -> MatchResult:
-        # Ctrl-C may have come in the middle of `add`.
-        games = len(self.scores)
-        records, colours = _first(games, self.records), _first(games, self.colours)
-        return MatchResult(tuple(self.scores), records, tuple(self.forfeits), colours)
-
-    def so_far(self) -> MatchResult:
-        """A result that costs the same to make however many games there are."""
-        result = object.__new__(ResultSoFar)
-        vars(result).update(_sheet=self, _counts=dict(self.counts), _forfeited=len(self.forfeits))
-        return result
-
-    def sample_of_first(self, games: int) -> Sample | None:
-        """Go on from the last call, so that a match pays only if it asks. It cannot go back."""
-        with self._sampling:
-            if games < self._sampled:
-                return None
-            for game in range(self._sampled, games):
-                self._builder.add(self.scores[game], self.records[game])
-                self._sampled += 1
-            return self._builder.sample()
-
-
-class ResultSoFar(MatchResult):
-    """What `progress` gets. Its tuples are copied from the scoresheet only if they are read."""
-
-    _sheet: Scoresheet
-    _counts: dict[float, int]
-    _forfeited: int
-
-    def __new__(cls, *fields: Any, **named_fields: Any) -> Any:
-        """`dataclasses.replace` calls the class, and gets a plain result."""
-        return MatchResult(*fields, **named_fields)
-
-    @functools.cached_property
-    def scores(self) -> tuple[float, ...]:
-        return _first(self._games, self._sheet.scores)
-
-    @functools.cached_property
-    def records(self) -> tuple[Record, ...]:
-        return _first(self._games, self._sheet.records)
-
-    @functools.cached_property
-    def forfeits(self) -> tuple[Forfeit, ...]:
-        return _first(self._forfeited, self._sheet.forfeits)
-
-    @functools.cached_property
-    def colours(self) -> tuple[Player, ...]:
-        return _first(self._games, self._sheet.colours)
-
-    @property
-    def score(self) -> float:
-        return (self.wins + self.draws / 2) / self._games if self._games else 0.5
-
     @functools.cached_property
     def _sample(self) -> Sample:
-        return self._sheet.sample_of_first(self._games) or super()._sample
+        return self._sheet.sample(self.games)
 
-    @property
-    def _games(self) -> int:
-        return sum(self._counts.values())
 
-    def _count(self, score: float) -> int:
-        return self._counts.get(score, 0)
+class TournamentSheet:
+    """The games of a tournament: a scoresheet for each pair, and the order of their games."""
 
-    def __eq__(self, other: object) -> bool:
-        return MatchResult(self.scores, self.records, self.forfeits) == other
+    def __init__(self, players: tuple[str, ...], pairs: list[Pair], anchor: str | None) -> None:
+        self.players, self.anchor, self.games = players, anchor, 0
+        self.sheets = {pair: Scoresheet() for pair in pairs}
+        # For each game of a pair, how many games of the whole tournament came before it.
+        self.positions: dict[Pair, list[int]] = {pair: [] for pair in pairs}
+
+    def add(self, pair: Pair, *game: Any) -> None:
+        """`game` is the arguments of `Scoresheet.add`."""
+        self.sheets[pair].add(*game)
+        self.positions[pair].append(self.games)
+        self.games += 1
+
+    def result(self) -> TournamentResult:
+        """Return the result so far, in constant time."""
+        return TournamentResult(self.players, MatchesSoFar(self), self.anchor)
+
+    def final_result(self) -> TournamentResult:
+        return TournamentResult(self.players, dict(MatchesSoFar(self)), self.anchor)
+
+
+class MatchesSoFar(Mapping[Pair, MatchResult]):
+    """The matches of a tournament as they stood when this was made."""
+
+    def __init__(self, tournament: TournamentSheet) -> None:
+        self._tournament, self.games = tournament, tournament.games
+
+    def __getitem__(self, pair: Pair) -> MatchResult:
+        played = bisect.bisect_left(self._tournament.positions[pair], self.games)
+        return self._tournament.sheets[pair].result(played)
+
+    def __iter__(self) -> Iterator[Pair]:
+        return iter(self._tournament.sheets)
+
+    def __len__(self) -> int:
+        return len(self._tournament.sheets)
+
+
+@dataclass(frozen=True)
+class TournamentResult:
+    """A round robin. `matches` has each pair of `players` once, in their order; `str` is a table.
+
+    `anchor` names the player who is rated 0. Without one the average is 0, and it leaves out
+    those who won or lost everything against the main group of players.
+
+    >>> from tictactoe.arena import Bot, tournament
+    >>> field = {"weak": Bot(level=1), "strong": Bot(level=8)}
+    >>> result = tournament(field, board=Board(9), games=4, seed=1)
+    >>> list(result.ratings), result.matches["weak", "strong"].losses
+    (['strong', 'weak'], 4)
+    """
+
+    players: tuple[str, ...]
+    matches: Mapping[Pair, MatchResult]
+    anchor: str | None = None
+
+    def __post_init__(self) -> None:
+        check_anchor(self.anchor, self.players)
+
+    def __repr__(self) -> str:
+        ratings = ", ".join(f"{name!r}: {round(elo)}" for name, elo in self.ratings.items())
+        return f"TournamentResult(games={self.games}, ratings={{{ratings}}})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return MatchResult, (self.scores, self.records, self.forfeits, self.colours)
+        return TournamentResult, (self.players, dict(self.matches), self.anchor)
+
+    def __str__(self) -> str:
+        """The players by rating, each with its points against the player of each rank."""
+        ranked, intervals, points = list(self.ratings), self.intervals, self.points
+        ranks = [str(rank) for rank in range(1, len(ranked) + 1)]
+        rows = [["", "Player", "Elo", "95% interval", "Points", "Games", *ranks]]
+        for rank, (name, elo) in zip(ranks, self.ratings.items(), strict=True):
+            met = {other: self.between(name, other) for other in ranked if other != name}
+            rows.append(
+                [
+                    rank,
+                    name,
+                    f"{round(elo):+}",
+                    "{:+} to {:+}".format(*map(round, intervals[name])),
+                    _points_text(points[name]),
+                    str(sum(match.games for match in met.values())),
+                    *(_points_text(_points(met[each])) if each in met else "-" for each in ranked),
+                ]
+            )
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            row[1] = row[1].ljust(widths[1])
+        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
+
+    @property
+    def games(self) -> int:
+        """How many games were played in all."""
+        if isinstance(self.matches, MatchesSoFar):
+            return self.matches.games
+        return sum(match.games for match in self.matches.values())
+
+    @property
+    def points(self) -> dict[str, float]:
+        """Each player's wins, with half of its draws."""
+        points = dict.fromkeys(self.players, 0.0)
+        for (a, b), match in self.matches.items():
+            points[a] += _points(match)
+            points[b] += match.games - _points(match)
+        return points
+
+    @property
+    def ratings(self) -> dict[str, float]:
+        """Each player's Elo, the best first. It is finite even after a clean sweep."""
+        ratings = {name: self._fit.rating(number) for number, name in enumerate(self.players)}
+        # Rounding keeps equal players in their order.
+        return dict(sorted(ratings.items(), key=lambda item: -round(item[1], 3)))
+
+    @property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        """The 95% interval of each of `ratings`, with games counted as in a match's."""
+        return {name: self._intervals[name] for name in self.ratings}
+
+    @property
+    def records(self) -> tuple[Record, ...]:
+        """Every game, match by match."""
+        return tuple(record for match in self.matches.values() for record in match.records)
+
+    def between(self, a: str, b: str) -> MatchResult:
+        """The match of two players as `a` sees it, whichever of them is listed first."""
+        if (a, b) in self.matches:
+            return self.matches[a, b]
+        if (b, a) not in self.matches:
+            raise KeyError(f"there is no match between {show(a)} and {show(b)}")
+        match, other = self.matches[b, a], {"a": "b", "b": "a"}
+        return MatchResult(
+            tuple(1 - score for score in match.scores),
+            match.records,
+            tuple(Forfeit(each.game, other[each.player], each.reason) for each in match.forfeits),
+            tuple(colour.opponent for colour in match.colours),
+        )
+
+    @functools.cached_property
+    def _fit(self) -> Fit:
+        from ._ratings import Fit  # It needs NumPy, which would slow the start of every command.
+
+        numbers = {name: number for number, name in enumerate(self.players)}
+        matches = {(numbers[a], numbers[b]): match for (a, b), match in self.matches.items()}
+        return Fit(len(numbers), matches, None if self.anchor is None else numbers[self.anchor])
+
+    @functools.cached_property
+    def _intervals(self) -> dict[str, tuple[float, float]]:
+        return {name: self._fit.interval(number) for number, name in enumerate(self.players)}
 
 
-def _first(count: int, items: list[Any]) -> tuple[Any, ...]:
-    return tuple(items if count == len(items) else items[:count])
+def check_anchor(anchor: object, players: tuple[str, ...]) -> None:
+    if anchor is not None and anchor not in players:
+        raise ValueError(f"anchor must name one of the players, not {show(anchor)}")
+
+
+def _points(match: MatchResult) -> float:
+    return match.wins + match.draws / 2
+
+
+def _points_text(points: float) -> str:
+    return f"{points:.1f}".removesuffix(".0")

@@ -11,7 +11,7 @@ from ._results import MatchResult
 from ._statistics import score_of
 
 MAX_ELO = 2000
-LEAST_ERROR_RATE = 1e-12
+MIN_ERROR_RATE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class SPRT:
     beta: float = 0.05
 
     def __post_init__(self) -> None:
-        elos, rates = (-MAX_ELO, MAX_ELO), (LEAST_ERROR_RATE, 0.49)
+        elos, rates = (-MAX_ELO, MAX_ELO), (MIN_ERROR_RATE, 0.49)
         for name, limits in {"elo0": elos, "elo1": elos, "alpha": rates, "beta": rates}.items():
             object.__setattr__(self, name, _number(getattr(self, name), name, *limits))
         if self.elo0 >= self.elo1:
@@ -53,9 +53,9 @@ class SPRT:
         return likelihood(score_of(self.elo1)) - likelihood(score_of(self.elo0))
 
     def verdict(self, result: MatchResult) -> Literal["H0", "H1"] | None:
-        """The hypothesis that is accepted, if any. None is in the middle of a pair of games."""
+        """Return the accepted hypothesis, or `None`. None is accepted half way through a pair."""
         llr, (lower, upper) = self.llr(result), self.bounds
-        if result._games % 2 or lower < llr < upper:
+        if result.games % 2 or lower < llr < upper:
             return None
         return "H1" if llr >= upper else "H0"
 

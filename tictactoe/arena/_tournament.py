@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import itertools
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
 from .._checks import show
-from .._game import Game, base_copy
-from .._jobs import long_work
-from .._jobs.journal import Journal, digest
-from .._jobs.players import AnyPlayer, check_player, identity_of
-from . import _swap2
-from ._match import MAX_GAMES, starts_of
-from ._play import GameLog, Pairing, colour_of_a, play
-from ._results import Scoresheet
-from ._standings import TournamentResult, check_anchor
+from .._game import Game
+from .._jobs.checkpoint import Checkpoint
+from .._jobs.players import AnyPlayer, check_player
+from .._jobs.run import Run, partial_on_error
+from ._play import MAX_GAMES, Conditions, GameLog, Pairing, is_forfeit, play
+from ._results import TournamentResult, TournamentSheet, check_anchor
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+GameKey = tuple[str, str, int]  # The players' names, and the game's number in their match.
+
 MAX_PLAYERS = 100
-LONGEST_NAME = 1000
+MAX_NAME_LENGTH = 1000
 
 
 def tournament(
@@ -38,6 +37,8 @@ def tournament(
     executor: Executor | None = None,
     progress: Callable[[TournamentResult], object] | None = None,
     checkpoint: checks.Path | None = None,
+    trust_checkpoint: bool = False,
+    retry_failed: bool = False,
     swap2: bool = False,
 ) -> TournamentResult:
     """Play a match of `games` games between each two of `players`, and rate them.
@@ -52,116 +53,77 @@ def tournament(
     ['level 8', 'level 4', 'level 1']
     """
     field = checked_field(players, anchor)
-    names, pairs = tuple(field), list(itertools.combinations(field, 2))
+    pairs = list(itertools.combinations(field, 2))
     games = checks.bounded(games, "games", 1, MAX_GAMES // len(pairs))
-    sheets = {pair: Scoresheet() for pair in pairs}
-    latest = {pair: sheet.so_far() for pair, sheet in sheets.items()}
-    checks.executor(executor)
-    checks.callback(progress)
-    limit = None if time_limit is None else checks.seconds(time_limit, "time_limit")
-    board = base_copy(board, "tournament")
-    swap2 = _swap2.checked_option(swap2, board, openings)
-    starts = starts_of(board, openings)
+    checks.long_work(executor, progress, trust_checkpoint, retry_failed)
+    conditions = Conditions.checked(board, openings, time_limit, swap2)
     seed = None if seed is None else checks.integer(seed, "seed")
-    with Journal(checkpoint, "tournament") as journal:
-        seed = journal.seed(seed)
-        journal.begin(
-            {
-                "players": [[name, *identity_of(player)] for name, player in field.items()],
-                "board or openings": digest(start.to_string(moves=True) for start in starts),
-                "time limit": limit,
-                "opening rule": "swap2" if swap2 else None,
-                "seed": seed,
-            }
-        )
-        schedule = Schedule(pairs, games, starts, seed, swap2)
-        known = _kept_games(journal, schedule)
+    with Checkpoint(checkpoint, "tournament") as store:
+        seed = store.seed(seed)
+        roles = {f"player {name}": player for name, player in field.items()}
+        store.begin({"names": list(field), **conditions.job(seed)}, roles, trust_checkpoint)
+        schedule = Schedule(field, games, conditions, seed)
+        store.load(schedule.decode)
+        if retry_failed:
+            store.forget(is_forfeit)
+        run = Run(play, schedule.tasks(), executor=executor, checkpoint=store)
+        sheet = TournamentSheet(tuple(field), pairs, anchor)
 
-        def task(index: int) -> tuple[Any, ...]:
-            (a, b), game = schedule.game(index)
-            start, colour = schedule.pairings[a, b].start(game), colour_of_a(game)
-            return field[a], field[b], start, colour, schedule.next_seed((a, b)), limit, swap2
+        def add(key: GameKey, log: GameLog) -> None:
+            a, b, game = key
+            sheet.add((a, b), *schedule.pairings[a, b].scored(game, log))
 
-        def keep(index: int, log: GameLog) -> None:
-            pair, game = schedule.game(index)
-            journal.add([*pair, game, *log.entry()])
+        def finished_part() -> TournamentResult:
+            for key, log in run.leftovers():
+                add(key, log)
+            return sheet.final_result()
 
-        def collect(index: int, log: GameLog) -> None:
-            pair, game = schedule.game(index)
-            sheets[pair].add(*schedule.pairings[pair].scored(game, log))
-            latest[pair] = sheets[pair].so_far()
-
-        def report() -> None:
-            if progress is not None:
-                progress(TournamentResult(names, latest.copy(), anchor))
-
-        def result() -> TournamentResult:
-            return TournamentResult(names, {pair: sheets[pair].result() for pair in pairs}, anchor)
-
-        tasks = map(task, range(games * len(pairs)))
-        with long_work.handing_back(result):
-            long_work.finish(
-                executor, play, tasks, known=known, keep=keep, collect=collect, progress=report
-            )
-    return result()
+        with partial_on_error(finished_part):
+            for key, log, is_new in run:
+                add(key, log)
+                if is_new and progress is not None:
+                    progress(sheet.result())
+    return sheet.final_result()
 
 
 class Schedule:
     """The order of the games: in each round, every pair of players has its next two."""
 
     def __init__(
-        self, pairs: list[tuple[str, str]], games: int, starts: list[Game], seed: int, swap2: bool
+        self, field: dict[str, AnyPlayer], games: int, conditions: Conditions, seed: int
     ) -> None:
-        self.pairs, self.games = pairs, games
-        self._places = {pair: place for place, pair in enumerate(pairs)}
-        # Each match has its own seeds and its own order of the openings. The ratings' intervals
-        # take the matches to be independent.
+        self.games = games
+        # Each match has its own seeds and its own order of the openings, since the ratings'
+        # intervals take the matches to be independent.
         rng = random.Random(seed)
+        pairs = itertools.combinations(field, 2)
         self._rngs = {pair: random.Random(rng.getrandbits(64)) for pair in pairs}
-        self.pairings = {
-            pair: Pairing(*pair, _dealt(starts, (games + 1) // 2, self.next_seed(pair)), swap2)
-            for pair in pairs
-        }
+        self.pairings = {}
+        for (a, b), pair_rng in self._rngs.items():
+            starts = _shuffled(conditions.starts, (games + 1) // 2, pair_rng.getrandbits(62))
+            own_conditions = conditions._replace(starts=starts)
+            self.pairings[a, b] = Pairing(field[a], field[b], (a, b), own_conditions)
 
-    def game(self, index: int) -> tuple[tuple[str, str], int]:
-        """Who plays the game with this index, and its number in their match."""
-        round_number, rest = divmod(index, 2 * len(self.pairs))
-        place, leg = divmod(rest, self._legs(round_number))
-        return self.pairs[place], 2 * round_number + leg
+    def tasks(self) -> Iterator[tuple[GameKey, tuple[Any, ...]]]:
+        for first in range(0, self.games, 2):
+            for (a, b), pairing in self.pairings.items():
+                for game in range(first, min(first + 2, self.games)):
+                    yield (a, b, game), pairing.arguments(game, self._rngs[a, b].getrandbits(62))
 
-    def index(self, pair: tuple[str, str], game: int) -> int:
-        round_number, leg = divmod(game, 2)
-        before = 2 * len(self.pairs) * round_number
-        return before + self._legs(round_number) * self._places[pair] + leg
-
-    def next_seed(self, pair: tuple[str, str]) -> int:
-        return self._rngs[pair].getrandbits(62)
-
-    def _legs(self, round_number: int) -> int:
-        """The games of each pair in a round: one only in the last, if their number is odd."""
-        return min(self.games - 2 * round_number, 2)
+    def decode(self, key: GameKey, fields: list[Any]) -> GameLog | None:
+        """Return a log from a checkpoint, or `None` for a game beyond those that were asked for."""
+        a, b, game = key
+        pairing = self.pairings[a, b]
+        return pairing.decode(game, fields) if game < self.games else None
 
 
-def _dealt(starts: list[Game], count: int, seed: int) -> list[Game]:
-    """The first `count` of a shuffle. Unlike with `random.sample`, more begin with the same."""
+def _shuffled(starts: list[Game], count: int, seed: int) -> list[Game]:
+    """Return the first `count` of a shuffle. A larger `count` begins with the same ones."""
     rng, deck = random.Random(seed), starts.copy()
     for place in range(min(count, len(deck))):
         other = rng.randrange(place, len(deck))
         deck[place], deck[other] = deck[other], deck[place]
     return deck[:count]
-
-
-def _kept_games(journal: Journal, schedule: Schedule) -> dict[int, GameLog]:
-    known = {}
-
-    def restore(entry: Any) -> None:
-        a, b, game, *fields = entry
-        pairing = schedule.pairings[a, b]
-        if checks.bounded(game, "game", 0, MAX_GAMES) < schedule.games:
-            known[schedule.index((a, b), game)] = pairing.restored(game, fields)
-
-    journal.replay(restore)
-    return known
 
 
 def checked_field(players: object, anchor: object) -> dict[str, AnyPlayer]:
@@ -172,8 +134,8 @@ def checked_field(players: object, anchor: object) -> dict[str, AnyPlayer]:
         if not isinstance(name, str):
             raise TypeError(f"a player's name must be a string, not {show(name)}")
         # Names go into tables and records, where a control character would not stay text.
-        if not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
-            wanted = f"1 to {LONGEST_NAME} printable characters"
+        if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
+            wanted = f"1 to {MAX_NAME_LENGTH} printable characters"
             raise ValueError(f"a player's name must be {wanted}, not {show(name)}")
         check_player(player, f"player {show(name)}")
     check_anchor(anchor, tuple(players))
