@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tictactoe.cli import main
-from tictactoe.suites._plot import draw
+from tictactoe._pictures.cactus_plot import draw
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 DRAWS = "program:" + shlex.join([sys.executable, "-S", "-c", "while input(): print(0, flush=True)"])

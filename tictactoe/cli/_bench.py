@@ -70,7 +70,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..suites import _plot
+    from .._pictures import cactus_plot as _plot
     from ..suites._answer_log import AnswerLog
 
     if args.plot is not None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from ..suites import Case, SolverAnswer, SolverReport
     from ..suites._answer_log import AnswerLog
-    from ..suites._claim import AnySolver, Claim
+    from .._jobs.grading import AnySolver, Claim
 
 TIME_LIMIT = 10.0  # For a case, unless --time-limit says otherwise.
 MISTAKES_SHOWN = 3  # Of each solver, without --mistakes.

@@ -7,7 +7,7 @@ from ._generate import generate
 from ._grade import Answer, Report, grade
 from ._grade_solver import grade_solver
 from ._program import Program, ProgramError
-from ._solver_report import SolverAnswer, SolverReport
+from ._reports import SolverAnswer, SolverReport
 from ._teacher import TeacherArrays, teacher_arrays
 from ._tsv import read, write
 

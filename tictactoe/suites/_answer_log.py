@@ -9,7 +9,7 @@ from typing import Any
 from .._jobs.journal import Journal
 from .._jobs.players import Reply
 from ._case import Case
-from ._claim import Claim, Failure, read_answer
+from .._jobs.grading import Claim, Failure, read_answer
 
 
 def to_entry(key: int | str, reply: Reply) -> list[Any]:

@@ -17,7 +17,7 @@ from .._jobs.executors import in_order
 from ..board import Board
 from ._case import Case, solve_case
 from ._checkpoint import Checkpoint
-from ._climb import find_position
+from ._hill_climbing import find_position
 from ._difficulty import LEVELS, levels_in
 
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ from .._jobs.journal import Journal, digest
 from ..board import Board
 from ._answer_log import claim_fits, claim_from_entry
 from ._case import Case, checked_and_unfinished
-from ._claim import AnySolver, Claim, failed
+from .._jobs.grading import AnySolver, Claim, failed
 from ._program import Program
-from ._solver_report import SolverAnswer, SolverReport
+from ._reports import SolverAnswer, SolverReport
 from ._time_limit import claims_of
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from .._jobs.process import Command, Line, LineProcess, split_command
 from ..board import Board
 from ..errors import InvalidBoardError, TicTacToeError
 from ..results import Solution, winner_of
-from ._claim import Claim, failed, late, read_answer
+from .._jobs.grading import Claim, failed, late, read_answer
 
 START_SECONDS = 10.0
 START_POLL_SECONDS = 0.0001  # Between checks on whether a new process has read its first line.

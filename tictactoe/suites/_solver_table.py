@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 from collections.abc import Iterator
 
-from ._solver_report import SolverReport
+from ._reports import SolverReport
 
 HEADINGS = ["level", "cases", "correct", "wrong", "failed", "share", "moves", "plies"]
 HEADINGS += ["time", "nodes"]

@@ -13,7 +13,7 @@ from typing import Any
 
 from ..board import Board
 from ..solver import Solver, solve
-from ._claim import AnySolver, Claim, ask_here, late
+from .._jobs.grading import AnySolver, Claim, ask_here, late
 
 # To pass each case to a thread and back would cost more than an easy case does. So the thread goes
 # on to further cases for this long.
