@@ -21,6 +21,9 @@ MAX_NODES = 2**63 - 1
 MAX_THREADS = 64
 MAX_MEMORY_MB = 1 << 20
 MAX_LEVEL = 10
+MAX_DEPTH = 1000
+MAX_GAMES = 10_000_000
+MAX_OPENINGS = 1_000_000
 
 Path = str | os.PathLike[str]
 ProgressCallback = Callable[[Progress], object]

@@ -1,19 +1,26 @@
 """Matches, suites and gradings are kept, handed back and taken up again in the same way."""
 
 import itertools
+import os
+import shutil
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest import mock
 
 import pytest
+import stored_rows
 from sampling import first_legal
 
 from tictactoe import Board, RecordError, suites
-from tictactoe._jobs import journal
+from tictactoe._jobs.checkpoint import Checkpoint
 from tictactoe.arena import Bot, MatchResult, match
 from tictactoe.variants import Pente, TerniLapilli
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 SIZE = 6
 CASES = suites.generate(Board(4), SIZE, seed=1)
 
@@ -71,20 +78,18 @@ def test_the_finished_part_is_handed_back_and_not_done_again(work, error, path):
 
 
 @each_kind_of_work
-def test_a_checkpoint_that_is_cut_anywhere_gives_the_same_result(work, path):
+def test_a_run_that_ended_anywhere_gives_the_same_result(work, path):
     whole = items(work(checkpoint=path))
-    data = path.read_bytes()
-    line_ends = itertools.accumulate(map(len, data.splitlines(keepends=True)))
-    for size in [0, 3, *(end - short for end in line_ends for short in (0, 1, 9))]:
-        path.write_bytes(data[:size])
+    for count in range(SIZE):
+        stored_rows.keep_first(path, count)
         assert items(work(checkpoint=path)) == whole
-        assert path.read_bytes().count(b"\n") == data.count(b"\n")
+        assert len(stored_rows.rows(path)) == SIZE
 
 
 @pytest.mark.parametrize("work", [games, generate])
 def test_without_a_seed_the_checkpoint_keeps_the_one_drawn(work, path):
     whole = items(work(seed=None, checkpoint=path))
-    path.write_text("".join(path.read_text().splitlines(keepends=True)[:3]))
+    stored_rows.keep_first(path, 2)
     assert items(work(seed=None, checkpoint=path)) == whole
 
 
@@ -92,10 +97,10 @@ def test_without_a_seed_the_checkpoint_keeps_the_one_drawn(work, path):
     ("work", "change", "cause"),
     [
         (games, {"seed": 2}, "its seed"),
-        (games, {"level": 2}, "its players"),
+        (games, {"level": 2}, "player a differs in its name, the setting level"),
         (games, {"time_limit": 60}, "its time limit"),
-        (generate, {"seed": 2}, "that board and seed"),
-        (grade, {"level": 2}, "its player"),
+        (generate, {"seed": 2}, "its seed"),
+        (grade, {"level": 2}, "the player differs"),
         (grade, {"cases": CASES[::-1]}, "its cases"),
     ],
 )
@@ -118,23 +123,49 @@ def test_another_file_is_left_alone(work, text, path):
     assert path.read_text() == text
 
 
-@pytest.mark.parametrize("work", [games, grade])
+@each_kind_of_work
 @pytest.mark.parametrize(
-    "line",
-    ["[" * 100_000, "7", "[0, 99, null, 0]", '[0, [5], [0.1], null, "", false]', "0" * (2 << 20)],
-    ids=["nested", "number", "illegal", "unfinished", "endless"],
+    "value",
+    [
+        7,
+        None,
+        [],
+        [99, None, 0],
+        [[5], [0.1], None, "", False],
+        [None, 99, None, None, 0, None, None],
+    ],
+    ids=str,
 )
-def test_a_damaged_entry_is_named(work, line, path):
+def test_a_damaged_result_is_named(work, value, path):
     work(checkpoint=path)
-    path.write_text(f"{path.read_text()}{line}\n")
-    with pytest.raises(RecordError, match=f"line {SIZE + 2}: the checkpoint is damaged"):
+    stored_rows.put(path, 0, value)
+    with pytest.raises(RecordError, match="damaged: result 0 makes no sense"):
         work(checkpoint=path)
 
 
-def test_a_later_format_is_refused(path):
-    path.write_text('{"tictactoe match": 2}\n')
-    with pytest.raises(RecordError, match="has format 2"):
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("PRAGMA user_version = 4", "has format 4"),
+        ("DROP TABLE meta", "tables have been changed"),
+        ("UPDATE results SET value = '['", "not JSON"),
+        ("UPDATE meta SET value = '\"grade\"' WHERE name = 'kind'", "no checkpoint of"),
+    ],
+)
+def test_a_database_that_was_changed_is_refused(statement, cause, path):
+    games(checkpoint=path)
+    stored_rows.execute(path, statement)
+    with pytest.raises(RecordError, match=cause):
         games(checkpoint=path)
+
+
+def test_a_file_that_is_cut_short_is_refused_and_left_alone(path):
+    games(checkpoint=path)
+    cut = path.read_bytes()[:5000]
+    path.write_bytes(cut)
+    with pytest.raises(RecordError, match="damaged"):
+        games(checkpoint=path)
+    assert path.read_bytes() == cut
 
 
 @each_kind_of_work
@@ -145,38 +176,44 @@ def test_the_path_is_checked_before_any_work(work, tmp_path):
 
 
 @each_kind_of_work
-def test_a_full_disk_loses_one_entry(work, path):
+def test_a_full_disk_loses_one_result(work, path):
     resource = pytest.importorskip("resource")
-    whole = items(work(checkpoint=path))
-    room = path.stat().st_size - len(path.read_bytes().splitlines()[-1]) // 2
-    path.unlink()
-    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
+    whole, usual, steps = items(work()), resource.getrlimit(resource.RLIMIT_FSIZE), []
+
+    def fill_the_disk(step):
+        steps.append(step)
+        if len(steps) == 3:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (0, usual[1]))
+
     try:
         with pytest.raises(OSError, match="checkpoint") as raised:
-            work(checkpoint=path)
+            work(checkpoint=path, progress=fill_the_disk)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-    assert items(raised.value.partial) == whole
-    assert path.read_bytes().endswith(b"\n")
-    assert items(work(checkpoint=path)) == whole
+    assert items(raised.value.partial) == whole[:4]
+    assert items(work(checkpoint=path, progress=steps.append)) == whole
+    assert len(steps) <= SIZE + 1
 
 
-def test_an_answer_is_kept_while_an_earlier_one_is_awaited(path):
-    others_are_kept, asked = threading.Event(), []
+def test_an_answer_is_kept_while_an_earlier_one_is_awaited(path, monkeypatch):
+    others_are_asked, asked = threading.Event(), []
 
     def player(board):
         asked.append(board)
-        if board == CASES[0].board and not others_are_kept.is_set():
-            while path.read_text().count("\n") < SIZE:
-                others_are_kept.wait(0.01)
-            others_are_kept.set()
+        if len(asked) == SIZE:
+            others_are_asked.set()
+        if board == CASES[0].board and len(asked) <= SIZE:
+            others_are_asked.wait()
+            while kept.call_count < SIZE - 1:
+                time.sleep(0.01)
             raise KeyboardInterrupt
         return first_legal(board)
 
+    kept = mock.create_autospec(Checkpoint.add, side_effect=Checkpoint.add)
+    monkeypatch.setattr(Checkpoint, "add", kept)
     with ThreadPoolExecutor(2) as pool, pytest.raises(KeyboardInterrupt):
         suites.grade(player, CASES, executor=pool, checkpoint=path)
-    assert suites.grade(player, CASES, checkpoint=path).total == SIZE
+    assert suites.grade(player, CASES, checkpoint=path, trust_checkpoint=True).total == SIZE
     assert len(asked) == SIZE + 1
 
 
@@ -192,20 +229,53 @@ def test_games_come_back_whole_and_a_match_can_grow(board, player, path):
 
 
 def test_two_runs_cannot_share_a_checkpoint(path):
-    code = f"from tictactoe._jobs.journal import Journal; Journal({str(path)!r}, 'match')"
-    with journal.Journal(path, "match") as first:
-        first.begin({})
-        first.replay(print)
-        second = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "another run is using this checkpoint" in second.stderr
+    code = "import sys; from tictactoe import Board, suites; "
+    code += "suites.generate(Board(4), 9, seed=1, checkpoint=sys.argv[1])"
+
+    def try_others(done):
+        if done == 2:
+            shutil.copy(path, path.with_suffix(".backup"))  # This drops a POSIX lock on the file.
+            second = subprocess.run([sys.executable, "-c", code, path], capture_output=True)
+            assert b"another run is writing" in second.stderr
+            with ThreadPoolExecutor(1) as pool, pytest.raises(RecordError, match="another run"):
+                pool.submit(generate, checkpoint=path).result()
+
+    assert generate(checkpoint=path, progress=try_others) == suites.read(path) == CASES
 
 
-def test_a_checkpoint_that_an_editor_has_saved_is_never_wiped(tmp_path):
-    path = tmp_path / "kept.jsonl"
-    whole, kept = items(games(checkpoint=path)), path.read_bytes()
-    path.write_bytes(kept + b"\n\n")
-    assert items(games(checkpoint=path)) == whole
-    path.write_bytes(kept.replace(b"\n", b"\r"))
-    with pytest.raises(RecordError, match="no checkpoint"):
-        games(checkpoint=path)
-    assert path.read_bytes() == kept.replace(b"\n", b"\r")
+@pytest.mark.parametrize("work", ["match", "grade"])
+def test_failures_are_asked_again_only_on_request(work, path, monkeypatch):
+    def player(board):
+        return 1 / 0 if os.environ["SERVICE"] == "down" else first_legal(board)
+
+    def failures(**options):
+        if work == "match":
+            return len(match(player, player, board=Board(), games=2, seed=1, **options).forfeits)
+        return sum(each.move is None for each in suites.grade(player, CASES[:2], **options).answers)
+
+    monkeypatch.setenv("SERVICE", "down")
+    assert failures(checkpoint=path) == 2
+    monkeypatch.setenv("SERVICE", "up")
+    assert failures(checkpoint=path) == 2
+    assert failures(checkpoint=path, retry_failed=True) == failures(checkpoint=path) == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text.replace(b"\n", b"\r"), "no checkpoint"),
+        (lambda text: text.replace(b'match": 1', b'match": 2'), "unknown format 2"),
+        (lambda text: text + b"[" * 100_000 + b"\n", "line 4: the checkpoint is damaged"),
+        (lambda text: text + b"0" * (2 << 20), "line 4: the checkpoint is damaged"),
+    ],
+)
+def test_an_old_checkpoint_that_cannot_be_read_is_left_alone(change, cause, path):
+    def fails(board):
+        raise ValueError
+
+    text = change((SAMPLES / "match-1.jsonl").read_bytes())
+    path.write_bytes(text)
+    board = Board.from_moves("b2 c1 d3", 3, 4, 3)
+    with pytest.raises(RecordError, match=cause):
+        match(Bot(level=3, nodes=500), fails, board=board, games=2, seed=None, checkpoint=path)
+    assert path.read_bytes() == text

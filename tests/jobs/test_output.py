@@ -55,7 +55,8 @@ def test_the_owner_stays(path, may_give_away, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "use", [writing.check_writable, lambda path: writing.write_whole(path, b"")]
+    "use",
+    [lambda path: writing.guard(path).__enter__(), lambda path: writing.write_whole(path, b"")],
 )
 def test_what_cannot_be_written_is_refused_and_left_alone(path, use):
     path.chmod(0o444)

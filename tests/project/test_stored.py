@@ -14,6 +14,8 @@ from tictactoe import Board, O, arena, gomocup, records, suites
 from tictactoe.cli import main
 from tictactoe.variants import Pente, TerniLapilli
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(earlier release|old file is kept)")
+
 SAMPLES = Path(__file__).parents[1] / "samples"
 PLAIN = Board.from_moves("b2 c1 d3", 3, 4, 3)
 PENTE = Pente.from_moves("j10 k10 a1 l10 m10", tournament=True)
@@ -117,6 +119,9 @@ def test_a_checkpoint_of_generate_goes_on(tmp_path):
     assert cases[:3] == suites.read(SAMPLES / "generate-1.tsv")
     assert cases == suites.generate(Board(4, k=3), 6, seed=5) == suites.read(path)
     assert min(counts) >= 3
+    assert (tmp_path / "generate-1.old1.tsv").read_bytes() == (
+        SAMPLES / "generate-1.tsv"
+    ).read_bytes()
 
 
 @pytest.mark.parametrize("name", ["generate-1.tsv", "generate-2.tsv"])
@@ -140,7 +145,8 @@ def test_a_checkpoint_of_a_match_is_not_played_again(tmp_path):
 
     path = shutil.copy(SAMPLES / "match-1.jsonl", tmp_path)
     bot = arena.Bot(level=3, nodes=500)
-    result = arena.match(bot, fails, board=PLAIN, games=2, seed=None, checkpoint=path)
+    with pytest.warns(match="going on from 2 results of an earlier release"):
+        result = arena.match(bot, fails, board=PLAIN, games=2, seed=None, checkpoint=path)
     assert [forfeit.reason for forfeit in result.forfeits] == ["raised ValueError: no idea"] * 2
     assert [len(record.board.moves) for record in result.records] == [3, 4]
 

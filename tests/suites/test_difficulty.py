@@ -8,7 +8,7 @@ import pytest
 
 from tictactoe import Board, O, RecordError, suites
 from tictactoe._kernel.enumerate.yardstick import measure
-from tictactoe.suites import _balanced
+from tictactoe.suites import _generate
 from tictactoe.suites._difficulty import yardstick
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "generate-mixed-1.tsv"
@@ -87,7 +87,7 @@ def test_the_yardstick_refuses_what_does_not_fit(arguments):
         ),
     ],
 )
-def test_cases_are_balanced_reachable_and_within_their_band(start, difficulty, least, most):
+def test_cases_are_generate_reachable_and_within_their_band(start, difficulty, least, most):
     cases = suites.generate(start, 6, seed=2, difficulty=difficulty)
     assert sorted(case.value for case in cases) == [-1, -1, 0, 0, 1, 1]
     assert len({case.board.key(symmetric=True) for case in cases}) == 6
@@ -111,11 +111,14 @@ def test_a_seed_gives_the_stored_suite_and_its_checkpoint_goes_on(tmp_path):
     assert len(stored) == len(kinds) == 9
     assert suites.generate(Board(7), 9, seed=1, difficulty="mixed") == stored
     path = shutil.copy(SAMPLE, tmp_path)
-    assert suites.generate(Board(7), 9, seed=None, difficulty="mixed", checkpoint=path) == stored
     for other in ("hard", None):
         with pytest.raises(RecordError, match="at that difficulty"):
             suites.generate(Board(7), 9, seed=1, difficulty=other, checkpoint=path)
     assert Path(path).read_bytes() == SAMPLE.read_bytes()
+    with pytest.warns(match="the old file is kept"):
+        assert (
+            suites.generate(Board(7), 9, seed=None, difficulty="mixed", checkpoint=path) == stored
+        )
 
 
 @pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
@@ -125,15 +128,16 @@ def test_a_seed_gives_the_same_suite_on_any_executor(pool):
     assert spread == suites.generate(START, 14, seed=3, difficulty="easy")
 
 
-def test_kinds_that_repeat_and_run_dry_resume_to_the_same_suite(monkeypatch, tmp_path):
-    """Draws are replaced by quick ones from few cases, of which losses have only two."""
+def test_kinds_that_repeat_and_are_exhausted_resume_to_the_same_suite(monkeypatch, tmp_path):
+    """Attempts are replaced by quick ones from few cases, of which losses have only two."""
     cases = suites.generate(START, 36, seed=1, difficulty="easy")
 
-    def draw(start, seed, level, value, number):
+    def attempt(start, seed, kind, number):
+        _, value = kind
         own = [case for case in cases if case.value == value][: 2 if value < 0 else 12]
         return random.Random(f"{value} {number}").choice([*own, None])
 
-    monkeypatch.setattr(_balanced, "draw_case", draw)
+    monkeypatch.setattr(_generate, "attempt", attempt)
     with pytest.raises(ValueError, match="only 26 easy positions were found, not 40") as caught:
         suites.generate(START, 40, seed=1, difficulty="easy")
     whole = caught.value.partial

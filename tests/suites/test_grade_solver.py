@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import stored_rows
 
 import tictactoe as ttt
 from tictactoe import Board, RecordError, suites
@@ -194,7 +195,10 @@ def test_one_that_never_ran_is_asked_again(tmp_path):
 def test_a_stored_checkpoint_is_not_asked_again(tmp_path):
     path = shutil.copy(SAMPLES / "grade-solver-1.jsonl", tmp_path)
     stored = [json.loads(line)[5] for line in Path(path).read_text().splitlines()[1:]]
-    report = suites.grade_solver(ttt.solve, suites.read(SAMPLES / "suite-1.tsv"), checkpoint=path)
+    with pytest.warns(match="2 results of an earlier release"):
+        report = suites.grade_solver(
+            ttt.solve, suites.read(SAMPLES / "suite-1.tsv"), checkpoint=path
+        )
     assert [answer.seconds for answer in report.answers] == stored and report.correct == 2
 
 
@@ -205,6 +209,6 @@ def test_a_stored_checkpoint_is_not_asked_again(tmp_path):
 def test_a_damaged_checkpoint_is_refused(fields, tmp_path):
     path = tmp_path / "kept"
     suites.grade_solver(ttt.solve, [WON], checkpoint=path)
-    path.write_text(path.read_text() + json.dumps([0, *fields, None, None, 1, None, None]) + "\n")
-    with pytest.raises(RecordError, match="line 3: the checkpoint is damaged"):
+    stored_rows.put(path, 0, [*fields, None, None, 1, None, None])
+    with pytest.raises(RecordError, match="the checkpoint is damaged"):
         suites.grade_solver(ttt.solve, [WON], checkpoint=path)

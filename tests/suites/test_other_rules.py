@@ -26,6 +26,8 @@ from tictactoe.suites._program import question
 SAMPLES = Path(__file__).parents[1] / "samples"
 RULES = ["exact", "renju"]
 # One grid under each of the three rules. X's move on cell 3, d1, makes six in a row.
+pytestmark = pytest.mark.filterwarnings("ignore:.*the old file is kept")
+
 CASES = suites.read(SAMPLES / "suite-rules-1.tsv")
 DOUBLE_THREE = Board.from_moves("b4 a1 c4 a7 d3 g7 d2 g1", 7, rule="renju")  # On d4.
 OVERLINE = Board.from_string("XXXXX./....../O.O.../....O./.O..../...O.. k=4 turn=X", rule="exact")
@@ -198,13 +200,15 @@ def test_a_stored_checkpoint_goes_on_under_its_rule_only(name, shape, rule, diff
     stored, text, path = suites.read(SAMPLES / name), (SAMPLES / name).read_text(), tmp_path / name
     options = {"seed": None, "difficulty": difficulty, "checkpoint": path}
     path.write_text("".join(text.splitlines(keepends=True)[:4]))
-    assert suites.generate(Board(*shape, rule=rule), len(stored), **options) == stored
     with pytest.raises(RecordError, match=r"no checkpoint of .* rule"):
         suites.generate(Board(*shape), 9, **options)
-    assert path.read_text() == text
+    assert suites.generate(Board(*shape, rule=rule), len(stored), **options) == stored
+    with pytest.raises(RecordError, match="differs in its board"):
+        suites.generate(Board(*shape), 9, **options)
+    assert suites.read(path) == stored
     other_case = (SAMPLES / "suite-rules-1.tsv").read_text().splitlines(keepends=True)[1]
     path.write_text(text + other_case)
-    with pytest.raises(RecordError, match=f"damaged: it has a case whose rule is not {rule}"):
+    with pytest.raises(RecordError, match="damaged: it has a case of another board, rule"):
         suites.generate(Board(*shape, rule=rule), 9, **options)
 
 

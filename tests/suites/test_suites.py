@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 import pytest
+import stored_rows
 from reference import Plain, best, sign
 from sampling import first_legal
 
@@ -81,7 +82,7 @@ def test_an_interrupted_generate_keeps_its_work_and_goes_on(tmp_path):
     assert suites.read(path) == raised.value.partial == whole[:7]
     assert suites.generate(Board(4), 12, seed=1, checkpoint=path, progress=counts.append) == whole
     assert counts[0] >= 7
-    with pytest.raises(RecordError, match="no checkpoint"):
+    with pytest.raises(RecordError, match="differs in its seed"):
         suites.generate(Board(4), 12, seed=2, checkpoint=path)
     assert suites.read(path) == whole
 
@@ -153,21 +154,22 @@ def test_a_failing_player_only_makes_mistakes(cases, player, reason):
 
 
 def test_a_board_with_one_position_is_not_searched_for_more(monkeypatch):
-    draws, draw = [], _generate.draw_case
-    monkeypatch.setattr(_generate, "draw_case", lambda *task: draws.append(task) or draw(*task))
+    attempts, attempt = [], _generate.attempt
+    monkeypatch.setattr(_generate, "attempt", lambda *task: attempts.append(task) or attempt(*task))
     with pytest.raises(ValueError, match="only 1 ") as raised:
         suites.generate(Board(6, k=1), 2, seed=1)
-    assert len(draws) == len(raised.value.partial) == 1
+    assert len(attempts) == len(raised.value.partial) == 1
 
 
-def test_a_checkpoint_goes_on_rightly_before_and_after_the_draws_run_dry(tmp_path, monkeypatch):
+def test_a_checkpoint_goes_on_rightly_before_and_after_the_attempts_are_exhausted(
+    tmp_path, monkeypatch
+):
     monkeypatch.setattr(_generate, "PATIENCE", 3)
     path, start = tmp_path / "suite.tsv", Board.from_moves("b2 a1 c3")
     whole = suites.generate(start, 25, seed=1, checkpoint=path)
-    lines = path.read_text().splitlines(keepends=True)
-    assert 3 < int(lines[0].partition("drawn=")[2]) < 23
-    for kept in range(len(lines)):
-        path.write_text("".join(lines[:kept]))
+    assert 3 < sum(attempt is not None for attempt, *_ in stored_rows.rows(path).values()) < 23
+    for kept in range(25):
+        stored_rows.keep_first(path, kept)
         assert suites.generate(start, 25, seed=1, checkpoint=path) == whole
 
 
@@ -191,6 +193,6 @@ def test_the_limits_of_a_table(rows, cause, tmp_path, monkeypatch):
 
 def test_a_table_pasted_from_a_chat_with_wide_digits(tmp_path, cases):
     path = tmp_path / "suite.tsv"
-    text = _tsv.to_text(cases).replace("4", "\uff14").replace("-", "\u2212")
+    text = suites.to_bytes(cases).decode().replace("4", "\uff14").replace("-", "\u2212")
     path.write_text(f"```tsv\n{text}```\n", "utf-8")
     assert suites.read(path) == cases

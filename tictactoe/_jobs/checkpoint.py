@@ -54,6 +54,8 @@ def digest(texts: Iterable[str]) -> str:
 
 def is_checkpoint(path: str) -> bool:
     """Whether the file is a checkpoint in today's format, of any kind of work."""
+    if not os.path.isfile(path):  # A pipe can be read only once.
+        return False
     with open(path, "rb") as file:
         header = file.read(APPLICATION_ID_OFFSET + len(APPLICATION_ID))
     return header.startswith(SQLITE_MAGIC) and header[APPLICATION_ID_OFFSET:] == APPLICATION_ID
@@ -81,6 +83,7 @@ class Checkpoint:
         self._old: OldCheckpoint | None = None
         self._database: sqlite3.Connection | None = None
         self._identities: dict[str, Identity] = {}
+        self._new_roles: set[str] = set()
         self._next_sync = 0.0
 
     def __enter__(self) -> Checkpoint:
@@ -149,6 +152,16 @@ class Checkpoint:
         """Drop the loaded results that the predicate picks, so that their tasks run again."""
         kept = {key: result for key, result in self.results.items() if not is_to_be_redone(result)}
         self.results = kept
+
+    def discard(self, role: str, keys: Iterable[Any]) -> None:
+        """Delete results of a player. If it is new in this run, another may then take its role."""
+        for key in keys:
+            self._execute("DELETE FROM results WHERE key = ?", json.dumps(key))
+        if role in self._new_roles:
+            del self._identities[role]
+            accepted = self._meta("players", dict)
+            del accepted[role]
+            self._set_meta("players", accepted)
 
     def rows(self) -> Iterator[Row]:
         """Yield each `(key, value, data)` in the order of storing, without holding them all."""
@@ -241,7 +254,10 @@ class Checkpoint:
         identities = [legacy.identity(player, name_of(player)) for player in players.values()]
         if old.players is not None and old.players != identities and not trust:
             raise self._error(_other_player("a name or a setting differs"))
+        self._output.old_amount = 1 if old.is_to_be_kept else 0
         self._create(job, old.rows)
+        if self._output.copy is not None:
+            warnings.warn(f"{self.path}: the old file is kept as {self._output.copy}", stacklevel=4)
         if players and not trust:
             [(count,)] = self._execute("SELECT count(*) FROM results")
             warnings.warn(
@@ -255,6 +271,7 @@ class Checkpoint:
         from .identity import Identity
 
         accepted = self._meta("players", dict)
+        self._new_roles = players.keys() - accepted.keys()
         identities = {role: Identity(player) for role, player in players.items()}
         for role, identity in identities.items():
             try:

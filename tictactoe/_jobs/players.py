@@ -12,7 +12,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .._checks import printable, show
-from .._legacy import checkpoints
 from .time_limit import TimeLimit
 
 AnyPlayer = Callable[[Any], Any]
@@ -49,10 +48,6 @@ def name_of(player: AnyPlayer) -> str:
     return type(player).__name__
 
 
-def identity_of(player: AnyPlayer) -> list[Any]:  # HANDOVER: Checkpoint.begin takes the players
-    return checkpoints.identity(player, name_of(player))
-
-
 class ErrorCapture:
     """A context manager that keeps whatever its block raises in `error`. Only Ctrl-C passes."""
 
@@ -65,9 +60,6 @@ class ErrorCapture:
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
         self.error = error
         return not isinstance(error, KeyboardInterrupt)
-
-
-Blame = ErrorCapture  # HANDOVER: use ErrorCapture
 
 
 def describe(error: BaseException) -> str:

@@ -1,18 +1,32 @@
-"""Reads the checkpoints of releases 0.1 and 0.2, which were lines of JSON.
+"""Reads the checkpoints of releases 0.1 and 0.2, which were text.
 
-The first line describes the work, as in `{"tictactoe match": 1, "seed": 7}`. Each further line is
-a list: a key, and then the fields of a result. A line counts only if it has its line feed.
+Most were lines of JSON. The first line describes the work, as in `{"tictactoe match": 1, "seed":
+7}`. Each further line is a list: a key, and then the fields of a result. A line counts only if it
+has its line feed.
+
+That of `generate` was a suite with one of these titles above it:
+
+    # generate 2 JOB seed=SEED              while cases came from random attempts
+    # generate 2 JOB seed=SEED drawn=COUNT  once those were exhausted, after COUNT cases
+    # generate 2 JOB seed=SEED LEVEL        with a difficulty
+    # generate JOB ATTEMPTS FRUITLESS       format 1
 """
 
 from __future__ import annotations
 
 import functools
+import hashlib
 import json
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._checks import show
 from ..errors import RecordError
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 Row = tuple[Any, Any, bytes | None]  # A key, a value of JSON's types, and perhaps bytes.
 
@@ -27,12 +41,72 @@ DECODING_ERRORS = (
     TypeError,
     ValueError,
 )
+GENERATE_OPENING = "# generate "
+GENERATE_TITLE = re.compile(
+    r"# generate (2 )?(?P<job>\w{16}) "
+    r"(seed=(?P<seed>[0-9]{1,20})( drawn=(?P<drawn>[0-9]{1,9}))?"
+    r"|[0-9]{1,12} (?P<idle>[0-9]{1,9}))\s"
+)
+GENERATE_PATIENCE = 300
 
 
 class OldCheckpoint(NamedTuple):
     job: dict[str, Any]
     rows: Iterable[Row]
     players: list[Any] | None = None  # The `identity` of each, if the file has them.
+    is_to_be_kept: bool = False  # Whether it may hold more than its rows, such as a user's notes.
+
+
+class OldSuite(NamedTuple):
+    """A checkpoint of `generate`."""
+
+    seed: int
+    table: str  # Its finished lines. It is empty if none of them is a case.
+    is_exhausted: bool  # Whether the random attempts had stopped finding new cases.
+
+
+def generate_job(position: str, seed: int, difficulty: str | None) -> str:
+    """Return the name that the title gives to the work."""
+    text = f"{position} {seed} {difficulty}" if difficulty else f"{position} {seed}"
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def read_suite(
+    text: str, name: str, position: str, seed: int | None, difficulty: str | None
+) -> OldSuite | None:
+    """Return `None` if the title was never finished. Raises if the text is of other work."""
+    if "\n" not in text and GENERATE_OPENING.startswith(text[: len(GENERATE_OPENING)]):
+        return None
+    title = GENERATE_TITLE.match(text)
+    if title is not None and title["seed"] and seed is None:
+        seed = int(title["seed"])
+    if title is None or seed is None or title["job"] != generate_job(position, seed, difficulty):
+        cause = "this is no checkpoint of that board and seed, at that difficulty and rule"
+        raise RecordError(cause, name, 1)
+    table = text[: text.rfind("\n") + 1]
+    cases = table.count("\n") - 2  # The first two lines are the title and the header.
+    if title["drawn"]:
+        is_exhausted = int(title["drawn"]) <= cases  # The file may have lost its end.
+    else:
+        is_exhausted = int(title["idle"] or 0) >= GENERATE_PATIENCE
+    return OldSuite(seed, table if cases > 0 else "", is_exhausted)
+
+
+def checkpoint_beside(output: str, job: str) -> str:
+    folder, name = os.path.split(output)
+    return os.path.join(folder, f"{name[:50]}.{job}.checkpoint")
+
+
+def checkpoint_beside_output(
+    args: Namespace, players: Sequence[object], test: object, boards: Sequence[Any]
+) -> str:
+    """Return where `match` and `tournament` kept a checkpoint if they were given none."""
+    settings = [*players, "--swap2"] if args.swap2 else [*players]
+    settings += [args.time, args.nodes, args.threads, args.time_limit, args.seed]
+    settings += [option for option in (args.balanced, test) if option is not None]
+    lines = [repr(settings), *(board.to_string(moves=True) for board in boards)]
+    text = "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")
+    return checkpoint_beside(args.output, hashlib.sha256(text).hexdigest()[:16])
 
 
 def read_json_lines(path: str, kind: str) -> OldCheckpoint | None:
@@ -49,7 +123,10 @@ def read_json_lines(path: str, kind: str) -> OldCheckpoint | None:
             raise RecordError("the checkpoint is damaged", path, 1) from None
     for role in {"player", "solver"} & header.keys():
         players = [header[role]]
-    return OldCheckpoint(header, _rows(path, key_length=3 if kind == "tournament" else 1), players)
+    rows = _rows(path, key_length=3 if kind == "tournament" else 1)
+    if kind in ("grade", "bench"):
+        rows = ((key, _as_claim(fields), None) for key, fields, _ in rows)
+    return OldCheckpoint(header, rows, players)
 
 
 def read_header(path: str, kind: str) -> dict[str, Any] | None:
@@ -118,6 +195,14 @@ def _rows(path: str, key_length: int) -> Iterator[Row]:
         if not isinstance(entry, list) or len(entry) < key_length:
             raise RecordError("the checkpoint is damaged", path, number)
         yield entry[0] if key_length == 1 else entry[:key_length], entry[key_length:], None
+
+
+def _as_claim(fields: list[Any]) -> list[Any]:
+    """A player's answer had three fields. Now it has those of a solver's."""
+    if len(fields) != 3:
+        return fields
+    move, fault, seconds = fields
+    return [None, move, None, None, seconds, None if fault is None else "crashed", fault]
 
 
 def _is_plain(value: object) -> bool:

@@ -8,8 +8,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from .._files import writing
-
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -23,17 +21,17 @@ def check_can_plot(path: str) -> None:
     """Raise now what `plot` would raise after hours of grading."""
     if _format_of(path) not in FORMATS:
         raise ValueError(f"a plot's name must end in .png, .svg or .pdf, unlike {path!r}")
-    writing.check_writable(path)
     try:
         import matplotlib  # noqa: F401
     except ImportError:
         raise ImportError('a plot needs matplotlib: pip install "tictactoe-mnk[plot]"') from None
 
 
-def plot(times: Mapping[str, Sequence[float] | None], total: int, title: str, path: str) -> None:
+def plot(times: Mapping[str, Sequence[float] | None], total: int, title: str, path: str) -> bytes:
+    """Return the picture in the format that the suffix of `path` names."""
     picture = io.BytesIO()
     draw(times, total, title).savefig(picture, format=_format_of(path), dpi=150)
-    writing.write_whole(path, picture.getvalue())
+    return picture.getvalue()
 
 
 def draw(times: Mapping[str, Sequence[float] | None], total: int, title: str) -> Figure:

@@ -4,7 +4,6 @@ from .._public import publish
 from ._bot import Bot
 from ._match import match
 from ._openings import openings
-from ._play import MAX_GAMES as MAX_GAMES  # HANDOVER: the functions check their own arguments
 from ._results import Forfeit, MatchResult, TournamentResult
 from ._sprt import SPRT
 from ._tournament import tournament

@@ -11,7 +11,7 @@ from .._game import Game
 from .._jobs.checkpoint import Checkpoint
 from .._jobs.players import AnyPlayer, check_player, name_of
 from .._jobs.run import Run, partial_on_error
-from ._play import MAX_GAMES, Conditions, Pairing, is_forfeit, play
+from ._play import Conditions, Pairing, is_forfeit, play
 from ._results import MatchResult, Scoresheet
 from ._sprt import SPRT
 
@@ -60,7 +60,7 @@ def match(
     checks.long_work(executor, progress, trust_checkpoint, retry_failed)
     if sprt is not None and not isinstance(sprt, SPRT):
         raise TypeError(f"sprt must be an arena.SPRT, not {checks.show(sprt)}")
-    games = checks.bounded(games, "games", 1, MAX_GAMES)
+    games = checks.bounded(games, "games", 1, checks.MAX_GAMES)
     conditions = Conditions.checked(board, openings, time_limit, swap2)
     seed = None if seed is None else checks.integer(seed, "seed")
     with Checkpoint(checkpoint, "match") as store:

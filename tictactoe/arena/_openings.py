@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 BoardT = TypeVar("BoardT", bound=Game)
 
-MAX_COUNT = 1_000_000
 MAX_PLIES = 40
 MAX_MARGIN = 10_000  # Far below any score that stands for a win.
 
@@ -61,7 +60,7 @@ def openings(
     ['.../.X./...', '.X./.../...', 'X../.../...']
     """
     start = base_copy(board, "openings")
-    count = checks.bounded(count, "count", 0, MAX_COUNT)
+    count = checks.bounded(count, "count", 0, checks.MAX_OPENINGS)
     lengths = _lengths(start, plies)
     judge = Judge(checks.node_limit(nodes), checks.bounded(margin, "margin", 0, MAX_MARGIN))
     seed = checks.seed(seed)

@@ -21,8 +21,6 @@ from ..player import O, Player, X
 from ..records import Record
 from ._results import Forfeit
 
-MAX_GAMES = 10_000_000
-
 
 class Conditions(NamedTuple):
     """What all the games of a match or a tournament share."""

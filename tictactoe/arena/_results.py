@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._checks import show
+from .._notation.tables import format_table
 from ..player import Player
 from ..records import Record
 from ._statistics import Sample, SampleBuilder, elo_of
@@ -276,10 +277,7 @@ class TournamentResult:
                     *(_points_text(_points(met[each])) if each in met else "-" for each in ranked),
                 ]
             )
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            row[1] = row[1].ljust(widths[1])
-        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
+        return format_table(rows, left={1})
 
     @property
     def games(self) -> int:

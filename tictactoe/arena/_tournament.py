@@ -13,7 +13,7 @@ from .._game import Game
 from .._jobs.checkpoint import Checkpoint
 from .._jobs.players import AnyPlayer, check_player
 from .._jobs.run import Run, partial_on_error
-from ._play import MAX_GAMES, Conditions, GameLog, Pairing, is_forfeit, play
+from ._play import Conditions, GameLog, Pairing, is_forfeit, play
 from ._results import TournamentResult, TournamentSheet, check_anchor
 
 if TYPE_CHECKING:
@@ -52,9 +52,9 @@ def tournament(
     >>> list(tournament(field, board=Board(9), games=6, seed=1).ratings)
     ['level 8', 'level 4', 'level 1']
     """
-    field = checked_field(players, anchor)
+    field = _checked_field(players, anchor)
     pairs = list(itertools.combinations(field, 2))
-    games = checks.bounded(games, "games", 1, MAX_GAMES // len(pairs))
+    games = checks.bounded(games, "games", 1, checks.MAX_GAMES // len(pairs))
     checks.long_work(executor, progress, trust_checkpoint, retry_failed)
     conditions = Conditions.checked(board, openings, time_limit, swap2)
     seed = None if seed is None else checks.integer(seed, "seed")
@@ -126,7 +126,7 @@ def _shuffled(starts: list[Game], count: int, seed: int) -> list[Game]:
     return deck[:count]
 
 
-def checked_field(players: object, anchor: object) -> dict[str, AnyPlayer]:
+def _checked_field(players: object, anchor: object) -> dict[str, AnyPlayer]:
     if not isinstance(players, Mapping):
         raise TypeError(f"players must be a dictionary from names to players, not {show(players)}")
     checks.bounded(len(players), "the number of players", 2, MAX_PLAYERS)

@@ -4,12 +4,11 @@ from .._public import publish
 from ._case import Case
 from ._census import TrainingArrays, positions, training_arrays
 from ._generate import generate
-from ._grade import Answer, Report, grade
-from ._grade_solver import grade_solver
+from ._grade import grade, grade_solver
 from ._program import Program, ProgramError
-from ._reports import SolverAnswer, SolverReport
+from ._reports import Answer, Report, SolverAnswer, SolverReport
 from ._teacher import TeacherArrays, teacher_arrays
-from ._tsv import read, write
+from ._tsv import read, to_bytes, write
 
 __all__ = [
     "Answer",
@@ -27,6 +26,7 @@ __all__ = [
     "positions",
     "read",
     "teacher_arrays",
+    "to_bytes",
     "training_arrays",
     "write",
 ]

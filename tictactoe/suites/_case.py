@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from .._checks import RULES, show
+from .._checks import MAX_NODES, RULES, bounded, integer, show
 from .._game import base_copy
 from ..board import Board
 from ..results import merit, sign
@@ -37,6 +38,25 @@ class Case:
     def difficulty(self) -> str:
         """One of "easy", "medium" and "hard". Each call measures it, in a few milliseconds."""
         return difficulty_of(self.board)
+
+
+class Found(NamedTuple):
+    """A case as the checkpoint of `generate` keeps it."""
+
+    case: Case
+    attempt: int | None  # The number of the one that found it; None once those are exhausted.
+
+
+def encode_found(found: Found) -> list[Any]:
+    return [found.attempt, found.case.board.to_string(), sorted(found.case.moves.items())]
+
+
+def decode_found(_index: int, fields: list[Any]) -> Found:
+    attempt, position, scores = fields
+    moves = {integer(cell, "cell"): integer(score, "score") for cell, score in scores}
+    case = from_scores(Board.from_string(position), moves)
+    check(case)
+    return Found(case, None if attempt is None else bounded(attempt, "attempt", 0, MAX_NODES))
 
 
 def solve_case(board: Board, nodes: int | None) -> Case:

@@ -15,11 +15,11 @@ from .. import _checks as checks
 from .._checks import show
 from .._game import base_copy
 from .._jobs.environment import checked_env, hide_values
+from .._jobs.grading import Claim, OutsideSolver, failed, late, read_answer
 from .._jobs.process import Command, Line, LineProcess, split_command
 from ..board import Board
 from ..errors import InvalidBoardError, TicTacToeError
 from ..results import Solution, winner_of
-from .._jobs.grading import Claim, failed, late, read_answer
 
 START_SECONDS = 10.0
 START_POLL_SECONDS = 0.0001  # Between checks on whether a new process has read its first line.
@@ -42,7 +42,7 @@ class ProgramError(TicTacToeError):
     """
 
 
-class Program:
+class Program(OutsideSolver):
     """A solver in any language. It reads `K GRID TURN`, and answers `VALUE [PLIES NODES MOVE]`.
 
     Under the exact rule or renju the line that it reads has a fourth word, `exact` or `renju`.

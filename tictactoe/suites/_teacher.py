@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
+import itertools
 import random
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks as checks
 from .._game import base_copy
-from .._jobs import long_work
-from .._jobs.executors import in_order
-from .._jobs.journal import Journal
+from .._jobs.checkpoint import Checkpoint
+from .._jobs.run import Run, partial_on_error
 from .._kernel.alphabeta.search import WIN_SCORE
 from .._search.random_moves import random_nearby_move
 from ..board import Board
@@ -27,10 +26,10 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 MAX_COUNT = 10_000_000
-MOST_OPENING_PLIES = 8  # A game opens with up to so many random moves, which are not searched.
+MOST_OPENING_PLIES = 8  # Random moves at the start of a game, which are not searched.
 RANDOM_MOVE_RATE = 0.1  # Later ones show the student how mistakes are punished.
-PATIENCE = 500  # After so many games in a row with no new position, the board is taken to be spent.
-GAMES_PER_ROUND = 512
+PATIENCE = 500  # The work ends after this many games in a row with no new position.
+MAX_PENDING = 512  # Games on an executor.
 MEMORY_MB = 16
 SCORE_PER_LOG_ODDS = 200
 
@@ -99,35 +98,32 @@ def teacher_arrays(
     count = checks.bounded(count, "count", 0, most)
     nodes = checks.node_limit(nodes)
     seed = None if seed is None else checks.integer(seed, "seed")
-    checks.executor(executor)
-    checks.callback(progress)
+    checks.long_work(executor, progress)
     if start.is_over:
         raise InvalidBoardError("the game is over: there is no position to search")
     if count > 3 ** start._empties():
         raise ValueError(f"this board has fewer than {count:,} unfinished positions")
     table = Table(start, count)
-    with Journal(checkpoint, "teacher") as journal:
-        seed = journal.seed(seed)
-        journal.begin({"board": start.to_string(), "nodes": nodes, "seed": seed})
-        journal.replay(table.restore)
-        with long_work.handing_back(table.arrays):
-            while table.wants_more():
-                numbers = range(table.games, table.games + min(GAMES_PER_ROUND, count))
-                tasks = [(start, nodes, seed, number) for number in numbers]
-                with contextlib.closing(in_order(executor, play_game, tasks)) as lessons:
-                    for lesson in lessons:
-                        journal.add([table.games, *lesson])
-                        table.add(lesson)
-                        if progress is not None:
-                            progress(table.filled)
-                        if not table.wants_more():
-                            break
+    with Checkpoint(checkpoint, "teacher") as store:
+        seed = store.seed(seed)
+        store.begin({"board": start.to_string(), "nodes": nodes, "seed": seed})
+        store.load(lambda _number, fields: _checked_game(start, TeacherGame(*fields)))
+        tasks = ((number, (start, nodes, seed, number)) for number in itertools.count())
+        pending = min(MAX_PENDING, count)
+        with partial_on_error(table.arrays):
+            run = Run(play_game, tasks, executor=executor, checkpoint=store, max_pending=pending)
+            for _, game, is_new in run if count else ():
+                table.add(game)
+                if is_new and progress is not None:
+                    progress(table.filled)
+                if not table.wants_more():
+                    break
             if table.filled < count:
                 raise ValueError(f"only {table.filled:,} positions were found, not {count:,}")
     return table.arrays()
 
 
-class Lesson(NamedTuple):
+class TeacherGame(NamedTuple):
     """One game. A worker returns this, and a checkpoint stores it."""
 
     opening: list[int]
@@ -135,21 +131,21 @@ class Lesson(NamedTuple):
     steps: list[tuple[int, int, int | None, int]]
 
 
-def play_game(start: Board, nodes: int, seed: int, number: int) -> Lesson:
+def play_game(start: Board, nodes: int, seed: int, number: int) -> TeacherGame:
     """Game number n depends on the seed and on n alone."""
-    rng, board, lesson = random.Random(number << 64 | seed), start.copy(), Lesson([], [])
+    rng, board, game = random.Random(number << 64 | seed), start.copy(), TeacherGame([], [])
     for _ in range(rng.randint(0, min(MOST_OPENING_PLIES, start._empties() - 1))):
         move = random_nearby_move(board, rng)
         if not board._after(move).is_over:
             board.push(move)
-            lesson.opening.append(move)
+            game.opening.append(move)
     engine = Engine(memory_mb=MEMORY_MB, seed=rng.getrandbits(62))
     while not board.is_over:
         result = engine.search(board, nodes=nodes)
         move = random_nearby_move(board, rng) if rng.random() < RANDOM_MOVE_RATE else result.move
-        lesson.steps.append((result.move, result.score, result.value, move))
+        game.steps.append((result.move, result.score, result.value, move))
         board.push(move)
-    return lesson
+    return game
 
 
 class Table:
@@ -174,9 +170,9 @@ class Table:
     def wants_more(self) -> bool:
         return self.filled < len(self._rows) and self._idle_games < PATIENCE
 
-    def add(self, lesson: Lesson) -> None:
+    def add(self, game: TeacherGame) -> None:
         rows, before = self._rows, self.filled
-        for board, move, score, value in _positions(self.start, lesson):
+        for board, move, score, value in _positions(self.start, game):
             if self.filled < len(rows) and (key := board.key(symmetric=True)) not in self._seen:
                 self._seen.add(key)
                 row = self.filled
@@ -190,29 +186,29 @@ class Table:
         self._idle_games = 0 if self.filled > before else self._idle_games + 1
         self.games += 1
 
-    def restore(self, entry: Any) -> None:
-        """Add a game from a checkpoint. Raises `ValueError` or `TypeError` if it makes no sense."""
-        if self.wants_more():
-            number, *fields = entry
-            checks.bounded(number, "game", self.games, self.games)
-            self.add(Lesson(*fields))
-
     def arrays(self) -> TeacherArrays:
         return TeacherArrays(*(column[: self.filled] for column in vars(self._rows).values()))
 
 
-def _positions(start: Board, lesson: Lesson) -> Iterator[tuple[Board, int, int, int | None]]:
-    """Each searched position with its move, score and value. A checkpoint may hold anything."""
+def _positions(start: Board, game: TeacherGame) -> Iterator[tuple[Board, int, int, int | None]]:
+    """Yield each searched position with its move, score and value."""
     board = start.copy()
-    for move in lesson.opening:
+    for move in game.opening:
         board.push(move)
-    for move, score, value, played in lesson.steps:
-        if not board.is_legal(checks.integer(move, "move")) or value not in (None, -1, 0, 1):
-            raise ValueError("the engine cannot have said this")
-        yield board, move, checks.bounded(score, "score", -WIN_SCORE, WIN_SCORE), value
+    for move, score, value, played in game.steps:
+        yield board, move, score, value
         board.push(played)
     if not board.is_over:
         raise ValueError("the game is not finished")
+
+
+def _checked_game(start: Board, game: TeacherGame) -> TeacherGame:
+    """Raises `ValueError` or `TypeError` if a game from a checkpoint makes no sense."""
+    for board, move, score, value in _positions(start, game):
+        checks.bounded(score, "score", -WIN_SCORE, WIN_SCORE)
+        if not board.is_legal(checks.integer(move, "move")) or value not in (None, -1, 0, 1):
+            raise ValueError("the engine cannot have said this")
+    return game
 
 
 def _expected_value(score: int) -> float:

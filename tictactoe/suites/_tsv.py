@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from .. import _checks as checks
 from .._checks import RULES, show
 from .._files import reading, writing
+from .._jobs.checkpoint import Checkpoint, is_checkpoint
 from ..board import Board
 from ..errors import RecordError
-from ._case import Case, check
+from ._case import Case, check, decode_found
 
 COLUMNS = ("k", "grid", "value", "plies", "moves")
 # We write the rule in the grid's cell, where a reader that knows no rules cannot overlook it.
@@ -29,18 +30,23 @@ _PLAIN_CHARACTERS = str.maketrans("\u2212\xa0０１２３４５６７８９", "-
 _SCORE = re.compile(r"([0-9]{1,4}):([-+]?[0-9]{1,4})")
 
 
-def read(path: checks.Path) -> list[Case]:
+def read(path: checks.Path, *, encoding: str | None = None) -> list[Case]:
     """Return the cases of a table with the columns k, grid, value, plies and moves.
 
     A case is freestyle unless a `rule=` after its grid, or a column rule, says otherwise.
-    Raises `RecordError`, with the line, for a row that is damaged or contradicts itself.
+    Raises `RecordError`, with the line, for a row that is damaged or contradicts itself. Without
+    a byte order mark or an `encoding`, the text is UTF-8. A checkpoint of `generate` is read too.
 
     >>> write(generate(Board(), 5, seed=1), "suite.tsv")
     >>> len(read("suite.tsv"))
     5
     """
     name = checks.path(path)
-    return from_text(reading.read_text(name), name)
+    if is_checkpoint(name):
+        with Checkpoint(name, "generate") as store:
+            store.load(decode_found)
+            return [found.case for found in store.results.values()]
+    return from_text(reading.read_text(name, encoding), name)
 
 
 def from_text(text: str, name: str) -> list[Case]:
@@ -89,23 +95,28 @@ def write(cases: Iterable[Case], path: checks.Path) -> None:
     >>> read("suite.tsv") == cases
     True
     """
-    writing.write_whole(path, to_text(cases).encode())
+    writing.write_whole(path, to_bytes(cases))
 
 
-def to_text(cases: Iterable[Case]) -> str:
-    rows = [to_row(case) for case in itertools.islice(cases, MAX_CASES + 1)]
-    check_count(len(rows))
-    return "\t".join(COLUMNS) + "\n" + "".join(rows)
+def to_bytes(cases: Iterable[Case]) -> bytes:
+    """Return what `write` puts in a file.
+
+    >>> to_bytes([])
+    b'k\\tgrid\\tvalue\\tplies\\tmoves\\n'
+    """
+    rows = [_to_row(case) for case in itertools.islice(cases, MAX_CASES + 1)]
+    _check_count(len(rows))
+    return "".join(["\t".join(COLUMNS), "\n", *rows]).encode()
 
 
-def to_row(case: Case) -> str:
+def _to_row(case: Case) -> str:
     check(case)
     grid = re.sub(" k=[0-9]+", "", Board.to_string(case.board))
     moves = " ".join(f"{cell:d}:{score:d}" for cell, score in sorted(case.moves.items()))
     return f"{case.board.k}\t{grid}\t{case.value:d}\t{case.plies:d}\t{moves}\n"
 
 
-def check_count(count: int) -> None:
+def _check_count(count: int) -> None:
     if count > MAX_CASES:
         raise RecordError(f"a file has at most {MAX_CASES:,} cases")
 
@@ -129,7 +140,7 @@ def _read_rows(lines: Lines, delimiter: str, header: list[str]) -> list[Case]:
             continue
         if any(fields[len(header) :]):
             raise ValueError(f"the row has more cells than the header's {len(header)}")
-        check_count(len(cases) + 1)
+        _check_count(len(cases) + 1)
         cells = {name: fields[at] if at < len(fields) else "" for name, at in places.items()}
         cases.append(_read_case(cells))
     return cases
