@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tictactoe import Board, arena, records
-from tictactoe.cli import _tournament, main
+from tictactoe.cli import _terminal, main
 
 FIELD = ["level:1", "mid=level:3", "level:7", "7", "-k", "4", "--games", "4"]
 TESTED = ["match", "level:5", "level:1", "7", "-k", "4", "--games", "200", "--sprt", "-20", "100"]
@@ -39,24 +39,24 @@ def test_an_interrupted_tournament_saves_its_games_and_goes_on(capsys, monkeypat
         if done == 5:
             raise KeyboardInterrupt
 
-    command = ["tournament", *FIELD, "--output", "games.sgf"]
+    command = ["tournament", *FIELD, "--output", "games.sgf", "--checkpoint", "kept"]
     with monkeypatch.context() as patch:
-        patch.setattr(_tournament.StatusLine, "bar", interrupt)
+        patch.setattr(_terminal.StatusLine, "bar", interrupt)
         assert main(command) == 130
     assert "95% interval" in capsys.readouterr().out and len(records.read("games.sgf")) == 5
     assert main(command) == 0
     resumed = capsys.readouterr()
     assert main(["tournament", *FIELD]) == 0
-    assert resumed.out == capsys.readouterr().out and "Going on from" in resumed.err
+    assert resumed.out == capsys.readouterr().out
     assert {game.tags["PB"] for game in records.read("games.sgf")} == {"level:1", "mid", "level:7"}
-    assert [path.name for path in tmp_path.iterdir()] == ["games.sgf"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["games.sgf", "kept"]
 
 
 def test_forfeits_and_repeats_are_reported(capsys):
     assert main(["tournament", "a=builtins:print", "b=builtins:repr", "3", "--games", "4"]) == 0
     shown = capsys.readouterr()
     assert "a against b, game 2: b made an illegal move" in shown.out
-    assert "2 games of 4 repeated another" in shown.err
+    assert "2 games of 4 duplicated another" in shown.err
 
 
 @pytest.mark.parametrize("command", ["match", "tournament"])

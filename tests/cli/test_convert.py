@@ -22,10 +22,10 @@ def test_a_bad_game_names_its_source_and_leaves_the_target(capsys):
 
 
 def test_a_dropped_move_is_reported(capsys):
-    assert main(["convert", "games.txt", "games.txt", "--drop-illegal-end"]) == 0
+    assert main(["convert", "games.txt", "whole.txt", "--drop-illegal-end"]) == 0
     printed = capsys.readouterr()
     assert "Wrote 3 games" in printed.out and "move 3, 'b2'" in printed.err
-    assert [len(game.board.moves) for game in records.read("games.txt")] == [2, 2, 2]
+    assert [len(game.board.moves) for game in records.read("whole.txt")] == [2, 2, 2]
 
 
 def test_one_game_by_its_number(capsys):

@@ -171,7 +171,7 @@ def test_play_gives_a_lower_level_only_the_clock_that_was_asked_for(
         clocks.append(time)
         return board.legal_moves()[0]
 
-    monkeypatch.setattr("tictactoe.Engine._move", move)
+    monkeypatch.setattr("tictactoe.Engine.move", move)
     run("play", "--side", "O", *options.split(), typed="quit\n")
     assert clocks == [seconds]
 

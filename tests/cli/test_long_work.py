@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+import stored_rows
 
 from tictactoe import records, suites
 from tictactoe.cli import _arguments, main
@@ -143,15 +144,11 @@ def test_workers_and_their_children_end_with_the_command(name):
 def test_a_killed_match_has_its_games_and_goes_on():
     Path("kill").touch()
     words = "match bots:killed_in_the_fourth_game level:1 3 --games 6 --output"
-    assert run(f"{words} games.txt").returncode == -signal.SIGKILL
-    (spare,) = Path().glob("games.txt.*.checkpoint")
-    assert records.read("games.txt") and len(spare.read_text().splitlines()) == 1 + 3
-    assert spare.stat().st_mode & 0o077 == 0
-    assert main(["match", "level:1", "level:2", "3", "--games", "1", "--output", "games.txt"]) == 0
-    assert "Going on from" in run(f"{words} games.txt").stderr
+    assert run(f"{words} games.txt --checkpoint kept").returncode == -signal.SIGKILL
+    assert records.read("games.txt") and len(stored_rows.rows("kept")) == 3
+    assert run(f"{words} games.txt --checkpoint kept").returncode == 0
     run(f"{words} unbroken.txt")
     assert Path("games.txt").read_text() == Path("unbroken.txt").read_text()
-    assert list(Path().glob("*.checkpoint")) == []
 
 
 def test_a_terminated_match_saves_every_finished_game():
@@ -190,8 +187,8 @@ def test_a_player_that_overruns_leaves_standard_output_alone(player):
     [
         ("match level:1 level:1 3 --output folder.sgf", "directory"),
         ("match level:1 level:1 3 --output locked.sgf", "read-only"),
-        ("match level:1 level:1 3 --output new.sgf --checkpoint ./new.sgf", "different files"),
-        ("match level:1 level:1 3 --output new.sgf --games 0", "games must be"),
+        ("match level:1 level:1 3 --output new.sgf --checkpoint ./new.sgf", "named twice"),
+        ("match level:1 level:1 3 --output new.sgf --games 0", "--games must be"),
         ("generate 3 --output absent/new.tsv --checkpoint new.tsv", "folder does not exist"),
     ],
 )
@@ -209,8 +206,11 @@ def test_generate_writes_as_many_as_it_says(capsys):
         assert main(["generate", "4", "--count", str(count), "--output", name]) == 0
         assert capsys.readouterr().out == f"Wrote {count} positions to  [2Jsuite.tsv.\n"
         assert len(suites.read(name)) == count
-    assert main(["generate", "4", "--count", "2", "--output", "two.tsv", "--checkpoint", name]) == 0
-    assert suites.read("two.tsv") == suites.read(name)[:2] != suites.read(name)
+    assert main(["generate", "4", "--count", "9", "--output", name, "--checkpoint", "kept"]) == 0
+    assert (
+        main(["generate", "4", "--count", "2", "--output", "two.tsv", "--checkpoint", "kept"]) == 0
+    )
+    assert suites.read("two.tsv") == suites.read("kept")[:2] != suites.read("kept")
 
 
 def test_a_nested_checkpoint_of_bench_gets_one_line(capsys):

@@ -31,6 +31,6 @@ def test_a_refusal_writes_no_picture(run):
         "show", "3", "--svg=a.svg", "--png=a.png", "--pixels=9999", status=2
     )
     assert "no/a.gif" in run("show", "3", "--png=a.png", "--gif=no/a.gif", status=2)
-    assert "of its own" in run("show", "3", "--png=a", "--gif=a", status=2)
+    assert "named twice" in run("show", "3", "--png=a", "--gif=a", status=2)
     assert "--pixels needs" in run("show", "3", "--pixels=99", status=2)
     assert list(Path().iterdir()) == []

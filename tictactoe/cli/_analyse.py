@@ -7,19 +7,17 @@ from typing import Any, NamedTuple
 
 from .. import _checks as checks
 from .. import records
-from .._files import writing
 from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE
 from .._pictures import score_graph
-from ..analysis import MoveReview, winning_tree
-from ..analysis._hint import explain
-from ..analysis._review import review_with
+from .._search.move_analysis import MAX_COUNT
+from ..analysis import MoveReview, explain, review, winning_tree
 from ..board import Board
-from ..engine import MAX_COUNT, Engine
+from ..engine import Engine
 from ..errors import LimitReached
-from ..records._results import winner_of
 from ..results import SearchResult, Solution, sign
 from . import _arguments, _position
+from ._files import GamesPath
 from ._show import add_svg, put_svg
 from ._streams import print_json
 from ._terminal import StatusLine, diagram, game_field, status, verdict
@@ -36,7 +34,7 @@ USUAL_COUNT = 5
 LISTED_MOVES = 10  # Where every move is solved, unless --count asks for more.
 
 
-class Report(NamedTuple):
+class Printout(NamedTuple):
     text: str
     data: dict[str, Any]
     picture: str
@@ -57,7 +55,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"how many of a position's moves to score (default: {USUAL_COUNT})",
     )
-    parser.add_argument("--tree", metavar="FILE", help="save a position's forced win as SGF")
+    parser.add_argument(
+        "--tree", type=GamesPath, metavar="FILE", help="save a position's forced win as SGF"
+    )
     parser.add_argument("--json", action="store_true")
     add_svg(parser)
 
@@ -74,16 +74,16 @@ def run(args: Namespace) -> int:
     if args.tree:
         _check_tree(board, args.tree)
     args.default_time = GAME_SECONDS if whole_game else POSITION_SECONDS
-    engine = Engine(threads=args.threads)
-    report = _game(engine, record, args) if whole_game else _one_position(engine, board, args)
+    checks.bounded(args.threads, "threads", 1, checks.MAX_THREADS)
+    printout = _game(record, args) if whole_game else _one_position(board, args)
     if args.svg:
-        put_svg(report.picture, args.svg)
+        put_svg(printout.picture, args)
     if args.json:
-        print_json({**report.data, **game_field(board)})
+        print_json({**printout.data, **game_field(board)})
     elif args.svg != "-":
-        print(report.text, flush=True)
+        print(printout.text, flush=True)
     if args.tree:
-        _save_tree(board, report.value, args)
+        _save_tree(board, printout.value, args)
     return 0
 
 
@@ -115,21 +115,22 @@ def _values(results: list[SearchResult], plies: dict[int, int]) -> dict[int, Sol
     }
 
 
-def _one_position(engine: Engine, board: Game, args: Namespace) -> Report:
+def _one_position(board: Game, args: Namespace) -> Printout:
     time, nodes = _arguments.limits(args).values()
     lines = [diagram(board), "", status(board)]
     if board.is_over:
-        return Report(
+        return Printout(
             "\n".join(lines), {"position": board.to_string(), "moves": []}, board.to_svg()
         )
-    found = engine._analyse(board, args.count, checks.limits(time, nodes, None, None))
+    found = Engine(threads=args.threads).examine(board, args.count, time=time, nodes=nodes)
     values = _values(found.moves, found.plies)
     moves = found.moves if len(values) == len(board.legal_moves()) else found.moves[: args.count]
     listed, best = moves[: max(args.count, LISTED_MOVES)], moves[0]
     keeps_value = found.value in (best.value, -1)  # In a lost position every move does.
     hint = explain(board, best.move, found.value if keeps_value else None)
     lines += [f"  {board.name(e.move):<5} {_opinion(e, found.plies.get(e.move))}" for e in listed]
-    lines += [f"  and {len(moves) - len(listed)} more"] * (moves != listed)
+    if len(moves) > len(listed):
+        lines.append(f"  and {len(moves) - len(listed)} more")
     lines += [f"Line: {' '.join(map(board.name, best.line))}", hint.text]
     data = {
         "position": board.to_string(),
@@ -137,7 +138,7 @@ def _one_position(engine: Engine, board: Game, args: Namespace) -> Report:
         "reason": hint.reason,
     }
     ranks = {each.move: str(rank) for rank, each in enumerate(moves[: args.count], 1)}
-    return Report("\n".join(lines), data, board.to_svg(values=values, marks=ranks), found.value)
+    return Printout("\n".join(lines), data, board.to_svg(values=values, marks=ranks), found.value)
 
 
 def _check_tree(board: Game, path: str) -> None:
@@ -148,7 +149,6 @@ def _check_tree(board: Game, path: str) -> None:
         raise ValueError(f"--tree does not apply to {board._rules.title}")
     if not path.lower().endswith(".sgf"):
         raise ValueError("--tree needs a file that ends in .sgf, as only SGF has variations")
-    writing.check_writable(path)
 
 
 def _save_tree(board: Game, value: int | None, args: Namespace) -> None:
@@ -166,7 +166,7 @@ def _save_tree(board: Game, value: int | None, args: Namespace) -> None:
     if not tree:
         cause = "the game is a draw" if value == 0 else "none was proven; give it more --time"
         raise ValueError(f"--tree needs a forced win, but {cause}")
-    records.write(tree, args.tree)
+    args.outputs["tree"].write(records.to_bytes(tree, ".sgf"), amount=1)
 
 
 def _describe(mistake: MoveReview) -> str:
@@ -189,13 +189,18 @@ def _review_fields(reviewed: MoveReview) -> dict[str, Any]:
     }
 
 
-def _game(engine: Engine, record: records.Record, args: Namespace) -> Report:
+def _game(record: records.Record, args: Namespace) -> Printout:
     board, plies = record.board, len(record.board.moves)
-    winner = board.winner if board.is_over else winner_of(record)
+    winner = record.winner
     time, nodes = (limit and limit * plies for limit in _arguments.limits(args).values())
     with StatusLine() as line:
-        limits = checks.limits(time, nodes and min(nodes, checks.MAX_NODES), None, None)
-        reviews = review_with(engine, board, limits, lambda done: line.bar(done, plies))
+        reviews = review(
+            board,
+            time=time,
+            nodes=nodes and min(nodes, checks.MAX_NODES),
+            threads=args.threads,
+            on_move=lambda done: line.bar(done, plies),
+        )
     mistakes = [each for each in reviews if each.is_mistake]
     # In a game that was won, only the loser can have thrown it away.
     fatal = next((e for e in reversed(mistakes) if e.board.turn is not winner), None)
@@ -208,7 +213,8 @@ def _game(engine: Engine, record: records.Record, args: Namespace) -> Report:
         lines.append("No move was found that threw the game away.")
     else:
         lines.append(f"Thrown away on {_describe(fatal)}.")
-    lines += ["Other mistakes:"] * bool(others) + [f"  {_describe(each)}" for each in others]
+    if others:
+        lines += ["Other mistakes:", *(f"  {_describe(each)}" for each in others)]
     lines.append(f"X's chances, move by move: {score_graph.bars(scores)}")
     data = {
         "position": board.to_string(),
@@ -219,7 +225,7 @@ def _game(engine: Engine, record: records.Record, args: Namespace) -> Report:
     }
     picture = board.to_svg(numbers=True) if fatal is None else _mistake_picture(fatal)
     picture = score_graph.below(picture, scores, [each.ply for each in mistakes])
-    return Report("\n".join(lines), data, picture)
+    return Printout("\n".join(lines), data, picture)
 
 
 def _mistake_picture(mistake: MoveReview) -> str:

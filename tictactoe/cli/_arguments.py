@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
 from .._checks import show
+from .._files import reading
+from .._files.writing import Output
+from .._jobs.environment import variables_named
 from .._jobs.players import AnyPlayer, ImportedPlayer
+from ._files import CheckpointPath
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 MAX_JOBS = 256
-LONGEST_SPARE_STEM = 50  # A file's name has at most 255 bytes, and a letter up to 4.
 PLAYER_HELP = "engine, level:N, module:function, or brain:COMMAND for a Gomocup engine"
 
 
@@ -43,6 +45,51 @@ def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")
 
 
+def add_encoding(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="of the files that are read, such as cp1251 (default: UTF-8)",
+    )
+
+
+def _encoding(name: str) -> str:
+    try:
+        reading.find_codec(name)
+    except (LookupError, ValueError):
+        raise ArgumentTypeError(f"{show(name)} is no encoding of text") from None
+    return name
+
+
+def add_player_options(parser: ArgumentParser, results: str) -> None:
+    """Add the options of a command that runs other people's players or solvers."""
+    parser.set_defaults(runs_players=True)
+    parser.add_argument(
+        "--env",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="pass this environment variable on to outside programs; may be repeated",
+    )
+    parser.add_argument(
+        "--checkpoint",
+        type=CheckpointPath,
+        metavar="FILE",
+        help=f"keep {results} here, and go on from it",
+    )
+    parser.add_argument(
+        "--trust-checkpoint",
+        action="store_true",
+        help=f"use its {results} even if a player has changed",
+    )
+    parser.add_argument(
+        "--retry-failed",
+        action="store_true",
+        help=f"redo its {results} in which a player crashed, was late or made no legal move",
+    )
+
+
 def limits(args: Namespace) -> dict[str, Any]:
     time = args.default_time if args.time is None and args.nodes is None else args.time
     checks.limits(time, args.nodes, None, None)
@@ -59,14 +106,11 @@ def time_limit(args: Namespace) -> float | None:
     return None if args.time_limit is None else checks.seconds(args.time_limit, "--time-limit")
 
 
-def is_same_file(first: str, second: str) -> bool:
-    return os.path.realpath(first) == os.path.realpath(second)
-
-
-def spare_beside(path: str, job: str) -> str:
-    """The name of a checkpoint that the user has not named."""
-    folder, name = os.path.split(path)
-    return os.path.join(folder, f"{name[:LONGEST_SPARE_STEM]}.{job}.checkpoint")
+def required_output(args: Namespace) -> Output:
+    if "output" not in args.outputs:
+        raise ValueError(f"--output must name a file, not {show(args.output)}")
+    output: Output = args.outputs["output"]
+    return output
 
 
 def executor(args: Namespace) -> contextlib.AbstractContextManager[Executor | None]:
@@ -95,6 +139,7 @@ def player(text: str, args: Namespace) -> AnyPlayer:
     try:
         time = args.time or args.default_time
         info = {} if args.nodes is None else {"max_node": args.nodes}
-        return Brain(rest if kind == "brain" else text, time=time, info=info)
+        command = rest if kind == "brain" else text
+        return Brain(command, time=time, info=info, env=variables_named(args.env))
     except FileNotFoundError as error:
         raise ValueError(f"{error}; a player is {PLAYER_HELP}") from None

@@ -6,9 +6,11 @@ import time
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from .._checks import printable
+from .._notation.tables import count, duration
 from ..errors import ProofError
 from ._streams import print_json
-from ._terminal import StatusLine, count, diagram, duration, printable, status
+from ._terminal import StatusLine, diagram, status
 
 if TYPE_CHECKING:
     from ..proofs import Theorem

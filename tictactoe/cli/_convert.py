@@ -8,11 +8,13 @@ from collections.abc import Iterator
 
 from .. import _checks as checks
 from .. import records
+from .._checks import printable
 from .._game import Game
+from .._notation.game_files import suffix_of
+from .._notation.tables import count
 from ..errors import RecordError
 from . import _position
-from ._pipes import as_regular_file
-from ._terminal import count, printable
+from ._files import GamesPath, InputPath, as_regular_file
 
 SUMMARY = "convert game files between .psq, .sgf and .txt"
 EXAMPLES = [
@@ -25,9 +27,15 @@ EXAMPLES = [
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "sources", nargs="+", metavar="SOURCE", help="games, a grid, or - for standard input"
+        "sources",
+        type=InputPath,
+        nargs="+",
+        metavar="SOURCE",
+        help="games, a grid, or - for standard input",
     )
-    parser.add_argument("target", metavar="TARGET", help="its suffix names the format")
+    parser.add_argument(
+        "target", type=GamesPath, metavar="TARGET", help="its suffix names the format"
+    )
     _position.add_shape(parser)
     parser.add_argument(
         "--rule", action="append", default=[], choices=checks.RULES, help=_position.RULE_HELP
@@ -65,6 +73,7 @@ def _games_in(path: str, name: str, args: Namespace) -> Iterator[records.Record]
         board=_position.shape(args),
         rule=_position.rule(args),
         on_error=(lambda error: _report(error, name)) if args.skip_bad else None,
+        encoding=args.encoding,
         rows_from_bottom=args.rows_from_bottom,
         drop_illegal_end=args.drop_illegal_end,
     ):
@@ -101,6 +110,7 @@ def run(args: Namespace) -> int:
     games = _source_games(args)
     if args.number is not None:
         games = _only(games, args.number)
-    records.write(counted(games), args.target)
+    data = records.to_bytes(counted(games), suffix_of(args.target))
+    args.outputs["target"].write(data, amount=written)
     print(f"Wrote {count(written, 'game')} to {printable(args.target)}.")
     return 0

@@ -6,13 +6,17 @@ import contextlib
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from typing import Any
 
-from .._files import reading, writing
-from .._jobs import journal
+from .. import _checks as checks
+from .. import suites
+from .._checks import printable
+from .._files import writing
+from .._legacy import checkpoints as legacy
+from .._notation.tables import count
 from . import _arguments, _position
-from ._terminal import StatusLine, count, printable
+from ._files import CheckpointPath, OutputPath
+from ._terminal import StatusLine
 
 SUMMARY = "make a suite of solved positions"
 EXAMPLES = [
@@ -31,64 +35,75 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=["easy", "medium", "hard", "mixed"],
         help="with wins, draws and losses in equal parts; mixed has all three levels",
     )
+    parser.add_argument("--output", type=OutputPath, required=True, metavar="FILE")
     parser.add_argument(
-        "--output", required=True, metavar="FILE", help="an interrupted run goes on from this file"
-    )
-    parser.add_argument(
-        "--checkpoint", metavar="FILE", help="go on from this file, and write --output at the end"
+        "--checkpoint",
+        type=CheckpointPath,
+        metavar="FILE",
+        help="keep cases here, and go on from it (default: beside --output, until the end)",
     )
 
 
 def run(args: Namespace) -> int:
-    from .. import suites
-
     board: Any = _position.game(args).board
-    writing.check_writable(args.output)
-    checkpoint = args.checkpoint or args.output
-    with _removed_if_fruitless(checkpoint), StatusLine() as line, _arguments.executor(args) as pool:
-        cases = suites.generate(
-            board,
-            args.count,
-            seed=args.seed,
-            difficulty=args.difficulty,
-            executor=pool,
-            checkpoint=checkpoint,
-            progress=lambda done: line.bar(done, args.count),
-        )
-    if _arguments.is_same_file(checkpoint, args.output):
-        _shorten(args.output, len(cases))
-    else:
-        suites.write(cases, args.output)
-    values = [case.value for case in cases]
-    parts = f": {values.count(1):,} won, {values.count(0):,} drawn, {values.count(-1):,} lost"
-    ending = parts if args.difficulty else ""
-    print(f"Wrote {count(len(cases), 'position')} to {printable(args.output)}{ending}.")
+    output = _arguments.required_output(args)
+    checkpoint = args.checkpoint or _temporary_checkpoint(board, args)
+    cases: list[suites.Case] = []
+    try:
+        with StatusLine() as line, _arguments.executor(args) as executor:
+            cases = suites.generate(
+                board,
+                args.count,
+                seed=args.seed,
+                difficulty=args.difficulty,
+                executor=executor,
+                checkpoint=checkpoint,
+                progress=lambda done: line.bar(done, args.count),
+            )
+    except BaseException as error:
+        if partial := getattr(error, "partial", None):
+            _write(partial, output)
+            if checkpoint is not None and isinstance(error, KeyboardInterrupt):
+                print(f"The same command goes on from {printable(checkpoint)}.", file=sys.stderr)
+        elif partial == [] and not args.checkpoint:
+            _remove(checkpoint)
+        raise
+    _write(cases, output)
+    if not args.checkpoint:
+        _remove(checkpoint)
+    summary = f"Wrote {count(len(cases), 'position')} to {printable(args.output)}"
+    if args.difficulty:
+        won, drawn, lost = map([case.value for case in cases].count, (1, 0, -1))
+        summary += f": {won:,} won, {drawn:,} drawn, {lost:,} lost"
+    print(f"{summary}.")
     return 0
 
 
-@contextlib.contextmanager
-def _removed_if_fruitless(checkpoint: str) -> Iterator[None]:
-    """A new checkpoint without a case would only stand in the way of another difficulty."""
-    is_new = not os.path.lexists(checkpoint)
-    try:
-        yield
-    except ValueError as error:
-        if is_new and getattr(error, "partial", None) == []:
-            os.unlink(checkpoint)
-        raise
+def _temporary_checkpoint(board: Any, args: Namespace) -> str | None:
+    """Its name stands for the work, so that one left by other work is never in the way."""
+    if writing.is_stream(args.output):
+        return None
+    job = legacy.generate_job(board.to_string(), checks.seed(args.seed), args.difficulty)
+    path = legacy.checkpoint_beside(args.output, job)
+    if os.path.exists(args.output) and not os.path.exists(path):
+        # Release 0.2 used the output itself as its checkpoint.
+        with open(args.output, "rb") as file:
+            if job.encode() in file.readline(legacy.MAX_LINE_BYTES):
+                file.seek(0)
+                writing.write_whole(path, file.read())
+    return path
 
 
-def _shorten(path: str, wanted: int) -> None:
-    """An earlier run may have asked for more cases. A copy of the file then keeps them."""
-    import shutil
+def _write(cases: list[suites.Case], output: writing.Output) -> None:
+    """Unless the new suite begins with all of the old file, a copy of that is kept."""
+    data = suites.to_bytes(cases)
+    if os.path.isfile(output.name):
+        with open(output.name, "rb") as file:
+            output.old_amount = 0 if data.startswith(file.read(len(data) + 1)) else 1
+    output.write(data)
 
-    from ..suites._checkpoint import first_cases
 
-    if writing.is_stream(path):
-        return
-    text = reading.read_text(path)
-    if (short := first_cases(text, wanted)) != text:
-        spare = _arguments.spare_beside(path, journal.digest([text]))
-        shutil.copy(path, spare)
-        writing.write_whole(path, short.encode())
-        print(f"The longer suite that was there is kept as {printable(spare)}.", file=sys.stderr)
+def _remove(checkpoint: str | None) -> None:
+    if checkpoint is not None:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(checkpoint)

@@ -28,7 +28,8 @@ from . import (
     _solve,
     _tournament,
 )
-from ._streams import guarded_output
+from ._files import guarded_outputs
+from ._streams import guarded_streams
 
 COMMANDS = [
     _play,
@@ -75,7 +76,7 @@ def build_parser() -> Parser:
         summary = module.SUMMARY
         command = commands.add_parser(
             module.__name__.rpartition("._")[2],
-            aliases=["analyze"] * (module is _analyse),
+            aliases=["analyze"] if module is _analyse else [],
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog="examples:\n" + "\n".join(f"  tictactoe {line}" for line in module.EXAMPLES),
@@ -118,7 +119,8 @@ def _run(args: argparse.Namespace, ends_process: bool) -> int:
     try:
         if sys.stdout is None:
             raise OSError("standard output is closed")
-        with _sigterm_as_interrupt(), guarded_output(getattr(args, "json", False), ends_process):
+        streams = guarded_streams(getattr(args, "runs_players", False), ends_process)
+        with _sigterm_as_interrupt(), streams, guarded_outputs(args):
             status: int = args.run(args)
         sys.stdout.flush()
     except Terminated:

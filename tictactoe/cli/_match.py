@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from .. import records
-from .._game import Game
-from .._jobs import stray_output
+from .._checks import printable
 from ..arena import SPRT, MatchResult, match
 from ..player import O, X
-from . import _arguments, _games, _position, _swap2
-from ._game_file import GameFile
-from ._streams import print_json
-from ._terminal import StatusLine, printable
+from . import _arguments, _games, _position
+from ._streams import print_json, print_result
 
 SUMMARY = "play a match between two players"
 EXAMPLES = [
@@ -30,7 +27,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("a", metavar="PLAYER", help=_arguments.PLAYER_HELP)
     parser.add_argument("b", metavar="OPPONENT", help="likewise")
     _games.add_arguments(parser, "how many to play")
-    _swap2.add_option(parser)
     parser.add_argument(
         "--sprt",
         type=float,
@@ -44,25 +40,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     board, test = _position.game(args).board, _sprt(args)
-    settings = [args.a, args.b, *_swap2.checked_settings(args, board)]
-    openings = _games.openings_in_file(args, board)
-    games = GameFile(args, settings, args.games, board, openings, test)
-    result = MatchResult((), (), ())
-    try:
-        with stray_output.sent_to_stderr():
-            result = _play(args, board, openings, test, games)
-    except BaseException as error:
-        partial = getattr(error, "partial", None)
-        result = partial if isinstance(partial, MatchResult) else result
-        raise
-    finally:
-        if result.scores:
-            try:
-                games.save(result)  # Before anything is printed, which can fail or block.
-                if len(result.scores) == args.games or (test and test.verdict(result)):
-                    games.drop_spare_checkpoint(args.games)
-            finally:
-                _print_result(result, test, args)
+    games: _games.Games[MatchResult] = _games.Games(args, board, args.games)
+    games.adopt_old_checkpoint([args.a, args.b], test)
+    a, b = (_arguments.player(text, args) for text in (args.a, args.b))
+    games.play(
+        functools.partial(match, a, b, sprt=test),
+        describe=lambda so_far: f"{_tally(so_far)} {_llr(so_far, test) if test else ''}",
+        print_result=lambda result: _print_result(result, test, args),
+    )
     return 0
 
 
@@ -71,39 +56,6 @@ def _sprt(args: Namespace) -> SPRT | None:
     if rates and args.sprt is None:
         raise ValueError("--alpha and --beta need --sprt")
     return None if args.sprt is None else SPRT(*args.sprt, **rates)
-
-
-def _play(
-    args: Namespace,
-    board: Game,
-    openings: list[records.Record] | None,
-    test: SPRT | None,
-    games: GameFile,
-) -> MatchResult:
-    a, b = (_arguments.player(text, args) for text in (args.a, args.b))
-    with StatusLine() as line, _arguments.executor(args) as executor, games.private_spare():
-
-        def report(so_far: MatchResult) -> None:
-            note = _tally(so_far) + (f" {_llr(so_far, test)}" if test and line.live else "")
-            line.bar(so_far.wins + so_far.draws + so_far.losses, args.games, note)
-            games.save_if_due(so_far)
-
-        starts = _games.balanced_openings(args, board, executor) or openings
-        line.bar(0, args.games)
-        return match(
-            a,
-            b,
-            board=board,
-            games=args.games,
-            seed=args.seed,
-            openings=starts,
-            time_limit=args.time_limit,
-            executor=executor,
-            progress=report,
-            checkpoint=games.checkpoint,
-            sprt=test,
-            swap2=args.swap2,
-        )
 
 
 def _tally(result: MatchResult) -> str:
@@ -135,23 +87,23 @@ def _print_result(result: MatchResult, test: SPRT | None, args: Namespace) -> No
         print_json(data)
     else:
         _print_text(result, test, args)
-    _games.warn_of_repeats(len(result.scores), result.distinct_games)
+    _games.warn_of_duplicates(result.games, result.distinct_games)
 
 
 def _print_text(result: MatchResult, test: SPRT | None, args: Namespace) -> None:
     low, high = result.elo_interval
-    print(printable(f"{args.a} against {args.b}: {_tally(result)} ({result.score:.1%})"))
-    print(f"Elo {result.elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}")
+    print_result(printable(f"{args.a} against {args.b}: {_tally(result)} ({result.score:.1%})"))
+    print_result(f"Elo {result.elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}")
     if args.swap2:
         as_x, as_o = map(result.colours.count, (X, O))
-        print(printable(f"{args.a} played {as_x:,} as X and {as_o:,} as O"))
+        print_result(printable(f"{args.a} played {as_x:,} as X and {as_o:,} as O"))
     if test is not None:
         verdict = {
             "H0": f"H0 is accepted: {test.elo0:+g} Elo or less, rather than {test.elo1:+g}",
             "H1": f"H1 is accepted: {test.elo1:+g} Elo or more, rather than {test.elo0:+g}",
             None: "no verdict yet; it needs more --games",
         }[test.verdict(result)]
-        print(f"SPRT: {_llr(result, test)}, {verdict}")
+        print_result(f"SPRT: {_llr(result, test)}, {verdict}")
     for forfeit in result.forfeits:
         name = getattr(args, forfeit.player)
-        print(printable(f"Game {forfeit.game + 1}: {name} {forfeit.reason}"))
+        print_result(printable(f"Game {forfeit.game + 1}: {name} {forfeit.reason}"))

@@ -8,19 +8,18 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .. import records
+from .._checks import printable
 from .._notation.typed_moves import example_move
 from .._swap2 import rules as _swap2
 from .._swap2.search import Swap2Search
-from ..analysis import outlook
-from ..analysis._hint import hint_from
+from ..analysis import hint, outlook
 from ..engine import Engine
 from ..errors import TicTacToeError
 from ..player import O, Player, X
-from ..records._record import RESULTS, Record, has_stones, start_of
-from ..records._results import LOSSES, loss_of, named_winner
+from ..records import Record
 from . import _arguments, _position
 from ._swap2 import Opening
-from ._terminal import diagram, is_terminal, printable, status
+from ._terminal import diagram, is_terminal, status
 
 SUMMARY = "play against the computer or another person"
 EXAMPLES = [
@@ -75,12 +74,13 @@ class Session:
         self.hint_limits = _arguments.limits(args)
         self.swap2_engine = Swap2Search(level=self.level, seed=args.seed, **self.limits)
         is_own = "Level" in record.tags
-        # The tag RE, after a resignation or an agreed draw. Another program's game just goes on.
-        self.result = (record.tags.get("RE") or None) if is_own and not self.board.is_over else None
+        # From here on the tag RE means a resignation or an agreed draw.
+        if not is_own or self.board.is_over:  # Another program's game just goes on.
+            record.tags.pop("RE", None)
         self.path = None  # Only a file that this game was saved to may be overwritten unasked.
         path = args.position
         if is_own and path and _position.is_file(path) and os.path.isfile(path):
-            self.path = path if len(records.read(path)) == 1 else None
+            self.path = path if len(records.read(path, encoding=args.encoding)) == 1 else None
 
     def _saved_settings(self) -> tuple[int, list[Player]]:
         level, people = self.record.tags.get("Level", ""), self.record.tags.get("People", "")
@@ -93,8 +93,13 @@ class Session:
         return self.swap2 if self.swap2 is not None and self.swap2.choice is None else None
 
     @property
+    def is_conceded(self) -> bool:
+        """Whether somebody has resigned, or a draw is agreed."""
+        return bool(self.record.tags.get("RE"))
+
+    @property
     def is_over(self) -> bool:
-        return self.board.is_over or self.result is not None
+        return self.board.is_over or self.is_conceded
 
     @property
     def turn(self) -> Player:
@@ -104,7 +109,7 @@ class Session:
     def introduce(self) -> None:
         board, side = self.board, self.people[0]
         role = ("the opener" if side is X else "the chooser") if self.opening else side
-        who = f"You are {role}, against level {self.level}. " * (len(self.people) == 1)
+        who = f"You are {role}, against level {self.level}. " if len(self.people) == 1 else ""
         example = board.name(example_move(board))
         print(f"{who}{board._goal()}.\nType a move such as {example}. {COMMANDS}")
         if self.opening:
@@ -114,8 +119,8 @@ class Session:
         print(f"\n{diagram(self.board)}")
         if self.board.is_over or self.board._captured_pairs() is not None:
             print(status(self.board))
-        if self.result is not None:
-            winner = named_winner(self.result)
+        if self.is_conceded:
+            winner = self.record.winner
             print(f"{winner} has won." if winner else "The game is drawn.")
 
     def play(self) -> None:
@@ -130,7 +135,7 @@ class Session:
 
     def computer_acts(self) -> None:
         if (opening := self.opening) is None:
-            move = self.engine._move(self.board, **self.limits)
+            move = self.engine.move(self.board, **self.limits)
             print(f"\n{self.board.turn} plays {self.board.name(move)}.")
             self.board.push(move)
         elif isinstance(decision := self.swap2_engine.decide(self.board), Player):
@@ -144,7 +149,7 @@ class Session:
         """Whoever is to act takes this side."""
         role = "opener" if self.turn is X else "chooser"
         self.set_choice(opening, _swap2.Choice.of(self.board, side))
-        you = f" You are {self.people[0]}." * (len(self.people) == 1)
+        you = f" You are {self.people[0]}." if len(self.people) == 1 else ""
         print(f"\nThe {role} takes {side}.{you}")
 
     def set_choice(self, opening: Opening, choice: _swap2.Choice | None) -> None:
@@ -206,7 +211,7 @@ class Session:
 
     def resign(self) -> None:
         self.require_sides()
-        self.result = loss_of(self.turn, LOSSES["resign"])
+        self.record.set_result(self.turn.opponent, "resignation")
         print(f"{self.turn} resigns. {self.turn.opponent} has won.")
 
     def offer_draw(self) -> None:
@@ -217,14 +222,14 @@ class Session:
         else:
             accepts = outlook(self.board, other, **self.hint_limits).should_take_draw
         if accepts:
-            self.result = RESULTS[None]
+            self.record.set_result(None)
         print(f"{other} accepts. The game is drawn." if accepts else f"{other} plays on.")
 
     def undo(self) -> None:
         """Back to before the last move, choice, resignation or offer that a person made."""
         board, swap2 = self.board, self.swap2
-        if self.result is not None:
-            self.result = None
+        if self.is_conceded:
+            del self.record.tags["RE"]
             return
         if swap2 is not None and swap2.is_adding:
             swap2.is_adding = False
@@ -255,22 +260,23 @@ class Session:
             advise = adviser.better_side if opening.is_at_choice else adviser.even_stones
             print(f"Try {opening.describe(advise(self.board))}.")
             return
-        print(hint_from(self.adviser, self.board, **self.hint_limits).text)
+        print(hint(self.board, engine=self.adviser, **self.hint_limits).text)
 
     def save(self, name: str) -> None:
-        suffix = ".sgf" if has_stones(start_of(self.board)) else ".txt"
+        suffix = ".sgf" if any(self.record.start._grid().stones) else ".txt"
         path = os.path.expanduser(name) or self.path or f"game{suffix}"
         path += "" if os.path.splitext(path)[1] else suffix
         exists = os.path.exists(path) and path != self.path
         if exists and not confirms(f"{path} exists. Replace it?"):
             return
-        tags = {name: value for name, value in self.record.tags.items() if name != "RE"}
-        tags.update(Level=str(self.level), People="".join(map(str, self.people)))
+        tags = {**self.record.tags, "Level": str(self.level)}
+        tags["People"] = "".join(map(str, self.people))
         if self.swap2 is not None:
             tags[_swap2.TAG] = str(self.swap2)
-        if self.is_over:
-            tags["RE"] = self.result or RESULTS[self.board.winner]
-        records.write(Record(self.board, tags, self.record.times, self.record.comments), path)
+        saved = Record(self.board, tags, self.record.times, self.record.comments)
+        if self.board.is_over:
+            saved.set_result(self.board.winner)
+        records.write(saved, path)
         self.path = path
         print("Saved." if self.is_over else f"Saved. To go on later: tictactoe play {path}")
 

@@ -13,14 +13,15 @@ from .. import records
 from .._files import reading
 from .._game import Game
 from .._notation import names
+from .._notation.game_files import FOREIGN_SUFFIXES, SUFFIXES, Format, format_of_file
 from .._notation.grid_cells import SMALLEST_USUAL_SIDE
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, RecordError
 from ..player import Player, X
-from ..records._formats import FOREIGN_SUFFIXES, SUFFIXES
-from ..records._record import Record
+from ..records import Record
 from ..variants import Pente, TerniLapilli
-from ._pipes import STANDARD_INPUT, as_regular_file
+from . import _arguments
+from ._files import STANDARD_INPUT, InputPath, as_regular_file
 
 MOVES_SIDE = 15
 MAX_POSITION_BYTES = 1 << 20  # The JSON of a long game's analysis has a position for each mistake.
@@ -66,11 +67,13 @@ def add_shape(parser: ArgumentParser) -> None:
         action="store_true",
         help="the moves count row 1 from the bottom, as renju sites do",
     )
+    _arguments.add_encoding(parser)
 
 
 def add_position(parser: ArgumentParser, default: str | None = None) -> None:
     parser.add_argument(
         "position",
+        type=InputPath,
         metavar="POSITION",
         nargs="?",
         help=POSITION_HELP + (f" (default: {default})" if default else ""),
@@ -118,7 +121,7 @@ def game(args: Namespace) -> Record:
 
 
 def read(args: Namespace) -> Input:
-    text, empty = args.position, _empty_variant(args)
+    text, empty = args.position and str(args.position), _empty_variant(args)
     if text == "-" or (text is not None and is_file(text)):
         with as_regular_file(text) as (path, name):
             return _read_file(path, name, args)
@@ -143,7 +146,9 @@ def position_in(path: str, name: str, args: Namespace) -> Game | None:
     """The one position in a file, or `None` if its content says that it is a file of games."""
     if os.path.getsize(path) > MAX_POSITION_BYTES:
         return None
-    text = reading.read_text(path)
+    if format_of_file(path, args.encoding) in (Format.SGF, Format.PSQ):
+        return None  # SGF names its own encoding, so it may not decode as one text.
+    text = reading.read_text(path, args.encoding)
     is_typed = not text.strip() or names.SIZE.fullmatch(text) or _is_move_list(text)
     if name == STANDARD_INPUT and is_typed and args.number == 1:
         return _typed(text, args)
@@ -185,7 +190,13 @@ def _games_in_file(path: str, args: Namespace) -> list[Record]:
     empty: Game | None = _empty_variant(args)
     if empty is None and (args.size or args.k is not None):
         empty = shape(args)
-    return records.read(path, board=empty, rule=rule(args), rows_from_bottom=args.rows_from_bottom)
+    return records.read(
+        path,
+        board=empty,
+        rule=rule(args),
+        encoding=args.encoding,
+        rows_from_bottom=args.rows_from_bottom,
+    )
 
 
 def _game_in_file(path: str, name: str, args: Namespace) -> Input:

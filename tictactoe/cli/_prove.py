@@ -7,12 +7,15 @@ import time
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
+from .._checks import printable
+from .._notation.tables import count, duration
 from ..errors import LimitReached
 from ..results import Solution
 from ..solver import DEFAULT_MEMORY_MB
 from . import _arguments, _check, _position, _solve
+from ._files import OutputPath
 from ._streams import print_json
-from ._terminal import StatusLine, count, diagram, duration, printable
+from ._terminal import StatusLine, diagram
 
 if TYPE_CHECKING:
     from ..proofs import ProofProgress
@@ -34,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--output",
+        type=OutputPath,
         required=True,
         metavar="FILE",
         help="the certificate; an interrupted run goes on from FILE.journal",
@@ -44,9 +48,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     board: Any = _position.game(args).board
-    source = args.position
-    if source and _position.is_file(source) and _arguments.is_same_file(source, args.output):
-        raise ValueError("--output would replace the file that the position is read from")
     started = time.perf_counter()
     best, nodes = _prove(board, args)
     seconds = time.perf_counter() - started

@@ -5,10 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from .. import _checks as checks
-from .._files import writing
+from .._checks import printable
 from .._game import Game
 from . import _position
-from ._terminal import diagram, printable, status
+from ._files import OutputPath
+from ._terminal import diagram, status
 
 SUMMARY = "print a position or a game, or draw it as SVG, PNG or an animated GIF"
 EXAMPLES = [
@@ -33,47 +34,51 @@ def add_arguments(parser: ArgumentParser) -> None:
     _position.add_position(parser)
     parser.add_argument("--ply", type=int, metavar="N", help="the position after N moves")
     add_svg(parser)
-    parser.add_argument("--png", metavar="FILE", help="draw it (needs the extra png)")
-    parser.add_argument("--gif", metavar="FILE", help="draw the game move by move (likewise)")
+    parser.add_argument(
+        "--png", type=OutputPath, metavar="FILE", help="draw it (needs the extra png)"
+    )
+    parser.add_argument(
+        "--gif", type=OutputPath, metavar="FILE", help="draw the game move by move (likewise)"
+    )
     parser.add_argument("--pixels", type=int, metavar="N", help="the picture's width")
     parser.add_argument("--numbers", action="store_true", help="number the moves in the picture")
 
 
 def add_svg(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--svg", nargs="?", const="-", metavar="FILE", help="draw it, to FILE or standard output"
+        "--svg",
+        type=OutputPath,
+        nargs="?",
+        const="-",
+        metavar="FILE",
+        help="draw it, to FILE or standard output",
     )
 
 
-def put_svg(picture: str, path: str) -> None:
-    if path == "-":
+def put_svg(picture: str, args: Namespace) -> None:
+    if args.svg == "-":
         print(picture)
     else:
-        writing.write_whole(path, f"{picture}\n".encode())
+        args.outputs["svg"].write(f"{picture}\n".encode())
 
 
 def draw(board: Game, args: Namespace) -> None:
     """All the pictures are made before any is written, so that a refusal changes no file."""
-    files = {}
-    paths = [path for path in (args.svg, args.png, args.gif) if path is not None]
+    pictures = {}
     if {args.png, args.gif} & {"", "-"}:
         raise ValueError("--png and --gif need the name of a file")
-    if len(set(paths)) < len(paths):
-        raise ValueError("each picture needs a file of its own")
     if args.pixels is not None:
         checks.bounded(args.pixels, "--pixels", 16, 20_000)
-    for path in filter(None, (args.png, args.gif)):
-        writing.check_writable(path)
     if args.png:
-        files[args.png] = board.to_png(numbers=args.numbers, size=args.pixels)
+        pictures["png"] = board.to_png(numbers=args.numbers, size=args.pixels)
     if args.gif:
         from .._pictures import png
 
-        files[args.gif] = png.animate(board, args.numbers, args.pixels)
+        pictures["gif"] = png.animate(board, args.numbers, args.pixels)
     if args.svg:
-        put_svg(board.to_svg(numbers=args.numbers, size=args.pixels), args.svg)
-    for path, picture in files.items():
-        writing.write_whole(path, picture)
+        put_svg(board.to_svg(numbers=args.numbers, size=args.pixels), args)
+    for option, picture in pictures.items():
+        args.outputs[option].write(picture)
 
 
 def run(args: Namespace) -> int:

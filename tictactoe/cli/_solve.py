@@ -7,12 +7,13 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from .._game import Game
+from .._notation.tables import count, duration
 from ..errors import LimitReached
 from ..results import Progress, Solution, merit
 from ..solver import DEFAULT_MEMORY_MB, Solver
 from . import _arguments, _position
 from ._streams import print_json
-from ._terminal import StatusLine, count, diagram, duration, game_field, status, verdict
+from ._terminal import StatusLine, diagram, game_field, status, verdict
 
 SUMMARY = "prove who wins with perfect play"
 EXAMPLES = [

@@ -1,32 +1,15 @@
-"""`--swap2`: the option of the commands that play matches, and the opening of `tictactoe play`."""
+"""The Swap2 opening of `tictactoe play`."""
 
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace
 
 from .._checks import show
 from .._game import Game
 from .._swap2 import rules as _swap2
 from .._swap2.rules import Choice, Decision
 from ..player import Player
-from ..records._record import Record, start_of
-
-
-def add_option(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--swap2", action="store_true", help="the players take turns to open, by Swap2"
-    )
-
-
-def checked_settings(args: Namespace, board: Game) -> list[str]:
-    """What tells this work's spare checkpoint from that of the same games without Swap2."""
-    if not args.swap2:
-        return []
-    if args.openings or args.balanced is not None:
-        raise ValueError("--swap2 takes no --openings or --balanced: the players make their own")
-    _swap2.check_start(board)
-    return ["--swap2"]
+from ..records import Record
 
 
 class Opening:
@@ -46,7 +29,7 @@ class Opening:
             print(f"The tag Swap2, {show(tag)}, is unknown and is ignored.", file=sys.stderr)
         if not is_known and not is_wanted:
             return None
-        _swap2.check_start(start_of(board))
+        _swap2.check_start(record.start)
         if choice is None and (stones > _swap2.EXTENDED or board.is_over):
             raise ValueError(f"it is too late for Swap2: no side is chosen after {stones} moves")
         if choice is not None and stones < choice.stones:
@@ -65,7 +48,7 @@ class Opening:
         role = "Opener" if _swap2.decider(self.board) is Player.X else "Chooser"
         left = _swap2.stones_to_place(self.board)
         if self.is_at_choice:
-            return f"{role}: take x or o{', or add two stones' * (left > 0)}"
+            return f"{role}: take x or o, or add two stones" if left else f"{role}: take x or o"
         placed = len(self.board.moves)
         return f"{role}: place {self.board.turn}, stone {placed + 1} of {placed + left}"
 

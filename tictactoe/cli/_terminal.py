@@ -8,14 +8,16 @@ import sys
 import time
 from typing import TextIO
 
-from .._checks import RULES
+from .._checks import RULES, printable
 from .._game import Game
 from .._notation.grid_captions import FORBIDDEN_LEGEND
 from .._notation.names import COLUMNS
 from .._notation.position_writing import FORBIDDEN, marks_by_cell
+from .._notation.tables import count
 from .._pictures.scene import forbidden_cells
 
 STYLES = {"X": "1;36", "O": "1;33", ".": "2", FORBIDDEN: "1;31"}
+REVERSED = 7  # The style of a winning line.
 REDRAW_SECONDS = 0.08
 BAR_WIDTH = 24
 WINDOWS_STDOUT, WINDOWS_OBEYS_CODES = -11, 4
@@ -41,21 +43,17 @@ def _turn_on_colour() -> bool:
     return True
 
 
-def printable(text: str) -> str:
-    """Text from a file, on one line, without the codes that steer a terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def diagram(board: Game) -> str:
     """The board with its options and its game, so that every command can read it back."""
     lines = [_terminal_diagram(board) if is_terminal(sys.stdout) else str(board)]
     lines += [f"{name}={value}" for name, value in game_field(board).items()]
-    lines += [FORBIDDEN_LEGEND] * bool(forbidden_cells(board))
+    if forbidden_cells(board):
+        lines.append(FORBIDDEN_LEGEND)
     return "\n".join(lines)
 
 
 def game_field(board: Game) -> dict[str, str]:
-    """The `--game` of a relative, whose grid would otherwise pass for one of the plain game."""
+    """Return the `--game` of a variant, whose grid would pass for one of the plain game."""
     return {} if board._rules.game in RULES else {"game": board._rules.game}
 
 
@@ -70,9 +68,11 @@ def _terminal_diagram(board: Game) -> str:
         for cell in range(row * board.cols, (row + 1) * board.cols):
             mark = plain_marks[cell]
             if colour:
-                mark = f"\x1b[{STYLES[mark]}{';7' * (cell in winning)}m{mark}\x1b[0m"
+                style = f"{STYLES[mark]};{REVERSED}" if cell in winning else STYLES[mark]
+                mark = f"\x1b[{style}m{mark}\x1b[0m"
             marks.append(f"[{mark}]" if cell == last else f" {mark} ")
-        lines.append(f"{row + 1:>2} {''.join(marks)}" + f" {row + 1}" * (board.cols > 9))
+        right_label = row + 1 if board.cols > 9 else ""
+        lines.append(f"{row + 1:>2} {''.join(marks)} {right_label}")
     if options := board._options():
         lines.append(" ".join(f"{name}={value}" for name, value in options.items()))
     return "\n".join(line.rstrip() for line in lines)
@@ -93,27 +93,11 @@ def verdict(value: int, plies: int | None) -> str:
     return f"{verb} in {count(plies, 'ply', 'plies')}" if value and plies else verb
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
-
-
-def print_table(rows: list[list[str]]) -> None:
-    """The first column to the left, the others to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for first, *rest in rows:
-        cells = [cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True)]
-        print("  ".join([first.ljust(widths[0]), *cells]))
-
-
 class StatusLine:
     """One line on standard error that is rewritten in place, and only on a terminal."""
 
     def __init__(self) -> None:
-        self.stream = getattr(sys.stderr, "unguarded", sys.stderr)  # It needs carriage returns.
+        self.stream = getattr(sys.stderr, "unfiltered", sys.stderr)  # It needs carriage returns.
         self.live, self.drawn, self.width = is_terminal(self.stream), 0.0, 0
 
     def __enter__(self) -> StatusLine:
