@@ -76,7 +76,7 @@ def test_the_examples_in_docstrings(tmp_path, monkeypatch):
             (module for module in sys.modules if f"{name}.".startswith(f"{module}.")), key=len
         )
         names = {**vars(sys.modules[home]), **NAMES}
-        runner.run(parser.get_doctest(thing.__doc__, names, name, None, 0))
+        runner.run(parser.get_doctest(thing.__doc__ or "", names, name, None, 0))
     assert runner.failures == 0 and runner.tries > 150
 
 

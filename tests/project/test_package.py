@@ -22,7 +22,7 @@ def test_the_core_loads_neither_numpy_nor_the_other_modules():
 
 def test_the_solver_is_loaded_on_first_use():
     code = "import sys, tictactoe as t; print('tictactoe.solver' in sys.modules)"
-    code += "; print(t.solver.solve is t.solve)"
+    code += "; t.solve; print('tictactoe.solver' in sys.modules)"
     assert python(code).stdout.split() == ["False", "True"]
 
 
