@@ -52,15 +52,13 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name == "solver":  # Release 0.1 had it without an import of its own.
-            return _import_module(".solver", __name__)
         if name not in _LATER:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         globals()[name] = getattr(_import_module(_LATER[name], __name__), name)
         return globals()[name]
 
     def __dir__():
-        return sorted({*globals(), *_LATER, "solver"})
+        return sorted({*globals(), *_LATER})
 
 
 __all__ = [

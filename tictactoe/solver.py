@@ -17,11 +17,9 @@ from . import _checks as checks
 from ._checks import ProgressCallback, StopEvent
 from ._game import Game, base_copy
 from ._search.moves import solve_each_move, solve_here, solve_there
-from ._search.proof import attempt, can_prove, require_provable
+from ._search.proof import attempt, require_provable
 from ._search.provers import Workspace
 from ._search.resources import Resources
-from ._search.schedule import EASY_PASSES as EASY_PASSES
-from ._search.schedule import FIRST_REMOTE_SECONDS as FIRST_REMOTE_SECONDS
 from ._search.threads import SearchThreads
 from .board import Board
 from .errors import LimitReached
@@ -33,7 +31,6 @@ if TYPE_CHECKING:
 __all__ = ["Solver", "solve", "solve_moves"]
 
 DEFAULT_MEMORY_MB = 256
-SOLVABLE = ("plain", "terni")  # Unused, but programs written against release 0.1 can see it.
 
 
 class Solver:
@@ -185,10 +182,6 @@ def solve_moves(
 def _restore(memory_mb: int, threads: int) -> Solver:
     """Stored pickles name this function."""
     return Solver(memory_mb=memory_mb, threads=threads)
-
-
-def _can_solve(board: Game) -> bool:
-    return board._rules.slides or can_prove(board)
 
 
 def _solvable_copy(board: Game, what: str) -> Game:

@@ -223,7 +223,7 @@ class _Games:
     def searched_reply(self, board: Board, cell: int) -> int:
         if len(board.moves) == 1 or self._rng.random() >= SEARCHED_SHARE:
             return self.glanced_reply(board, cell)
-        return self._engine._move(board, None, self._rng.randint(*SEARCHED_NODES))
+        return self._engine.move(board, nodes=self._rng.randint(*SEARCHED_NODES))
 
     def glanced_reply(self, board: Board, cell: int) -> int:
         choices, draw = self._engine._candidates(board), self._rng.random()

@@ -20,15 +20,15 @@ def limits_of(monkeypatch):
     """Gives the seconds, nodes and depth of the last search in a conversation."""
     asked = []
 
-    def note_limits(_, board, seconds, nodes, *, depth, stop, usual):
-        asked.append((seconds, nodes, depth))
+    def note_limits(_, board, *, time, nodes, depth, stop, target_time):
+        asked.append((time, nodes, depth))
         return board.legal_moves()[0]
 
     def converse(*lines):
         serve([*lines, "TURN 7,7"], lambda _: None)
         return asked.pop()
 
-    monkeypatch.setattr(Engine, "_move", note_limits)
+    monkeypatch.setattr(Engine, "move", note_limits)
     return converse
 
 

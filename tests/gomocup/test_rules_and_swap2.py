@@ -7,7 +7,6 @@ import pytest
 
 from tictactoe import Board, Engine, InvalidBoardError, O, X
 from tictactoe.arena import Bot, match
-from tictactoe.engine._tables import build_tables
 from tictactoe.gomocup import Brain, BrainError, serve
 
 OURS = [sys.executable, "-m", "tictactoe.gomocup"]
@@ -47,7 +46,7 @@ def board_after(monkeypatch):
         assert not [answer for answer in talk(*lines) if answer.startswith("ERROR")]
         return boards[-1]
 
-    monkeypatch.setattr(Engine, "_move", note_board)
+    monkeypatch.setattr(Engine, "move", note_board)
     return converse
 
 
@@ -95,10 +94,11 @@ def test_other_bits_are_refused_by_name(number, cause):
     assert [each.startswith(f"ERROR rule {cause}") for each in refusals] == [True, True]
 
 
-def test_start_builds_the_tables_of_every_rule():
-    build_tables.cache_clear()
+def test_start_builds_the_tables_of_every_rule(monkeypatch):
+    boards = []
+    monkeypatch.setattr("tictactoe.gomocup._conversation.warm_up", boards.append)
     talk("START 15")
-    assert build_tables.cache_info().currsize == 3
+    assert [board.rule for board in boards] == ["freestyle", "exact", "renju"]
 
 
 def test_after_start_no_move_waits_for_an_import():

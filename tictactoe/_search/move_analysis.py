@@ -32,13 +32,21 @@ class Wanted(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """All that an analysis has learnt."""
+    """All that an analysis has found.
 
-    moves: list[SearchResult]  # Each that has a score, the best first.
-    value: int | None  # That of the position.
-    plies: dict[int, int]  # By move, how long perfect play makes the game, where that is proven.
+    `moves` has each move that got a score, the best first. `value` is that of the position, if it
+    is proven. `plies` has, by move, the length of perfect play where that is proven.
+
+    >>> Engine().examine(Board.from_string("XX./OO./...")).value
+    1
+    """
+
+    moves: list[SearchResult]
+    value: int | None
+    plies: dict[int, int]
 
     def of(self, move: int) -> SearchResult:
+        """Return the result of one of `moves`."""
         return next(each for each in self.moves if each.move == move)
 
     @property

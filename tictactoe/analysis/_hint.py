@@ -96,11 +96,6 @@ def _continued(progress: ProgressCallback, nodes: int, seconds: float) -> Progre
     return lambda so_far: progress(Progress(nodes + so_far.nodes, seconds + so_far.seconds))
 
 
-# HANDOVER: use analysis.hint(board, engine=engine, ...)
-def hint_from(engine: Engine, board: Game, time: float | None, nodes: int | None) -> Hint:
-    return hint(board, engine=engine, time=time, nodes=nodes)
-
-
 def explain(board: Game, move: int | str, value: int | None = None) -> Hint:
     """Return a hint for a move of your choice, with the first of `REASONS` that is true of it.
 

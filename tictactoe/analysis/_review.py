@@ -15,7 +15,6 @@ from .._search.move_analysis import Findings, Wanted, analyse
 from .._search.nested_limits import nested
 from .._search.resources import Resources
 from .._search.threads import SearchThreads
-from ..engine import Engine
 from ..records import Record
 from ..results import SearchResult, sign
 
@@ -108,15 +107,6 @@ def review(
             found = found.with_proof(-before.value, before.line[1:])
         reviews.append(_judge(position, found.of(move), found))
     return reviews
-
-
-# HANDOVER: use analysis.review(board, time=, nodes=, threads=, on_move=)
-def review_with(
-    engine: Engine, end: Game, limits: Limits, report: Callable[[int], object]
-) -> list[MoveReview]:
-    time = None if math.isinf(limits.seconds_left) else max(limits.seconds_left, 1e-6)
-    nodes, threads = min(limits.nodes_left, checks.MAX_NODES), engine._resources.threads
-    return review(end, time=time, nodes=nodes, threads=threads, on_move=report)
 
 
 def _analyse_backwards(

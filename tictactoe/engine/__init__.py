@@ -4,8 +4,7 @@
 and `_book` looks positions up in the opening books.
 """
 
-from .._search.effort import DEFAULT_SECONDS as DEFAULT_SECONDS  # HANDOVER: use _search.effort
-from .._search.move_analysis import MAX_COUNT as MAX_COUNT  # HANDOVER: use _search.move_analysis
+from .._public import publish
 from .._search.move_analysis import Findings
 from ._engine import Engine, best_move, warm_up
 from ._engine import _restore as _restore  # Stored pickles name it here.
@@ -13,5 +12,4 @@ from ._engine import _restore as _restore  # Stored pickles name it here.
 __all__ = ["Engine", "Findings", "best_move", "warm_up"]
 
 _restore.__module__ = __name__
-for _public in (Engine, Findings, best_move, warm_up):  # HANDOVER: use publish(__name__)
-    _public.__module__ = __name__
+publish(__name__)

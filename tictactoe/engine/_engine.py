@@ -29,8 +29,6 @@ from ._pace import Pace
 if TYPE_CHECKING:
     from ._book import Advice
 
-MAX_DEPTH = 1000
-
 
 class Engine:
     """Plays any board or variant, and keeps its table from move to move.
@@ -176,29 +174,10 @@ class Engine:
         if time is None and nodes is None and depth is None and stop is None:
             time = DEFAULT_SECONDS
         count = MAX_COUNT if count is None else checks.bounded(count, "count", 1, MAX_COUNT)
-        return self._analyse(
-            board, count, checks.limits(time, nodes, stop, progress), _plies(depth)
-        )
-
-    # HANDOVER: use Engine.examine
-    def _analyse(self, board: Game, count: int, limits: Limits, depth: int = DEEPEST) -> Findings:
+        limits, plies = checks.limits(time, nodes, stop, progress), _plies(depth)
         board = _unfinished_copy(board)
         with self._resources, SearchThreads(self._resources.threads, limits) as threads:
-            return move_analysis.analyse(board, count, threads, self._scores, self._proofs, depth)
-
-    # HANDOVER: use Engine.move, with target_time for usual, and a depth of at most 1000
-    def _move(
-        self,
-        board: Game,
-        time: float | None,
-        nodes: int | None,
-        *,
-        depth: int | None = None,
-        stop: StopEvent | None = None,
-        usual: float | None = None,
-    ) -> int:
-        depth, usual = depth and min(depth, MAX_DEPTH), None if usual is None else max(usual, 1e-6)
-        return self.move(board, depth=depth, time=time, nodes=nodes, stop=stop, target_time=usual)
+            return move_analysis.analyse(board, count, threads, self._scores, self._proofs, plies)
 
     def _limits(
         self,
@@ -264,7 +243,7 @@ def _plies(depth: int | None) -> int:
     """DEEPEST stands for no limit."""
     if depth is None:
         return DEEPEST
-    return min(checks.bounded(depth, "depth", 1, MAX_DEPTH), DEEPEST - 1)
+    return min(checks.bounded(depth, "depth", 1, checks.MAX_DEPTH), DEEPEST - 1)
 
 
 def _unfinished_copy(board: Game) -> Game:

@@ -13,8 +13,7 @@ from .._swap2 import rules as _swap2
 from .._swap2.search import Swap2Search
 from .._version import __version__
 from ..board import Board
-from ..engine import Engine
-from ..engine._tables import build_tables
+from ..engine import Engine, warm_up
 from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ._lines import first_word
@@ -23,6 +22,7 @@ from ._settings import Settings
 from ._stones import Stones, position, side_to_move
 
 K = 5
+SHORTEST_TARGET_SECONDS = 1e-6  # For a clock that has run out.
 
 _LINE_OF_BLOCK = re.compile(r"[0-9,\s]+|DONE", re.IGNORECASE)
 
@@ -94,7 +94,7 @@ class Conversation:
         self.empty, self.stones, self.engine = Board(height, width, K), {}, None
         self.has_begun = False
         for rule in checks.RULES:  # INFO rule may come later, when the clock is already running.
-            build_tables(rule, K)
+            warm_up(Board(checks.MAX_SIDE, k=K, rule=rule))
         # A position is built now, so that its imports do not fall in the first move.
         position(self.empty, {}, X, "freestyle")
         return "OK"
@@ -188,8 +188,13 @@ class Conversation:
     def search(self, board: Board, seconds: float | None) -> int:
         settings, engine = self.settings, self.current_engine()
         usual = settings.usual_seconds()
-        return engine._move(
-            board, seconds, settings.nodes, depth=settings.depth, stop=self.stop, usual=usual
+        return engine.move(
+            board,
+            depth=settings.depth and min(settings.depth, checks.MAX_DEPTH),
+            time=seconds,
+            nodes=settings.nodes,
+            stop=self.stop,
+            target_time=None if usual is None else max(usual, SHORTEST_TARGET_SECONDS),
         )
 
     def swap2(self, _: str) -> str:
