@@ -8,7 +8,7 @@ from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
 from tictactoe._kernel.lemmas.library import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe._search.weights import weights_for
+from tictactoe._search.networks import weights_for
 
 
 def run(search, nodes=None):

@@ -17,10 +17,10 @@ from . import _checks as checks
 from ._checks import ProgressCallback, StopEvent
 from ._game import Game, base_copy
 from ._search.moves import solve_each_move, solve_here, solve_there
-from ._search.proof import attempt, require_provable
 from ._search.provers import Workspace
 from ._search.resources import Resources
 from ._search.threads import SearchThreads
+from ._search.value import require_provable, try_solve
 from .board import Board
 from .errors import LimitReached
 from .results import Solution
@@ -85,7 +85,7 @@ class Solver:
                 from ._search import terni
 
                 return terni.solve(board, distance, limits)
-            solution = attempt(cast(Board, board), distance, Workspace(threads, self._table))
+            solution = try_solve(cast(Board, board), distance, Workspace(threads, self._table))
         if solution is None:
             raise LimitReached(limits.nodes, limits.seconds)
         return solution

@@ -17,13 +17,13 @@ from tictactoe.engine._book_file import (
     MAGIC,
     NEXT,
     VERSION,
-    Answer,
+    Edge,
     column_shapes,
 )
 
 # X's move and the answers with their replies, the usual one first.
-Row = tuple[int, tuple[tuple[Answer, tuple[int, ...]], ...]]
-NO_ENTRY = Answer(None, 0)
+Row = tuple[int, tuple[tuple[Edge, tuple[int, ...]], ...]]
+NO_ENTRY = Edge(None, 0)
 
 
 def pack(kept: list[Move], board: Board) -> bytes:
@@ -66,10 +66,10 @@ def _distinct_rows(kept: list[Move], symmetries: Symmetries) -> list[Row]:
         usual, by_reply = NO_ENTRY, {}
         for place, (lemma, cells) in enumerate(answers_to(move, symmetries)):
             is_kept = isinstance(lemma.step, Move) and lemma.step in row_of
-            answer = Answer(row_of[lemma.step], lemma.symmetry) if is_kept else NO_ENTRY
+            answer = Edge(row_of[lemma.step], lemma.symmetry) if is_kept else NO_ENTRY
             usual = usual if place else answer
             by_reply.update(dict.fromkeys(cells, answer))
-        groups: dict[Answer, list[int]] = {}
+        groups: dict[Edge, list[int]] = {}
         for cell, answer in sorted(by_reply.items()):
             if answer != usual:
                 groups.setdefault(answer, []).append(cell)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tictactoe._search import effort as schedule
+from tictactoe._search import engine_schedule as schedule
 
 WIN, LOSS = 29_993, -29_992
 

@@ -13,7 +13,7 @@ from tictactoe import Board, LimitReached, proofs, solve_moves, suites
 from tictactoe._jobs.executors import in_order
 from tictactoe._jobs.pool import WorkerPool
 from tictactoe.arena import Bot, match
-from tictactoe.proofs import _proving
+from tictactoe.proofs import _prove
 
 
 @pytest.fixture(scope="module")
@@ -129,9 +129,9 @@ def test_a_long_proof_keeps_to_its_nodes_and_goes_on(board, value, executor, tmp
 
 @pytest.mark.parametrize("kind", ["dask", "jobs", "processes"])
 def test_a_worker_killed_in_a_long_proof(kind, client, tmp_path, monkeypatch):
-    monkeypatch.setattr(_proving, "SEARCH_NODES", 500)
+    monkeypatch.setattr(_prove, "SEARCH_NODES", 500)
     path, others, kills = tmp_path / "p", set(multiprocessing.active_children()), []
-    add = _proving.ProofJournal.add
+    add = _prove.ProofJournal.add
 
     def add_and_kill(journal, *report):
         if journal.count == 2 and not kills:  # With luck, two workers need only five reports.
@@ -140,7 +140,7 @@ def test_a_worker_killed_in_a_long_proof(kind, client, tmp_path, monkeypatch):
             os.kill(kills[0], 9)
         return add(journal, *report)
 
-    monkeypatch.setattr(_proving.ProofJournal, "add", add_and_kill)
+    monkeypatch.setattr(_prove.ProofJournal, "add", add_and_kill)
     if kind == "dask":
         client.wait_for_workers(2)
         proofs.prove(OPEN_LOSS, path, executor=client)

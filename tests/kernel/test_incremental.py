@@ -9,7 +9,7 @@ from sampling import after, melee, skirmish
 
 from tictactoe import Board
 from tictactoe._kernel.probe import PatternProbe
-from tictactoe._search.weights import weights_for
+from tictactoe._search.networks import weights_for
 from tictactoe.variants import Pente
 
 SHAPES = [(3, 3, 3), (1, 20, 2), (20, 3, 4), (7, 8, 5), (15, 15, 5), (20, 20, 5), (12, 20, 7)]

@@ -18,9 +18,9 @@ from tictactoe._kernel.lemmas.lemma import Lemma
 from tictactoe._kernel.lemmas.library import LemmaLibrary
 from tictactoe._kernel.lemmas.steps import StepLog
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe._search.weights import weights_for
+from tictactoe._search.networks import weights_for
 from tictactoe.proofs import checker
-from tictactoe.proofs._writing import FLIPS
+from tictactoe.proofs._writer import FLIPS
 from tictactoe.variants import Pente
 
 SHAPES = [(3, 3, 3), (4, 4, 2), (4, 6, 3), (6, 1, 3), (1, 6, 2), (2, 2, 1), (7, 2, 2), (9, 9, 5)]

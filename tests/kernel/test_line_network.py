@@ -13,7 +13,7 @@ from tictactoe._kernel.examples import ACTIVE, CANDIDATE, CELL_FIELDS, describe
 from tictactoe._kernel.network.line_net import FORMAT, INSTRUCTIONS, LineNetwork
 from tictactoe._kernel.network.weights import Weights
 from tictactoe._kernel.probe import PatternProbe
-from tictactoe._search.weights import weights_for
+from tictactoe._search.networks import weights_for
 
 SHIPPED = (Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin").read_bytes()
 STEPS = [(0, 1), (1, 0), (1, 1), (1, -1)]

@@ -19,7 +19,7 @@ from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.lemmas.library import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe._search.weights import pattern_weights, weights_for
+from tictactoe._search.networks import pattern_weights, weights_for
 from tictactoe.variants import Pente
 
 WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}

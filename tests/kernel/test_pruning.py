@@ -17,7 +17,7 @@ from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.lemmas.library import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe._search.weights import weights_for
+from tictactoe._search.networks import weights_for
 
 WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}
 ALL = sum(Pruning)

@@ -11,7 +11,7 @@ from tictactoe import Board, solve
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
-from tictactoe._search.weights import weights_for
+from tictactoe._search.networks import weights_for
 
 
 def searched(board, table, depth, seed=0):

@@ -1,7 +1,7 @@
 import pytest
 from proving import journal_of
 
-from tictactoe.proofs import _proving
+from tictactoe.proofs import _prove
 from tictactoe.proofs._journal import ProofJournal
 
 
@@ -18,7 +18,7 @@ def small_jobs(monkeypatch, path):
     """
 
     def small_jobs(nodes):
-        monkeypatch.setattr(_proving, "SEARCH_NODES", nodes)
+        monkeypatch.setattr(_prove, "SEARCH_NODES", nodes)
         monkeypatch.setattr(ProofJournal, "remove", lambda _: None)
         journal_of(path).unlink(missing_ok=True)
         journal_of(path).touch()

@@ -22,8 +22,8 @@ from sampling import positions
 from tictactoe import Board, LimitReached, Progress, proofs
 from tictactoe._kernel.lemmas.steps import StepLog
 from tictactoe._search import worker
-from tictactoe._search.jobs import HERE, PASS, Effort, Goal, Hard, Report
-from tictactoe.proofs import _forest, _memory, _proving, _remote, _writing, checker
+from tictactoe._search.jobs import HERE, PASS, Goal, JobLimits, JobResult, Unsolved
+from tictactoe.proofs import _forest, _memory, _prove, _remote, _writer, checker
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -52,7 +52,7 @@ def test_an_exact_tree_wins_on_an_open_board_where_the_guided_one_fails(
     path, small_jobs, monkeypatch
 ):
     monkeypatch.setattr(worker.Worker, "_attempt_with_threats", lambda *_, **__: hopeless)
-    hopeless, board = Hard(float("inf")), Board.from_moves("e5 a1", 9, k=3)
+    hopeless, board = Unsolved(float("inf")), Board.from_moves("e5 a1", 9, k=3)
     small_jobs(1)
     assert_proven(board, path, proofs.prove(board, path))
 
@@ -63,17 +63,17 @@ def test_a_side_with_little_hope_waits_until_the_other_has_had_much_time(seconds
     board = Board.from_moves("f6 f2", 11)
     forest = _forest.Forest(board)
     hopeful, long_shot = (Goal(hero_moves, True, True) for hero_moves in (True, False))
-    choice = Hard(1.0, [(board.cell("e7"), 1.0)])
-    forest.take(hopeful, (), Report(hard=[(HERE, choice)], seconds=seconds), 0)
-    forest.take(long_shot, (), Report(hard=[(PASS, Hard(2000.0))], seconds=0.01), 1)
-    assert forest.next_job(Effort(20.0)).goal == (long_shot if is_its_turn else hopeful)
+    choice = Unsolved(1.0, [(board.cell("e7"), 1.0)])
+    forest.take(hopeful, (), JobResult(hard=[(HERE, choice)], seconds=seconds), 0)
+    forest.take(long_shot, (), JobResult(hard=[(PASS, Unsolved(2000.0))], seconds=0.01), 1)
+    assert forest.next_job(JobLimits(20.0)).goal == (long_shot if is_its_turn else hopeful)
 
 
 def test_random_positions(path, small_jobs, monkeypatch):
     rng, values, passes = random.Random(31), set(), 0
     for board in itertools.islice(positions(32, 1, 11), 40):
         small_jobs(rng.choice([1, 1, 3]))
-        monkeypatch.setattr(_writing, "RUN_STEPS", rng.choice([1, 30, 1000]))
+        monkeypatch.setattr(_writer, "RUN_STEPS", rng.choice([1, 30, 1000]))
         solution = proofs.prove(board, path, threads=rng.choice([1, 1, 2]), memory_mb=1)
         assert_proven(board, path, solution)
         values.add(solution.value)
@@ -84,7 +84,7 @@ def test_random_positions(path, small_jobs, monkeypatch):
 @pytest.mark.parametrize("board", [Board(), Board(3, 4, 3), Board(7, 1, 2)], ids=repr)
 def test_each_mirror_image_is_spelled_as_the_checker_reads_it(board):
     grid = checker.Grid(board.rows, board.cols, board.k)
-    for flips, images in zip(_writing.FLIPS, board.symmetry_maps(), strict=False):
+    for flips, images in zip(_writer.FLIPS, board.symmetry_maps(), strict=False):
         for cell, image in enumerate(images):
             lemma = checker.Lemma(True, True, 1 << cell, 0, 0)
             assert checker.mirror(grid, lemma, flips.split()).stones == 1 << image
@@ -103,7 +103,7 @@ def test_merging_drops_repeats_and_short_runs_spare_the_checkers_memory(
         proofs.check(path)
     for limit in "RUN_STEPS", "RUN_LEMMAS":
         with monkeypatch.context() as patch:
-            patch.setattr(_writing, limit, 2)
+            patch.setattr(_writer, limit, 2)
             assert proofs.prove(NARROW_DRAW, path).nodes == 0  # The journal has it all.
         assert proofs.check(path).steps > merged
 
@@ -151,7 +151,7 @@ class StopAfter:
 
 def test_calls_that_are_soon_stopped_get_to_the_end(path, monkeypatch):
     """Even if `stop` comes before the journal is read."""
-    monkeypatch.setattr(_proving, "SEARCH_NODES", 10)
+    monkeypatch.setattr(_prove, "SEARCH_NODES", 10)
     assert prove_in_calls(Board(), path, lambda: {"stop": StopAfter(0.001)})
 
 
@@ -167,7 +167,7 @@ def test_a_thorough_call_chooses_the_moves_of_hasty_ones_again(path, monkeypatch
     for _ in range(5):
         with pytest.raises(LimitReached):
             proofs.prove(board, path, nodes=200)
-    monkeypatch.setattr(_proving.ProofJournal, "remove", lambda _: None)
+    monkeypatch.setattr(_prove.ProofJournal, "remove", lambda _: None)
     assert_proven(board, path, proofs.prove(board, path))
     at_root = [each for each in reports_in(journal_of(path)) if each["goal"] == [True] * 3]
     assert [each["hasty"] for each in at_root if not each["path"]] == [True, False]

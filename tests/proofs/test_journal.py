@@ -15,7 +15,7 @@ import pytest
 from proving import NARROW_DRAW, OPEN_LOSS, assert_proven, journal_of, reports_in
 
 from tictactoe import Board, LimitReached, O, RecordError, proofs
-from tictactoe.proofs import _journal, _proving
+from tictactoe.proofs import _journal, _prove
 from tictactoe.proofs._forest import Forest
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -117,7 +117,7 @@ def test_a_file_that_is_no_journal_is_left_as_it_is(path):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c(threads, path, monkeypatch):
-    monkeypatch.setattr(_proving, "SEARCH_NODES", 100)
+    monkeypatch.setattr(_prove, "SEARCH_NODES", 100)
     before = threading.active_count()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         before_each_report(patch, lambda count: count == 9 and signal.raise_signal(signal.SIGINT))
@@ -132,7 +132,7 @@ def test_an_error_while_the_certificate_is_written_is_passed_on(error, begun, pa
         raise error("the caller's own")
 
     with monkeypatch.context() as patch, pytest.raises(error, match="the caller's own"):
-        patch.setattr(_proving.Proving, "_poll", fail)
+        patch.setattr(_prove.Proving, "_poll", fail)
         proofs.prove(NARROW_DRAW, path)
     assert os.listdir(path.parent) == [begun.name]
     assert_goes_on(NARROW_DRAW, path)
@@ -149,7 +149,7 @@ def add(journal, *report, add=ProofJournal.add):
         sys.stdin.read()
     return add(journal, *report)
 
-ProofJournal.add, proofs._proving.SEARCH_NODES = add, 100
+ProofJournal.add, proofs._prove.SEARCH_NODES = add, 100
 proofs.prove(Board(5, k=4), sys.argv[1], threads=2)
 """
 
@@ -186,7 +186,7 @@ def test_a_journal_that_appears_during_the_first_try_is_not_added_to(begun, path
         begun.write_bytes(theirs)
         return []
 
-    monkeypatch.setattr(_proving, "first_try", first_try)
+    monkeypatch.setattr(_prove, "first_try", first_try)
     with pytest.raises(RecordError, match="another run"):
         proofs.prove(NARROW_DRAW, path)
     assert begun.read_bytes() == theirs
@@ -209,7 +209,7 @@ def disk_that_fills():
 @posix
 @pytest.mark.parametrize("size", [10, 3000])
 def test_a_full_disk(size, path, monkeypatch):
-    monkeypatch.setattr(_proving, "SEARCH_NODES", 100)
+    monkeypatch.setattr(_prove, "SEARCH_NODES", 100)
     with disk_that_fills() as fill:
         fill(size)
         proofs.prove(NARROW_DRAW, path, threads=2)

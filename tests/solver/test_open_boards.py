@@ -11,13 +11,13 @@ from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._search import costs, schedule
-from tictactoe._search.jobs import HERE, PASS, Effort, Goal, Hard, Job, Report
+from tictactoe._search.jobs import HERE, PASS, Goal, Job, JobLimits, JobResult, Unsolved
 from tictactoe._search.nodes import FoeNode, HeroNode, closed_share
 from tictactoe._search.precedents import Precedents
-from tictactoe._search.proof import Proof
 from tictactoe._search.provers import ThreatProver, Workspace
 from tictactoe._search.threads import SearchThreads
 from tictactoe._search.tree import ProofTree
+from tictactoe._search.value import ValueSearch
 from tictactoe._search.worker import Worker
 
 HARD = Board.from_moves("h8 h7", 15)
@@ -27,10 +27,10 @@ HARD = Board.from_moves("h8 h7", 15)
 def early_tree(monkeypatch):
     """The tree takes over at once, and its jobs give up soon."""
     monkeypatch.setattr(schedule, "FIRST_GUIDED_ROUND", 1)
-    monkeypatch.setattr(costs, "LOOK_PER_STONE", 1)
-    monkeypatch.setattr(costs, "LONGEST_LOOK", 8)
-    monkeypatch.setattr(costs, "LOOK_BEFORE_CHOICE", 1)
-    monkeypatch.setattr(costs, "GLANCE_NODES", 1000)
+    monkeypatch.setattr(costs, "THREAT_NODES_PER_STONE", 1)
+    monkeypatch.setattr(costs, "MAX_THREAT_NODES", 8)
+    monkeypatch.setattr(costs, "THREAT_NODES_BEFORE_CHOICE", 1)
+    monkeypatch.setattr(costs, "ESTIMATE_NODES", 1000)
     monkeypatch.setattr(costs, "SHORTEST_CHOICE", 3000)
     monkeypatch.setattr(costs, "CHOICE_PER_COST", 0)
 
@@ -82,7 +82,7 @@ def test_the_tree_gets_the_work_just_where_a_win_is_likely(monkeypatch):
     assert sum(spent) > 250_000
     tree = ProofTree(Board(9), Goal(True, True, True))
     worker = Worker(Board(9), TableMemory(1 << 20), 1 << 20)
-    tree.take((), worker.work(tree.next_job(Effort()), Limits()), 0)
+    tree.take((), worker.work(tree.next_job(JobLimits()), Limits()), 0)
     assert not tree.is_promising
 
 
@@ -96,9 +96,9 @@ def test_a_dear_choice_finds_a_strong_move_that_has_a_poor_prior():
         return {board.name(move) for move, _ in hard.moves}
 
     strongest = {"g9", "i7"}  # Mirror images, whose proof is a tenth as long as that of f7.
-    assert strongest & choices(70, Effort())
-    assert not strongest & choices(1, Effort())
-    assert choices(70, Effort(nodes=5000)) == choices(1, Effort(nodes=5000))
+    assert strongest & choices(70, JobLimits())
+    assert not strongest & choices(1, JobLimits())
+    assert choices(70, JobLimits(nodes=5000)) == choices(1, JobLimits(nodes=5000))
 
 
 def test_a_long_k_is_a_draw_without_a_long_search():
@@ -126,12 +126,12 @@ def test_only_a_legal_move_is_borrowed():
 
 def test_a_move_is_given_up_when_its_replies_look_dear():
     tree, (best, second) = ProofTree(HARD, Goal(True, True, True)), map(HARD.cell, ["g7", "i9"])
-    tree.take((), Report(hard=[(HERE, Hard(1, [(best, 1), (second, 50)]))]), 0)
-    job = tree.next_job(Effort())
+    tree.take((), JobResult(hard=[(HERE, Unsolved(1, [(best, 1), (second, 50)]))]), 0)
+    job = tree.next_job(JobLimits())
     assert job.path == (best,)
     tree.release(job)
-    tree.take(job.path, Report(hard=[(PASS, Hard(100))]), 1)
-    assert tree.next_job(Effort()).path == (second,)
+    tree.take(job.path, JobResult(hard=[(PASS, Unsolved(100))]), 1)
+    assert tree.next_job(JobLimits()).path == (second,)
 
 
 def test_a_reply_that_looked_easy_but_takes_long_holds_the_progress_down():
@@ -161,7 +161,7 @@ def test_a_report_is_not_taken_in_once_the_call_is_stopped(monkeypatch):
 
 
 def test_no_prover_is_set_up_once_a_limit_is_reached():
-    proof = Proof(HARD, Workspace(SearchThreads(1, Limits(nodes=10)), TableMemory(1 << 20)))
+    proof = ValueSearch(HARD, Workspace(SearchThreads(1, Limits(nodes=10)), TableMemory(1 << 20)))
     assert not proof.settle() and list(proof.portfolios) == [True]
     late = ThreatProver(HARD, False, proof.space)
     assert late.run(100) is Outcome.PAUSED and not late._searches

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from .jobs import Hard
+from .jobs import Unsolved
 
 NODES_PER_COST = 250_000
 
@@ -32,7 +32,7 @@ MOST_MOVES = 8  # Of the engine's.
 OTHER_MOVE_WEIGHT = 4.0  # Its second choice is guessed to cost so many times as much as its first,
 OTHER_MOVE_COST = 60.0  # and this on top. Each further choice doubles that.
 EXACT_MOVE_GROWTH = 4.0  # From one of the exact search's moves to the next.
-DEAREST_MOVE = 1e12
+MAX_MOVE_COST = 1e12
 OVERSHOOT = 1.2  # Going a little past the second best move saves many changes of mind.
 # A borrowed move is put aside once it looks so much dearer than expected. A precedent's line can
 # run into an edge, and then each of its moves has to be given up in turn.
@@ -44,10 +44,10 @@ HOPELESS_TREE_COST = 20_000.0
 REAL_PROGRESS = 0.05
 
 # What a job may spend, in nodes.
-LOOK_PER_STONE = 3000  # The more stones there are, the more the threat search can do alone.
-LONGEST_LOOK = 50_000
-GLANCE_NODES = 4000  # For the engine to say how hard a position is.
-LOOK_BEFORE_CHOICE = 3000  # It may find what later jobs have proven since the first look.
+THREAT_NODES_PER_STONE = 3000  # The more stones there are, the more the threat search can do alone.
+MAX_THREAT_NODES = 50_000
+ESTIMATE_NODES = 4000  # For the engine to say how hard a position is.
+THREAT_NODES_BEFORE_CHOICE = 3000  # It may find what later jobs have proven since the first look.
 SHORTEST_CHOICE = 20_000  # For the engine to choose a move.
 CHOICE_PER_COST = 6000  # A poor choice wastes more in a dear position, so that gets more.
 LONGEST_CHOICE = 5_000_000
@@ -67,22 +67,22 @@ PROMISING_COST = cost_of(PROMISING_SCORE)
 HOPELESS_COST = cost_of(HOPELESS_SCORE)
 
 
-def choice(score: int, moves: list[int]) -> Hard:
+def choice(score: int, moves: list[int]) -> Unsolved:
     """For the engine's moves, the best first."""
     cost = cost_of(score)
     second = cost * OTHER_MOVE_WEIGHT + OTHER_MOVE_COST
     costs = [cost, *(second * 2**rank for rank in range(MOST_MOVES - 1))]
-    return Hard(cost, list(zip(moves, costs, strict=False)))
+    return Unsolved(cost, list(zip(moves, costs, strict=False)))
 
 
-def unsettled(moves: list[int]) -> Hard:
+def unsettled(moves: list[int]) -> Unsolved:
     """For the exact search's moves, the best first. None is left out."""
-    most = math.log(DEAREST_MOVE, EXACT_MOVE_GROWTH)
+    most = math.log(MAX_MOVE_COST, EXACT_MOVE_GROWTH)
     costs = [EXACT_MOVE_GROWTH ** min(rank + 1, most) for rank in range(len(moves))]
-    return Hard(1, list(zip(moves, costs, strict=True)))
+    return Unsolved(1, list(zip(moves, costs, strict=True)))
 
 
-class Budget(NamedTuple):
+class NodePlan(NamedTuple):
     """The nodes for one position of a guided proof, in the order in which they are spent."""
 
     first_look: int  # For the threat search alone.
@@ -91,16 +91,16 @@ class Budget(NamedTuple):
     comparison: int = 0  # For the engine to put its best moves in order, if it sees none.
 
 
-def glance_budget(stones: int) -> Budget:
+def glance_budget(stones: int) -> NodePlan:
     """For the position after each reply."""
-    look = min(LOOK_PER_STONE * max(stones, 1), LONGEST_LOOK)
-    return Budget(look, GLANCE_NODES, 2 * look)
+    look = min(THREAT_NODES_PER_STONE * max(stones, 1), MAX_THREAT_NODES)
+    return NodePlan(look, ESTIMATE_NODES, 2 * look)
 
 
-def choice_budget(cost: float) -> Budget:
+def choice_budget(cost: float) -> NodePlan:
     """For a position that has turned out hard."""
     extra = CHOICE_PER_COST * cost if cost < HOPELESS_COST else 0
     nodes = min(SHORTEST_CHOICE + extra, LONGEST_CHOICE)
     is_compared = COMPARED_COST <= cost < HOPELESS_COST
     comparison = min(COMPARISON_PER_COST * cost, LONGEST_COMPARISON) if is_compared else 0
-    return Budget(LOOK_BEFORE_CHOICE, int(nodes), LONGEST_LOOK, int(comparison))
+    return NodePlan(THREAT_NODES_BEFORE_CHOICE, int(nodes), MAX_THREAT_NODES, int(comparison))

@@ -34,7 +34,7 @@ DIRECTIONS = {"-": (0, 1), "|": (1, 0), "\\": (1, 1), "/": (1, -1)}
 
 
 @dataclass(frozen=True)
-class Hold:
+class GeneralDraw:
     """Shows that the hero cannot lose.
 
     `lines` are steps of a certificate, which add one lemma in all. `move` is the cell that the
@@ -94,7 +94,7 @@ TILING = Pattern(
 )
 
 
-def hold(board: Board, hero: Player) -> Hold | None:
+def hold(board: Board, hero: Player) -> GeneralDraw | None:
     """Show that `hero` cannot lose a freestyle position, if some placing of a pattern does that."""
     patterns = [pattern for pattern in (PAIRING, TILING) if board.k >= pattern.least_k]
     if not patterns:
@@ -207,7 +207,7 @@ def _windows(board: Board) -> Iterator[list[Place]]:
                 yield [(row + i * down, col + i * right) for i in range(board.k)]
 
 
-def _write(plans: dict[Tile, Plan], board: Board, hero: Player) -> Hold:
+def _write(plans: dict[Tile, Plan], board: Board, hero: Player) -> GeneralDraw:
     """One step has the tiles that pairs hold. The others are joined to it, one by one."""
     steps: list[str] = []  # Each adds a lemma, which is known here by its step's index.
     written: dict[tuple[Tile, Plan], int] = {}
@@ -249,4 +249,4 @@ def _write(plans: dict[Tile, Plan], board: Board, hero: Player) -> Hold:
             move = board.cell(tile[plan.cell])
     if board.turn == hero and move is None:
         add("move 1")  # A pass.
-    return Hold([*steps, f"keep {len(steps)} 1"], move)
+    return GeneralDraw([*steps, f"keep {len(steps)} 1"], move)

@@ -9,8 +9,8 @@ from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.threats.dfpn import LEMMA_NEEDS as LEMMA_NEEDS
 from ..board import Board
-from .crew import Crew
-from .jobs import Effort, Goal, Job
+from .dispatch import Crew
+from .jobs import Goal, Job, JobLimits
 from .nodes import HeroNode
 from .provers import Workspace
 from .tree import ProofTree
@@ -47,7 +47,7 @@ class GuidedProver:
     def run(self, nodes: int) -> Outcome:
         tree, limits = self._tree, self._limits
         last_node = limits.nodes + self._credit + nodes
-        effort = Effort(nodes=max(TURNS_PER_SEARCH * nodes, LEAST_SEARCH_NODES))
+        effort = JobLimits(nodes=max(TURNS_PER_SEARCH * nodes, LEAST_SEARCH_NODES))
 
         def next_job() -> Job | None:
             return tree.next_job(effort) if limits.nodes < last_node else None

@@ -29,7 +29,7 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Effort:
+class JobLimits:
     """The most that one search of a job may take. A job makes a few of those."""
 
     seconds: float = math.inf
@@ -42,13 +42,13 @@ class Job:
     goal: Goal
     path: tuple[int, ...]  # The moves from the root.
     replies: tuple[tuple[int, ...], ...]  # In sets that symmetry makes alike; none for the hero.
-    effort: Effort
+    effort: JobLimits
     cost: float  # The tree's guess for the position.
     ceiling: float = math.inf  # Once the hard replies cost so much, another move looks better.
 
 
 @dataclass(frozen=True)
-class Hard:
+class Unsolved:
     """A position with the hero to move that is still open. Costs are guesses at the work left."""
 
     cost: float  # Infinite if the hero is known to fail.
@@ -56,11 +56,11 @@ class Hard:
 
 
 @dataclass
-class Report:
+class JobResult:
     """What a job has found, by reply. It need not have got to all of them."""
 
     lemmas: list[tuple[int, LemmaParts]] = field(default_factory=list)
-    hard: list[tuple[int, Hard]] = field(default_factory=list)
+    hard: list[tuple[int, Unsolved]] = field(default_factory=list)
     steps: bytes = b""  # Lines of a certificate that derive the lemmas, compressed with gzip.
     move: int | None = None  # The hero's, for a lemma that is for the job's own position.
     nodes: int = 0

@@ -14,10 +14,10 @@ from .._kernel.base.table import TableMemory
 from .._kernel.enumerate.terni_solver import score_moves
 from ..errors import LimitReached
 from ..results import SearchResult, merit, sign
-from . import effort
+from . import engine_schedule
+from .networks import weights_for
 from .proven_play import ProvenPlay
 from .threads import SearchThreads
-from .weights import weights_for
 
 MAX_COUNT = 1_000_000
 LONGEST_DRAWN_LINE = 16  # In plies, for terni lapilli, where drawn play never ends.
@@ -135,7 +135,7 @@ class Analysis:
                 elif has_depth_limit:
                     break
                 else:
-                    searched = 2 * searched + effort.HEAD_START
+                    searched = 2 * searched + engine_schedule.HEAD_START
                 before = self._limits.nodes
                 self._prove_position(searched, proved)
                 proved += self._limits.nodes - before
@@ -200,7 +200,7 @@ class Analysis:
 
     def _prove_position(self, searched: int, proved: int) -> None:
         score, is_solvable = self._lines()[0].score, self._play.is_solvable
-        nodes = effort.proof_nodes(score, is_solvable, searched, proved)
+        nodes = engine_schedule.proof_nodes(score, is_solvable, searched, proved)
         if self._value is None and nodes:
             found = self._play.verdict(self._board, nodes, score)
             if found is not None and found.move is not None:
@@ -221,7 +221,7 @@ class Analysis:
             if self._value == -1:
                 self._settle(move, -1)
                 continue
-            nodes = effort.move_proof_nodes(self._play.is_solvable, searched, len(hopeful))
+            nodes = engine_schedule.move_proof_nodes(self._play.is_solvable, searched, len(hopeful))
             if (found := self._play.verdict(self._board._after(move), nodes, -score)) is not None:
                 self._settle(move, -found.value)
 

@@ -9,10 +9,10 @@ from .._kernel.base.limits import Limits
 from ..board import Board
 from ..results import Solution
 from . import schedule
-from .proof import attempt, cannot_be_lost
 from .provers import Workspace
 from .resources import Resources
 from .threads import SearchThreads
+from .value import cannot_be_lost, try_solve
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -51,7 +51,7 @@ def solve_here(
         for index, board in list(unfinished.items()):
             if space.threads.limits.reached:
                 return
-            solution = attempt(board, distance, space, nodes)
+            solution = try_solve(board, distance, space, nodes)
             if solution is not None:
                 del unfinished[index]
                 yield index, solution
@@ -84,4 +84,4 @@ def _solve_task(
     """What a worker runs: the solution if there is one in time, and the nodes spent."""
     resources, limits = Resources("Solver", memory_mb, threads), Limits(time, nodes)
     with SearchThreads(resources.threads, limits) as searchers:
-        return attempt(board, distance, Workspace(searchers, resources.new_table())), limits.nodes
+        return try_solve(board, distance, Workspace(searchers, resources.new_table())), limits.nodes

@@ -15,7 +15,7 @@ from .._kernel.lemmas.lemma import Lemma
 from ..board import Board
 from . import costs
 from .derivations import Derivation, Mirror, Move, Replies
-from .jobs import PASS, Hard
+from .jobs import PASS, Unsolved
 
 
 class Proven(NamedTuple):
@@ -81,7 +81,7 @@ class HeroNode(_Position):
         others = [self.cost_after(other) for other in self.guesses if other != move]
         return min([*others, self.choosing_cost]) * costs.OVERSHOOT - self.cost_after(move)
 
-    def take_choice(self, hard: Hard) -> None:
+    def take_choice(self, hard: Unsolved) -> None:
         if self.has_choice or (hard.moves is None and hard.cost < math.inf):
             return
         self.has_choice, images = True, set()

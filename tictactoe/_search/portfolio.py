@@ -13,7 +13,7 @@ from .provers import Derived, ExactProver, ThreatProver, Workspace, complete_pro
 if TYPE_CHECKING:
     from .._kernel.base.limits import Limits
     from .._kernel.lemmas.steps import StepLog
-    from .crew import Crew
+    from .dispatch import Crew
     from .guided import GuidedProver
     from .scout import Scout
 

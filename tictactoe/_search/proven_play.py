@@ -14,17 +14,17 @@ from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
 from .._kernel.threats.short_wins import ShortWinSearch
 from ..board import Board
 from ..errors import LimitReached
-from . import effort
+from . import engine_schedule
+from .networks import weights_for
 from .priors import priors_for
-from .proof import Proof, any_move, attempt, can_prove
 from .provers import LIBRARY_BYTES, Workspace
 from .threads import SearchThreads
-from .weights import weights_for
+from .value import ValueSearch, any_move, can_prove, try_solve
 
 LONGEST_SHORT_WIN = 63  # In plies.
 
 
-class Verdict(NamedTuple):
+class ProvenValue(NamedTuple):
     value: int
     move: int | None  # One that keeps the value, unless the game is over.
 
@@ -45,31 +45,35 @@ class ProvenPlay:
         if can_prove(root):
             library = LemmaLibrary(root._snapshot(), LIBRARY_BYTES)
             self._space = Workspace(threads, proofs, scores, library)
-            self.is_solvable = Proof(cast(Board, root), self._space).is_narrow()
+            self.is_solvable = ValueSearch(cast(Board, root), self._space).is_narrow()
 
-    def verdict(self, board: Game, nodes: float, score: int) -> Verdict | None:
+    def verdict(self, board: Game, nodes: float, score: int) -> ProvenValue | None:
         """The value, if about so many nodes prove it. `score` says what to look for first."""
         if board.is_over:
-            return Verdict(-1 if board.winner else 0, None)
+            return ProvenValue(-1 if board.winner else 0, None)
         if wins := board.winning_moves():
-            return Verdict(1, wins[0])
+            return ProvenValue(1, wins[0])
         if self._space is None:
             last_node = self.limits.nodes + nodes
             if score <= -DECISIVE_SCORE:
                 return self._short_loss(board, last_node, WIN_SCORE + score)
-            plies = WIN_SCORE - score if score >= DECISIVE_SCORE else max(effort.SHORT_WIN_PLIES)
+            plies = (
+                WIN_SCORE - score
+                if score >= DECISIVE_SCORE
+                else max(engine_schedule.SHORT_WIN_PLIES)
+            )
             return self._short_win(board, last_node, plies)
         if len(board.winning_moves(board.turn.opponent)) > 1:  # One stone blocks only one of them.
-            return Verdict(-1, any_move(cast(Board, board)))
-        proof = Proof(cast(Board, board), self._space)
-        proof.favour(mover=effort.favours_mover(score))
+            return ProvenValue(-1, any_move(cast(Board, board)))
+        proof = ValueSearch(cast(Board, board), self._space)
+        proof.favour(mover=engine_schedule.favours_mover(score))
         proof.settle(nodes)
-        return None if proof.value is None else Verdict(proof.value, proof.move)
+        return None if proof.value is None else ProvenValue(proof.value, proof.move)
 
     def value(self, board: Board) -> int:
         """By all the means that `solve` has. Raises `LimitReached`."""
         assert self._space is not None, "the caller has checked that the game can be solved"
-        solution = attempt(board, False, self._space)
+        solution = try_solve(board, False, self._space)
         if solution is None:
             raise LimitReached(self.limits.nodes, self.limits.seconds)
         return solution.value
@@ -93,7 +97,7 @@ class ProvenPlay:
     def drawn_line(self, board: Game) -> tuple[int, ...]:
         """Play on from a drawn position, for as long as a drawing move is cheap to prove."""
         board, moves = board.copy(), []
-        while (found := self.verdict(board, effort.REFINING_NODES, 0)) is not None:
+        while (found := self.verdict(board, engine_schedule.REFINING_NODES, 0)) is not None:
             if found.move is None:
                 break
             board.push(found.move)
@@ -115,9 +119,9 @@ class ProvenPlay:
             return wins[0]
         if self._space is None:
             return None
-        proof = Proof(cast(Board, board), self._space)
+        proof = ValueSearch(cast(Board, board), self._space)
         proof.value = value
-        if not proof.measure(effort.refining_nodes(self.is_solvable, 0)):
+        if not proof.measure(engine_schedule.refining_nodes(self.is_solvable, 0)):
             return None
         # If every move loses at once, a block still looks best.
         return self.defences(board)[0] if proof.plies == 2 else proof.move
@@ -126,7 +130,9 @@ class ProvenPlay:
         """The provers take the first win that they find, which may be a long way round."""
         if self._space is not None and (search := self._search(board)).score >= DECISIVE_SCORE:
             move = search.line[0]
-            found = self.verdict(board._after(move), effort.LINE_PROOF_NODES, -search.score)
+            found = self.verdict(
+                board._after(move), engine_schedule.LINE_PROOF_NODES, -search.score
+            )
             if found is not None and found.value == -1:
                 return move
         if self._space is None:
@@ -141,14 +147,14 @@ class ProvenPlay:
     def _search(self, board: Game) -> AlphaBetaSearch:
         search = AlphaBetaSearch(board._snapshot(), self._scores, weights_for(board), 0)
         if len(search.choices) > 1:
-            self.limits.begin_slice(effort.LINE_SEARCH_NODES)
+            self.limits.begin_slice(engine_schedule.LINE_SEARCH_NODES)
             search.run(self.limits)
         return search
 
-    def _short_win(self, board: Game, last_node: float, most_plies: int) -> Verdict | None:
+    def _short_win(self, board: Game, last_node: float, most_plies: int) -> ProvenValue | None:
         """The shortest first, so that a line of such moves comes to an end."""
         if wins := board.winning_moves():
-            return Verdict(1, wins[0])
+            return ProvenValue(1, wins[0])
         if board.is_over or not board._rules.gives(SHORT_WIN_NEEDS):
             return None
         search = ShortWinSearch(board._snapshot(), priors_for(board.k))
@@ -156,11 +162,11 @@ class ProvenPlay:
             self.limits.begin_slice(int(min(last_node - self.limits.nodes, self.limits.nodes_left)))
             outcome = search.run(self.limits, plies)
             if outcome is not Outcome.INCONCLUSIVE:
-                return Verdict(1, search.move) if outcome is Outcome.PROVEN else None
+                return ProvenValue(1, search.move) if outcome is Outcome.PROVEN else None
         return None
 
-    def _short_loss(self, board: Game, last_node: float, most_plies: int) -> Verdict | None:
+    def _short_loss(self, board: Game, last_node: float, most_plies: int) -> ProvenValue | None:
         children = map(board._after, board.legal_moves())
         if all(self._short_win(child, last_node, most_plies - 1) for child in children):
-            return Verdict(-1, self.defences(board)[0])
+            return ProvenValue(-1, self.defences(board)[0])
         return None

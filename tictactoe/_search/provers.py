@@ -158,7 +158,7 @@ class ThreatProver:
         """A search for each thread, or none if the game lacks what they need."""
         from .._kernel.lemmas.library import LemmaLibrary
         from .._kernel.threats.dfpn import NEEDS, ThreatSearch
-        from .weights import weights_for
+        from .networks import weights_for
 
         threads, table, hints, library = self._space
         game, weights = self._board._snapshot(), weights_for(self._board)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from .._kernel.alphabeta.search import DECISIVE_SCORE, AlphaBetaSearch
 from ..board import Board
+from .networks import weights_for
 from .provers import Workspace
-from .weights import weights_for
 
 
 class Scout:

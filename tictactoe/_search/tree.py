@@ -18,7 +18,7 @@ from ..board import Board
 from ..player import Player
 from . import costs
 from .derivations import Imported
-from .jobs import HERE, PASS, Effort, Goal, Job, Report, after
+from .jobs import HERE, PASS, Goal, Job, JobLimits, JobResult, after
 from .nodes import FoeNode, HeroNode, Node, Proven, closed_share
 from .precedents import Precedents
 
@@ -57,7 +57,7 @@ class ProofTree:
 
     # Jobs.
 
-    def next_job(self, effort: Effort) -> Job | None:
+    def next_job(self, effort: JobLimits) -> Job | None:
         """The most pressing job that nobody has. Give it back with `release`."""
         needy, self._has_changed = None, True
         while needy is None and self._has_changed:  # Lemmas on the way may close what lies above.
@@ -109,7 +109,7 @@ class ProofTree:
 
     # Reports.
 
-    def take(self, path: tuple[int, ...], report: Report, number: int) -> None:
+    def take(self, path: tuple[int, ...], report: JobResult, number: int) -> None:
         """Take in what a job has found. The derivations will know the report by its `number`."""
         *_, node = line = self._line(path)
         for each in line:

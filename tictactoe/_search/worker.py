@@ -15,11 +15,11 @@ from .._kernel.lemmas.library import LemmaLibrary
 from .._kernel.lemmas.steps import StepLog
 from ..board import Board
 from . import costs
-from .jobs import HERE, PASS, Effort, Hard, Job, Report, after, compressed
+from .jobs import HERE, PASS, Job, JobLimits, JobResult, Unsolved, after, compressed
 from .nested_limits import nested
+from .networks import weights_for
 from .provers import Derived, ExactProver, ThreatProver, Workspace
 from .threads import SearchThreads
-from .weights import weights_for
 
 FRESH_LOG_SHARE = 0.5  # A job starts a new log if more of the old one is used,
 LAST_LOG_SHARE = 0.75  # and ends once so much is.
@@ -44,14 +44,14 @@ class Worker:
         self._log = StepLog(self._log_bytes) if self._log_bytes else None
         self._library = LemmaLibrary(self._root._snapshot(), self._spare_bytes, self._log)
 
-    def work(self, job: Job, limits: Limits) -> Report:
+    def work(self, job: Job, limits: Limits) -> JobResult:
         """At a limit, the report has what was finished before it."""
         if self._log is not None and self._log.share_used > FRESH_LOG_SHARE:
             self._start_afresh()
         self._job, self._limits = job, limits
         first_node, started = limits.nodes, limits.seconds
         board = functools.reduce(after, job.path, job.root)
-        report, steps = Report(), []
+        report, steps = JobResult(), []
         untried = list(job.replies) or [(HERE,)]
         if job.goal.is_guided and len(untried) > 1:
             untried = self._most_stubborn_first(board, untried)
@@ -84,19 +84,19 @@ class Worker:
             or (self._log is not None and self._log.share_used > LAST_LOG_SHARE)
         )
 
-    def _attempt(self, board: Board, is_choosing: bool) -> Derived | Hard:
+    def _attempt(self, board: Board, is_choosing: bool) -> Derived | Unsolved:
         """The hero is to move."""
         if board.winner is not None or (board.is_over and self._job.goal.wins):
-            return Hard(math.inf)
+            return Unsolved(math.inf)
         if not self._job.goal.is_guided:
             return self._attempt_exactly(board)
         return self._attempt_with_threats(board, is_choosing)
 
-    def _effort_for(self, board: Board) -> Effort:
+    def _effort_for(self, board: Board) -> JobLimits:
         """A position in which a move can end the game is never left to the tree."""
-        return Effort() if board._empties() <= 1 or board.winning_moves() else self._job.effort
+        return JobLimits() if board._empties() <= 1 or board.winning_moves() else self._job.effort
 
-    def _attempt_exactly(self, board: Board) -> Derived | Hard:
+    def _attempt_exactly(self, board: Board) -> Derived | Unsolved:
         wins, effort = self._job.goal.wins, self._effort_for(board)
         assert self._log is not None, "only a certificate needs a tree of exact searches"
         with nested(self._limits, effort.seconds, effort.nodes) as limits:
@@ -105,13 +105,13 @@ class Worker:
         if outcome is Outcome.PAUSED:
             return costs.unsettled(prover.promising_moves())
         if (outcome is Outcome.PROVEN) != wins:
-            return Hard(math.inf)
+            return Unsolved(math.inf)
         with nested(self._limits, effort.seconds, 2 * effort.nodes) as limits:
             derived = prover.derive(limits, self._log, self._spare_bytes)
         known = board.legal_moves() if prover.move is None else [prover.move]
         return derived or costs.unsettled(known)
 
-    def _attempt_with_threats(self, board: Board, is_choosing: bool) -> Derived | Hard:
+    def _attempt_with_threats(self, board: Board, is_choosing: bool) -> Derived | Unsolved:
         """The threat search first has a glance. Then the engine says whether more is worthwhile."""
         if is_choosing:
             budget = costs.choice_budget(self._job.cost)
@@ -132,7 +132,7 @@ class Worker:
                 if derived := threats.derive(limits):
                     return derived
         if not is_choosing and engine().score < costs.SURE_SCORE:
-            return Hard(costs.cost_of(engine().score))
+            return Unsolved(costs.cost_of(engine().score))
         return costs.choice(engine().score, compared or engine().choices)
 
     def _compared_moves(self, board: Board, limits: Limits, nodes: int) -> list[int]:
@@ -166,7 +166,7 @@ def _prove_by_turns(
     threats: ThreatProver,
     engine: Callable[[], AlphaBetaSearch],
     limits: Limits,
-    budget: costs.Budget,
+    budget: costs.NodePlan,
 ) -> bool:
     if threats.run(budget.first_look) is Outcome.PROVEN:
         return True

@@ -22,7 +22,7 @@ MEMORY_MB = 16
 # An offer is found by successive halving. Many random positions get a glance, and each later round
 # searches the most even of them more deeply.
 MOST_DRAWS = 200
-GLANCE_NODES = 100
+ESTIMATE_NODES = 100
 GLANCE_SHARE = 0.3  # Of the limits.
 THINNING = 3  # One candidate in so many goes on to the next round.
 EVEN_SCORE = 10  # Scores within this count as equal, so that a long search still varies by seed.
@@ -131,7 +131,7 @@ class Swap2Search:
         for _ in range(MOST_DRAWS):
             drawn = self._draw(board)
             if (key := drawn.key(symmetric=True)) not in field:
-                field[key] = Candidate(drawn, budget.score(engine, drawn, 1, GLANCE_NODES))
+                field[key] = Candidate(drawn, budget.score(engine, drawn, 1, ESTIMATE_NODES))
             if budget.is_spent or budget.seconds < kept_seconds or budget.nodes < kept_nodes:
                 break
         return list(field.values())

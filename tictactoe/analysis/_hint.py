@@ -9,7 +9,7 @@ from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE
-from .._search.effort import DEFAULT_SECONDS
+from .._search.engine_schedule import DEFAULT_SECONDS
 from ..engine import Engine
 from ..results import Progress
 from ._threats import captured_by, threat_of, threats

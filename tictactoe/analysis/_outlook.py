@@ -8,7 +8,7 @@ from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE
-from .._search.weights import is_trained
+from .._search.networks import is_trained
 from ..engine import Engine
 from ..errors import IllegalMoveError
 from ..player import Player

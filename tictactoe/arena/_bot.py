@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from .. import _checks as checks
 from .._game import Game, base_copy
-from .._search.effort import DEFAULT_SECONDS
+from .._search.engine_schedule import DEFAULT_SECONDS
 from .._swap2 import rules as swap2_rules
 from .._swap2.search import Swap2Search
 from ..engine import Engine, warm_up

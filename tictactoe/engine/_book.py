@@ -12,10 +12,10 @@ import random
 from typing import NamedTuple
 
 from .._game import Game
-from .._search import effort
+from .._search import engine_schedule
 from ..board import Board
 from ..player import O, Player, X
-from ._book_file import Answer, BookFile
+from ._book_file import BookFile, Edge
 
 FOLDER = os.path.join(os.path.dirname(__file__), "books")
 MOST_VISITS = 600  # To entries and cut-offs, in looking for an order of O's stones.
@@ -71,12 +71,14 @@ class Book:
         rng.shuffle(images)
         lookup = _Lookup(self, stones, is_in_order=not set_up)
         for symmetry in images:
-            move = lookup.move(Answer(0, symmetry), frozenset(), (*set_up, *played))
+            move = lookup.move(Edge(0, symmetry), frozenset(), (*set_up, *played))
             if move is not None:
                 return Advice(move)
         if not lookup.has_met_cut_off:
             return None
-        return Advice(None, effort.NODES_NEAR_BOOK if set_up else effort.NODES_PAST_BOOK)
+        return Advice(
+            None, engine_schedule.NODES_NEAR_BOOK if set_up else engine_schedule.NODES_PAST_BOOK
+        )
 
 
 class _Lookup:
@@ -85,9 +87,9 @@ class _Lookup:
     def __init__(self, book: Book, stones: list[Player | None], is_in_order: bool) -> None:
         self._book, self._stones, self._is_in_order = book, stones, is_in_order
         self.has_met_cut_off = False
-        self._visited: set[tuple[Answer, tuple[int, ...]]] = set()
+        self._visited: set[tuple[Edge, tuple[int, ...]]] = set()
 
-    def move(self, at: Answer, placed: frozenset[int], replies: tuple[int, ...]) -> int | None:
+    def move(self, at: Edge, placed: frozenset[int], replies: tuple[int, ...]) -> int | None:
         """X's move at the end of such a game, given what X has `placed` and O has yet to play."""
         if not self._is_in_order:
             if len(self._visited) >= MOST_VISITS or (at, replies) in self._visited:
@@ -111,8 +113,8 @@ class _Lookup:
                 return move
         return None
 
-    def _turned(self, answer: Answer, symmetry: int) -> Answer:
-        return Answer(answer.entry, self._book.symmetries.combined(symmetry, answer.symmetry))
+    def _turned(self, answer: Edge, symmetry: int) -> Edge:
+        return Edge(answer.entry, self._book.symmetries.combined(symmetry, answer.symmetry))
 
 
 def advice(board: Game, rng: random.Random) -> Advice | None:

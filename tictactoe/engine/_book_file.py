@@ -38,15 +38,15 @@ CUT_OFF, NEXT, JUMP = range(3)
 MAX_BYTES = 1 << 26  # Unpacked.
 
 
-class Answer(NamedTuple):
+class Edge(NamedTuple):
     entry: int | None  # None at a cut-off.
     symmetry: int
 
 
 class Entry(NamedTuple):
     move: int
-    usual: Answer
-    answers: dict[int, Answer]  # By reply.
+    usual: Edge
+    answers: dict[int, Edge]  # By reply.
 
 
 def column_shapes(entries: int, answers: int, jumps: int, listed: int) -> list[tuple[int, int]]:
@@ -113,13 +113,13 @@ class BookFile:
     def entry(self, number: int) -> Entry:
         rows = self._counts.rows(number)
         seen = [self._kinds.count(kind, 0, rows.start) if kind else 0 for kind in range(3)]
-        usual, answers = Answer(None, 0), {}
+        usual, answers = Edge(None, 0), {}
         for row in rows:
             kind, target = self._kinds[row], None
             seen[kind] += 1
             if kind != CUT_OFF:
                 target = seen[NEXT] if kind == NEXT else self._jumps[seen[JUMP] - 1]
-            answer = Answer(target, self._images[row])
+            answer = Edge(target, self._images[row])
             if row == rows.start:
                 usual = answer
             for reply in itertools.accumulate(self._listed[at] for at in self._lengths.rows(row)):

@@ -11,17 +11,17 @@ from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
 from .._kernel.threats.short_wins import ShortWinSearch
-from .._search import effort
+from .._search import engine_schedule
+from .._search.networks import weights_for
 from .._search.priors import priors_for
-from .._search.proof import Proof, can_prove
 from .._search.provers import ThreatProver, Workspace, complete_prover
 from .._search.schedule import NARROW
 from .._search.threads import SearchThreads
-from .._search.weights import weights_for
+from .._search.value import ValueSearch, can_prove
 from ..board import Board
 from ..results import SearchResult
 from ._levels import Level
-from ._pace import Pace
+from ._time_manager import TimeManager
 
 
 class Driver:
@@ -34,10 +34,10 @@ class Driver:
         table: TableMemory,
         rng: random.Random,
         noise: int = 0,
-        pace: Pace | None = None,
+        time_manager: TimeManager | None = None,
     ) -> None:
         self.board, self.threads, self.limits = board, threads, threads.limits
-        self.table, self.rng, self.pace = table, rng, pace
+        self.table, self.rng, self.time_manager = table, rng, time_manager
         game, weights = board._snapshot(), weights_for(board)
         self.searches = [
             AlphaBetaSearch(game, table, weights, rng.getrandbits(64), noise)
@@ -61,49 +61,53 @@ class Driver:
         if hurry and len(self.main.choices) == 1 and self.board._empties() > NARROW:
             return self._result()
         space = Workspace(self.threads, proofs, hints=self.table)
-        proof = Proof(cast(Board, self.board), space, may_tile=True)
+        proof = ValueSearch(cast(Board, self.board), space, may_tile=True)
         if threat_nodes and (result := self._finish_book_win(proof, threat_nodes)):
             return result
         return self._play_with_proof(proof, depth)
 
-    def _finish_book_win(self, proof: Proof, wanted: int) -> SearchResult | None:
+    def _finish_book_win(self, proof: ValueSearch, wanted: int) -> SearchResult | None:
         """The book is cut off where the threat search soon wins, so that search goes first."""
         limits, threats = self.limits, ThreatProver(proof.board, True, proof.space)
-        nodes = effort.nodes_past_book(wanted, limits.nodes_left, limits.seconds_left)
+        nodes = engine_schedule.nodes_past_book(wanted, limits.nodes_left, limits.seconds_left)
         if threats.run(nodes) is not Outcome.PROVEN:
             return None
         # The proof finds that win in the table, and may then find a shorter one.
-        if proof.settle(effort.LEAST_SLICE):
+        if proof.settle(engine_schedule.LEAST_SLICE):
             return self._refine(proof, proof.is_narrow())
         return self._result(threats.move, 1)
 
-    def _play_with_proof(self, proof: Proof, depth: int) -> SearchResult:
+    def _play_with_proof(self, proof: ValueSearch, depth: int) -> SearchResult:
         limits, is_solvable, searched, proved = self.limits, proof.is_narrow(), 0, 0
         target = min(2, depth)
         while target <= depth:
-            spent, is_finished = self._deepen(target, effort.depth_nodes(searched))
+            spent, is_finished = self._deepen(target, engine_schedule.depth_nodes(searched))
             searched += spent
             target += is_finished
-            proof.favour(mover=effort.favours_mover(self.main.score))
-            if effort.wants_tree(self.main.score):
+            proof.favour(mover=engine_schedule.favours_mover(self.main.score))
+            if engine_schedule.wants_tree(self.main.score):
                 proof.guide_mover()
             before = limits.nodes
-            if proof.settle(effort.proof_nodes(self.main.score, is_solvable, searched, proved)):
+            if proof.settle(
+                engine_schedule.proof_nodes(self.main.score, is_solvable, searched, proved)
+            ):
                 return self._refine(proof, is_solvable)
             proved += limits.nodes - before
             if limits.reached or (is_finished and self._has_thought_enough()):
                 return self._result()
         # With no depth asked for, another limit ends the call, and the proof gets what is left.
-        if depth == DEEPEST and self.pace is None and proof.settle():
+        if depth == DEEPEST and self.time_manager is None and proof.settle():
             return self._refine(proof, is_solvable)
         return self._result()
 
     def _has_thought_enough(self) -> bool:
         move, score = self.main.line[0], self.main.score
-        return self.pace is not None and self.pace.is_enough(move, score, self.limits.seconds)
+        return self.time_manager is not None and self.time_manager.is_enough(
+            move, score, self.limits.seconds
+        )
 
     def _play_with_short_wins(self, depth: int, hurry: bool) -> SearchResult:
-        limits, untried_plies = self.limits, list(effort.SHORT_WIN_PLIES)
+        limits, untried_plies = self.limits, list(engine_schedule.SHORT_WIN_PLIES)
         if not self.board._rules.gives(SHORT_WIN_NEEDS):  # Only a game on trial comes here.
             self._deepen(depth)
             return self._result()
@@ -112,7 +116,7 @@ class Driver:
             if limits.reached or (hurry and len(self.main.choices) == 1):
                 break
             searched, _ = self._deepen(target)
-            for plies, nodes in effort.short_win_tries(
+            for plies, nodes in engine_schedule.short_win_tries(
                 self.main.score, untried_plies, searched, limits.nodes
             ):
                 limits.begin_slice(nodes)
@@ -138,10 +142,10 @@ class Driver:
             search.follow(leader)
         return self.limits.nodes - before, outcome is not Outcome.PAUSED
 
-    def _refine(self, proof: Proof, is_solvable: bool) -> SearchResult:
+    def _refine(self, proof: ValueSearch, is_solvable: bool) -> SearchResult:
         """Win soonest or lose latest if that is cheap to find, and choose among equal moves."""
         limits = self.limits
-        last = limits.nodes + effort.refining_nodes(is_solvable, limits.nodes)
+        last = limits.nodes + engine_schedule.refining_nodes(is_solvable, limits.nodes)
         if not proof.measure(last - limits.nodes):
             # In a lost position on an open board, the search's move is the more stubborn.
             is_hopeless = proof.value == -1 and not is_solvable
@@ -149,7 +153,7 @@ class Driver:
         if proof.value == -1 and proof.plies == 2:
             return self._result(None, -1, 2)  # Every move loses at once, but the search's blocks.
         moves = self.main.choices
-        if is_solvable and (proof.value or self.board._empties() <= effort.PLAYFUL_CELLS):
+        if is_solvable and (proof.value or self.board._empties() <= engine_schedule.PLAYFUL_CELLS):
             moves = self.board.legal_moves()
             self.rng.shuffle(moves)
         chosen = _first_as_good(moves, proof, last)
@@ -168,7 +172,7 @@ class Driver:
         return SearchResult(line[0], score, value, line, self.main.depth, *spent)
 
 
-def _first_as_good(moves: list[int], proof: Proof, last_node: int) -> int | None:
+def _first_as_good(moves: list[int], proof: ValueSearch, last_node: int) -> int | None:
     """The first move that keeps a measured proof's value and distance, or else the proof's own."""
     assert proof.plies is not None
     is_winning = proof.value == 1

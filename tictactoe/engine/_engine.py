@@ -14,17 +14,17 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE
 from .._kernel.base.limits import Limits
 from .._kernel.base.table import TableMemory
 from .._search import move_analysis
-from .._search.effort import DEFAULT_SECONDS
+from .._search.engine_schedule import DEFAULT_SECONDS
 from .._search.move_analysis import MAX_COUNT, Findings
+from .._search.networks import weights_for
 from .._search.resources import Resources
 from .._search.threads import SearchThreads
-from .._search.weights import weights_for
 from ..errors import IllegalMoveError
 from ..results import SearchResult
 from . import _terni
 from ._driver import Driver
 from ._levels import LEVELS
-from ._pace import Pace
+from ._time_manager import TimeManager
 
 if TYPE_CHECKING:
     from ._book import Advice
@@ -122,10 +122,17 @@ class Engine:
         >>> Engine().move(Board.from_string("XX./.O./..."))
         2
         """
-        pace = None if target_time is None else Pace(checks.seconds(target_time, "target_time"))
+        time_manager = (
+            None if target_time is None else TimeManager(checks.seconds(target_time, "target_time"))
+        )
         limits = self._limits(time, nodes, depth, stop, progress)
         return self._think(
-            board, limits, _plies(depth), needs_score=False, may_read_book=True, pace=pace
+            board,
+            limits,
+            _plies(depth),
+            needs_score=False,
+            may_read_book=True,
+            time_manager=time_manager,
         ).move
 
     def analyse(
@@ -214,7 +221,7 @@ class Engine:
         *,
         needs_score: bool,
         may_read_book: bool,
-        pace: Pace | None = None,
+        time_manager: TimeManager | None = None,
     ) -> SearchResult:
         board = _unfinished_copy(board)
         level = LEVELS.get(self._level)  # Full strength has no entry.
@@ -230,7 +237,7 @@ class Engine:
                 line = (advice.move,)
                 return SearchResult(advice.move, DECISIVE_SCORE, 1, line, 1, 0, limits.seconds)
             driver = Driver(
-                board, threads, self._scores, self._rng, level.noise if level else 0, pace
+                board, threads, self._scores, self._rng, level.noise if level else 0, time_manager
             )
             if level is not None:
                 return driver.play_at_level(level, depth)

@@ -1,8 +1,8 @@
 """Certificates: proofs that anyone can check.
 
-This file has the API, and `checker` all of the checking. `_proving` runs one call of `prove`:
+This file has the API, and `checker` all of the checking. `_prove` runs one call of `prove`:
 `_first_try` proves what one search can, `_forest` grows trees of jobs for the rest, `_remote` sends
-those to an executor, `_journal` keeps their reports, and `_writing` puts the certificate together.
+those to an executor, `_journal` keeps their reports, and `_writer` puts the certificate together.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ from ..player import Player
 from ..results import Solution, winner_of
 from ..solver import DEFAULT_MEMORY_MB
 from . import checker
-from ._proving import ProofProgress, Proving
+from ._prove import ProofProgress, Proving
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -11,23 +11,23 @@ from .._kernel.lemmas.lemma import Lemma
 from .._kernel.lemmas.library import LemmaLibrary
 from .._kernel.lemmas.steps import StepLog
 from .._search import schedule
-from .._search.jobs import HERE, Effort, Goal, Report, compressed
+from .._search.jobs import HERE, Goal, JobLimits, JobResult, compressed
 from .._search.nested_limits import nested
 from .._search.portfolio import Portfolio
-from .._search.proof import Proof
 from .._search.provers import Workspace
 from .._search.threads import SearchThreads
+from .._search.value import ValueSearch
 from ..board import Board
 from ..results import sign
 from ._memory import Shares
 
 OPEN_BOARD_NODES = 4 * schedule.FIRST_GUIDED_ROUND  # After so many, jobs do better there.
-EASY_NODES = 1000  # Enough for a position that `Proof` settles without a search.
+EASY_NODES = 1000  # Enough for a position that `ValueSearch` settles without a search.
 
 
 def first_try(
-    board: Board, table: TableMemory, shares: Shares, effort: Effort, limits: Limits
-) -> Iterator[tuple[Goal, Report]]:
+    board: Board, table: TableMemory, shares: Shares, effort: JobLimits, limits: Limits
+) -> Iterator[tuple[Goal, JobResult]]:
     """A report for each goal that is reached within the effort."""
     if board.winner is not None:
         yield _from_lines(board, Goal(False, True, False), [_line_step(board)], None)
@@ -38,7 +38,7 @@ def first_try(
         nested(limits, effort.seconds, effort.nodes) as own,
         SearchThreads(shares.threads, own) as threads,
     ):
-        proof = Proof(board, Workspace(threads, table, None, library), may_tile=True)
+        proof = ValueSearch(board, Workspace(threads, table, None, library), may_tile=True)
         proof.settle(effort.nodes if proof.is_narrow() else OPEN_BOARD_NODES)
         if proof.value is not None and not proof.portfolios and not proof.holds:
             for by_mover in (True, False) if proof.value == 0 else (True,):
@@ -53,11 +53,11 @@ def first_try(
                 derived = portfolio.derive(own, log, shares.spare_bytes)
             if derived is not None:
                 steps = compressed(log.write([derived.step], board.cols))
-                report = Report([(HERE, derived.lemma.parts)], steps=steps, move=derived.move)
+                report = JobResult([(HERE, derived.lemma.parts)], steps=steps, move=derived.move)
                 yield Goal(by_mover == wins, wins, False), report
 
 
-def general_draw(board: Board, hero_moves: bool) -> Iterator[tuple[Goal, Report]]:
+def general_draw(board: Board, hero_moves: bool) -> Iterator[tuple[Goal, JobResult]]:
     """A report, if pairs or tiles show that the hero holds. No job looks for those."""
     if board.k >= schedule.LEAST_TILED_K and not board.is_over:
         from .._search.general_draws import hold
@@ -77,9 +77,9 @@ def _line_step(board: Board) -> str:
 
 def _from_lines(
     board: Board, goal: Goal, lines: list[str], move: int | None
-) -> tuple[Goal, Report]:
+) -> tuple[Goal, JobResult]:
     """Nothing is derived from a lemma at the root, so it may as well ask for every empty cell."""
     empty = [cell for cell in range(board.rows * board.cols) if board[cell] is None]
     lemma = Lemma.within(board._snapshot(), goal.hero_moves, empty)
     steps = compressed("".join(f"{line}\n" for line in lines).encode())
-    return goal, Report([(HERE, lemma.parts)], steps=steps, move=move)
+    return goal, JobResult([(HERE, lemma.parts)], steps=steps, move=move)

@@ -10,11 +10,11 @@ import math
 
 from .._kernel.exact.line_game import LineGame
 from .._search.derivations import Derivation, Move
-from .._search.jobs import PASS, Effort, Goal, Job, Report
+from .._search.jobs import PASS, Goal, Job, JobLimits, JobResult
 from .._search.nodes import HeroNode
-from .._search.proof import any_move, cannot_be_lost
 from .._search.schedule import NARROW
 from .._search.tree import ProofTree
+from .._search.value import any_move, cannot_be_lost
 from ..board import Board
 
 # A tree with a handicap of n gets an nth of the time of one with none.
@@ -38,7 +38,7 @@ class Forest:
             self._trees[goal] = ProofTree(self._board, goal)
         return self._trees[goal]
 
-    def take(self, goal: Goal, path: tuple[int, ...], report: Report, number: int) -> None:
+    def take(self, goal: Goal, path: tuple[int, ...], report: JobResult, number: int) -> None:
         self._tree(goal).take(path, report, number)
         self._seconds[goal] = self._seconds.get(goal, 0) + report.seconds
 
@@ -88,7 +88,7 @@ class Forest:
 
     # Jobs.
 
-    def next_job(self, effort: Effort) -> Job | None:
+    def next_job(self, effort: JobLimits) -> Job | None:
         """From the tree whose turn it is; or from another, while that one's jobs are all taken."""
         tried: list[Goal] = []
         # Looking for a job can close a tree, and so change which goals are open.
@@ -101,7 +101,7 @@ class Forest:
                 return job
         return None
 
-    def _job_among(self, goals: list[Goal], effort: Effort) -> Job | None:
+    def _job_among(self, goals: list[Goal], effort: JobLimits) -> Job | None:
         goals = sorted(goals, key=lambda goal: self._turn(goal, effort))
         # A worker is not lent to a long shot, whose job would keep it for long.
         most_handicap = self._handicap(goals[0])
@@ -129,7 +129,7 @@ class Forest:
             raise AssertionError(f"every result of {self._board!r} is refuted: this is a bug")
         return goals
 
-    def _turn(self, goal: Goal, effort: Effort) -> float:
+    def _turn(self, goal: Goal, effort: JobLimits) -> float:
         """The lowest goes next. A long job counts before it starts, or it would jump the queue."""
         seconds = self._seconds.get(goal, 0) + _promised(goal, effort)
         if goal.is_guided and not self._tree(goal).is_promising:
@@ -150,7 +150,7 @@ class Forest:
         return self._width
 
 
-def _promised(goal: Goal, effort: Effort) -> float:
+def _promised(goal: Goal, effort: JobLimits) -> float:
     """The seconds that a job is expected to take. A guided one is nearly always short."""
     return 0 if goal.is_guided else min(effort.seconds, effort.nodes / EXACT_NODES_PER_SECOND)
 

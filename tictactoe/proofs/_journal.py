@@ -22,14 +22,14 @@ from typing import Any
 
 from .. import _checks as checks
 from .._jobs.journal import Journal, digest
-from .._search.jobs import Goal, Hard, Report
+from .._search.jobs import Goal, JobResult, Unsolved
 from ..board import Board
 from ..errors import RecordError
 
 PIECE_BYTES = 1 << 19
 IN_USE = "another run is using this checkpoint"
 
-Take = Callable[[Goal, tuple[int, ...], Report, int], object]
+Take = Callable[[Goal, tuple[int, ...], JobResult, int], object]
 
 # By process and path. A file's lock keeps out other processes, but not other threads.
 _in_use: dict[tuple[int, str], ProofJournal] = {}
@@ -48,7 +48,7 @@ class ProofJournal:
         self._board = board
         self._file: Journal | None = None
         self._closing = contextlib.ExitStack()
-        self._unkept: list[tuple[Goal, tuple[int, ...], Report]] = []
+        self._unkept: list[tuple[Goal, tuple[int, ...], JobResult]] = []
 
     def __enter__(self) -> ProofJournal:
         return self
@@ -96,7 +96,9 @@ class ProofJournal:
             with contextlib.suppress(FileNotFoundError):
                 os.remove(self.path)
 
-    def add(self, goal: Goal, path: tuple[int, ...], report: Report, is_hasty: bool = False) -> int:
+    def add(
+        self, goal: Goal, path: tuple[int, ...], report: JobResult, is_hasty: bool = False
+    ) -> int:
         """Returns the report's number."""
         if self._file is None:
             self._unkept.append((goal, path, report))
@@ -109,12 +111,12 @@ class ProofJournal:
         assert self._file is not None
         self._file.add({"fruitless": seconds})
 
-    def each_report(self, visit: Callable[[int, Report], object]) -> None:
+    def each_report(self, visit: Callable[[int, JobResult], object]) -> None:
         """Call `visit` with each report's number and the report."""
         for number, (_, _, report) in enumerate(self._unkept):
             visit(number, report)
 
-        def take(_goal: Goal, _path: tuple[int, ...], report: Report, number: int) -> None:
+        def take(_goal: Goal, _path: tuple[int, ...], report: JobResult, number: int) -> None:
             try:
                 visit(number, report)
             except Exception as error:
@@ -127,7 +129,7 @@ class ProofJournal:
                 raise carrier.args[0] from None
 
     def _write(
-        self, goal: Goal, path: tuple[int, ...], report: Report, is_hasty: bool = False
+        self, goal: Goal, path: tuple[int, ...], report: JobResult, is_hasty: bool = False
     ) -> None:
         assert self._file is not None
         starts = range(0, len(report.steps), PIECE_BYTES)
@@ -185,14 +187,14 @@ def _as_text(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _report_from(entry: dict[str, Any], pieces: list[str]) -> Report:
-    return Report(
+def _report_from(entry: dict[str, Any], pieces: list[str]) -> JobResult:
+    return JobResult(
         lemmas=[
             (reply, (stones, zone, zlib.decompress(base64.b64decode(needs))))
             for reply, stones, zone, needs in entry["lemmas"]
         ],
         hard=[
-            (reply, Hard(math.inf if cost is None else cost, moves))
+            (reply, Unsolved(math.inf if cost is None else cost, moves))
             for reply, cost, moves in entry["hard"]
         ],
         steps=b"".join(map(base64.b64decode, pieces)),

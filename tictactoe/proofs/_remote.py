@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 
 from .._jobs.executors import Arguments, as_offered
 from .._kernel.base.limits import Limits
-from .._search.jobs import Job, Report
+from .._search.jobs import Job, JobResult
 from .._search.worker import Worker
 from ._memory import Shares
 
@@ -27,7 +27,7 @@ def remote_reports(
     next_job: Callable[[], Job | None],
     memory_mb: int,
     limits: Limits,
-) -> Generator[tuple[Job, Report], None, None]:
+) -> Generator[tuple[Job, JobResult], None, None]:
     """As `Crew.reports`, with at most `slots` jobs at a time."""
     call = os.urandom(8).hex()
     running: dict[int, tuple[Job, int]] = {}
@@ -46,7 +46,7 @@ def remote_reports(
             yield running.pop(index)[0], report
 
 
-def _work(call: str, memory_mb: int, job: Job, seconds: float, nodes: int) -> Report:
+def _work(call: str, memory_mb: int, job: Job, seconds: float, nodes: int) -> JobResult:
     """What a worker runs. It goes on with the tables and lemmas of its last job for this call."""
     worker = _wake(call)
     if worker is None:

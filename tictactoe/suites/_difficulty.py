@@ -12,7 +12,7 @@ from ..player import O
 
 
 @dataclass(frozen=True)
-class Level:
+class Difficulty:
     """A position has the last level whose `least_nodes` it reaches, or else the first.
 
     The other fields narrow down what `generate` makes, so that a level means the same to other
@@ -28,9 +28,9 @@ class Level:
 
 # A seed's suite depends on every number here.
 LEVELS = {
-    "easy": Level(4, 50, 10, 3, range(4, 11)),
-    "medium": Level(500, 2_000, 250, 5, range(8, 17)),
-    "hard": Level(20_000, None, 25_000, 7, range(17, 31)),
+    "easy": Difficulty(4, 50, 10, 3, range(4, 11)),
+    "medium": Difficulty(500, 2_000, 250, 5, range(8, 17)),
+    "hard": Difficulty(20_000, None, 25_000, 7, range(17, 31)),
 }
 MIXED = "mixed"
 

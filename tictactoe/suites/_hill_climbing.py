@@ -15,7 +15,7 @@ from typing import NamedTuple
 from .._kernel.enumerate.yardstick import measure
 from ..board import Board
 from ..player import O
-from ._difficulty import LEVELS, Level
+from ._difficulty import LEVELS, Difficulty
 from ._endgames import Endgames, Stones
 
 # A seed's suite depends on every number here.
@@ -41,7 +41,7 @@ class Height(NamedTuple):
 GROUND = Height(False, 0, 0)
 
 
-def find_position(start: Board, level: Level, value: int, rng: random.Random) -> Board | None:
+def find_position(start: Board, level: Difficulty, value: int, rng: random.Random) -> Board | None:
     """A position that play can reach from `start`, or `None` after a fixed amount of work.
 
     The first climbs look for one that the sharp search finds difficult too, which not every board
@@ -63,7 +63,7 @@ def find_position(start: Board, level: Level, value: int, rng: random.Random) ->
 @dataclass
 class Climb:
     endgames: Endgames
-    level: Level
+    level: Difficulty
     value: int
     is_sharp: bool
     height: Height = GROUND

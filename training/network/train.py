@@ -22,8 +22,8 @@ from examples import ROLES, examples_of, joined
 
 from tictactoe._kernel.network.line_net import LineNetwork
 from tictactoe._kernel.network.weights import Weights
+from tictactoe._search.networks import files_for
 from tictactoe._search.priors import FITTED_K, priors_for
-from tictactoe._search.weights import files_for
 
 
 class Generation(NamedTuple):

@@ -9,7 +9,7 @@ PER_POINT_LOST = 1 / 120  # and for each point by which the score fell.
 MEMORY = 0.6  # How much of its doubt one depth passes on to the next.
 
 
-class Pace:
+class TimeManager:
     """Spends less than `usual` seconds on a clear move, and more on one that is in doubt."""
 
     def __init__(self, usual: float) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from .._jobs.executors import POLL_SECONDS
 from .._kernel.base.limits import Limits
-from .jobs import Job, Report
+from .jobs import Job, JobResult
 from .worker import Worker
 
 
@@ -36,7 +36,7 @@ class Crew:
 
     def reports(
         self, next_job: Callable[[], Job | None], limits: Limits
-    ) -> Generator[tuple[Job, Report], None, None]:
+    ) -> Generator[tuple[Job, JobResult], None, None]:
         """Each job with its report, until no job is left or running, or the limits are reached.
 
         `next_job` is asked again after each report, since that may have made new ones.
@@ -46,7 +46,7 @@ class Crew:
                 yield job, self._workers[0].work(job, limits)
             return
         idle, stop = self._workers[:], threading.Event()
-        running: dict[Future[Report], _Shift] = {}
+        running: dict[Future[JobResult], _Shift] = {}
         with ThreadPoolExecutor(len(idle)) as pool:
             try:
                 while True:

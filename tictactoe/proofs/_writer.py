@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
 from .._search.derivations import Derivation, Imported, Mirror, Move, Replies
-from .._search.jobs import PASS, Report
+from .._search.jobs import PASS, JobResult
 from ..board import Board
 from ._journal import ProofJournal
 
@@ -56,7 +56,7 @@ def write(
         [FIRST_LINE, f"board {grid}", f"k {board.k}", f"turn {board.turn}", f"value {value}"]
     )
 
-    def add_steps(number: int, report: Report) -> None:
+    def add_steps(number: int, report: JobResult) -> None:
         if number in wanted:
             poll()
             if len(wanted) <= MOST_UNMERGED_REPORTS:

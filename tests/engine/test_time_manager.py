@@ -3,7 +3,7 @@
 import pytest
 
 from tictactoe import Engine
-from tictactoe.engine._pace import Pace
+from tictactoe.engine._time_manager import TimeManager
 from tictactoe.gomocup import serve
 from tictactoe.gomocup._settings import Settings
 
@@ -14,7 +14,7 @@ def seconds_taken(results):
     """When a usual second would end after these moves and scores, to a twentieth."""
 
     def is_enough(seconds):
-        pace = Pace(1.0)
+        pace = TimeManager(1.0)
         return [pace.is_enough(move, score, seconds) for move, score in results][-1]
 
     return next(twentieths / 20 for twentieths in range(1000) if is_enough(twentieths / 20))
@@ -56,6 +56,6 @@ def test_the_search_ends_at_the_depth_that_the_pace_accepts(monkeypatch):
         return results[-1]
 
     monkeypatch.setattr(Engine, "_think", note_result)
-    monkeypatch.setattr(Pace, "is_enough", lambda *_: next(verdicts))
+    monkeypatch.setattr(TimeManager, "is_enough", lambda *_: next(verdicts))
     serve(["START 15", "INFO time_left 100000000", "TURN 7,7"], lambda _: None)
     assert results[-1].depth == 5

@@ -12,12 +12,12 @@ from .. import _checks as checks
 from .._checks import StopEvent
 from .._files import writing
 from .._kernel.base.table import TableMemory
-from .._search.jobs import Effort, Goal, Job, Report
+from .._search.jobs import Goal, Job, JobLimits, JobResult
 from .._search.resources import Resources
 from ..board import Board
 from ..errors import LimitReached
 from ..results import Progress, Solution, winner_of
-from . import _writing
+from . import _writer
 from ._first_try import first_try, general_draw
 from ._forest import Forest
 from ._journal import ProofJournal
@@ -34,7 +34,7 @@ SEARCH_NODES = 1 << 24
 FIRST_TRY_SEARCHES = 2
 SEARCHES_PER_CALL = 4  # Under tight limits they shrink, so that each call still finishes a job.
 SECONDS_BEFORE_EXECUTOR = 1.0  # Its workers are idle during the first try.
-THOROUGH = Effort(2.0, 1 << 20)  # With less, the engine may be cut short as it chooses a move.
+THOROUGH = JobLimits(2.0, 1 << 20)  # With less, the engine may be cut short as it chooses a move.
 MOST_GRACE_SECONDS = 0.1  # For work after a `stop` that came while the journal was read.
 # To estimate what is closed walks the whole tree, so it waits until the reports have grown so much.
 ESTIMATE_GROWTH = 1.002
@@ -64,7 +64,7 @@ class _Postponed:
         return monotonic() >= self._start and self._stop.is_set()
 
 
-def _is_hasty(effort: Effort) -> bool:
+def _is_hasty(effort: JobLimits) -> bool:
     return effort.seconds < THOROUGH.seconds or effort.nodes < THOROUGH.nodes
 
 
@@ -88,7 +88,7 @@ class Proving:
         self._limits_with = functools.partial(checks.limits, time, nodes, progress=on_progress)
         self._limits = self._limits_with(stop)
         self._is_stopped_already = stop is not None and stop.is_set()
-        self._most = Effort(self._limits.seconds_left, self._limits.nodes_left)
+        self._most = JobLimits(self._limits.seconds_left, self._limits.nodes_left)
         self._forest = Forest(board)
         self._journal = ProofJournal(f"{path}.journal", board)
         self._closed = 0, 0.0  # After so many reports, this share.
@@ -100,7 +100,7 @@ class Proving:
             value, move, conclusions = self._forest.conclusion()
             most_steps = self._shares.merged_steps
             with writing.replacing(self._path) as file:
-                _writing.write(
+                _writer.write(
                     file, self._board, value, conclusions, journal, most_steps, self._poll
                 )
         journal.remove()
@@ -140,7 +140,7 @@ class Proving:
         if not is_resumed or self._board.winner is not None:
             effort = self._effort(workers=1, searches=FIRST_TRY_SEARCHES)
             if self._executor is not None:
-                effort = Effort(min(effort.seconds, SECONDS_BEFORE_EXECUTOR), effort.nodes)
+                effort = JobLimits(min(effort.seconds, SECONDS_BEFORE_EXECUTOR), effort.nodes)
             self._take_at_root(first_try(self._board, table, self._shares, effort, limits))
         if not forest.is_done:
             journal.keep()
@@ -158,13 +158,13 @@ class Proving:
         if not forest.is_done:
             raise LimitReached(limits.nodes, limits.seconds)
 
-    def _take_at_root(self, reports: Iterable[tuple[Goal, Report]]) -> None:
+    def _take_at_root(self, reports: Iterable[tuple[Goal, JobResult]]) -> None:
         for goal, report in reports:
             self._forest.take(goal, (), report, self._journal.add(goal, (), report))
 
-    def _reports(self, table: TableMemory) -> Generator[tuple[Job, Report], None, None]:
+    def _reports(self, table: TableMemory) -> Generator[tuple[Job, JobResult], None, None]:
         from .._jobs.executors import worker_count  # A short proof never loads these three.
-        from .._search.crew import Crew
+        from .._search.dispatch import Crew
         from ._remote import remote_reports
 
         executor, shares = self._executor, self._shares
@@ -178,12 +178,12 @@ class Proving:
         crew = Crew(workers, lambda: shares.new_worker(self._board, table))
         return crew.reports(next_job, self._limits)
 
-    def _effort(self, workers: int, searches: int = 1) -> Effort:
+    def _effort(self, workers: int, searches: int = 1) -> JobLimits:
         """For one search, which may be as long as so many of a job's."""
         seconds, fruitless = self._most.seconds, self._journal.fruitless_seconds
         if fruitless is not None and self._stop is not None:
             seconds = min(seconds, max(fruitless, self._limits.seconds))
-        return Effort(
+        return JobLimits(
             min(seconds / SEARCHES_PER_CALL, searches * SEARCH_SECONDS),
             min(max(self._most.nodes // workers // SEARCHES_PER_CALL, 1), searches * SEARCH_NODES),
         )

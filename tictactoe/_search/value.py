@@ -21,8 +21,8 @@ from .portfolio import Portfolio
 from .provers import Workspace, complete_prover, is_positional
 
 if TYPE_CHECKING:
-    from .crew import Crew
-    from .general_draws import Hold
+    from .dispatch import Crew
+    from .general_draws import GeneralDraw
 
 
 def can_prove(board: Game) -> bool:
@@ -58,7 +58,7 @@ def _crew(board: Board, space: Workspace) -> Crew:
     return hire_crew(board, space)
 
 
-class Proof:
+class ValueSearch:
     """The value of a position that nobody changes meanwhile, and a move that keeps it.
 
     The general draws and the tree of jobs work in long steps, so they must be asked for, with
@@ -77,7 +77,7 @@ class Proof:
         self._crew = functools.cache(functools.partial(_crew, board, space)) if may_guide else None
         # By the `by_mover` of a question: who searches it, and any general draw that denies it.
         self.portfolios: dict[bool, Portfolio] = {}
-        self.holds: dict[bool, Hold] = {}
+        self.holds: dict[bool, GeneralDraw] = {}
         # Who may still have a win, as `by_mover`. The one who is favoured comes first.
         self._contenders = [True] if cannot_be_lost(board) else [True, False]
         self._round = schedule.FIRST_ROUND
@@ -148,7 +148,7 @@ class Proof:
             if not self._contenders:
                 self.value = 0
 
-    def _general_draw(self, by_mover: bool) -> Hold | None:
+    def _general_draw(self, by_mover: bool) -> GeneralDraw | None:
         board, limits = self.board, self.limits
         if (
             not self._may_tile
@@ -182,13 +182,13 @@ class Proof:
         return True
 
 
-def attempt(
+def try_solve(
     board: Board, distance: bool, space: Workspace, nodes: int | None = None
 ) -> Solution | None:
     """The solution, or None if the limits end the proof first, or about so many `nodes` do."""
     limits = space.threads.limits
     spent, started = limits.nodes, limits.seconds
-    proof = Proof(board, space, may_tile=True, may_guide=True)
+    proof = ValueSearch(board, space, may_tile=True, may_guide=True)
     proof.settle(nodes or math.inf)
     if proof.value is None or (distance and not proof.measure(nodes)):
         return None
