@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from random_lemmas import SHAPES, Minimax, first_false_lemma
 
+from tictactoe import proofs
 from tictactoe.proofs import checker
 from tictactoe.proofs.checker import Refusal, Theorem, check
 
@@ -84,7 +85,7 @@ def test_it_says_what_is_proven_and_how_far_it_is(checked, tmp_path):
     assert checked(FORK) == Theorem(["..."], 2, "X", 1, 6)
     assert str(checked(PROOFS["a loss"])) == "X wins with 2 in a row and O to move in .X."
     seen = []
-    check(str(tmp_path / "proof.gz"), seen.append)
+    check(str(tmp_path / "proof.gz"), on_step=seen.append)
     assert seen == [1, 2, 3, 4, 5]
 
 
@@ -185,10 +186,8 @@ def test_every_demand_of_the_checker_is_among_the_refusals(checked):
         and node.lineno not in reached
     ]
     # The limits, and the three refusals of `check` itself, have tests of their own.
-    assert [call for call in missed if "reader.number" not in call] == [
-        "require(len(self.lemmas) <= MAX_LEMMAS, 'there are too many lemmas at one time')",
-        "Refusal(f'a certificate has at most {MAX_LINES:,} lines')",
-    ]
+    limits = ("reader.number", "MAX_LEMMAS", "MAX_LINES", "allow more with")
+    assert [call for call in missed if not any(limit in call for limit in limits)] == []
 
 
 def test_the_limits(checked, monkeypatch):
@@ -311,4 +310,27 @@ def test_it_runs_alone_and_in_its_own_folder(checked, tmp_path):
     for unreadable in ("missing", "."):
         status, said = run(tmp_path, unreadable)
         assert status == 1 and said.startswith("Not proven: ")
-    assert run(tmp_path) == (2, "usage: python checker.py FILE\n")
+    assert run(tmp_path) == (2, "usage: python checker.py FILE [MEMORY_MB [SECONDS]]\n")
+
+
+@pytest.mark.parametrize(
+    ("steps", "limit", "cause"),
+    [
+        ("pairs\n" * 5000, {"BASE_MEMORY_MB": 1}, "too much memory"),
+        ("pairs\n" + "mirror 1 rows\n" * 5000, {"BASE_SECONDS": 0.01}, "too long"),
+    ],
+    ids=["memory", "time"],
+)
+def test_a_small_file_gets_little_unless_the_caller_allows_more(
+    steps, limit, cause, path, monkeypatch
+):
+    claim = f"tictactoe certificate 1\nboard {'/'.join(['.' * 20] * 20)}\nk 7\nturn X\nvalue 0\n"
+    path.write_bytes(gzip.compress(f"{claim}{steps}".encode()))
+    monkeypatch.setattr(checker, *limit.popitem())
+    with pytest.raises(proofs.ProofError, match=cause):
+        proofs.check(path)
+    with pytest.raises(proofs.ProofError, match=cause):
+        proofs.check(path, memory_mb=1, time=0.05 if "mirror" in steps else 60)
+    path.write_bytes(gzip.compress(f"{claim}{steps[:6] * 5000}".encode()))
+    with pytest.raises(proofs.ProofError, match="ends too soon"):
+        proofs.check(path, memory_mb=100, time=60)

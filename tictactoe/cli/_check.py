@@ -22,12 +22,15 @@ NOT_PROVEN = 1
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("certificate", metavar="FILE")
+    limit = "refuse a file that needs more (default: by its size)"
+    parser.add_argument("--memory-mb", type=int, metavar="MB", help=limit)
+    parser.add_argument("--time", type=float, metavar="SECONDS", help=limit)
     parser.add_argument("--json", action="store_true")
 
 
 def run(args: Namespace) -> int:
     try:
-        theorem, seconds = timed_check(args.certificate)
+        theorem, seconds = timed_check(args.certificate, args.memory_mb, args.time)
     except ProofError as refusal:
         if args.json:
             print_json({"proven": False, "reason": str(refusal)})
@@ -47,12 +50,19 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def timed_check(path: str) -> tuple[Theorem, float]:
+def timed_check(
+    path: str, memory_mb: int | None = None, seconds: float | None = None
+) -> tuple[Theorem, float]:
     from .. import proofs
 
     started = time.perf_counter()
     with StatusLine() as line:
-        theorem = proofs.check(path, progress=lambda steps: line.show(f"{steps:,} steps checked"))
+        theorem = proofs.check(
+            path,
+            memory_mb=memory_mb,
+            time=seconds,
+            progress=lambda steps: line.show(f"{steps:,} steps checked"),
+        )
     return theorem, time.perf_counter() - started
 
 

@@ -1,6 +1,6 @@
 """Checks a certificate: a proof of who wins a position of k in a row.
 
-    python checker.py FILE
+    python checker.py FILE [MEMORY_MB [SECONDS]]
 
 It exits with 0 only if the proof is sound. This file needs nothing but Python's standard library,
 and it is all that you have to trust: it believes nothing that the certificate says.
@@ -30,7 +30,9 @@ from __future__ import annotations
 
 import gzip
 import itertools
+import os
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -42,6 +44,10 @@ MAX_SIDE = 20
 MAX_LINE_BYTES = 1 << 20
 MAX_LINES = 1_000_000_000
 MAX_LEMMAS = 2_000_000  # At one time. Each takes up to 1.5 KB.
+# A small file can unpack to a great deal of work. So by default a file gets a base, plus an amount
+# for each of its bytes, which is many times what a real proof needs.
+BASE_MEMORY_MB, MEMORY_MB_PER_BYTE = 128, 0.002
+BASE_SECONDS, SECONDS_PER_BYTE = 1.0, 0.001
 
 # A set of cells is an integer, with one bit for each.
 Cells = int
@@ -325,10 +331,13 @@ def read_theorem(reader: Reader) -> Theorem:
 class Proof:
     """The lemmas so far. A step names one by how far back it is, so 1 is the latest."""
 
-    def __init__(self, theorem: Theorem) -> None:
+    def __init__(self, theorem: Theorem, memory_mb: float = BASE_MEMORY_MB) -> None:
         self.theorem = theorem
         self.grid = Grid(len(theorem.rows), len(theorem.rows[0]), theorem.k)
         self.lemmas: list[Lemma] = []
+        largest = Lemma(True, True, self.grid.all_cells, self.grid.all_cells, self.grid.all_windows)
+        lemma_bytes = sum(map(sys.getsizeof, [largest, *largest]))
+        self.most_lemmas = int(min(MAX_LEMMAS, memory_mb * 2**20 / lemma_bytes))
 
     def lemma(self, words: list[str]) -> Lemma:
         """That of the first word. It can only be an earlier one, so no proof goes in a circle."""
@@ -375,7 +384,9 @@ class Proof:
             self.lemmas[-count:] = [self.lemma([word]) for word in words[1:]]
         else:
             self.lemmas.append(self.derive(rule, words))
-        require(len(self.lemmas) <= MAX_LEMMAS, "there are too many lemmas at one time")
+        if len(self.lemmas) > self.most_lemmas:
+            require(len(self.lemmas) <= MAX_LEMMAS, "there are too many lemmas at one time")
+            raise Refusal("this takes too much memory: allow more with memory_mb (--memory-mb)")
 
     def conclude(self, words: list[str]) -> None:
         """A win takes the winner's lemma. A draw takes the mover's, and then the other side's."""
@@ -396,18 +407,30 @@ class Proof:
             apply(self.grid, lemma, hero, foe, hero_moves)
 
 
-def check(path: str, on_step: Callable[[int], object] = lambda steps: None) -> Theorem:
+def check(
+    path: str,
+    memory_mb: float | None = None,
+    seconds: float | None = None,
+    on_step: Callable[[int], object] = lambda steps: None,
+) -> Theorem:
     """Return what the file proves, or raise a `Refusal` that names the line at fault."""
+    size = os.path.getsize(path) if os.path.isfile(path) else 1 << 30  # A pipe's is not known.
+    memory_mb = memory_mb or BASE_MEMORY_MB + MEMORY_MB_PER_BYTE * size
+    seconds = seconds or BASE_SECONDS + SECONDS_PER_BYTE * size
     with gzip.open(path) as file:
         reader = Reader(file)
         try:
-            proof = Proof(read_theorem(reader))
+            proof = Proof(read_theorem(reader), memory_mb)
+            # The processor's time counts. The wall clock is asked first, as it is quicker to read.
+            wall_end, processor_end = time.monotonic() + seconds, time.thread_time() + seconds
             for steps in itertools.count(1):
                 rule, *words = reader.words()
                 if rule == "conclude":
                     break
                 proof.take_step(rule, words)
                 on_step(steps)
+                if time.monotonic() > wall_end and time.thread_time() > processor_end:
+                    raise Refusal("this takes too long: allow more with time (--time)")
             proof.conclude(words)
             require(not file.read(1), "the file goes on after its conclusion")
         except Refusal as refusal:
@@ -420,11 +443,11 @@ def check(path: str, on_step: Callable[[int], object] = lambda steps: None) -> T
 
 
 def main(arguments: list[str]) -> int:
-    if len(arguments) != 1:
-        print("usage: python checker.py FILE", file=sys.stderr)
+    if not 1 <= len(arguments) <= 3 or not all(word.isdecimal() for word in arguments[1:]):
+        print("usage: python checker.py FILE [MEMORY_MB [SECONDS]]", file=sys.stderr)
         return 2
     try:
-        theorem = check(arguments[0])
+        theorem = check(arguments[0], *map(int, arguments[1:]))  # type: ignore[arg-type]
     except (Refusal, OSError) as error:
         print(f"Not proven: {error}", file=sys.stderr)
         return 1
