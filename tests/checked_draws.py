@@ -1,7 +1,7 @@
 """Has the checker judge what `hold` returns."""
 
 from tictactoe import Board
-from tictactoe._search.general_draws import hold
+from tictactoe._search.general_draws import find_general_draw
 from tictactoe.proofs import checker
 
 EVERY_SHAPE = [
@@ -31,13 +31,13 @@ def add_lemma(proof, held):
 def check_empty_board(shape):
     board = Board(*shape)
     proof = proof_of(board)
-    add_lemma(proof, hold(board, board.turn))
-    add_lemma(proof, hold(board, board.turn.opponent))
+    add_lemma(proof, find_general_draw(board, board.turn))
+    add_lemma(proof, find_general_draw(board, board.turn.opponent))
     proof.conclude(["2", "1"])
 
 
 def checked_hold(board, hero):
-    held = hold(board, hero)
+    held = find_general_draw(board, hero)
     if held is not None:
         proof = proof_of(board)
         add_lemma(proof, held)

@@ -1,9 +1,9 @@
 """What the tests of `prove` share."""
 
 import gzip
-import json
 from pathlib import Path
 
+import stored_rows
 from sampling import after
 
 from tictactoe import Board, LimitReached, proofs, solve
@@ -26,8 +26,8 @@ def journal_of(path):
     return Path(f"{path}.journal")
 
 
-def reports_in(journal):
-    return [entry for entry in map(json.loads, journal.read_text().splitlines()) if "goal" in entry]
+def results_in(journal):
+    return list(stored_rows.rows(journal).values()) if journal.exists() else []
 
 
 def lines_of(path):

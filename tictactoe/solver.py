@@ -1,12 +1,4 @@
-"""Exact answers.
-
-This file has the API. `_proof` proves a value with the provers of `_portfolio`, `_schedule` shares
-the work between them, `_moves` solves every move, and `_terni` answers for terni lapilli.
-
-`_provers` has the kernel's two searches, and `_general_draws` the theorems for a long `k`. The
-third prover is in `_guided`. It grows a `_tree` of `_jobs`, and a `_crew` of workers does them.
-Where an extra stone can harm its owner, `_full_width` takes the place of the exact search.
-"""
+"""Exact answers. This is the API; `_search` has the provers."""
 
 from __future__ import annotations
 
@@ -16,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from . import _checks as checks
 from ._checks import ProgressCallback, StopEvent
 from ._game import Game, base_copy
-from ._search.moves import solve_each_move, solve_here, solve_there
+from ._search.moves import solve_each_move, solve_here, solve_on_executor
 from ._search.provers import Workspace
 from ._search.resources import Resources
 from ._search.threads import SearchThreads
@@ -118,7 +110,9 @@ class Solver:
             if executor is None:
                 solver = functools.partial(solve_here, distance, Workspace(threads, self._table))
             else:
-                solver = functools.partial(solve_there, distance, self._resources, limits, executor)
+                solver = functools.partial(
+                    solve_on_executor, distance, self._resources, limits, executor
+                )
             found = solve_each_move(cast(Board, board), solver)
         if len(found) < len(board.legal_moves()):
             raise LimitReached(limits.nodes, limits.seconds, found)

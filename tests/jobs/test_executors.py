@@ -7,11 +7,12 @@ import threading
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
+import stored_rows
 from distributed import Client, LocalCluster
 
 from tictactoe import Board, LimitReached, proofs, solve_moves, suites
-from tictactoe._jobs.executors import in_order
 from tictactoe._jobs.pool import WorkerPool
+from tictactoe._jobs.run import Run
 from tictactoe.arena import Bot, match
 from tictactoe.proofs import _prove
 
@@ -85,9 +86,13 @@ def test_a_lost_result_is_asked_for_again():
         assert solve(flaky) == solve(None)
 
 
+def results(executor, function, calls):
+    return [result for _, result, _ in Run(function, enumerate(calls), executor=executor)]
+
+
 def test_a_tasks_own_error_is_raised_at_once():
     with Flaky(1) as flaky, pytest.raises(ValueError, match="invalid literal"):
-        list(in_order(flaky, int, [("x",)]))
+        results(flaky, int, [("x",)])
     assert flaky.submitted == 1
 
 
@@ -131,7 +136,7 @@ def test_a_long_proof_keeps_to_its_nodes_and_goes_on(board, value, executor, tmp
 def test_a_worker_killed_in_a_long_proof(kind, client, tmp_path, monkeypatch):
     monkeypatch.setattr(_prove, "SEARCH_NODES", 500)
     path, others, kills = tmp_path / "p", set(multiprocessing.active_children()), []
-    add = _prove.ProofJournal.add
+    add = _prove.Journal.add
 
     def add_and_kill(journal, *report):
         if journal.count == 2 and not kills:  # With luck, two workers need only five reports.
@@ -140,7 +145,7 @@ def test_a_worker_killed_in_a_long_proof(kind, client, tmp_path, monkeypatch):
             os.kill(kills[0], 9)
         return add(journal, *report)
 
-    monkeypatch.setattr(_prove.ProofJournal, "add", add_and_kill)
+    monkeypatch.setattr(_prove.Journal, "add", add_and_kill)
     if kind == "dask":
         client.wait_for_workers(2)
         proofs.prove(OPEN_LOSS, path, executor=client)
@@ -151,7 +156,7 @@ def test_a_worker_killed_in_a_long_proof(kind, client, tmp_path, monkeypatch):
         spawning = multiprocessing.get_context("spawn")
         with ProcessPoolExecutor(1, spawning) as pool, pytest.raises(BrokenExecutor):
             proofs.prove(OPEN_LOSS, path, executor=pool)
-        assert (tmp_path / "p.journal").read_text().count("digest") > 2
+        assert len(stored_rows.rows(tmp_path / "p.journal")) > 2
         proofs.prove(OPEN_LOSS, path)
     assert kills and proofs.check(path).value == -1
 
@@ -181,7 +186,7 @@ def test_dask_runs_a_lost_task_again(client, tmp_path):
             remembered.extend(dask._futures)  # Dask forgets an error only with its last future.
             return future
 
-    assert list(in_order(Lossy(), abs, [(-2,)])) == [2]
+    assert results(Lossy(), abs, [(-2,)]) == [2]
 
 
 def test_a_dask_client_that_is_closed_ends_the_work(client):
@@ -223,8 +228,8 @@ def test_a_broken_pool_hands_back_what_is_done():
 def test_our_pool_outlives_a_task_that_kills_every_worker():
     with WorkerPool(1) as pool:
         with pytest.raises(BrokenExecutor, match=r"3 workers died.*status 7"):
-            list(in_order(pool, os._exit, [(7,)]))
-        assert list(in_order(pool, abs, [(-2,)])) == [2]
+            results(pool, os._exit, [(7,)])
+        assert results(pool, abs, [(-2,)]) == [2]
 
 
 def test_an_empty_board_needs_no_more_nodes_on_an_executor():

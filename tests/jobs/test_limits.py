@@ -10,7 +10,7 @@ import pytest
 import tictactoe as ttt
 from tictactoe import Board, Engine, LimitReached, Solver
 from tictactoe import _checks as checks
-from tictactoe._search.nested_limits import nested
+from tictactoe._search.resources import nested
 from tictactoe.variants import Pente, TerniLapilli
 
 HARD = Board(20, turn=ttt.O)  # The opening book is for X alone.

@@ -2,7 +2,7 @@ import pytest
 from proving import journal_of
 
 from tictactoe.proofs import _prove
-from tictactoe.proofs._journal import ProofJournal
+from tictactoe.proofs._journal import Journal
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def small_jobs(monkeypatch, path):
 
     def small_jobs(nodes):
         monkeypatch.setattr(_prove, "SEARCH_NODES", nodes)
-        monkeypatch.setattr(ProofJournal, "remove", lambda _: None)
+        monkeypatch.setattr(Journal, "remove", lambda _: None)
         journal_of(path).unlink(missing_ok=True)
         journal_of(path).touch()
 

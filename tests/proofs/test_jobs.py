@@ -1,6 +1,7 @@
 """A proof that is put together from many small jobs is as sound as that of one search."""
 
 import itertools
+import pickle
 import random
 import threading
 import time
@@ -15,15 +16,16 @@ from proving import (
     journal_of,
     lines_of,
     prove_in_calls,
-    reports_in,
+    results_in,
 )
 from sampling import positions
 
 from tictactoe import Board, LimitReached, Progress, proofs
 from tictactoe._kernel.lemmas.steps import StepLog
-from tictactoe._search import worker
+from tictactoe._search import dispatch, tree, worker
+from tictactoe._search.derivations import no_log
 from tictactoe._search.jobs import HERE, PASS, Goal, JobLimits, JobResult, Unsolved
-from tictactoe.proofs import _forest, _memory, _prove, _remote, _writer, checker
+from tictactoe.proofs import _forest, _memory, _prove, _writer, checker
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -44,7 +46,7 @@ from tictactoe.proofs import _forest, _memory, _prove, _remote, _writer, checker
 def test_trees(board, nodes, is_guided, threads, path, small_jobs):
     small_jobs(nodes)
     assert_proven(board, path, proofs.prove(board, path, threads=threads, memory_mb=1))
-    reports = reports_in(journal_of(path))
+    reports = results_in(journal_of(path))
     assert len(reports) > 2 and any(report["goal"][2] == is_guided for report in reports)
 
 
@@ -61,11 +63,11 @@ def test_an_exact_tree_wins_on_an_open_board_where_the_guided_one_fails(
 def test_a_side_with_little_hope_waits_until_the_other_has_had_much_time(seconds, is_its_turn):
     """Its next job is the engine's long choice of a move, however short the first one was."""
     board = Board.from_moves("f6 f2", 11)
-    forest = _forest.Forest(board)
+    forest = _forest.Forest(board, 1 << 20, no_log)
     hopeful, long_shot = (Goal(hero_moves, True, True) for hero_moves in (True, False))
     choice = Unsolved(1.0, [(board.cell("e7"), 1.0)])
-    forest.take(hopeful, (), JobResult(hard=[(HERE, choice)], seconds=seconds), 0)
-    forest.take(long_shot, (), JobResult(hard=[(PASS, Unsolved(2000.0))], seconds=0.01), 1)
+    forest.take(hopeful, (), JobResult(unsolved=[(HERE, choice)], seconds=seconds), 0)
+    forest.take(long_shot, (), JobResult(unsolved=[(PASS, Unsolved(2000.0))], seconds=0.01), 1)
     assert forest.next_job(JobLimits(20.0)).goal == (long_shot if is_its_turn else hopeful)
 
 
@@ -77,7 +79,7 @@ def test_random_positions(path, small_jobs, monkeypatch):
         solution = proofs.prove(board, path, threads=rng.choice([1, 1, 2]), memory_mb=1)
         assert_proven(board, path, solution)
         values.add(solution.value)
-        passes += any(PASS in report["path"] for report in reports_in(journal_of(path)))
+        passes += any(PASS in report["path"] for report in results_in(journal_of(path)))
     assert values == {1, 0, -1} and passes > 2
 
 
@@ -149,12 +151,6 @@ class StopAfter:
         return time.monotonic() >= self.deadline
 
 
-def test_calls_that_are_soon_stopped_get_to_the_end(path, monkeypatch):
-    """Even if `stop` comes before the journal is read."""
-    monkeypatch.setattr(_prove, "SEARCH_NODES", 10)
-    assert prove_in_calls(Board(), path, lambda: {"stop": StopAfter(0.001)})
-
-
 def test_a_stop_that_is_set_already_allows_no_work(path):
     for _ in range(2):
         with pytest.raises(LimitReached) as limit:
@@ -167,17 +163,49 @@ def test_a_thorough_call_chooses_the_moves_of_hasty_ones_again(path, monkeypatch
     for _ in range(5):
         with pytest.raises(LimitReached):
             proofs.prove(board, path, nodes=200)
-    monkeypatch.setattr(_prove.ProofJournal, "remove", lambda _: None)
+    monkeypatch.setattr(_prove.Journal, "remove", lambda _: None)
     assert_proven(board, path, proofs.prove(board, path))
-    at_root = [each for each in reports_in(journal_of(path)) if each["goal"] == [True] * 3]
+    at_root = [each for each in results_in(journal_of(path)) if each["goal"] == [True] * 3]
     assert [each["hasty"] for each in at_root if not each["path"]] == [True, False]
 
 
-def test_a_stop_before_any_job_has_ended_makes_the_next_calls_jobs_shorter(path):
-    for _ in range(3):
-        with pytest.raises(LimitReached):
-            proofs.prove(Board(8), path, stop=StopAfter(0.1))
-    assert reports_in(journal_of(path))
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(
+    ("board", "nodes"), [(Board(5, 6, 4), 30), (NARROW_DRAW, 30), (OPEN_LOSS, 30)], ids=repr
+)
+def test_a_tree_that_outgrows_its_memory_is_pruned_and_still_proves(
+    board, nodes, threads, path, small_jobs, monkeypatch
+):
+    sizes, prune, capacity = [], tree.ProofTree.prune, 60
+
+    def measured_prune(own, room):
+        before = own.size
+        prune(own, room)
+        sizes.append((before, own.size))
+
+    monkeypatch.setattr(tree.ProofTree, "prune", measured_prune)
+    monkeypatch.setattr(tree, "BYTES_PER_NODE", _memory.MemoryShares(1).tree_bytes // capacity)
+    small_jobs(nodes)
+    for _ in "the search", "the journal":
+        assert_proven(board, path, proofs.prove(board, path, threads=threads, memory_mb=1))
+    assert any(after < before for before, after in sizes)
+    assert max(after for _, after in sizes) <= 2 * capacity
+
+
+def test_a_longer_certificate_of_another_position_is_kept(path, monkeypatch):
+    monkeypatch.setattr(_prove, "WORTH_KEEPING_BYTES", 100)
+    proofs.prove(NARROW_DRAW, path)
+    proofs.prove(NARROW_DRAW, path)
+    with pytest.warns(match="kept as .*a.old1.proof"):
+        proofs.prove(Board(), path)
+    assert proofs.check(path.with_suffix(".old1.proof")).board == NARROW_DRAW
+
+
+def test_progress_has_closed_in_all_that_it_does():
+    so_far = proofs.ProofProgress(3, 0.5, 0.25)
+    assert so_far == pickle.loads(pickle.dumps(so_far)) != so_far._replace(closed=0.5)
+    assert repr(so_far._replace(nodes=4)) == "ProofProgress(nodes=4, seconds=0.5, closed=0.25)"
+    assert tuple(so_far) == (3, 0.5)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -202,15 +230,17 @@ def test_progress_shows_how_much_is_closed(threads, path, small_jobs, monkeypatc
 
 
 def test_an_executors_worker_keeps_one_table_and_then_none(path, small_jobs, monkeypatch):
-    tables, new_table = [], _memory.Shares.new_table
-    monkeypatch.setattr(_remote, "_idle", {})
-    monkeypatch.setattr(_remote, "IDLE_SECONDS", 0.2)
-    monkeypatch.setattr(_memory.Shares, "new_table", lambda own: tables.append(1) or new_table(own))
+    tables, new_table = [], _memory.MemoryShares.new_table
+    monkeypatch.setattr(dispatch, "_idle", {})
+    monkeypatch.setattr(dispatch, "IDLE_SECONDS", 0.2)
+    monkeypatch.setattr(
+        _memory.MemoryShares, "new_table", lambda own: tables.append(1) or new_table(own)
+    )
     with ThreadPoolExecutor(1) as pool:
         for _ in range(2):
             small_jobs(1)
             proofs.prove(Board(4, k=3), path, executor=pool)
-    assert len(tables) < len(reports_in(journal_of(path))) and len(_remote._idle) <= 1
-    for _, timer in list(_remote._idle.values()):
+    assert len(tables) < len(results_in(journal_of(path))) and len(dispatch._idle) <= 1
+    for _, timer in list(dispatch._idle.values()):
         timer.join()
-    assert not _remote._idle
+    assert not dispatch._idle

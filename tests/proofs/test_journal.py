@@ -12,7 +12,8 @@ import threading
 from pathlib import Path
 
 import pytest
-from proving import NARROW_DRAW, OPEN_LOSS, assert_proven, journal_of, reports_in
+import stored_rows
+from proving import NARROW_DRAW, OPEN_LOSS, assert_proven, journal_of, results_in
 
 from tictactoe import Board, LimitReached, O, RecordError, proofs
 from tictactoe.proofs import _journal, _prove
@@ -29,7 +30,7 @@ def begun(path):
         proofs.prove(NARROW_DRAW, path, nodes=400)
     with pytest.raises(LimitReached):
         proofs.prove(NARROW_DRAW, path, nodes=400)
-    assert b'"piece"' in journal_of(path).read_bytes() and not path.exists()
+    assert any(each["lemmas"] for each in results_in(journal_of(path))) and not path.exists()
     return journal_of(path)
 
 
@@ -38,9 +39,9 @@ def assert_goes_on(board, path):
 
 
 def before_each_report(monkeypatch, action):
-    add = _journal.ProofJournal.add
+    add = _journal.Journal.add
     monkeypatch.setattr(
-        _journal.ProofJournal, "add", lambda own, *report: action(own.count) or add(own, *report)
+        _journal.Journal, "add", lambda own, *report: action(own.count) or add(own, *report)
     )
 
 
@@ -55,27 +56,29 @@ def test_the_stored_journals(name, board, path):
     assert solution.nodes == 0 and not journal_of(path).exists()
 
 
-def test_a_journal_that_is_cut_anywhere_goes_on(path):
+def test_an_old_journal_that_is_cut_anywhere_goes_on(path):
     whole, rng = (SAMPLES / "proof-2.journal").read_bytes(), random.Random(1)
     for size in [0, 1, 30, whole.index(b"\n") + 1, *rng.sample(range(len(whole)), 10)]:
         journal_of(path).write_bytes(whole[:size])
         assert_goes_on(Board(9, k=4), path)
 
 
-def test_long_steps_go_in_pieces_and_those_of_a_lost_report_do_no_harm(
-    path, small_jobs, monkeypatch
-):
-    monkeypatch.setattr(_journal, "PIECE_BYTES", 20)
-    small_jobs(10)
-    proofs.prove(Board(), path)
-    lines = journal_of(path).read_text().splitlines(keepends=True)
-    assert all("piece" in line for line in lines[-3:-1])
-    journal_of(path).write_text("".join(lines[:-2]))
-    assert_goes_on(Board(), path)
-    assert proofs.prove(Board(), path).nodes == 0
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "SET data = zeroblob(length(data))",
+        "SET data = NULL",
+        "SET value = '[]'",
+        """SET value = replace(value, '"move": ', '"move": 0, "old": ')""",
+    ],
+)
+def test_a_damaged_result_is_worked_out_again(damage, begun, path):
+    stored_rows.execute(begun, f"UPDATE results {damage} WHERE key IN ('0', '1')")
+    with pytest.warns(match="2 damaged results"):
+        assert_goes_on(NARROW_DRAW, path)
 
 
-def test_a_damaged_journal_is_refused_and_left_as_it_is(path):
+def test_a_damaged_old_journal_is_refused_and_left_as_it_is(path):
     whole, rng = (SAMPLES / "proof-2.journal").read_bytes(), random.Random(2)
     for place in rng.sample(range(len(whole) - 1), 60):
         letter = rng.choice([each for each in b'01a"{[\xff' if each != whole[place]])
@@ -85,22 +88,20 @@ def test_a_damaged_journal_is_refused_and_left_as_it_is(path):
             proofs.prove(Board(9, k=4), path)
         assert raised.value.line > whole.count(b"\n", 0, place)
         assert journal_of(path).read_bytes() == damaged and not path.exists()
-    # The remedy in the manual.
     kept = damaged.splitlines(keepends=True)[: raised.value.line - 1]
     journal_of(path).write_bytes(b"".join(kept))
     assert_goes_on(Board(9, k=4), path)
 
 
-@pytest.mark.parametrize("line", ["1", "null", '"piece"', "[]", "{}", '{"fruitless": -1}'])
-def test_a_line_that_is_no_entry(line, begun, path):
-    begun.write_text(f"{begun.read_text()}{line}\n")
+@pytest.mark.parametrize("line", ["1", "null", '"piece"', "[]", "{}"])
+def test_an_old_journals_line_that_is_no_entry(line, path):
+    journal_of(path).write_text(f"{(SAMPLES / 'proof-2.journal').read_text()}{line}\n")
     with pytest.raises(RecordError, match="damaged"):
-        proofs.prove(NARROW_DRAW, path)
+        proofs.prove(Board(9, k=4), path)
 
 
 def test_the_journal_of_another_position_is_refused_and_left_as_it_is(begun, path):
-    before = begun.read_bytes() + b'{"torn'
-    begun.write_bytes(before)
+    before = begun.read_bytes()
     for other in Board(5), Board(5, k=4, turn=O), Board(4), Board.from_moves("a1", 5, k=4):
         with pytest.raises(RecordError, match="differs in its position"):
             proofs.prove(other, path)
@@ -122,7 +123,7 @@ def test_ctrl_c(threads, path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         before_each_report(patch, lambda count: count == 9 and signal.raise_signal(signal.SIGINT))
         proofs.prove(OPEN_LOSS, path, threads=threads)
-    assert len(reports_in(journal_of(path))) == 9 and threading.active_count() <= before
+    assert len(results_in(journal_of(path))) == 9 and threading.active_count() <= before
     assert_goes_on(OPEN_LOSS, path)
 
 
@@ -132,7 +133,7 @@ def test_an_error_while_the_certificate_is_written_is_passed_on(error, begun, pa
         raise error("the caller's own")
 
     with monkeypatch.context() as patch, pytest.raises(error, match="the caller's own"):
-        patch.setattr(_prove.Proving, "_poll", fail)
+        patch.setattr(_prove.Prover, "_poll", fail)
         proofs.prove(NARROW_DRAW, path)
     assert os.listdir(path.parent) == [begun.name]
     assert_goes_on(NARROW_DRAW, path)
@@ -141,15 +142,15 @@ def test_an_error_while_the_certificate_is_written_is_passed_on(error, begun, pa
 KILLED = """
 import os, sys
 from tictactoe import Board, proofs
-from tictactoe.proofs._journal import ProofJournal
+from tictactoe.proofs._journal import Journal
 
-def add(journal, *report, add=ProofJournal.add):
+def add(journal, *report, add=Journal.add):
     if journal.count == 9:
         print(flush=True)
         sys.stdin.read()
     return add(journal, *report)
 
-ProofJournal.add, proofs._prove.SEARCH_NODES = add, 100
+Journal.add, proofs._prove.SEARCH_NODES = add, 100
 proofs.prove(Board(5, k=4), sys.argv[1], threads=2)
 """
 
@@ -161,7 +162,7 @@ def test_another_process_has_the_journal_until_it_is_killed(path):
         with pytest.raises(RecordError, match="another run"):
             proofs.prove(NARROW_DRAW, path)
         other.kill()
-    assert len(reports_in(journal_of(path))) == 9
+    assert len(results_in(journal_of(path))) == 9
     assert_goes_on(NARROW_DRAW, path)
 
 
@@ -178,20 +179,6 @@ def test_two_calls_in_one_process_do_not_share_a_journal(begun, path, monkeypatc
     assert refusals
 
 
-def test_a_journal_that_appears_during_the_first_try_is_not_added_to(begun, path, monkeypatch):
-    theirs = begun.read_bytes()
-    begun.unlink()
-
-    def first_try(*_):
-        begun.write_bytes(theirs)
-        return []
-
-    monkeypatch.setattr(_prove, "first_try", first_try)
-    with pytest.raises(RecordError, match="another run"):
-        proofs.prove(NARROW_DRAW, path)
-    assert begun.read_bytes() == theirs
-
-
 @contextlib.contextmanager
 def disk_that_fills():
     """Gives a function after whose call no file can grow past so many bytes."""
@@ -203,17 +190,17 @@ def disk_that_fills():
             yield lambda size: resource.setrlimit(resource.RLIMIT_FSIZE, (size, usual[1]))
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-    assert raised.value.errno == errno.EFBIG and "a.proof" in raised.value.filename
+    assert raised.value.errno in (errno.EFBIG, errno.EIO) and "a.proof" in raised.value.filename
 
 
 @posix
-@pytest.mark.parametrize("size", [10, 3000])
+@pytest.mark.parametrize("size", [10, 60_000])
 def test_a_full_disk(size, path, monkeypatch):
     monkeypatch.setattr(_prove, "SEARCH_NODES", 100)
     with disk_that_fills() as fill:
         fill(size)
         proofs.prove(NARROW_DRAW, path, threads=2)
-    assert bool(reports_in(journal_of(path))) == (size > 10)
+    assert bool(results_in(journal_of(path))) == (size > 10)
     assert_goes_on(NARROW_DRAW, path)
 
 
@@ -225,7 +212,7 @@ def test_a_full_disk_while_the_certificate_is_written(begun, path, monkeypatch):
         patch.setattr(Forest, "conclusion", lambda own: fill(200) or conclusion(own))
         proofs.prove(NARROW_DRAW, path)
     assert path.read_text() == "The old one"
-    assert sorted(os.listdir(path.parent)) == [path.name, begun.name]
+    assert set(os.listdir(path.parent)) - {f"{begun.name}-wal"} == {path.name, begun.name}
     solution = proofs.prove(NARROW_DRAW, path)
     assert_proven(NARROW_DRAW, path, solution)
     assert solution.nodes == 0

@@ -9,7 +9,7 @@ from sampling import after, scattered
 
 from tictactoe import Board, O, X, solve
 from tictactoe._search import general_draws, tile_game
-from tictactoe._search.general_draws import PAIRING, TILING, hold
+from tictactoe._search.general_draws import PAIRING, TILING, find_general_draw
 
 EXTREMES = [(1, 8, 8), (8, 1, 8), (8, 8, 8), (20, 20, 8), (9, 9, 9), (20, 20, 9), (20, 20, 20)]
 TILED = [shape for shape in EVERY_SHAPE if shape[2] == 8]
@@ -22,11 +22,14 @@ def test_the_empty_board_is_a_checked_draw(shape):
 
 
 def test_nine_in_a_row_takes_only_pairs():
-    assert [line.split()[0] for line in hold(Board(20, k=9), O).lines] == ["pairs", "keep"]
+    assert [line.split()[0] for line in find_general_draw(Board(20, k=9), O).lines] == [
+        "pairs",
+        "keep",
+    ]
 
 
 def test_shorter_lines_are_left_to_the_search():
-    assert hold(Board(7, k=7), O) is None
+    assert find_general_draw(Board(7, k=7), O) is None
 
 
 @pytest.mark.parametrize("pattern", [PAIRING, TILING], ids=["pairing", "tiling"])
@@ -40,7 +43,7 @@ def test_a_pattern_is_not_believed(monkeypatch):
     monkeypatch.setattr(general_draws, "PAIRING", PAIRING._replace(least_k=8))
     for lines in (TILING.lines[:-1], (*TILING.lines, (0, 1), (1, 2))):  # Too few, and too many.
         monkeypatch.setattr(general_draws, "TILING", TILING._replace(lines=lines))
-        assert hold(board, O) is None
+        assert find_general_draw(board, O) is None
 
 
 def test_positions_with_stones():
@@ -63,7 +66,7 @@ def test_its_moves_hold_a_whole_game(k):
     rng, board = random.Random(k), Board(10, k=k)
     while board.can_win(X):
         board.push(rng.choice(board.legal_moves()))
-        move = hold(board, O).move
+        move = find_general_draw(board, O).move
         board.push(rng.choice(board.legal_moves()) if move is None else move)
     assert len(board.moves) > 20
 
@@ -75,15 +78,15 @@ def test_it_never_holds_a_lost_position():
         winner = board and solve(board).winner
         if winner:
             lost += 1
-            assert hold(board, winner.opponent) is None, board
+            assert find_general_draw(board, winner.opponent) is None, board
     assert lost > 5
 
 
 def test_a_threat_is_blocked_and_two_are_too_many():
     assert checked_hold(Board.from_string("XXX.XXXX/", 8, O), O).move == 3
-    assert hold(Board.from_string("XXX.XXXX/", 8, X), O) is None
-    assert hold(Board.from_string(".XXXXXXX./", 8, O), O) is None
-    assert hold(Board.from_string("XXXXXXXX./", 8, O), O) is None
+    assert find_general_draw(Board.from_string("XXX.XXXX/", 8, X), O) is None
+    assert find_general_draw(Board.from_string(".XXXXXXX./", 8, O), O) is None
+    assert find_general_draw(Board.from_string("XXXXXXXX./", 8, O), O) is None
 
 
 def test_the_search_of_a_tile_agrees_with_plain_search():

@@ -91,7 +91,7 @@ def test_a_dear_choice_finds_a_strong_move_that_has_a_poor_prior():
 
     def choices(cost, effort):
         worker = Worker(board, TableMemory(1 << 25), 1 << 20)
-        ((_, hard),) = worker.work(Job(board, goal, (), (), effort, cost, 0), Limits()).hard
+        ((_, hard),) = worker.work(Job(board, goal, (), (), effort, cost, 0), Limits()).unsolved
         assert len(hard.moves) == costs.MOST_MOVES
         return {board.name(move) for move, _ in hard.moves}
 
@@ -126,11 +126,11 @@ def test_only_a_legal_move_is_borrowed():
 
 def test_a_move_is_given_up_when_its_replies_look_dear():
     tree, (best, second) = ProofTree(HARD, Goal(True, True, True)), map(HARD.cell, ["g7", "i9"])
-    tree.take((), JobResult(hard=[(HERE, Unsolved(1, [(best, 1), (second, 50)]))]), 0)
+    tree.take((), JobResult(unsolved=[(HERE, Unsolved(1, [(best, 1), (second, 50)]))]), 0)
     job = tree.next_job(JobLimits())
     assert job.path == (best,)
     tree.release(job)
-    tree.take(job.path, JobResult(hard=[(PASS, Unsolved(100))]), 1)
+    tree.take(job.path, JobResult(unsolved=[(PASS, Unsolved(100))]), 1)
     assert tree.next_job(JobLimits()).path == (second,)
 
 

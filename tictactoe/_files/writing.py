@@ -265,22 +265,3 @@ else:
             with contextlib.suppress(OSError):
                 os.remove(side_file)
         os.close(descriptor)
-
-
-def check_writable(path: Path) -> None:  # HANDOVER: use guard
-    with guard(path):
-        pass
-
-
-def check_size(size: int, name: str) -> None:  # HANDOVER: Output.write checks it
-    if size > MAX_FILE_BYTES:
-        raise RecordError(f"a file has at most {MAX_FILE_BYTES >> 20} MB: write several", name)
-
-
-def replacing(name: str) -> contextlib.AbstractContextManager[BinaryIO]:  # HANDOVER: use guard
-    return Output(name).replacing()
-
-
-def replaceable_status(name: str) -> None:  # HANDOVER: use guard
-    with errors_naming(name):
-        _check_replaceable(os.path.realpath(name))

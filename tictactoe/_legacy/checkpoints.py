@@ -105,8 +105,7 @@ def checkpoint_beside_output(
     settings += [args.time, args.nodes, args.threads, args.time_limit, args.seed]
     settings += [option for option in (args.balanced, test) if option is not None]
     lines = [repr(settings), *(board.to_string(moves=True) for board in boards)]
-    text = "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")
-    return checkpoint_beside(args.output, hashlib.sha256(text).hexdigest()[:16])
+    return checkpoint_beside(args.output, _digest(lines))
 
 
 def read_json_lines(path: str, kind: str) -> OldCheckpoint | None:
@@ -159,6 +158,38 @@ def entries(path: str) -> Iterator[tuple[int, Any]]:
                 except DECODING_ERRORS:
                     raise RecordError("the checkpoint is damaged", path, number) from None
                 yield number, entry
+
+
+def proof_results(path: str) -> Iterator[tuple[dict[str, Any], list[Any], bytes]]:
+    """Yield the fields, the lemmas and the steps of each result in a proof's journal.
+
+    Lines of `{"piece": BASE64}` have the steps of the result that follows them. A line of
+    `{"fruitless": SECONDS}` has no result.
+    """
+    import base64
+    import zlib
+
+    pieces: list[str] = []  # Those of a result that was never finished stay at the front.
+    for number, entry in entries(path):
+        try:
+            if "piece" in entry:
+                pieces.append(str(entry["piece"]))
+            elif "fruitless" not in entry:
+                own, pieces = pieces[len(pieces) - entry["pieces"] :], []
+                if entry.pop("digest") != _digest([json.dumps(entry), *own]):
+                    raise ValueError("the entry has been changed")
+                lemmas = [
+                    (reply, (stones, zone, zlib.decompress(base64.b64decode(needs))))
+                    for reply, stones, zone, needs in entry["lemmas"]
+                ]
+                yield entry, lemmas, b"".join(map(base64.b64decode, own))
+        except DECODING_ERRORS:
+            raise RecordError("the checkpoint is damaged", path, number) from None
+
+
+def _digest(lines: list[str]) -> str:
+    text = "".join(f"{line}\n" for line in lines)
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
 
 
 def identity(player: Any, name: str) -> list[Any]:

@@ -1,1 +1,24 @@
-"""The search layer that the solver, the proofs and the engine share."""
+"""The searches above the kernel, which the solver, the proofs and the engine share.
+
+Proving a value:
+    value            asks whether either side can force a win, and gives the provers turns
+    schedule         how many nodes each question and each prover gets
+    provers          the kernel's exact search and threat search, on several threads
+    general_draws    the draws for k of 8 or more, which `tile_game` solves tile by tile
+    moves, terni     every move of a position; terni lapilli
+
+Long proofs, which are split into jobs:
+    guided           the prover that `value` uses for them
+    tree, nodes      the tree of positions that were too hard for one job
+    jobs, worker     a job and its result; the searches that do one
+    dispatch         runs jobs on threads or on an executor
+    costs            estimates of the work that is left
+    precedents       moves that worked in the same shape elsewhere
+    derivations      how the tree's lemmas were derived, for a certificate
+
+For the engine:
+    engine_schedule  how a move's work is shared between alpha-beta and the provers
+    move_analysis    scores for several moves; `proven_play` proves them and plays their lines out
+
+For all: threads, resources, networks, random_moves.
+"""

@@ -1,4 +1,4 @@
-"""Guesses at how much work a proof still needs, and how much a job may spend.
+"""Estimates of how much work a proof still needs, and how much a job may spend.
 
 They choose where a tree of jobs grows, and can never change an answer. Scores are the engine's, for
 the hero.
@@ -13,50 +13,52 @@ from .jobs import Unsolved
 
 NODES_PER_COST = 250_000
 
-# From a score to a cost.
-SURE_SCORE = 900  # With so much, the move that the engine sees at a glance is good enough.
-EASY_SCORE = 1000  # It costs about 1.
+# cost = LEAST_COST + exp((EASY_SCORE - max(score, WORST_SCORE)) / SCORE_SCALE)
+LEAST_COST = 0.2
+EASY_SCORE = 1000
+WORST_SCORE = -1000
+SCORE_SCALE = 130
+SURE_SCORE = 900  # From this score on, the move of a shallow search is good enough.
 PROMISING_SCORE = 180
 HOPELESS_SCORE = 0
-WORST_SCORE = -1000
-SCORE_SCALE = 130  # So much less makes a proof e times as long.
-LEAST_COST = 0.2
 
 # The cost of a position, from those below it.
-UNTRIED_COST = 0.02  # Of a reply that no job has looked at.
-PASS_WEIGHT = 8.0  # A proof against a pass is only the start of the real one.
-WASTE_WEIGHT = 3.0  # For the work that was spent on the moves which were put aside.
+UNTRIED_COST = 0.02  # For each reply that no job has tried.
+PASS_WEIGHT = 8.0  # A factor while the pass is unanswered, since the real replies are yet to come.
+WASTE_WEIGHT = 3.0  # A factor on the work that went into moves which were given up.
 
 # The moves to try.
 MOST_MOVES = 8  # Of the engine's.
-OTHER_MOVE_WEIGHT = 4.0  # Its second choice is guessed to cost so many times as much as its first,
-OTHER_MOVE_COST = 60.0  # and this on top. Each further choice doubles that.
-EXACT_MOVE_GROWTH = 4.0  # From one of the exact search's moves to the next.
+# The engine's second choice costs OTHER_MOVE_WEIGHT * (its first) + OTHER_MOVE_COST, and each
+# further choice twice as much as the one before.
+OTHER_MOVE_WEIGHT = 4.0
+OTHER_MOVE_COST = 60.0
+EXACT_MOVE_GROWTH = 4.0  # The exact search's n-th move costs EXACT_MOVE_GROWTH ** n.
 MAX_MOVE_COST = 1e12
-OVERSHOOT = 1.2  # Going a little past the second best move saves many changes of mind.
-# A borrowed move is put aside once it looks so much dearer than expected. A precedent's line can
-# run into an edge, and then each of its moves has to be given up in turn.
-NEAR_MISS_PATIENCE = 30.0
-PRECEDENT_PATIENCE = 100.0
+PRUNED_GROWTH = 2.0  # A factor on the cost of a move whose subtree is dropped to save memory.
+OVERSHOOT = 1.2  # Stay with a move up to this times the second best's cost, to switch less often.
+# Drop a move that was borrowed from a similar position once its cost exceeds the estimate by this.
+NEAR_MISS_PATIENCE = 30.0  # For the move of a cached lemma that nearly fits.
+PRECEDENT_PATIENCE = 100.0  # For one that worked in the same shape elsewhere on the board.
 
-# A whole tree loses favour at this cost, unless this share of it is closed.
+# A tree stops being promising at this cost, unless this share of it is closed.
 HOPELESS_TREE_COST = 20_000.0
 REAL_PROGRESS = 0.05
 
 # What a job may spend, in nodes.
 THREAT_NODES_PER_STONE = 3000  # The more stones there are, the more the threat search can do alone.
 MAX_THREAT_NODES = 50_000
-ESTIMATE_NODES = 4000  # For the engine to say how hard a position is.
-THREAT_NODES_BEFORE_CHOICE = 3000  # It may find what later jobs have proven since the first look.
+ESTIMATE_NODES = 4000  # For the engine to estimate how hard a position is.
+THREAT_NODES_BEFORE_CHOICE = 3000  # A second try, with the lemmas that were found since the first.
 SHORTEST_CHOICE = 20_000  # For the engine to choose a move.
-CHOICE_PER_COST = 6000  # A poor choice wastes more in a dear position, so that gets more.
+CHOICE_PER_COST = 6000  # A poor choice wastes more in an expensive position, so that gets more.
 LONGEST_CHOICE = 5_000_000
 COMPARED_COST = 30.0  # From this cost on, the engine also scores its best moves side by side.
 COMPARISON_PER_COST = 15_000
 LONGEST_COMPARISON = 2_000_000
 DERIVING_NODES = 300_000  # To replay a proof, and find again what the table has lost of it.
-SWEEP_NODES = 2_000_000  # A job takes up no further reply after so many.
-EXACT_REPLIES = 8  # A job of exact searches gets so many. The rest are left for other workers.
+SWEEP_NODES = 2_000_000  # After this many, a job starts on no further reply.
+EXACT_REPLIES = 8  # The most replies in a job of exact searches, to leave some for other workers.
 
 
 def cost_of(score: int) -> float:
@@ -68,7 +70,7 @@ HOPELESS_COST = cost_of(HOPELESS_SCORE)
 
 
 def choice(score: int, moves: list[int]) -> Unsolved:
-    """For the engine's moves, the best first."""
+    """Estimate the costs of the engine's moves, which come best first."""
     cost = cost_of(score)
     second = cost * OTHER_MOVE_WEIGHT + OTHER_MOVE_COST
     costs = [cost, *(second * 2**rank for rank in range(MOST_MOVES - 1))]
@@ -76,7 +78,7 @@ def choice(score: int, moves: list[int]) -> Unsolved:
 
 
 def unsettled(moves: list[int]) -> Unsolved:
-    """For the exact search's moves, the best first. None is left out."""
+    """Estimate the costs of all the exact search's moves, which come best first."""
     most = math.log(MAX_MOVE_COST, EXACT_MOVE_GROWTH)
     costs = [EXACT_MOVE_GROWTH ** min(rank + 1, most) for rank in range(len(moves))]
     return Unsolved(1, list(zip(moves, costs, strict=True)))
@@ -85,19 +87,19 @@ def unsettled(moves: list[int]) -> Unsolved:
 class NodePlan(NamedTuple):
     """The nodes for one position of a guided proof, in the order in which they are spent."""
 
-    first_look: int  # For the threat search alone.
+    threats_first: int  # For the threat search alone.
     engine: int
-    last_look: int  # For the threat search again, if the engine sees a win.
+    threats_last: int  # For the threat search again, if the engine sees a win.
     comparison: int = 0  # For the engine to put its best moves in order, if it sees none.
 
 
-def glance_budget(stones: int) -> NodePlan:
+def plan_for_reply(stones: int) -> NodePlan:
     """For the position after each reply."""
-    look = min(THREAT_NODES_PER_STONE * max(stones, 1), MAX_THREAT_NODES)
-    return NodePlan(look, ESTIMATE_NODES, 2 * look)
+    threat_nodes = min(THREAT_NODES_PER_STONE * max(stones, 1), MAX_THREAT_NODES)
+    return NodePlan(threat_nodes, ESTIMATE_NODES, 2 * threat_nodes)
 
 
-def choice_budget(cost: float) -> NodePlan:
+def plan_for_choice(cost: float) -> NodePlan:
     """For a position that has turned out hard."""
     extra = CHOICE_PER_COST * cost if cost < HOPELESS_COST else 0
     nodes = min(SHORTEST_CHOICE + extra, LONGEST_CHOICE)

@@ -1,37 +1,39 @@
-"""How each lemma at the top of a long proof was derived, for its certificate.
-
-Many derivations may rest on one, so each is equal only to itself.
-"""
+"""How each lemma at the top of a long proof was derived, so that its certificate can be written."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
+
+LOGGED = -1  # In place of a job's number, for a lemma that the tree has derived itself.
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Imported:
-    """By a job. The steps of its report derive the report's lemmas, in order."""
+class Derivation(NamedTuple):
+    """Says where a lemma's derivation is: in the result of a job, or in the tree's log of steps."""
 
-    report: int
-    place: int
+    job: int
+    place: int  # Among the job's lemmas, or in the log.
+    mirrors: tuple[int, ...] = ()  # Applied to that lemma in turn: indexes of `symmetry_maps`.
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Move:
+class Move(NamedTuple):
+    """The hero takes `cell`, and then follows the lemma `after`."""
+
     after: Derivation
     cell: int
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Replies:
+class Replies(NamedTuple):
+    """Each answer is a lemma for the foe's moves that it lists. `usual` answers all the others."""
+
     usual: Derivation
     answers: list[tuple[Derivation, list[int]]]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Mirror:
-    original: Derivation
-    symmetry: int  # Its place in `Board.symmetry_maps`.
+Step = Move | Replies
+Log = Callable[[Step], Derivation]
 
 
-Derivation = Imported | Move | Replies | Mirror
+def no_log(_step: Step) -> Derivation:
+    """The log of a search that writes no certificate."""
+    return Derivation(LOGGED, 0)

@@ -94,7 +94,7 @@ TILING = Pattern(
 )
 
 
-def hold(board: Board, hero: Player) -> GeneralDraw | None:
+def find_general_draw(board: Board, hero: Player) -> GeneralDraw | None:
     """Show that `hero` cannot lose a freestyle position, if some placing of a pattern does that."""
     patterns = [pattern for pattern in (PAIRING, TILING) if board.k >= pattern.least_k]
     if not patterns:

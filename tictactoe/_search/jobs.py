@@ -1,8 +1,10 @@
-"""The jobs of a long proof, and the reports that come back from them. Both pickle.
+"""The jobs of a long proof, and their results. Both pickle.
 
-A job is a few seconds of work on one position, on behalf of the *hero*, who must win, or in the
-proof of a draw only hold. Where the hero is to move, it looks for a proof and else for moves to
-try. Where the *foe* is to move, it goes through the foe's replies.
+A long proof is made of lemmas, and uses their words: the *hero* is the side that must win, or in
+the proof of a draw must only not lose, and the *foe* is the other side.
+
+A job is a few seconds of work on one position. Where the hero is to move, it looks for a proof, and
+failing that for moves to try. Where the foe is to move, it goes through the foe's replies.
 """
 
 from __future__ import annotations
@@ -13,8 +15,8 @@ from dataclasses import dataclass, field
 
 from ..board import Board
 
-PASS = -1  # As a reply. A lemma against it also answers most real ones.
-HERE = -2  # In a report, for the job's own position and not for one after a reply.
+PASS = -1  # As a move. The lemma that answers a pass also answers most real replies.
+HERE = -2  # In place of a reply, for the job's own position.
 
 COMPRESSION = 1  # Quick: the steps of a long proof are compressed again in the end.
 
@@ -23,9 +25,11 @@ LemmaParts = tuple[list[int], list[int], bytes]
 
 @dataclass(frozen=True)
 class Goal:
-    hero_moves: bool  # At the root.
-    wins: bool  # Or else the hero only has to hold.
-    is_guided: bool  # By the engine, with the threat search. Or else the exact search does it all.
+    """What one tree sets out to prove."""
+
+    hero_moves: bool  # Whether the hero is to move at the root.
+    wins: bool  # Whether the hero must win, and not just avoid losing.
+    is_guided: bool  # Whether the engine and the threat search do the jobs, or the exact search.
 
 
 @dataclass(frozen=True)
@@ -41,15 +45,15 @@ class Job:
     root: Board
     goal: Goal
     path: tuple[int, ...]  # The moves from the root.
-    replies: tuple[tuple[int, ...], ...]  # In sets that symmetry makes alike; none for the hero.
-    effort: JobLimits
-    cost: float  # The tree's guess for the position.
-    ceiling: float = math.inf  # Once the hard replies cost so much, another move looks better.
+    replies: tuple[tuple[int, ...], ...]  # Grouped by symmetry. Empty if the hero is to move.
+    limits: JobLimits
+    cost: float  # The tree's estimate for the position.
+    ceiling: float = math.inf  # Stop once the unsolved replies cost this much in all.
 
 
 @dataclass(frozen=True)
 class Unsolved:
-    """A position with the hero to move that is still open. Costs are guesses at the work left."""
+    """A position with the hero to move that is still open. A cost estimates the work left."""
 
     cost: float  # Infinite if the hero is known to fail.
     moves: list[tuple[int, float]] | None = None  # Each with its cost; None if not yet chosen.
@@ -60,7 +64,7 @@ class JobResult:
     """What a job has found, by reply. It need not have got to all of them."""
 
     lemmas: list[tuple[int, LemmaParts]] = field(default_factory=list)
-    hard: list[tuple[int, Unsolved]] = field(default_factory=list)
+    unsolved: list[tuple[int, Unsolved]] = field(default_factory=list)
     steps: bytes = b""  # Lines of a certificate that derive the lemmas, compressed with gzip.
     move: int | None = None  # The hero's, for a lemma that is for the job's own position.
     nodes: int = 0

@@ -22,7 +22,7 @@ BoardSolver = Callable[[list[Board]], Iterator[tuple[int, Solution]]]
 
 
 def solve_each_move(board: Board, solve_boards: BoardSolver) -> dict[int, Solution]:
-    """The moves that were finished, in ascending order, each as its mover sees it."""
+    """Return the moves that were solved, in ascending order, each as its mover sees it."""
     if cannot_be_lost(board):
         for _, whole in solve_boards([board]):
             if whole.value == 0:  # No move wins, and none loses.
@@ -37,7 +37,7 @@ def solve_each_move(board: Board, solve_boards: BoardSolver) -> dict[int, Soluti
 
 
 def _alike_moves(board: Board) -> list[set[int]]:
-    """The legal moves, in the sets that the position's symmetries make alike."""
+    """Group the legal moves that are mirror images of each other."""
     maps = board._own_symmetry_maps()
     images = {move: {cells[move] for cells in maps} for move in board.legal_moves()}
     return [alike for move, alike in images.items() if move == min(alike)]
@@ -57,10 +57,15 @@ def solve_here(
                 yield index, solution
 
 
-def solve_there(
+def solve_on_executor(
     distance: bool, resources: Resources, limits: Limits, executor: Executor, boards: list[Board]
 ) -> Iterator[tuple[int, Solution]]:
-    from .._jobs.executors import as_finished
+    """A running task cannot be called back, so the tasks get a time limit that grows by rounds."""
+    from .._jobs.run import Run
+
+    def is_over() -> bool:
+        limits.add_nodes(0)  # This polls `stop` and `progress`.
+        return limits.reached
 
     settings = resources.memory_mb, resources.asked_threads
     unfinished, seconds = list(range(len(boards))), schedule.FIRST_REMOTE_SECONDS
@@ -68,13 +73,14 @@ def solve_there(
         time = max(min(seconds, limits.seconds_left), 0)
         nodes = max(limits.nodes_left // len(unfinished), 1)
         tried, unfinished = unfinished[: limits.nodes_left], []
-        tasks = enumerate([(boards[index], distance, *settings, time, nodes) for index in tried])
-        for place, (solution, spent) in as_finished(executor, _solve_task, tasks, limits):
+        tasks = ((index, (boards[index], distance, *settings, time, nodes)) for index in tried)
+        run = Run(_solve_task, tasks, executor=executor, in_order=False, stop=is_over)
+        for index, (solution, spent), _ in run:
             limits.add_nodes(spent)
             if solution is None:
-                unfinished.append(tried[place])
+                unfinished.append(index)
             else:
-                yield tried[place], solution
+                yield index, solution
         seconds *= schedule.REMOTE_GROWTH
 
 

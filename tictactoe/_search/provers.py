@@ -1,4 +1,4 @@
-"""The kernel's two provers, each on every thread, for one question: can this side force a win?
+"""Runs the kernel's provers on every thread, for one question: can this side force a win?
 
 The exact search can answer yes or no. The threat search can only answer yes, but finds much deeper
 wins on an open board. Either can turn its answer into a lemma.
@@ -16,6 +16,8 @@ from .._kernel.exact import narrow
 from .._kernel.exact.line_game import NEEDS as POSITIONAL
 from .._kernel.exact.line_game import LineGame
 from ..board import Board
+from ..player import X
+from . import schedule
 from .threads import SearchThreads
 
 if TYPE_CHECKING:
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
     from .._kernel.lemmas.library import LemmaLibrary
     from .._kernel.lemmas.steps import StepLog
     from .._kernel.threats.dfpn import ThreatSearch
-    from .full_width import FullWidthProver
 
 LIBRARY_BYTES = 6 << 20  # For all the threads of one threat search.
 
@@ -38,16 +39,16 @@ class Workspace(NamedTuple):
 
 
 class Derived(NamedTuple):
-    """A lemma for whoever gets their way, and its step in the log, if one is kept."""
+    """The lemma that shows an answer, and its step in the log, if one is kept."""
 
     lemma: Lemma
     step: int
-    # With which the mover succeeds, if the mover does and it matters. The lemma may use another.
+    # A move that works, if the side to move is the hero. The lemma itself may use another.
     move: int | None
 
 
 class ExactProver:
-    """With a `deadline`, the win may take only so many moves. `LineGame` explains `relaxed`."""
+    """The attacker must win within `deadline` of its own moves. `LineGame` explains `relaxed`."""
 
     def __init__(
         self,
@@ -60,7 +61,7 @@ class ExactProver:
     ) -> None:
         game = LineGame(board._snapshot(), by_mover, deadline, space.threads.count > 1, relaxed)
         self.width, self.lines = game.width, game.lines
-        self.move: int | None = None  # With which the mover succeeds, once that is known.
+        self.move: int | None = None  # The move with which the side to move gets its way.
         search = narrow.ExactSearch
         if self.width > narrow.MAX_WIDTH:
             from .._kernel.exact.wide import ExactSearch as search  # Small boards never load it.
@@ -101,6 +102,48 @@ class ExactProver:
         )
 
 
+class FullWidthProver:
+    """Takes the place of an `ExactProver` under rules where an extra stone can harm its owner.
+
+    Its search can prune little, so it takes turns with the exact search of a *relaxed* game, in
+    which no rule hinders the attacker. A defence that holds there holds under the true rules.
+    """
+
+    def __init__(
+        self, board: Board, by_mover: bool, space: Workspace, deadline: int | None = None
+    ) -> None:
+        from .._kernel.fullwidth.search import FullWidthSearch  # Freestyle never loads it.
+
+        game = board._snapshot()
+        self._searches = [
+            FullWidthSearch(game, by_mover, space.table, deadline)
+            for _ in range(space.threads.count)
+        ]
+        # Most of its nodes are near the horizon, where few lines are left.
+        self.width, self.lines = self._searches[0].width, schedule.LINES_PER_NODE
+        self.move: int | None = None  # The move with which the side to move gets its way.
+        self._space = space
+        defender = board.turn.opponent if by_mover else board.turn
+        is_defender_free = not (board._rules.has_fouls and defender is X)
+        self._relaxed: ExactProver | None = None
+        if is_defender_free and deadline is None and self.width > schedule.LEAST_RELAXED_WIDTH:
+            self._relaxed = ExactProver(board, by_mover, space, relaxed=True)
+
+    def run(self, nodes: int | None) -> Outcome:
+        if self._relaxed is not None and nodes is not None:
+            nodes -= nodes // 2
+            relaxed = self._relaxed
+            outcome = relaxed.run(schedule.exact_nodes(nodes, relaxed.width, relaxed.lines, True))
+            if outcome is Outcome.DISPROVEN:
+                self.move = relaxed.move
+                return outcome
+            if outcome is Outcome.PROVEN:  # That says nothing about the true game.
+                self._relaxed = None
+        outcome, search = self._space.threads.run(self._searches, nodes)
+        self.move = search.move
+        return outcome
+
+
 def is_positional(board: Game) -> bool:
     """Whether the exact search's theorems hold, as they do where an extra stone is harmless."""
     return board._rules.gives(POSITIONAL)
@@ -109,16 +152,14 @@ def is_positional(board: Game) -> bool:
 def complete_prover(
     board: Board, by_mover: bool, space: Workspace, deadline: int | None = None
 ) -> ExactProver | FullWidthProver:
-    """The best prover that the rules allow, of those that can answer no as well as yes."""
+    """Return the best prover for these rules that can answer no as well as yes."""
     if is_positional(board):
         return ExactProver(board, by_mover, space, deadline)
-    from .full_width import FullWidthProver  # Freestyle never loads it.
-
     return FullWidthProver(board, by_mover, space, deadline)
 
 
 class ThreatProver:
-    """The engine's network guides it. Many proofs do without it, so it is set up lazily."""
+    """Looks for a win by threats. Many proofs do without it, so it is set up lazily."""
 
     def __init__(self, board: Board, by_mover: bool, space: Workspace) -> None:
         self.move: int | None = None
@@ -132,10 +173,8 @@ class ThreatProver:
         if not self._searches and self._space.threads.limits.reached:
             return Outcome.PAUSED  # Setting up would only make the call late.
         self._searches = self._searches or self._set_up()
-        outcome = Outcome.INCONCLUSIVE
-        if self._searches:
-            outcome, search = self._space.threads.run(self._searches, nodes)
-            self.move = search.move
+        outcome, search = self._space.threads.run(self._searches, nodes)
+        self.move = search.move
         if outcome is Outcome.INCONCLUSIVE:
             self.has_given_up, self._searches = True, []
         return outcome
@@ -155,16 +194,46 @@ class ThreatProver:
         return Derived(lemma, lemma.step, search.move)
 
     def _set_up(self) -> list[ThreatSearch]:
-        """A search for each thread, or none if the game lacks what they need."""
+        """Return a search for each thread."""
         from .._kernel.lemmas.library import LemmaLibrary
-        from .._kernel.threats.dfpn import NEEDS, ThreatSearch
+        from .._kernel.threats.dfpn import ThreatSearch
         from .networks import weights_for
 
         threads, table, hints, library = self._space
         game, weights = self._board._snapshot(), weights_for(self._board)
         searches = []
-        for thread in range(threads.count if self._board._rules.gives(NEEDS) else 0):
+        for thread in range(threads.count):
             if thread or library is None:
                 library = LemmaLibrary(game, LIBRARY_BYTES // threads.count)
             searches.append(ThreatSearch(game, self._by_mover, table, weights, library, hints))
         return searches
+
+
+class HintSearch:
+    """The engine's search, which leaves its winning moves in the provers' table as hints.
+
+    It guides the threat search under the rules that have no lemmas, and so no tree of jobs. Its
+    keys differ from the provers', so an opinion is never taken for a proof.
+    """
+
+    def __init__(self, board: Board, space: Workspace) -> None:
+        from .._kernel.alphabeta.search import DECISIVE_SCORE, AlphaBetaSearch
+        from .networks import weights_for
+
+        self._decisive = DECISIVE_SCORE
+        game, weights = board._snapshot(), weights_for(board)
+        self._search = AlphaBetaSearch(game, space.table, weights, 0, any_win=True)
+        self._limits = space.threads.limits
+
+    @property
+    def winning_move(self) -> int | None:
+        """The move with which it believes that the side to move wins."""
+        return self._search.line[0] if self._search.score >= self._decisive else None
+
+    def run(self, nodes: int) -> int:
+        """Search on, unless the game looks decided already. Return the nodes that it took."""
+        before = self._limits.nodes
+        if abs(self._search.score) < self._decisive:
+            self._limits.begin_slice(nodes)
+            self._search.run(self._limits)
+        return self._limits.nodes - before

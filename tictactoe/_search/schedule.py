@@ -10,28 +10,29 @@ FIRST_ROUND = 512
 LONGEST_ROUND = 1 << 24
 LESSER_SHARE = 8  # The less likely question, and the less suited prover, get an eighth.
 
-NARROW = 64  # With at most so many live cells the exact search runs on one word, and comes first.
-CROWDED = 24  # With at most so many it needs no help,
-LEAST_HELPED_ROUND = 2048  # and nor does it in a round shorter than this.
-LINES_PER_NODE = 24  # On several words, its node takes as long as a threat node per so many lines.
+# A board's width is its number of live cells: empty ones on a line that can still be filled.
+NARROW = 64  # Up to this width the exact search fits one word, and has the first turn.
+CROWDED = 24  # Up to this width the threat search gets no turn,
+LEAST_HELPED_ROUND = 2048  # and on a narrow board it gets none in a shorter round than this.
+LINES_PER_NODE = 24  # On a wide board, an exact node costs lines / LINES_PER_NODE threat nodes.
 
-FULL_WIDTH_REACH = 30  # The full-width search stands a chance with at most so many live cells.
-LEAST_RELAXED_WIDTH = 6  # With more, the exact search of a relaxed game takes turns with it.
+FULL_WIDTH_REACH = 30  # Up to this width the full-width search stands a chance.
+LEAST_RELAXED_WIDTH = 6  # Above this width, the search of a relaxed game takes turns with it.
 
-FIRST_GUIDED_ROUND = 1 << 14  # From a round so long, an open board gets a tree of jobs.
-LOADING_SECONDS = 0.1  # Loading what that needs cannot be interrupted, so it needs so much time.
-GUIDED_SHARE = 32  # While that looks promising, the other provers get one part in so many.
+FIRST_GUIDED_ROUND = 1 << 14  # From rounds of this length on, a wide board gets a tree of jobs.
+LOADING_SECONDS = 0.1  # Its imports cannot be interrupted, so this much time must be left.
+GUIDED_SHARE = 32  # While the tree looks promising, the other provers get nodes / GUIDED_SHARE.
 
-SCOUT_SHARE = 2  # Without a tree, the engine's search gets one part in so many.
+HINT_SHARE = 2  # Under rules that allow no tree, the engine's search gets nodes / HINT_SHARE.
 
-LEAST_TILED_K = 8  # There is no general draw below it.
-TILING_SECONDS = 0.1  # Looking for one cannot be interrupted, and may take about so long.
+LEAST_TILED_K = 8  # There is no general draw for a smaller k.
+TILING_SECONDS = 0.1  # Looking for one cannot be interrupted, and may take this long.
 
-SPARSE_SHARE = 0.6  # On a board with so much empty, the live cells are not worth counting.
+SPARSE_SHARE = 0.6  # A large board with this share of its cells empty is taken to be wide.
 
-# `solve_moves` first gives each move so many nodes, so that a hard one does not hold up the rest.
+# `solve_moves` first tries each move with these nodes, so that a hard one holds up no other.
 EASY_PASSES = (256, 16_384)
-# A task on an executor cannot be called back, so it gets a time limit, which grows by rounds.
+# On an executor, round n gives each move FIRST_REMOTE_SECONDS * REMOTE_GROWTH ** n.
 FIRST_REMOTE_SECONDS = 2.0
 REMOTE_GROWTH = 8
 

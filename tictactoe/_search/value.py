@@ -1,13 +1,14 @@
 """Proves a position's value, and then the length of the game.
 
 A value takes up to two answers: whether the mover can force a win, and whether the opponent can.
-A draw is two noes.
+The game is a draw if neither can.
 """
 
 from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from .._game import Game
@@ -17,12 +18,21 @@ from .._kernel.game.rules import GOMOKU_NEEDS
 from ..board import Board
 from ..results import Solution, winner_of
 from . import schedule
-from .portfolio import Portfolio
-from .provers import Workspace, complete_prover, is_positional
+from .provers import (
+    Derived,
+    ExactProver,
+    HintSearch,
+    ThreatProver,
+    Workspace,
+    complete_prover,
+    is_positional,
+)
 
 if TYPE_CHECKING:
-    from .dispatch import Crew
+    from .._kernel.base.limits import Limits
+    from .._kernel.lemmas.steps import StepLog
     from .general_draws import GeneralDraw
+    from .guided import GuidedProver, TreeResources
 
 
 def can_prove(board: Game) -> bool:
@@ -45,24 +55,24 @@ def cannot_be_lost(board: Board) -> bool:
 
 
 def any_move(board: Board) -> int | None:
-    """Where any move keeps the value: a block if there is one to make, else a central cell."""
+    """Choose where every move keeps the value: a block if there is one, else a central cell."""
     if board.is_over:
         return None
     blocks = [move for move in board.winning_moves(board.turn.opponent) if board.is_legal(move)]
     return blocks[0] if blocks else board._central_move()
 
 
-def _crew(board: Board, space: Workspace) -> Crew:
-    from .guided import hire_crew  # A short proof never loads it, or the engine.
+def _tree_resources(board: Board, space: Workspace) -> TreeResources:
+    from .guided import TreeResources  # A short proof never loads it, or the engine.
 
-    return hire_crew(board, space)
+    return TreeResources(board, space)
 
 
 class ValueSearch:
-    """The value of a position that nobody changes meanwhile, and a move that keeps it.
+    """Finds a position's value, and a move that keeps it. The board must not change meanwhile.
 
-    The general draws and the tree of jobs work in long steps, so they must be asked for, with
-    `may_tile`, and with `may_guide` or `guide_mover`.
+    Two provers work in long steps, so they are used only on request: the general draws with
+    `may_tile`, and the tree of jobs with `may_guide` or after `guide_mover`.
     """
 
     def __init__(
@@ -74,11 +84,13 @@ class ValueSearch:
         self.plies: int | None = None
         self._move: int | None = None
         self._may_tile = may_tile
-        self._crew = functools.cache(functools.partial(_crew, board, space)) if may_guide else None
-        # By the `by_mover` of a question: who searches it, and any general draw that denies it.
+        self._tree_resources: Callable[[], TreeResources] | None = None  # Made on first use.
+        if may_guide:
+            self._tree_resources = functools.cache(functools.partial(_tree_resources, board, space))
+        # These two are by question: True for the mover's win, and False for the opponent's.
         self.portfolios: dict[bool, Portfolio] = {}
-        self.holds: dict[bool, GeneralDraw] = {}
-        # Who may still have a win, as `by_mover`. The one who is favoured comes first.
+        self.general_draws: dict[bool, GeneralDraw] = {}
+        # The questions that are still open. The first gets most of the work.
         self._contenders = [True] if cannot_be_lost(board) else [True, False]
         self._round = schedule.FIRST_ROUND
         if board.is_over:
@@ -109,11 +121,11 @@ class ValueSearch:
     def guide_mover(self) -> None:
         """From now on, let a tree of jobs help with the mover's win, if the rules allow one."""
         portfolio = self.portfolios.get(True)
-        if portfolio is not None and portfolio.crew is None and is_positional(self.board):
-            portfolio.crew = functools.partial(_crew, self.board, self.space)
+        if portfolio is not None and portfolio.tree_resources is None and is_positional(self.board):
+            portfolio.tree_resources = functools.partial(_tree_resources, self.board, self.space)
 
     def settle(self, nodes: float = math.inf) -> bool:
-        """Work for about `nodes`, within the limits. Returns whether `value` is known."""
+        """Work for about `nodes`, within the limits. Return whether `value` is known."""
         limits = self.limits
         last = limits.nodes + nodes
         while self.value is None:
@@ -126,7 +138,7 @@ class ValueSearch:
                 # Past a limit, setting up the other question would only make the call late.
                 if self.value is not None or limits.reached:
                     return self.value is not None
-            if self._crew is not None:
+            if self._tree_resources is not None:
                 self._contenders.sort(key=lambda by_mover: self.portfolios[by_mover].looks_hopeless)
             self._round = schedule.next_round(self._round)
         return True
@@ -134,11 +146,13 @@ class ValueSearch:
     def _ask(self, by_mover: bool, nodes: int) -> None:
         is_new = by_mover not in self.portfolios
         if is_new:
-            self.portfolios[by_mover] = Portfolio(self.board, by_mover, self.space, self._crew)
+            self.portfolios[by_mover] = Portfolio(
+                self.board, by_mover, self.space, self._tree_resources
+            )
         portfolio = self.portfolios[by_mover]
         outcome, move = portfolio.run(nodes), portfolio.move
-        if is_new and outcome is Outcome.PAUSED and (hold := self._general_draw(by_mover)):
-            self.holds[by_mover], outcome, move = hold, Outcome.DISPROVEN, hold.move
+        if is_new and outcome is Outcome.PAUSED and (draw := self._general_draw(by_mover)):
+            self.general_draws[by_mover], outcome, move = draw, Outcome.DISPROVEN, draw.move
         if outcome is Outcome.PROVEN:
             self.value, self._move = (1 if by_mover else -1), move
         elif outcome is Outcome.DISPROVEN:
@@ -156,9 +170,9 @@ class ValueSearch:
             or not schedule.may_tile(board.k, limits.seconds_left)
         ):
             return None
-        from .general_draws import hold
+        from .general_draws import find_general_draw
 
-        return hold(board, board.turn.opponent if by_mover else board.turn)
+        return find_general_draw(board, board.turn.opponent if by_mover else board.turn)
 
     def measure(self, nodes: int | None = None) -> bool:
         """Once `value` is known, find `plies`, and the move that wins soonest or loses latest.
@@ -185,7 +199,7 @@ class ValueSearch:
 def try_solve(
     board: Board, distance: bool, space: Workspace, nodes: int | None = None
 ) -> Solution | None:
-    """The solution, or None if the limits end the proof first, or about so many `nodes` do."""
+    """Return the solution, or `None` if the limits, or about `nodes` nodes, come first."""
     limits = space.threads.limits
     spent, started = limits.nodes, limits.seconds
     proof = ValueSearch(board, space, may_tile=True, may_guide=True)
@@ -197,3 +211,96 @@ def try_solve(
     return Solution(
         proof.value, winner, proof.move, plies, limits.nodes - spent, limits.seconds - started
     )
+
+
+class Portfolio:
+    """The provers take turns on one question: can the side to move, or the other, force a win?
+
+    With `tree_resources` it also grows a tree of jobs, once an open board has resisted for a while.
+    Where an extra stone can harm its owner, a `HintSearch` takes the tree's place.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        by_mover: bool,
+        space: Workspace,
+        tree_resources: Callable[[], TreeResources] | None = None,
+    ) -> None:
+        self.move: int | None = None  # The move with which the side to move gets its way.
+        self._complete = complete_prover(board, by_mover, space)
+        if tree_resources is not None and not is_positional(board):
+            space = space._replace(hints=space.table)
+        self._threats = ThreatProver(board, by_mover, space)
+        self.outcome = Outcome.PAUSED
+        self._was_complete = True  # Whether it was the complete prover that answered.
+        self._board, self._by_mover, self._space = board, by_mover, space
+        self.tree_resources = tree_resources
+        self._guided: GuidedProver | None = None
+        self._hints: HintSearch | None = None
+
+    def run(self, nodes: int) -> Outcome:
+        """Give each prover its part of the nodes. The outcome is PAUSED unless one answers."""
+        turns = [self._run_complete, self._run_threats]
+        if schedule.threats_come_first(self._complete.width):
+            turns.reverse()
+        if self.tree_resources is not None and schedule.is_time_to_guide(
+            nodes, self._complete.width
+        ):
+            outcome, nodes = self._run_guided(nodes, self.tree_resources)
+            if outcome is Outcome.PROVEN:
+                self.outcome = outcome
+                return outcome
+        for turn in turns:
+            outcome, self.move = turn(nodes)
+            if outcome is Outcome.PROVEN or outcome is Outcome.DISPROVEN:
+                self.outcome, self._was_complete = outcome, turn == self._run_complete
+                return outcome
+        return Outcome.PAUSED
+
+    @property
+    def looks_hopeless(self) -> bool:
+        """Whether the engine has searched the position, and sees no way to a win."""
+        return self._guided is not None and not self._guided.is_promising
+
+    def derive(self, limits: Limits, log: StepLog, table_bytes: int) -> Derived | None:
+        """Return the lemma for the answer. This needs a portfolio without a tree."""
+        if self._was_complete:
+            assert isinstance(self._complete, ExactProver), "only a positional game has lemmas"
+            return self._complete.derive(limits, log, table_bytes)
+        return self._threats.derive(limits)
+
+    def _run_complete(self, nodes: int) -> tuple[Outcome, int | None]:
+        prover, is_alone = self._complete, self._threats.has_given_up
+        outcome = prover.run(schedule.exact_nodes(nodes, prover.width, prover.lines, is_alone))
+        return outcome, prover.move
+
+    def _run_threats(self, nodes: int) -> tuple[Outcome, int | None]:
+        outcome = self._threats.run(schedule.threat_nodes(nodes, self._complete.width))
+        return outcome, self._threats.move
+
+    def _run_guided(
+        self, nodes: int, tree_resources: Callable[[], TreeResources]
+    ) -> tuple[Outcome, int]:
+        """Return the outcome, and the nodes that are left for the other provers."""
+        is_loaded = self._guided is not None or self._hints is not None
+        if not is_loaded and not schedule.may_load_guide(self._space.threads.limits.seconds_left):
+            return Outcome.INCONCLUSIVE, nodes
+        from .guided import GuidedProver
+
+        if not is_positional(self._board):
+            return Outcome.INCONCLUSIVE, nodes - self._run_hints(nodes // schedule.HINT_SHARE)
+        self._guided = self._guided or GuidedProver(
+            self._board, self._by_mover, self._space.threads.limits, tree_resources()
+        )
+        share = schedule.guided_nodes(nodes, self._guided.is_promising)
+        outcome = self._guided.run(share)
+        self.move = self._guided.move
+        return outcome, nodes - share
+
+    def _run_hints(self, nodes: int) -> int:
+        self._hints = self._hints or HintSearch(self._board, self._space)
+        spent = self._hints.run(nodes)
+        if self._by_mover and (move := self._hints.winning_move) is not None:
+            self._threats.suggest(move)
+        return spent

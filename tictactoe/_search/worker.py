@@ -16,42 +16,42 @@ from .._kernel.lemmas.steps import StepLog
 from ..board import Board
 from . import costs
 from .jobs import HERE, PASS, Job, JobLimits, JobResult, Unsolved, after, compressed
-from .nested_limits import nested
 from .networks import weights_for
 from .provers import Derived, ExactProver, ThreatProver, Workspace
+from .resources import nested
 from .threads import SearchThreads
 
 FRESH_LOG_SHARE = 0.5  # A job starts a new log if more of the old one is used,
-LAST_LOG_SHARE = 0.75  # and ends once so much is.
-SWEEP_SHARE = 0.25  # A job takes up no further reply after this share of its effort's seconds.
+LAST_LOG_SHARE = 0.75  # and ends once this share is used.
+SWEEP_SHARE = 0.25  # A job starts on no further reply after this share of its seconds.
 
 
 class Worker:
-    """`spare_bytes` are for its lemmas. It logs steps if it has `log_bytes`.
+    """Has `cache_bytes` for the lemmas that it finds, and `log_bytes`, if any, for their steps.
 
     The engine shares the provers' table. Its keys differ, so an opinion is never taken for a proof.
     """
 
     def __init__(
-        self, root: Board, table: TableMemory, spare_bytes: int, log_bytes: int = 0
+        self, root: Board, table: TableMemory, cache_bytes: int, log_bytes: int = 0
     ) -> None:
         self._root, self._table = root, table
-        self._spare_bytes, self._log_bytes = spare_bytes, log_bytes
+        self._cache_bytes, self._log_bytes = cache_bytes, log_bytes
         self._start_afresh()
 
     def _start_afresh(self) -> None:
         """A library's lemmas name the steps of its log, so the two are only replaced together."""
         self._log = StepLog(self._log_bytes) if self._log_bytes else None
-        self._library = LemmaLibrary(self._root._snapshot(), self._spare_bytes, self._log)
+        self._library = LemmaLibrary(self._root._snapshot(), self._cache_bytes, self._log)
 
     def work(self, job: Job, limits: Limits) -> JobResult:
-        """At a limit, the report has what was finished before it."""
+        """At a limit, the result has what was finished before it."""
         if self._log is not None and self._log.share_used > FRESH_LOG_SHARE:
             self._start_afresh()
         self._job, self._limits = job, limits
         first_node, started = limits.nodes, limits.seconds
         board = functools.reduce(after, job.path, job.root)
-        report, steps = JobResult(), []
+        result, steps = JobResult(), []
         untried = list(job.replies) or [(HERE,)]
         if job.goal.is_guided and len(untried) > 1:
             untried = self._most_stubborn_first(board, untried)
@@ -59,76 +59,76 @@ class Worker:
             reply = untried.pop(0)[0]
             found = self._attempt(after(board, reply), is_choosing=reply == HERE)
             if isinstance(found, Derived):
-                report.lemmas.append((reply, found.lemma.parts))
+                result.lemmas.append((reply, found.lemma.parts))
                 steps.append(found.step)
-                report.move = found.move if reply == HERE else None
+                result.move = found.move if reply == HERE else None
                 left = set(found.lemma.unanswered(board._snapshot()) or ()) if untried else set()
                 untried = [alike for alike in untried if left.issuperset(alike)]
             elif not limits.reached:
-                report.hard.append((reply, found))
-                if reply == PASS or sum(hard.cost for _, hard in report.hard) >= job.ceiling:
+                result.unsolved.append((reply, found))
+                if reply == PASS or sum(hard.cost for _, hard in result.unsolved) >= job.ceiling:
                     break
             if self._is_spent(limits.nodes - first_node, limits.seconds - started):
                 break
         if steps and self._log is not None:
-            report.steps = compressed(self._log.write(steps, board.cols))
-        report.nodes, report.seconds = limits.nodes - first_node, limits.seconds - started
-        return report
+            result.steps = compressed(self._log.write(steps, board.cols))
+        result.nodes, result.seconds = limits.nodes - first_node, limits.seconds - started
+        return result
 
     def _is_spent(self, nodes: int, seconds: float) -> bool:
-        effort = self._job.effort
+        most = self._job.limits
         return (
             self._limits.reached
-            or nodes >= min(effort.nodes, costs.SWEEP_NODES)
-            or seconds >= effort.seconds * SWEEP_SHARE
+            or nodes >= min(most.nodes, costs.SWEEP_NODES)
+            or seconds >= most.seconds * SWEEP_SHARE
             or (self._log is not None and self._log.share_used > LAST_LOG_SHARE)
         )
 
     def _attempt(self, board: Board, is_choosing: bool) -> Derived | Unsolved:
-        """The hero is to move."""
+        """Try to prove a position with the hero to move."""
         if board.winner is not None or (board.is_over and self._job.goal.wins):
             return Unsolved(math.inf)
         if not self._job.goal.is_guided:
             return self._attempt_exactly(board)
         return self._attempt_with_threats(board, is_choosing)
 
-    def _effort_for(self, board: Board) -> JobLimits:
+    def _limits_for(self, board: Board) -> JobLimits:
         """A position in which a move can end the game is never left to the tree."""
-        return JobLimits() if board._empties() <= 1 or board.winning_moves() else self._job.effort
+        return JobLimits() if board._empties() <= 1 or board.winning_moves() else self._job.limits
 
     def _attempt_exactly(self, board: Board) -> Derived | Unsolved:
-        wins, effort = self._job.goal.wins, self._effort_for(board)
+        wins, most = self._job.goal.wins, self._limits_for(board)
         assert self._log is not None, "only a certificate needs a tree of exact searches"
-        with nested(self._limits, effort.seconds, effort.nodes) as limits:
+        with nested(self._limits, most.seconds, most.nodes) as limits:
             prover = ExactProver(board, wins, Workspace(SearchThreads(1, limits), self._table))
             outcome = prover.run(None)
         if outcome is Outcome.PAUSED:
             return costs.unsettled(prover.promising_moves())
         if (outcome is Outcome.PROVEN) != wins:
             return Unsolved(math.inf)
-        with nested(self._limits, effort.seconds, 2 * effort.nodes) as limits:
-            derived = prover.derive(limits, self._log, self._spare_bytes)
+        with nested(self._limits, most.seconds, 2 * most.nodes) as limits:
+            derived = prover.derive(limits, self._log, self._cache_bytes)
         known = board.legal_moves() if prover.move is None else [prover.move]
         return derived or costs.unsettled(known)
 
     def _attempt_with_threats(self, board: Board, is_choosing: bool) -> Derived | Unsolved:
-        """The threat search first has a glance. Then the engine says whether more is worthwhile."""
+        """Try a short threat search. Then the engine says whether more is worthwhile."""
         if is_choosing:
-            budget = costs.choice_budget(self._job.cost)
+            plan = costs.plan_for_choice(self._job.cost)
         else:
-            budget = costs.glance_budget(board.rows * board.cols - board._empties())
-        effort = self._effort_for(board)
-        with nested(self._limits, effort.seconds, effort.nodes) as limits:
+            plan = costs.plan_for_reply(board.rows * board.cols - board._empties())
+        most = self._limits_for(board)
+        with nested(self._limits, most.seconds, most.nodes) as limits:
             space = Workspace(SearchThreads(1, limits), self._table, self._table, self._library)
             threats = ThreatProver(board, True, space)
             engine = functools.cache(lambda: self._engine(board))
-            is_proven = _prove_by_turns(threats, engine, limits, budget)
+            is_proven = _prove_by_turns(threats, engine, limits, plan)
             compared = []
-            if budget.comparison and not is_proven and engine().score < costs.SURE_SCORE:
-                compared = self._compared_moves(board, limits, budget.comparison)
+            if plan.comparison and not is_proven and engine().score < costs.SURE_SCORE:
+                compared = self._compared_moves(board, limits, plan.comparison)
         if is_proven:
-            nodes = min(2 * effort.nodes, costs.DERIVING_NODES)
-            with nested(self._limits, effort.seconds, nodes) as limits:
+            nodes = min(2 * most.nodes, costs.DERIVING_NODES)
+            with nested(self._limits, most.seconds, nodes) as limits:
                 if derived := threats.derive(limits):
                     return derived
         if not is_choosing and engine().score < costs.SURE_SCORE:
@@ -136,7 +136,7 @@ class Worker:
         return costs.choice(engine().score, compared or engine().choices)
 
     def _compared_moves(self, board: Board, limits: Limits, nodes: int) -> list[int]:
-        """The best few, each searched in full, or none if a limit cuts that short.
+        """Return the best few moves, each searched in full, or none if a limit cuts that short.
 
         The usual search stays with the first good move, and hardly looks at those with poor priors.
         That is enough to win a game, but the proof can be ten times as long.
@@ -155,7 +155,7 @@ class Worker:
     def _most_stubborn_first(
         self, board: Board, replies: list[tuple[int, ...]]
     ) -> list[tuple[int, ...]]:
-        """So that a poor move of the hero's is found out early."""
+        """Sort the replies, so that a poor move of the hero's is found out early."""
         if board.is_over:
             return replies
         ranks = {move: rank for rank, move in enumerate(self._engine(board).choices)}
@@ -166,13 +166,13 @@ def _prove_by_turns(
     threats: ThreatProver,
     engine: Callable[[], AlphaBetaSearch],
     limits: Limits,
-    budget: costs.NodePlan,
+    plan: costs.NodePlan,
 ) -> bool:
-    if threats.run(budget.first_look) is Outcome.PROVEN:
+    if threats.run(plan.threats_first) is Outcome.PROVEN:
         return True
-    limits.begin_slice(budget.engine)
+    limits.begin_slice(plan.engine)
     engine().run(limits)
     if engine().score < DECISIVE_SCORE:
         return False
     threats.suggest(engine().line[0])
-    return threats.run(budget.last_look) is Outcome.PROVEN
+    return threats.run(plan.threats_last) is Outcome.PROVEN

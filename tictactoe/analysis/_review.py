@@ -12,8 +12,7 @@ from .._game import Game, base_copy
 from .._kernel.alphabeta.search import NEEDS
 from .._kernel.base.limits import Limits
 from .._search.move_analysis import Findings, Wanted, analyse
-from .._search.nested_limits import nested
-from .._search.resources import Resources
+from .._search.resources import Resources, nested
 from .._search.threads import SearchThreads
 from ..records import Record
 from ..results import SearchResult, sign

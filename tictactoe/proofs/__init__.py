@@ -1,8 +1,7 @@
 """Certificates: proofs that anyone can check.
 
-This file has the API, and `checker` all of the checking. `_prove` runs one call of `prove`:
-`_first_try` proves what one search can, `_forest` grows trees of jobs for the rest, `_remote` sends
-those to an executor, `_journal` keeps their reports, and `_writer` puts the certificate together.
+This file has the API, and `checker` all of the checking. `_prove` runs one call of `prove`, and
+says how the other modules fit in.
 """
 
 from __future__ import annotations
@@ -25,7 +24,7 @@ from ..player import Player
 from ..results import Solution, winner_of
 from ..solver import DEFAULT_MEMORY_MB
 from . import checker
-from ._prove import ProofProgress, Proving
+from ._prove import ProofProgress, Prover
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -37,7 +36,7 @@ STEPS_BETWEEN_REPORTS = 4096
 
 @dataclass(frozen=True)
 class Theorem:
-    """What a certificate proves: the `value` of `board` for the side to move, in so many `steps`.
+    """What a certificate of `steps` steps proves: the `value` of `board` for the side to move.
 
     >>> _ = prove(Board(4, k=3), "4x4.proof")
     >>> theorem = check("4x4.proof")
@@ -89,14 +88,20 @@ def prove(
         raise ValueError(f"path must name a file, not {checks.show(name)}")
     if writing.is_stream(name):
         raise ValueError(f"a certificate goes in a file, and {name} is a device or a pipe")
-    proving = Proving(board, name, resources, executor, time, nodes, stop, progress)
-    writing.check_writable(name)
-    return proving.run()
+    return Prover(board, name, resources, executor, time, nodes, stop, progress).run()
 
 
-def check(path: checks.Path, *, progress: Callable[[int], object] | None = None) -> Theorem:
+def check(
+    path: checks.Path,
+    *,
+    memory_mb: int | None = None,
+    time: float | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Theorem:
     """Return what the certificate proves, or raise `ProofError`, which names the line at fault.
 
+    A file is also refused if it needs more than `memory_mb`, or `time` seconds of the processor. By
+    default both grow with its size, and are far above what a certificate from `prove` needs.
     `progress` is called now and then with the number of steps that are checked.
 
     >>> _ = prove(Board.from_moves("b2 b1"), "edge.proof")
@@ -105,6 +110,9 @@ def check(path: checks.Path, *, progress: Callable[[int], object] | None = None)
     (Board.from_string('.O./.X./...'), 1)
     """
     name = checks.path(path)
+    if memory_mb is not None:
+        memory_mb = checks.bounded(memory_mb, "memory_mb", 1, checks.MAX_MEMORY_MB)
+    seconds = None if time is None else checks.seconds(time)
     checks.callback(progress)
 
     def on_step(steps: int) -> None:
@@ -112,7 +120,7 @@ def check(path: checks.Path, *, progress: Callable[[int], object] | None = None)
             progress(steps)
 
     try:
-        proven = checker.check(name, on_step)
+        proven = checker.check(name, memory_mb, seconds, on_step)
         grid = "/".join(proven.rows) + "/" * (len(proven.rows) == 1)
         board = Board.from_string(grid, proven.k, Player[proven.turn])
     except (checker.Refusal, InvalidBoardError) as refusal:

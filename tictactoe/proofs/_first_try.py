@@ -12,62 +12,61 @@ from .._kernel.lemmas.library import LemmaLibrary
 from .._kernel.lemmas.steps import StepLog
 from .._search import schedule
 from .._search.jobs import HERE, Goal, JobLimits, JobResult, compressed
-from .._search.nested_limits import nested
-from .._search.portfolio import Portfolio
 from .._search.provers import Workspace
+from .._search.resources import nested
 from .._search.threads import SearchThreads
-from .._search.value import ValueSearch
+from .._search.value import Portfolio, ValueSearch
 from ..board import Board
 from ..results import sign
-from ._memory import Shares
+from ._memory import MemoryShares
 
-OPEN_BOARD_NODES = 4 * schedule.FIRST_GUIDED_ROUND  # After so many, jobs do better there.
+OPEN_BOARD_NODES = 4 * schedule.FIRST_GUIDED_ROUND  # After this many, jobs do better there.
 EASY_NODES = 1000  # Enough for a position that `ValueSearch` settles without a search.
 
 
 def first_try(
-    board: Board, table: TableMemory, shares: Shares, effort: JobLimits, limits: Limits
+    board: Board, table: TableMemory, shares: MemoryShares, most: JobLimits, limits: Limits
 ) -> Iterator[tuple[Goal, JobResult]]:
-    """A report for each goal that is reached within the effort."""
+    """Yield a result for each goal that is reached within `most`."""
     if board.winner is not None:
         yield _from_lines(board, Goal(False, True, False), [_line_step(board)], None)
         return
-    log = StepLog(shares.log_bytes)
-    library = LemmaLibrary(board._snapshot(), shares.spare_bytes, log)
+    log = StepLog(shares.first_log_bytes)
+    library = LemmaLibrary(board._snapshot(), shares.cache_bytes, log)
     with (
-        nested(limits, effort.seconds, effort.nodes) as own,
+        nested(limits, most.seconds, most.nodes) as own,
         SearchThreads(shares.threads, own) as threads,
     ):
-        proof = ValueSearch(board, Workspace(threads, table, None, library), may_tile=True)
-        proof.settle(effort.nodes if proof.is_narrow() else OPEN_BOARD_NODES)
-        if proof.value is not None and not proof.portfolios and not proof.holds:
-            for by_mover in (True, False) if proof.value == 0 else (True,):
-                proof.portfolios[by_mover] = Portfolio(board, by_mover, proof.space)
-                proof.portfolios[by_mover].run(EASY_NODES)
-    for by_mover, hold in proof.holds.items():
-        yield _from_lines(board, Goal(not by_mover, False, False), hold.lines, hold.move)
-    for by_mover, portfolio in proof.portfolios.items():
+        search = ValueSearch(board, Workspace(threads, table, None, library), may_tile=True)
+        search.settle(most.nodes if search.is_narrow() else OPEN_BOARD_NODES)
+        if search.value is not None and not search.portfolios and not search.general_draws:
+            for by_mover in (True, False) if search.value == 0 else (True,):
+                search.portfolios[by_mover] = Portfolio(board, by_mover, search.space)
+                search.portfolios[by_mover].run(EASY_NODES)
+    for by_mover, draw in search.general_draws.items():
+        yield _from_lines(board, Goal(not by_mover, False, False), draw.lines, draw.move)
+    for by_mover, portfolio in search.portfolios.items():
         wins = portfolio.outcome is Outcome.PROVEN
-        if wins or (portfolio.outcome is Outcome.DISPROVEN and not proof.value):
-            with nested(limits, effort.seconds, 2 * effort.nodes) as own:
-                derived = portfolio.derive(own, log, shares.spare_bytes)
+        if wins or (portfolio.outcome is Outcome.DISPROVEN and not search.value):
+            with nested(limits, most.seconds, 2 * most.nodes) as own:
+                derived = portfolio.derive(own, log, shares.cache_bytes)
             if derived is not None:
                 steps = compressed(log.write([derived.step], board.cols))
-                report = JobResult([(HERE, derived.lemma.parts)], steps=steps, move=derived.move)
-                yield Goal(by_mover == wins, wins, False), report
+                result = JobResult([(HERE, derived.lemma.parts)], steps=steps, move=derived.move)
+                yield Goal(by_mover == wins, wins, False), result
 
 
 def general_draw(board: Board, hero_moves: bool) -> Iterator[tuple[Goal, JobResult]]:
-    """A report, if pairs or tiles show that the hero holds. No job looks for those."""
+    """Yield a result if pairs or tiles show that the hero holds. No job looks for those."""
     if board.k >= schedule.LEAST_TILED_K and not board.is_over:
-        from .._search.general_draws import hold
+        from .._search.general_draws import find_general_draw
 
-        if found := hold(board, board.turn if hero_moves else board.turn.opponent):
+        if found := find_general_draw(board, board.turn if hero_moves else board.turn.opponent):
             yield _from_lines(board, Goal(hero_moves, False, False), found.lines, found.move)
 
 
 def _line_step(board: Board) -> str:
-    """For a game that is won already."""
+    """Return the step that proves a game that is won already."""
     first, last = board._winning_runs()[0]
     (row, col), (last_row, last_col) = board.coords(first), board.coords(last)
     down, right = sign(last_row - row), sign(last_col - col)

@@ -1,7 +1,7 @@
 """The trees of jobs for one position, one for each thing that might be true, and whose turn it is.
 
 A win takes one closed tree, in which the winner is the hero. A draw takes two, in which each side
-holds. Nobody knows beforehand which will close, so the likelier get more of the time.
+holds. Nobody knows beforehand which will close, so the more likely ones get more of the time.
 """
 
 from __future__ import annotations
@@ -9,38 +9,40 @@ from __future__ import annotations
 import math
 
 from .._kernel.exact.line_game import LineGame
-from .._search.derivations import Derivation, Move
+from .._search.derivations import Derivation, Log, Move
 from .._search.jobs import PASS, Goal, Job, JobLimits, JobResult
 from .._search.nodes import HeroNode
 from .._search.schedule import NARROW
-from .._search.tree import ProofTree
+from .._search.tree import ProofTree, TreeMemory
 from .._search.value import any_move, cannot_be_lost
 from ..board import Board
 
 # A tree with a handicap of n gets an nth of the time of one with none.
 LONGEST_HANDICAP = 256.0
 EXACT_WIN_HANDICAP = 8.0  # The other side's attempt to hold does the same searches.
-CELLS_PER_DOUBLING = 8  # So many more live cells double the handicap of an exact search.
+CELLS_PER_DOUBLING = 8  # Each 8 live cells beyond NARROW double an exact search's handicap.
 EXACT_NODES_PER_SECOND = 200_000  # Roughly.
 # The engine thinks for long where it sees little hope, so such a tree is charged this in advance.
 LONG_SHOT_SECONDS = 2.0
 
 
 class Forest:
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, board: Board, tree_bytes: int, log: Log) -> None:
+        self._board, self._memory, self._log = board, TreeMemory(tree_bytes), log
         self._trees: dict[Goal, ProofTree] = {}
-        self._seconds: dict[Goal, float] = {}  # Of its jobs, those that are running too.
+        self._seconds: dict[
+            Goal, float
+        ] = {}  # Spent on its jobs, with an estimate for running ones.
         self._width: int | None = None
 
     def _tree(self, goal: Goal) -> ProofTree:
         if goal not in self._trees:
-            self._trees[goal] = ProofTree(self._board, goal)
+            self._trees[goal] = ProofTree(self._board, goal, self._memory, self._log)
         return self._trees[goal]
 
-    def take(self, goal: Goal, path: tuple[int, ...], report: JobResult, number: int) -> None:
-        self._tree(goal).take(path, report, number)
-        self._seconds[goal] = self._seconds.get(goal, 0) + report.seconds
+    def take(self, goal: Goal, path: tuple[int, ...], result: JobResult, number: int) -> None:
+        self._tree(goal).take(path, result, number)
+        self._seconds[goal] = self._seconds.get(goal, 0) + result.seconds
 
     # What is known.
 
@@ -79,7 +81,9 @@ class Forest:
         own, other = self._closed_tree(True, wins=False), self._closed_tree(False, wins=False)
         assert other is not None
         # Strategy stealing: on the empty board, the first player can pass and become the second.
-        own_derivation = _derivation_of(own) if own else Move(_derivation_of(other), PASS)
+        own_derivation = (
+            _derivation_of(own) if own else self._log(Move(_derivation_of(other), PASS))
+        )
         return 0, self._move_of(own or other), [own_derivation, _derivation_of(other)]
 
     def _move_of(self, tree: ProofTree) -> int | None:
@@ -88,31 +92,29 @@ class Forest:
 
     # Jobs.
 
-    def next_job(self, effort: JobLimits) -> Job | None:
-        """From the tree whose turn it is; or from another, while that one's jobs are all taken."""
+    def next_job(self, most: JobLimits) -> Job | None:
+        """Return a job from the tree whose turn it is, or if all those are taken, from another."""
         tried: list[Goal] = []
         # Looking for a job can close a tree, and so change which goals are open.
         while not self.is_done and (goals := self._open_goals()) != tried:
             tried = goals
-            if job := self._job_among(goals, effort):
-                self._seconds[job.goal] = self._seconds.get(job.goal, 0) + _promised(
-                    job.goal, effort
-                )
+            if job := self._job_among(goals, most):
+                self._seconds[job.goal] = self._seconds.get(job.goal, 0) + _promised(job.goal, most)
                 return job
         return None
 
-    def _job_among(self, goals: list[Goal], effort: JobLimits) -> Job | None:
-        goals = sorted(goals, key=lambda goal: self._turn(goal, effort))
-        # A worker is not lent to a long shot, whose job would keep it for long.
+    def _job_among(self, goals: list[Goal], most: JobLimits) -> Job | None:
+        goals = sorted(goals, key=lambda goal: self._turn(goal, most))
+        # Never fall back on a less likely tree: its job would keep the worker for long.
         most_handicap = self._handicap(goals[0])
         for goal in goals:
-            if self._handicap(goal) <= most_handicap and (job := self._tree(goal).next_job(effort)):
+            if self._handicap(goal) <= most_handicap and (job := self._tree(goal).next_job(most)):
                 return job
         return None
 
     def release(self, job: Job) -> None:
         self._trees[job.goal].release(job)
-        self._seconds[job.goal] -= _promised(job.goal, job.effort)
+        self._seconds[job.goal] -= _promised(job.goal, job.limits)
 
     def _open_goals(self) -> list[Goal]:
         goals = []
@@ -129,11 +131,11 @@ class Forest:
             raise AssertionError(f"every result of {self._board!r} is refuted: this is a bug")
         return goals
 
-    def _turn(self, goal: Goal, effort: JobLimits) -> float:
-        """The lowest goes next. A long job counts before it starts, or it would jump the queue."""
-        seconds = self._seconds.get(goal, 0) + _promised(goal, effort)
+    def _turn(self, goal: Goal, most: JobLimits) -> float:
+        """Return a tree's weighted time, its next job included. The lowest goes next."""
+        seconds = self._seconds.get(goal, 0) + _promised(goal, most)
         if goal.is_guided and not self._tree(goal).is_promising:
-            seconds += min(effort.seconds, LONG_SHOT_SECONDS)
+            seconds += min(most.seconds, LONG_SHOT_SECONDS)
         return seconds * self._handicap(goal)
 
     def _handicap(self, goal: Goal) -> float:
@@ -150,9 +152,9 @@ class Forest:
         return self._width
 
 
-def _promised(goal: Goal, effort: JobLimits) -> float:
+def _promised(goal: Goal, most: JobLimits) -> float:
     """The seconds that a job is expected to take. A guided one is nearly always short."""
-    return 0 if goal.is_guided else min(effort.seconds, effort.nodes / EXACT_NODES_PER_SECOND)
+    return 0 if goal.is_guided else min(most.seconds, most.nodes / EXACT_NODES_PER_SECOND)
 
 
 def _derivation_of(tree: ProofTree) -> Derivation:

@@ -1,204 +1,147 @@
-"""Keeps the reports of a proof's jobs, so that it can go on after any interruption.
+"""Keeps the results of a proof's jobs in a checkpoint, so that it can go on after any interruption.
 
-Its entries are of three kinds:
+A row's key is the result's number. Its data is the result's steps, and then the `needs` of its
+lemmas, compressed. Its value is the other fields, with a checksum of the whole row, since a damaged
+lemma could prove a wrong value.
 
-    {"piece": "..."}    a part of the next report's steps, which may be too long for one line
-    {"goal": ...}       a report, with the number of its pieces and a digest of it all
-    {"fruitless": 0.4}  `stop` ended a call after so many seconds, with no report
-
-A short proof has no file: its reports stay in memory until `keep` is called.
+A short proof has no file: its results stay in memory until `keep` is called.
 """
 
 from __future__ import annotations
 
-import base64
-import contextlib
 import json
 import math
 import os
+import warnings
 import zlib
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from .. import _checks as checks
-from .._jobs.journal import Journal, digest
+from .._jobs.checkpoint import Checkpoint
+from .._legacy import checkpoints as legacy
 from .._search.jobs import Goal, JobResult, Unsolved
 from ..board import Board
-from ..errors import RecordError
-
-PIECE_BYTES = 1 << 19
-IN_USE = "another run is using this checkpoint"
-
-Take = Callable[[Goal, tuple[int, ...], JobResult, int], object]
-
-# By process and path. A file's lock keeps out other processes, but not other threads.
-_in_use: dict[tuple[int, str], ProofJournal] = {}
 
 
-class _VisitError(Exception):
-    """Carries the error of a `visit` through the replay, which would take it for damage."""
+class Entry(NamedTuple):
+    goal: Goal
+    path: tuple[int, ...]
+    result: JobResult
+    is_hasty: bool = False  # Whether the job had too little time to choose its moves well.
 
 
-class ProofJournal:
-    """Use it in a `with`. Reports are numbered from 0."""
+class Journal:
+    """Use it in a `with`. It numbers the results from 0."""
 
     def __init__(self, path: str, board: Board) -> None:
-        self.path, self.count = path, 0
-        self.fruitless_seconds: float | None = None  # Of the latest call that finished no job.
-        self._board = board
-        self._file: Journal | None = None
-        self._closing = contextlib.ExitStack()
-        self._unkept: list[tuple[Goal, tuple[int, ...], JobResult]] = []
+        self.count = 0
+        self.is_resumed = os.path.lexists(path)
+        self._store, self._board = Checkpoint(path, "proof", _read_old), board
+        self._in_memory: list[Entry] | None = []  # None once the results go to the file.
 
-    def __enter__(self) -> ProofJournal:
+    def __enter__(self) -> Journal:
+        self._store.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closing.close()
+        self._store.__exit__()
 
-    def resume(self, take: Take, is_thorough: bool) -> bool:
-        """Call `take` with each report of earlier calls. Returns whether there were any calls.
-
-        A call that `is_thorough` gets only the lemmas of the guided jobs that were hasty. Their
-        choices of moves would lead it astray for good.
-        """
-        if not os.path.lexists(self.path):
-            return False
-        self._file = self._open()
-        self.count = self._replay(take, is_thorough)
-        return True
+    def earlier_entries(self) -> Iterator[tuple[int, Entry]]:
+        """Yield each entry of earlier calls with its number. A damaged one is passed over."""
+        self.keep()
+        damaged = 0
+        for number, fields, data in self._store.rows():
+            if type(number) is not int:
+                raise self._store.damaged("a result has no number")
+            self.count = max(self.count, number + 1)
+            try:
+                entry = _decoded(fields, data)
+            except (*legacy.DECODING_ERRORS, zlib.error):
+                damaged += 1
+            else:
+                yield number, entry
+        if damaged:
+            cause = f"{self._store.path}: {damaged:,} damaged results will be worked out again"
+            warnings.warn(cause, stacklevel=2)
 
     def keep(self) -> None:
-        """From now on, write each report down."""
-        if self._file is None:
-            self._file = self._open()
-            if self._replay(lambda *_: None):  # Our reports already have the numbers of those.
-                raise RecordError(IN_USE, self.path)
-            unkept, self._unkept = self._unkept, []
-            for each in unkept:
-                self._write(*each)
+        """From now on, write each result to the file."""
+        if self._in_memory is not None:
+            self._store.begin({"position": self._board.to_string()})
+            entries, self._in_memory = self._in_memory, None
+            for number, entry in enumerate(entries):
+                self._store.add(number, *_encoded(entry))
 
-    def _open(self) -> Journal:
-        """Refuses a journal that is in use, or is of another position."""
-        with contextlib.ExitStack() as undo:
-            name = os.getpid(), os.path.realpath(self.path)
-            if _in_use.setdefault(name, self) is not self:
-                raise RecordError(IN_USE, self.path)
-            undo.callback(_in_use.pop, name)
-            file = undo.enter_context(Journal(self.path, "proof"))
-            file.begin({"position": self._board.to_string()})
-            self._closing = undo.pop_all()
-        return file
-
-    def remove(self) -> None:
-        """After the `with`. A journal that this call has not opened is somebody else's."""
-        if self._file is not None:
-            with contextlib.suppress(FileNotFoundError):
-                os.remove(self.path)
-
-    def add(
-        self, goal: Goal, path: tuple[int, ...], report: JobResult, is_hasty: bool = False
-    ) -> int:
-        """Returns the report's number."""
-        if self._file is None:
-            self._unkept.append((goal, path, report))
+    def add(self, entry: Entry) -> int:
+        """Return the entry's number."""
+        if self._in_memory is None:
+            self._store.add(self.count, *_encoded(entry))
         else:
-            self._write(goal, path, report, is_hasty)
+            self._in_memory.append(entry)
         self.count += 1
         return self.count - 1
 
-    def note_fruitless(self, seconds: float) -> None:
-        assert self._file is not None
-        self._file.add({"fruitless": seconds})
+    def result(self, number: int) -> JobResult:
+        if self._in_memory is not None:
+            return self._in_memory[number].result
+        row = self._store.row(number)
+        assert row is not None
+        return _decoded(*row[1:]).result
 
-    def each_report(self, visit: Callable[[int, JobResult], object]) -> None:
-        """Call `visit` with each report's number and the report."""
-        for number, (_, _, report) in enumerate(self._unkept):
-            visit(number, report)
-
-        def take(_goal: Goal, _path: tuple[int, ...], report: JobResult, number: int) -> None:
-            try:
-                visit(number, report)
-            except Exception as error:
-                raise _VisitError(error) from None
-
-        if self._file is not None:
-            try:
-                self._replay(take)
-            except _VisitError as carrier:
-                raise carrier.args[0] from None
-
-    def _write(
-        self, goal: Goal, path: tuple[int, ...], report: JobResult, is_hasty: bool = False
-    ) -> None:
-        assert self._file is not None
-        starts = range(0, len(report.steps), PIECE_BYTES)
-        pieces = [_as_text(report.steps[start : start + PIECE_BYTES]) for start in starts]
-        entry = {
-            "goal": [goal.hero_moves, goal.wins, goal.is_guided],
-            "path": path,
-            "lemmas": [
-                [reply, stones, zone, _as_text(zlib.compress(needs))]
-                for reply, (stones, zone, needs) in report.lemmas
-            ],
-            "hard": [
-                [reply, None if hard.cost == math.inf else hard.cost, hard.moves]
-                for reply, hard in report.hard
-            ],
-            "move": report.move,
-            "nodes": report.nodes,
-            "seconds": report.seconds,
-            "hasty": is_hasty,
-            "pieces": len(pieces),
-        }
-        for piece in pieces:
-            self._file.add({"piece": piece})
-        self._file.add({**entry, "digest": digest([json.dumps(entry), *pieces])})
-
-    def _replay(self, take: Take, is_thorough: bool = False) -> int:
-        """Returns how many reports there are."""
-        assert self._file is not None
-        pieces: list[str] = []  # Those of a report that was never finished stay at the front.
-        count = 0
-
-        def restore(entry: dict[str, Any]) -> None:
-            nonlocal count
-            if "piece" in entry:
-                pieces.append(str(entry["piece"]))
-            elif "fruitless" in entry:
-                self.fruitless_seconds = checks.seconds(entry["fruitless"])
-            else:
-                own = pieces[len(pieces) - entry["pieces"] :]
-                if entry.pop("digest") != digest([json.dumps(entry), *own]):
-                    raise ValueError("the entry has been changed")
-                pieces.clear()
-                goal, report = Goal(*entry["goal"]), _report_from(entry, own)
-                if is_thorough and goal.is_guided and entry["hasty"]:
-                    report.hard = []
-                if report.lemmas or report.hard:
-                    take(goal, tuple(entry["path"]), report, count)
-                count += 1
-
-        self._file.replay(restore)
-        return count
+    def remove(self) -> None:
+        self._store.remove()
 
 
-def _as_text(data: bytes) -> str:
-    return base64.b64encode(data).decode()
+def _checksum(fields: dict[str, Any], data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(json.dumps(fields).encode()))
 
 
-def _report_from(entry: dict[str, Any], pieces: list[str]) -> JobResult:
-    return JobResult(
-        lemmas=[
-            (reply, (stones, zone, zlib.decompress(base64.b64decode(needs))))
-            for reply, stones, zone, needs in entry["lemmas"]
+def _encoded(entry: Entry) -> tuple[dict[str, Any], bytes]:
+    goal, path, result, is_hasty = entry
+    needs = b"".join(needs for _, (_, _, needs) in result.lemmas)
+    data = result.steps + zlib.compress(needs)
+    fields = {
+        "goal": [goal.hero_moves, goal.wins, goal.is_guided],
+        "path": path,
+        "lemmas": [[reply, stones, zone] for reply, (stones, zone, _) in result.lemmas],
+        "hard": [
+            [reply, None if hard.cost == math.inf else hard.cost, hard.moves]
+            for reply, hard in result.unsolved
         ],
-        hard=[
-            (reply, Unsolved(math.inf if cost is None else cost, moves))
-            for reply, cost, moves in entry["hard"]
-        ],
-        steps=b"".join(map(base64.b64decode, pieces)),
-        move=entry["move"],
-        nodes=entry["nodes"],
-        seconds=entry["seconds"],
-    )
+        "move": result.move,
+        "nodes": result.nodes,
+        "seconds": result.seconds,
+        "hasty": is_hasty,
+        "steps": len(result.steps),
+    }
+    return {**fields, "checksum": _checksum(fields, data)}, data
+
+
+def _decoded(fields: Any, data: bytes | None) -> Entry:
+    if data is None or fields.pop("checksum") != _checksum(fields, data):
+        raise ValueError("the row has been changed")
+    needs = zlib.decompress(data[fields["steps"] :])
+    size = len(needs) // max(len(fields["lemmas"]), 1)
+    lemmas = [
+        (reply, (stones, zone, needs[place * size : (place + 1) * size]))
+        for place, (reply, stones, zone) in enumerate(fields["lemmas"])
+    ]
+    return _entry_from(fields, lemmas, data[: fields["steps"]])
+
+
+def _entry_from(fields: dict[str, Any], lemmas: list[Any], steps: bytes) -> Entry:
+    unsolved = [
+        (reply, Unsolved(math.inf if cost is None else cost, moves))
+        for reply, cost, moves in fields["hard"]
+    ]
+    result = JobResult(lemmas, unsolved, steps, fields["move"], fields["nodes"], fields["seconds"])
+    return Entry(Goal(*fields["goal"]), tuple(fields["path"]), result, fields["hasty"])
+
+
+def _read_old(path: str, kind: str) -> legacy.OldCheckpoint | None:
+    header = legacy.read_header(path, kind)
+    if header is None:
+        return None
+    entries = (_entry_from(*parts) for parts in legacy.proof_results(path))
+    rows = ((number, *_encoded(entry)) for number, entry in enumerate(entries))
+    return legacy.OldCheckpoint(header, rows)

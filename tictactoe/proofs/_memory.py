@@ -11,28 +11,37 @@ from ..board import Board
 if TYPE_CHECKING:
     from .._search.worker import Worker
 
-# Out of the 50 MB that a search may take on top of `memory_mb`.
+# These come out of the 50 MB that a search may take on top of `memory_mb`.
 EXTRA_LOG_BYTES = 16 << 20
-EXTRA_SPARE_BYTES = 4 << 20
+EXTRA_CACHE_BYTES = 4 << 20
+EXTRA_TREE_BYTES = 8 << 20
 
 BYTES_PER_MERGED_STEP = 300
 
 
 @dataclass(frozen=True)
-class Shares:
-    """Half is for the table, which threads share. They divide the rest between them."""
+class MemoryShares:
+    """Half is for the table, a quarter for caches, and a quarter for logs of steps and the trees.
+
+    The threads share the table, and each has its own cache and log.
+    """
 
     memory_mb: int
     threads: int = 1
 
     @property
-    def log_bytes(self) -> int:
+    def first_log_bytes(self) -> int:
+        """For the first try, which grows no tree."""
         return (self.memory_mb << 20) // 4 + EXTRA_LOG_BYTES
 
     @property
-    def spare_bytes(self) -> int:
-        """For lemmas, and for the tables of the engine and of a search for a certificate."""
-        return (self.memory_mb << 20) // 4 + EXTRA_SPARE_BYTES
+    def tree_bytes(self) -> int:
+        return (self.memory_mb << 20) // 8 + EXTRA_TREE_BYTES
+
+    @property
+    def cache_bytes(self) -> int:
+        """For the cache of lemmas, or for the table of the exact search that derives a lemma."""
+        return (self.memory_mb << 20) // 4 + EXTRA_CACHE_BYTES
 
     @property
     def merged_steps(self) -> int:
@@ -42,7 +51,9 @@ class Shares:
     def new_table(self) -> TableMemory:
         return TableMemory((self.memory_mb << 20) // 2, self.threads > 1)
 
-    def new_worker(self, root: Board, table: TableMemory) -> Worker:
+    def new_worker(self, root: Board, table: TableMemory | None = None) -> Worker:
         from .._search.worker import Worker  # A short proof never loads it, or the engine.
 
-        return Worker(root, table, self.spare_bytes // self.threads, self.log_bytes // self.threads)
+        log_bytes = (self.memory_mb << 20) // 8 + EXTRA_LOG_BYTES
+        own_shares = self.cache_bytes // self.threads, log_bytes // self.threads
+        return Worker(root, table or self.new_table(), *own_shares)

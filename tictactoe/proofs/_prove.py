@@ -1,11 +1,17 @@
-"""One call of `prove`: the first try, the jobs, the journal and the certificate, in that order."""
+"""One call of `prove`.
+
+1. If there is a journal, its results go back into the forest of trees.
+2. Otherwise the search of `solve` has a first try, which is enough for most positions.
+3. Workers do jobs from the forest until it has a conclusion. Each result goes to the journal.
+4. The writer puts the certificate together from the journal's steps and the trees' own.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import warnings
 from collections.abc import Callable, Generator, Iterable
-from time import monotonic
 from typing import TYPE_CHECKING
 
 from .. import _checks as checks
@@ -20,24 +26,26 @@ from ..results import Progress, Solution, winner_of
 from . import _writer
 from ._first_try import first_try, general_draw
 from ._forest import Forest
-from ._journal import ProofJournal
-from ._memory import Shares
+from ._journal import Entry, Journal
+from ._memory import MemoryShares
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-# A job makes two searches and a bit, so an interruption loses less than a minute.
+# The most for one search of a job. A job makes a little over two, so an interruption loses less
+# than a minute.
 SEARCH_SECONDS = 20.0
 SEARCH_NODES = 1 << 24
-# The first try makes one search, and derives its lemmas in less than half as long again. To split a
-# proof that it would soon have finished costs several times as much.
-FIRST_TRY_SEARCHES = 2
-SEARCHES_PER_CALL = 4  # Under tight limits they shrink, so that each call still finishes a job.
-SECONDS_BEFORE_EXECUTOR = 1.0  # Its workers are idle during the first try.
-THOROUGH = JobLimits(2.0, 1 << 20)  # With less, the engine may be cut short as it chooses a move.
-MOST_GRACE_SECONDS = 0.1  # For work after a `stop` that came while the journal was read.
-# To estimate what is closed walks the whole tree, so it waits until the reports have grown so much.
+# The first try gets this many times as much. Splitting a proof that it would soon have finished
+# costs several times more.
+FIRST_TRY_FACTOR = 2
+SEARCHES_PER_CALL = 4  # Searches shrink to fit tight limits, so that each call finishes a job.
+SECONDS_BEFORE_EXECUTOR = 1.0  # The first try is short, since the executor is idle meanwhile.
+THOROUGH = JobLimits(2.0, 1 << 20)  # A job with less may be cut short as it chooses a move.
+# Estimating progress walks the whole tree, so it waits until the results grow by this factor.
 ESTIMATE_GROWTH = 1.002
+# If a larger certificate of another position is replaced, and is above this size, a copy is kept.
+WORTH_KEEPING_BYTES = 1 << 18
 
 
 class ProofProgress(Progress):
@@ -45,30 +53,37 @@ class ProofProgress(Progress):
 
     The share can fall, when the prover gives up a move.
 
-    >>> def report(so_far: ProofProgress) -> None:
-    ...     print(f"{so_far.closed:.0%} after {so_far.nodes} nodes")
-    >>> report(ProofProgress(nodes=100, seconds=0.1))
-    0% after 100 nodes
+    >>> so_far = ProofProgress(nodes=100, seconds=0.1, closed=0.25)
+    >>> print(f"{so_far.closed:.0%} after {so_far.nodes} nodes")
+    25% after 100 nodes
     """
 
     closed: float = 0.0
 
+    def __new__(cls, nodes: int, seconds: float, closed: float = 0.0) -> ProofProgress:
+        # `closed` is no item of the tuple, which unpacks as any `Progress` does.
+        progress = super().__new__(cls, nodes, seconds)
+        progress.closed = closed
+        return progress
 
-class _Postponed:
-    """A stop event that does not count as set during its first so many seconds."""
+    def __repr__(self) -> str:
+        return f"ProofProgress(nodes={self.nodes}, seconds={self.seconds}, closed={self.closed})"
 
-    def __init__(self, stop: StopEvent, seconds: float) -> None:
-        self._stop, self._start = stop, monotonic() + seconds
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) is True and self.closed == getattr(
+            other, "closed", self.closed
+        )
 
-    def is_set(self) -> bool:
-        return monotonic() >= self._start and self._stop.is_set()
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = Progress.__hash__
+
+    def _replace(self, **changes: float) -> ProofProgress:
+        return ProofProgress(**{**self._asdict(), "closed": self.closed, **changes})
 
 
-def _is_hasty(effort: JobLimits) -> bool:
-    return effort.seconds < THOROUGH.seconds or effort.nodes < THOROUGH.nodes
-
-
-class Proving:
+class Prover:
     def __init__(
         self,
         board: Board,
@@ -81,121 +96,123 @@ class Proving:
         progress: Callable[[ProofProgress], object] | None,
     ) -> None:
         checks.callback(progress)
-        self._board, self._path, self._executor = board, path, executor
-        self._shares = Shares(resources.memory_mb, resources.threads)
-        self._progress, self._stop = progress, stop
+        self._board, self._path, self._executor, self._progress = board, path, executor, progress
+        self._shares = MemoryShares(resources.memory_mb, resources.threads)
         on_progress = None if progress is None else self._report_progress
-        self._limits_with = functools.partial(checks.limits, time, nodes, progress=on_progress)
-        self._limits = self._limits_with(stop)
-        self._is_stopped_already = stop is not None and stop.is_set()
-        self._most = JobLimits(self._limits.seconds_left, self._limits.nodes_left)
-        self._forest = Forest(board)
-        self._journal = ProofJournal(f"{path}.journal", board)
-        self._closed = 0, 0.0  # After so many reports, this share.
+        self._new_limits = functools.partial(checks.limits, time, nodes, stop, on_progress)
+        self._limits = self._new_limits()
+        self._whole_call = JobLimits(self._limits.seconds_left, self._limits.nodes_left)
+        self._log = _writer.StepFile()
+        self._forest = Forest(board, self._shares.tree_bytes, self._log.add)
+        self._journal = Journal(f"{path}.journal", board)
+        self._estimated_at, self._closed = 0, 0.0  # A count of results, and the estimate then.
 
     def run(self) -> Solution:
-        journal = self._journal
-        with journal:
-            self._work_and_keep(is_resumed=self._resume())
-            value, move, conclusions = self._forest.conclusion()
-            most_steps = self._shares.merged_steps
-            with writing.replacing(self._path) as file:
-                _writer.write(
-                    file, self._board, value, conclusions, journal, most_steps, self._poll
-                )
-        journal.remove()
+        with writing.guard(self._path) as output, self._journal, contextlib.closing(self._log):
+            if self._journal.is_resumed:
+                self._resume()
+            try:
+                self._search()
+            except (LimitReached, KeyboardInterrupt):
+                self._journal.keep()
+                raise
+            value, move = self._write_certificate(output)
+            self._journal.remove()
         winner = winner_of(value, self._board.turn)
         return Solution(value, winner, move, None, self._limits.nodes, self._limits.seconds)
 
-    def _resume(self) -> bool:
-        """Take in the work of earlier calls. Returns whether there were any."""
-        forest, stop = self._forest, self._stop
-        if not self._journal.resume(forest.take, is_thorough=not _is_hasty(self._effort(1))):
-            return False
+    def _resume(self) -> None:
+        forest, is_thorough = self._forest, not _is_hasty(self._job_limits(workers=1))
+        for number, (goal, path, result, was_hasty) in self._journal.earlier_entries():
+            if is_thorough and was_hasty and goal.is_guided:
+                result.unsolved = []  # Keep its lemmas, but choose its moves again.
+            if result.lemmas or result.unsolved:
+                forest.take(goal, path, result, number)
         for hero_moves in True, False:
             if not forest.is_done and not forest.holds(hero_moves):
                 self._take_at_root(general_draw(self._board, hero_moves))
         # Start the clock again, or a long journal would leave no time to work, call after call.
-        if stop is not None and not self._is_stopped_already:
-            stop = _Postponed(stop, min(self._limits.seconds, MOST_GRACE_SECONDS))
-        self._limits = self._limits_with(stop)
-        return True
+        self._limits = self._new_limits()
 
-    def _work_and_keep(self, is_resumed: bool) -> None:
-        journal, reports_before = self._journal, self._journal.count
-        try:
-            self._work(is_resumed)
-        except (LimitReached, KeyboardInterrupt):
-            journal.keep()
-            # Unlike `time` and `nodes`, `stop` comes unannounced. The next call must not set
-            # itself a first job that it has no time for either.
-            is_stopped = self._stop is not None and self._stop.is_set()
-            if is_stopped and not self._is_stopped_already and journal.count == reports_before:
-                journal.note_fruitless(self._limits.seconds)
-            raise
-
-    def _work(self, is_resumed: bool) -> None:
+    def _search(self) -> None:
         forest, journal, limits = self._forest, self._journal, self._limits
         table = self._shares.new_table()
-        if not is_resumed or self._board.winner is not None:
-            effort = self._effort(workers=1, searches=FIRST_TRY_SEARCHES)
+        if not journal.is_resumed or self._board.winner is not None:
+            most = self._job_limits(workers=1, factor=FIRST_TRY_FACTOR)
             if self._executor is not None:
-                effort = JobLimits(min(effort.seconds, SECONDS_BEFORE_EXECUTOR), effort.nodes)
-            self._take_at_root(first_try(self._board, table, self._shares, effort, limits))
-        if not forest.is_done:
-            journal.keep()
-            reports = self._reports(table)
-            del table  # An executor's workers have their own.
-            with contextlib.closing(reports):
-                for job, report in reports:
-                    forest.release(job)
-                    if report.lemmas or report.hard:  # Or else a limit came first.
-                        number = journal.add(job.goal, job.path, report, _is_hasty(job.effort))
-                        forest.take(job.goal, job.path, report, number)
-                    if forest.is_done:
-                        break
-                    limits.add_nodes(0)  # A short job never looks at `stop` or `progress`.
+                most = JobLimits(min(most.seconds, SECONDS_BEFORE_EXECUTOR), most.nodes)
+            self._take_at_root(first_try(self._board, table, self._shares, most, limits))
+        if forest.is_done:
+            return
+        journal.keep()
+        results = self._run_jobs(table)
+        del table  # An executor's workers have their own.
+        with contextlib.closing(results):
+            for job, result in results:
+                forest.release(job)
+                if result.lemmas or result.unsolved:  # It has neither if a limit came first.
+                    number = journal.add(Entry(job.goal, job.path, result, _is_hasty(job.limits)))
+                    forest.take(job.goal, job.path, result, number)
+                if forest.is_done:
+                    break
+                self._poll()  # A short job never gets as far as polling.
         if not forest.is_done:
             raise LimitReached(limits.nodes, limits.seconds)
 
-    def _take_at_root(self, reports: Iterable[tuple[Goal, JobResult]]) -> None:
-        for goal, report in reports:
-            self._forest.take(goal, (), report, self._journal.add(goal, (), report))
+    def _take_at_root(self, results: Iterable[tuple[Goal, JobResult]]) -> None:
+        for goal, result in results:
+            self._forest.take(goal, (), result, self._journal.add(Entry(goal, (), result)))
 
-    def _reports(self, table: TableMemory) -> Generator[tuple[Job, JobResult], None, None]:
-        from .._jobs.executors import worker_count  # A short proof never loads these three.
-        from .._search.dispatch import Crew
-        from ._remote import remote_reports
+    def _run_jobs(self, table: TableMemory) -> Generator[tuple[Job, JobResult], None, None]:
+        from .._jobs.run import worker_count  # A short proof never loads these two.
+        from .._search.dispatch import LocalWorkers, run_on_executor
 
         executor, shares = self._executor, self._shares
         workers = shares.threads if executor is None else worker_count(executor)
 
         def next_job() -> Job | None:
-            return self._forest.next_job(self._effort(workers))
+            return self._forest.next_job(self._job_limits(workers))
 
-        if executor is not None:
-            return remote_reports(executor, workers, next_job, shares.memory_mb, self._limits)
-        crew = Crew(workers, lambda: shares.new_worker(self._board, table))
-        return crew.reports(next_job, self._limits)
+        if executor is None:
+            new_worker = functools.partial(shares.new_worker, self._board, table)
+            return LocalWorkers(workers, new_worker).run(next_job, self._limits)
+        new_worker = functools.partial(MemoryShares(shares.memory_mb).new_worker, self._board)
+        return run_on_executor(executor, workers, new_worker, next_job, self._limits)
 
-    def _effort(self, workers: int, searches: int = 1) -> JobLimits:
-        """For one search, which may be as long as so many of a job's."""
-        seconds, fruitless = self._most.seconds, self._journal.fruitless_seconds
-        if fruitless is not None and self._stop is not None:
-            seconds = min(seconds, max(fruitless, self._limits.seconds))
+    def _job_limits(self, workers: int, factor: int = 1) -> JobLimits:
+        nodes = max(self._whole_call.nodes // workers // SEARCHES_PER_CALL, 1)
         return JobLimits(
-            min(seconds / SEARCHES_PER_CALL, searches * SEARCH_SECONDS),
-            min(max(self._most.nodes // workers // SEARCHES_PER_CALL, 1), searches * SEARCH_NODES),
+            min(self._whole_call.seconds / SEARCHES_PER_CALL, factor * SEARCH_SECONDS),
+            min(nodes, factor * SEARCH_NODES),
         )
 
+    def _write_certificate(self, output: writing.Output) -> tuple[int, int | None]:
+        """Return the value and a move that keeps it. No limit ends this, but Ctrl-C does."""
+        value, move, conclusions = self._forest.conclusion()
+
+        def result(number: int) -> JobResult:
+            self._poll()
+            return self._journal.result(number)
+
+        other_size = _writer.size_if_of_other_position(self._path, self._board)
+        with output.replacing() as file:
+            writer = _writer.Writer(file, self._board, self._log, self._shares.merged_steps)
+            writer.write(value, conclusions, result)
+            output.old_amount = other_size > max(file.tell(), WORTH_KEEPING_BYTES)
+        if output.copy is not None:
+            warnings.warn(f"the certificate that was there is kept as {output.copy}", stacklevel=4)
+        return value, move
+
     def _poll(self) -> None:
-        """Once the proof is found, no limit ends the call, but Ctrl-C still does."""
+        """Look at Ctrl-C, `stop` and `progress`."""
         self._limits.add_nodes(0)
 
     def _report_progress(self, so_far: Progress) -> None:
         assert self._progress is not None
-        if self._journal.count > self._closed[0] * ESTIMATE_GROWTH:
-            self._closed = self._journal.count, self._forest.closed
-        progress = ProofProgress(*so_far)
-        progress.closed = 1.0 if self._forest.is_done else float(self._closed[1])
-        self._progress(progress)
+        if self._journal.count > self._estimated_at * ESTIMATE_GROWTH:
+            self._estimated_at, self._closed = self._journal.count, float(self._forest.closed)
+        self._progress(ProofProgress(*so_far, 1.0 if self._forest.is_done else self._closed))
+
+
+def _is_hasty(limits: JobLimits) -> bool:
+    return limits.seconds < THOROUGH.seconds or limits.nodes < THOROUGH.nodes

@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import gzip
+import os
+import pickle
 import re
+import tempfile
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
-from .._search.derivations import Derivation, Imported, Mirror, Move, Replies
+from .._search.derivations import LOGGED, Derivation, Move, Step
 from .._search.jobs import PASS, JobResult
 from ..board import Board
-from ._journal import ProofJournal
 
 FIRST_LINE = "tictactoe certificate 1"
 COMPRESSION = 6
-# Steps are merged in runs of about so many, so that neither this nor the checker needs them all at
-# once. A run ends in one line that names the lemmas which are still wanted.
+# Repeated steps are merged within runs of about RUN_STEPS, so that neither the writer nor the
+# checker holds them all at once. A run ends with a `keep` of the lemmas that are still wanted.
 RUN_STEPS = 900_000
 RUN_LEMMAS = 50_000
-MOST_UNMERGED_REPORTS = 2  # So few share no steps worth looking for.
+MOST_UNMERGED_JOBS = 2  # The steps of this few jobs are copied as they are.
+STEP_FILE_MEMORY = 1 << 20  # Beyond this many bytes it moves to the disk.
 
 # By place in `Board.symmetry_maps`.
 FLIPS = [
@@ -32,95 +36,122 @@ FLIPS = [
     "diagonal rows columns",
 ]
 
-_WAY_BACK = re.compile(rb"(?<= )(\d+)")
+_WAY_BACK = re.compile(rb"(?<= )(\d+)")  # A step names a lemma by how far back it is.
 
 
-def write(
-    file: BinaryIO,
-    board: Board,
-    value: int,
-    conclusions: Sequence[Derivation],
-    journal: ProofJournal,
-    most_steps: int,
-    poll: Callable[[], object],
-) -> None:
-    """It holds about `most_steps` at a time. `poll` is called often, and may raise."""
-    order = list(_parts_first(conclusions))
-    wanted: dict[int, list[Imported]] = {}
-    for derivation in order:
-        if isinstance(derivation, Imported):
-            wanted.setdefault(derivation.report, []).append(derivation)
-    writer = _Writer(file, min(most_steps, RUN_STEPS))
+class StepFile:
+    """The trees' own steps, in a temporary file, since their number grows as long as a search."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(STEP_FILE_MEMORY)  # noqa: SIM115
+
+    def add(self, step: Step) -> Derivation:
+        offset = self._file.seek(0, os.SEEK_END)
+        pickle.dump(step, self._file)
+        return Derivation(LOGGED, offset)
+
+    def step(self, derivation: Derivation) -> Step:
+        self._file.seek(derivation.place)
+        step: Step = pickle.load(self._file)
+        return step
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def size_if_of_other_position(path: str, board: Board) -> int:
+    """Return the size of the file if it is a certificate of another position, or else 0."""
+    claim = _text(_claim_lines(board))
+    try:
+        with gzip.open(path) as file:
+            start = file.read(len(claim))
+    except (OSError, EOFError, zlib.error):
+        return 0
+    return os.path.getsize(path) if start.startswith(FIRST_LINE.encode()) and start != claim else 0
+
+
+def _claim_lines(board: Board) -> list[str]:
     grid = board.to_string().split()[0].rstrip("/")
-    writer.put(
-        [FIRST_LINE, f"board {grid}", f"k {board.k}", f"turn {board.turn}", f"value {value}"]
-    )
-
-    def add_steps(number: int, report: JobResult) -> None:
-        if number in wanted:
-            poll()
-            if len(wanted) <= MOST_UNMERGED_REPORTS:
-                writer.copy(report.steps, len(report.lemmas), wanted[number])
-            else:
-                writer.merge(gzip.decompress(report.steps), wanted[number])
-
-    journal.each_report(add_steps)
-    writer.end_run()
-    lines = [writer.derive(each, board) for each in order if not isinstance(each, Imported)]
-    writer.put([*lines, "conclude " + " ".join(map(writer.way_back, conclusions))])
+    return [FIRST_LINE, f"board {grid}", f"k {board.k}", f"turn {board.turn}"]
 
 
-def _parts_of(derivation: Derivation) -> list[Derivation]:
-    if isinstance(derivation, Replies):
-        return [derivation.usual, *(answer for answer, _ in derivation.answers)]
-    if isinstance(derivation, Move):
-        return [derivation.after]
-    return [derivation.original] if isinstance(derivation, Mirror) else []
+def _text(lines: list[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _parts_first(conclusions: Sequence[Derivation]) -> Iterator[Derivation]:
-    """All that the conclusions rest on, each once and after its parts."""
-    seen: set[Derivation] = set()
-    stack = [(derivation, False) for derivation in conclusions]
-    while stack:
-        derivation, has_parts = stack.pop()
-        if has_parts:
-            yield derivation
-        elif derivation not in seen:
-            seen.add(derivation)
-            stack += [(derivation, True), *((part, False) for part in _parts_of(derivation))]
+class Writer:
+    """It counts the lemmas as the checker will, so that it knows how far back each one is."""
 
-
-class _Writer:
-    """Keeps count of the lemmas as the checker will, so that it knows the way back to each."""
-
-    def __init__(self, file: BinaryIO, steps_per_run: int) -> None:
-        self._file, self._steps_per_run = file, steps_per_run
+    def __init__(self, file: BinaryIO, board: Board, steps: StepFile, most_steps: int) -> None:
+        self._file, self._board, self._steps = file, board, steps
+        self._steps_per_run = min(most_steps, RUN_STEPS)
         self._count = 0
         self._places: dict[Derivation, int] = {}  # In the checker's list.
         self._run_start = 0
-        self._run_steps: dict[bytes, int] = {}  # By their text, with places for ways back.
-        self._run_lemmas: list[Imported] = []
+        self._run_steps: dict[bytes, int] = {}  # By text, with lemmas named by their places.
+        self._run_lemmas: list[Derivation] = []
         self._run_lines: list[bytes] = []
 
-    def put(self, lines: list[str]) -> None:
-        self._put("".join(f"{line}\n" for line in lines).encode())
+    def write(
+        self, value: int, conclusions: Sequence[Derivation], result_of: Callable[[int], JobResult]
+    ) -> None:
+        """Write the claim, the jobs' steps, the trees' steps and the conclusion."""
+        from_jobs: dict[int, list[Derivation]] = {}
+        from_trees = []
+        for derivation in self._parts_first(conclusions):
+            if derivation.mirrors or derivation.job == LOGGED:
+                from_trees.append(derivation)
+            else:
+                from_jobs.setdefault(derivation.job, []).append(derivation)
+        self._put(_text([*_claim_lines(self._board), f"value {value}"]))
+        for number, lemmas in sorted(from_jobs.items()):
+            result = result_of(number)
+            if len(from_jobs) <= MOST_UNMERGED_JOBS:
+                self._copy(result.steps, len(result.lemmas), lemmas)
+            else:
+                self._merge(gzip.decompress(result.steps), lemmas)
+        self._end_run()
+        lines = [self._derive(derivation) for derivation in from_trees]
+        self._put(_text([*lines, " ".join(["conclude", *map(self._way_back, conclusions)])]))
+
+    def _parts_of(self, derivation: Derivation) -> list[Derivation]:
+        if derivation.mirrors:
+            return [derivation._replace(mirrors=derivation.mirrors[:-1])]
+        if derivation.job != LOGGED:
+            return []
+        step = self._steps.step(derivation)
+        if isinstance(step, Move):
+            return [step.after]
+        return [step.usual, *(answer for answer, _ in step.answers)]
+
+    def _parts_first(self, conclusions: Sequence[Derivation]) -> Iterator[Derivation]:
+        """Yield all that the conclusions rest on, each once and after its own parts."""
+        seen: set[Derivation] = set()
+        stack = [(derivation, False) for derivation in conclusions]
+        while stack:
+            derivation, has_parts = stack.pop()
+            if has_parts:
+                yield derivation
+            elif derivation not in seen:
+                seen.add(derivation)
+                stack.append((derivation, True))
+                stack += [(part, False) for part in self._parts_of(derivation)]
 
     def _put(self, text: bytes) -> None:
         """Pieces of gzip that follow each other are one gzip file."""
         self._file.write(gzip.compress(text, COMPRESSION, mtime=0))
 
-    def way_back(self, derivation: Derivation) -> str:
+    def _way_back(self, derivation: Derivation) -> str:
         return str(self._count - self._places[derivation])
 
-    def copy(self, steps: bytes, count: int, lemmas: list[Imported]) -> None:
+    def _copy(self, steps: bytes, count: int, lemmas: list[Derivation]) -> None:
         self._file.write(steps)
         for lemma in lemmas:
             self._places[lemma] = self._count + lemma.place
         self._count = self._run_start = self._count + count
 
-    def merge(self, text: bytes, lemmas: list[Imported]) -> None:
-        """Add the steps that the lemmas need, but for those that the run has already."""
+    def _merge(self, text: bytes, lemmas: list[Derivation]) -> None:
+        """Add the steps that the lemmas need, unless the run has them already."""
         steps, left = _parse(text)
         is_needed = bytearray(len(steps))
         for lemma in lemmas:
@@ -130,7 +161,7 @@ class _Writer:
                 is_needed[part] = True
         is_crowded = len(self._run_steps) + sum(is_needed) > self._steps_per_run
         if is_crowded or len(self._run_lemmas) >= RUN_LEMMAS:
-            self.end_run()
+            self._end_run()
         places = [0] * len(steps)
         for index, (pattern, parts) in enumerate(steps):
             if is_needed[index]:
@@ -146,9 +177,9 @@ class _Writer:
             self._count += 1
         return place
 
-    def end_run(self) -> None:
+    def _end_run(self) -> None:
         if self._run_lemmas:
-            ways_back = " ".join(map(self.way_back, self._run_lemmas))
+            ways_back = " ".join(map(self._way_back, self._run_lemmas))
             self._run_lines.append(f"keep {self._count - self._run_start} {ways_back}\n".encode())
             self._put(b"".join(self._run_lines))
             for place, lemma in enumerate(self._run_lemmas, self._run_start):
@@ -156,23 +187,27 @@ class _Writer:
             self._count = self._run_start = self._run_start + len(self._run_lemmas)
             self._run_steps, self._run_lemmas, self._run_lines = {}, [], []
 
-    def derive(self, derivation: Move | Replies | Mirror, board: Board) -> str:
-        if isinstance(derivation, Move):
-            words = ["move", self.way_back(derivation.after)]
-            words += [] if derivation.cell == PASS else [board.name(derivation.cell)]
-        elif isinstance(derivation, Mirror):
-            words = ["mirror", self.way_back(derivation.original), FLIPS[derivation.symmetry]]
+    def _derive(self, derivation: Derivation) -> str:
+        """Return the line for a mirror image, or for one of the trees' steps."""
+        name = self._board.name
+        if derivation.mirrors:
+            (original,) = self._parts_of(derivation)
+            words = ["mirror", self._way_back(original), FLIPS[derivation.mirrors[-1]]]
+        elif isinstance(step := self._steps.step(derivation), Move):
+            words = ["move", self._way_back(step.after)]
+            if step.cell != PASS:
+                words.append(name(step.cell))
         else:
-            words = ["replies", self.way_back(derivation.usual)]
-            for answer, cells in derivation.answers:
-                words += ["|", self.way_back(answer), *map(board.name, cells)]
+            words = ["replies", self._way_back(step.usual)]
+            for answer, cells in step.answers:
+                words += ["|", self._way_back(answer), *map(name, cells)]
         self._places[derivation] = self._count
         self._count += 1
         return " ".join(words)
 
 
 def _parse(text: bytes) -> tuple[list[tuple[bytes, list[int]]], list[int]]:
-    """The steps, and the indexes of those whose lemmas are left at the end.
+    """Return the steps, and the indexes of those whose lemmas are left at the end.
 
     A step is its line with `%d` for each lemma that it names, and the indexes of those.
     """

@@ -103,7 +103,7 @@ def _random_position(start: Board, rng: random.Random) -> Board:
                     break
                 board.pop()
             if cell in board.winning_moves(board.turn.opponent):
-                # Both sides would win there, or the block is forbidden, so that cell is never filled.
+                # Both sides would win there, or the block is forbidden: it can never be filled.
                 for _ in range(min(rng.randrange(4), len(board.moves) - len(start.moves))):
                     board.pop()
                 return board

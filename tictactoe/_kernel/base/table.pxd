@@ -57,6 +57,7 @@ cdef struct Table:
 @cython.final
 cdef class TableMemory:
     cdef Table table
+    cdef readonly int64_t unused_bytes  # Of its size, since the capacity is a power of two.
 
 
 cdef void grow(Table* table, Meter* meter) noexcept nogil

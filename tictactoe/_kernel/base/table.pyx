@@ -72,6 +72,7 @@ cdef class TableMemory:
         self.table.capacity = FIRST_BUCKETS
         while self.table.capacity <= size // <int64_t>(2 * sizeof(Bucket)):
             self.table.capacity *= 2
+        self.unused_bytes = max(size - self.table.capacity * <int64_t>sizeof(Bucket), 0)
         self.table.mask = FIRST_BUCKETS - 1
         self.table.buckets = <Bucket*>calloc(FIRST_BUCKETS, sizeof(Bucket))
         if self.table.buckets == NULL:
