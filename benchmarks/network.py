@@ -6,13 +6,12 @@ An evaluation is a move, the update of the network, its score, and taking the mo
 import time
 from pathlib import Path
 
+from tictactoe._probe import PatternProbe
 from timing import best_of
 
 import tictactoe
 from tictactoe import Board, Engine
-from tictactoe._kernel.network.line_net import INSTRUCTIONS, LineNetwork
-from tictactoe._kernel.network.weights import Weights
-from tictactoe._kernel.probe import PatternProbe
+from tictactoe._kernel.network.line_net import INSTRUCTIONS, LineNetwork, Weights
 
 WEIGHTS = Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin"
 

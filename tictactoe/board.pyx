@@ -194,14 +194,6 @@ cdef class Board(Game):
         found = symmetries_of(&self.pos) | 1
         return [cells for i, cells in enumerate(Game.symmetry_maps(self)) if (found >> i) & 1]
 
-    @cython.critical_section
-    def _on_trial(self, guarantees):
-        """For tests: this position, as if under a new rule that gives only these guarantees."""
-        cdef Board twin = Board.__new__(Board)
-        twin.copy_from(self)
-        twin.pos.rules = &(<Ruleset>(<Ruleset>twin.pos.rules.owner).on_trial(guarantees)).rules
-        return twin
-
 
 cdef inline long small_int(number) noexcept:
     """A plain int as a C one, or -1 for anything else, which then takes the slow path."""

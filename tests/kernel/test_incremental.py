@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 from reference import Plain, model_of
 from sampling import after, melee, skirmish
+from tictactoe._probe import PatternProbe
 
 from tictactoe import Board
-from tictactoe._kernel.probe import PatternProbe
 from tictactoe._search.networks import weights_for
 from tictactoe.variants import Pente
 

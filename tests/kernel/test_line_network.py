@@ -6,13 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sampling import melee, skirmish
+from tictactoe._probe import ACTIVE, CANDIDATE, CELL_FIELDS, PatternProbe, describe
 
 import tictactoe
 from tictactoe import Board
-from tictactoe._kernel.examples import ACTIVE, CANDIDATE, CELL_FIELDS, describe
-from tictactoe._kernel.network.line_net import FORMAT, INSTRUCTIONS, LineNetwork
-from tictactoe._kernel.network.weights import Weights
-from tictactoe._kernel.probe import PatternProbe
+from tictactoe._kernel.network.line_net import FORMAT, INSTRUCTIONS, LineNetwork, Weights
 from tictactoe._search.networks import weights_for
 
 SHIPPED = (Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin").read_bytes()
@@ -102,7 +100,7 @@ def boards():
 @pytest.mark.parametrize("instructions", INSTRUCTIONS)
 @pytest.mark.parametrize("data", [SHIPPED, noise(1, 4), noise(2, 9), noise(3, 15)], ids=range(4))
 def test_every_instruction_set_gives_the_plain_models_numbers(instructions, data):
-    weights = Weights([LineNetwork(data, instructions)] * 2)
+    weights = Weights(*[LineNetwork(data, instructions)] * 2)
     for board in boards():
         probe, (score, priors) = PatternProbe(board._snapshot(), weights), plain_model(data, board)
         assert probe.value() == score, board
@@ -113,7 +111,7 @@ def test_every_instruction_set_gives_the_plain_models_numbers(instructions, data
 @pytest.mark.parametrize("instructions", INSTRUCTIONS)
 def test_a_move_that_is_taken_back_leaves_no_trace_even_if_the_sums_wrapped(instructions):
     board, rng = Board.from_moves("h8 h7 i7", 15), random.Random(1)
-    probe = PatternProbe(board._snapshot(), Weights([LineNetwork(noise(3, 15), instructions)] * 2))
+    probe = PatternProbe(board._snapshot(), Weights(*[LineNetwork(noise(3, 15), instructions)] * 2))
     before = probe.priors()
     for _ in range(20):
         moves = rng.sample(board.legal_moves(), rng.randint(1, 4))

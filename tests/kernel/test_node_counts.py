@@ -19,7 +19,7 @@ from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.lemmas.library import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
-from tictactoe._search.networks import pattern_weights, weights_for
+from tictactoe._search.networks import weights_for
 from tictactoe.variants import Pente
 
 WINS = {Outcome.PROVEN: True, Outcome.DISPROVEN: False, Outcome.PAUSED: None}
@@ -104,14 +104,14 @@ def test_the_threat_search():
     assert signature(itertools.starmap(threats, questions)) == (262_763, 0xA7263286)
 
 
-def test_the_threat_search_under_the_pattern_network():
-    questions = itertools.product(OPEN, (True, False), [pattern_weights])
-    assert signature(itertools.starmap(threats, questions)) == (272_444, 0x1858CA57)
+def test_the_threat_search_without_a_network():
+    questions = itertools.product(OPEN, (True, False), [lambda board: None])
+    assert signature(itertools.starmap(threats, questions)) == (271_469, 0x0617646C)
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (227_305, 0x7D026F4D)
-    assert signature(alpha_beta(board, 9) for board in PENTE) == (109_788, 0xAD7D815A)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (136_926, 0x5B589DA0)
+    assert signature(alpha_beta(board, 9) for board in PENTE) == (723_703, 0x7607740D)
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
@@ -124,12 +124,12 @@ def test_the_tree_of_jobs():
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (222_081, 0xCF7EF69A)
-    assert signature(played(board, 10) for board in PENTE) == (50_093, 0x0A70AE88)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (222_084, 0x80E32CE2)
+    assert signature(played(board, 10) for board in PENTE) == (50_061, 0xABFEE061)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        18_678,
-        0x7F560E17,
+        18_736,
+        0xC547E1B6,
     )

@@ -1,6 +1,6 @@
 """A game gets a search's answer only if it guarantees what that search needs.
 
-A game on trial plays as freestyle does, but is passed off as a new rule with fewer guarantees.
+An unknown game plays as freestyle does, but is passed off as a new rule with fewer guarantees.
 """
 
 import itertools
@@ -8,6 +8,7 @@ import sys
 
 import pytest
 from sampling import first_legal, positions
+from tictactoe._probe import as_unknown_game, describe
 
 import tictactoe as ttt
 from tictactoe import Board, Engine, records, suites
@@ -16,13 +17,11 @@ from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.enumerate.census import Census
 from tictactoe._kernel.enumerate.terni_solver import score_moves
 from tictactoe._kernel.exact.line_game import LineGame
-from tictactoe._kernel.examples import combinations, describe
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
 from tictactoe._kernel.game.rules import GUARANTEES
 from tictactoe._kernel.lemmas.lemma import Lemma
 from tictactoe._kernel.lemmas.library import LemmaLibrary
-from tictactoe._kernel.network.weights import Weights
-from tictactoe._kernel.tactics.priors import Priors
+from tictactoe._kernel.tactics.heuristic import blunder_odds
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._kernel.threats.short_wins import ShortWinSearch
 from tictactoe.arena import match
@@ -45,7 +44,9 @@ def in_kernel(search):
 
 def without_theorems(board):
     """With them, the exact search alone would do."""
-    return board._on_trial(sum(each for each in GUARANTEES if board._rules.gives(each)) & ~HARMLESS)
+    return as_unknown_game(
+        board, sum(each for each in GUARANTEES if board._rules.gives(each)) & ~HARMLESS
+    )
 
 
 NEEDS = {
@@ -57,19 +58,16 @@ NEEDS = {
     "relaxed": (in_kernel(lambda game: LineGame(game, True, relaxed=True)), GOMOKU),
     "full width": (in_kernel(lambda game: FullWidthSearch(game, True, TableMemory(1))), GOMOKU),
     "threats": (
-        in_kernel(
-            lambda game: ThreatSearch(game, True, TableMemory(1), Weights(Priors()), LIBRARY)
-        ),
+        in_kernel(lambda game: ThreatSearch(game, True, TableMemory(1), None, LIBRARY)),
         GOMOKU,
     ),
     "lemma": (in_kernel(lambda game: Lemma.within(game, True, [])), POSITIONAL),
-    "short wins": (in_kernel(lambda game: ShortWinSearch(game, Priors())), TACTICAL | {LATER}),
+    "short wins": (in_kernel(ShortWinSearch), TACTICAL | {LATER}),
     "alpha-beta": (
-        in_kernel(lambda game: AlphaBetaSearch(game, TableMemory(1), Weights(Priors()), 1)),
+        in_kernel(lambda game: AlphaBetaSearch(game, TableMemory(1), None, 1)),
         TACTICAL,
     ),
-    "glance": (in_kernel(lambda game: Priors().glance(game, 1)), TACTICAL),
-    "combinations": (in_kernel(combinations), GOMOKU),
+    "blunders": (in_kernel(lambda game: blunder_odds(game, 1)), TACTICAL),
     "describe": (in_kernel(describe), GOMOKU),
     "census": (in_kernel(lambda game: Census(game, False)), GOMOKU),
 }
@@ -80,14 +78,15 @@ def test_a_search_refuses_a_game_that_lacks_any_of_its_needs(name):
     search, needs = NEEDS[name]
     for missing in needs:
         with pytest.raises(
-            TypeError, match=f"on trial: it needs a game in which {GUARANTEES[missing]}"
+            TypeError, match=f"unknown game: it needs a game in which {GUARANTEES[missing]}"
         ):
-            search(BOARD._on_trial(EVERYTHING - missing))
-    search(BOARD._on_trial(sum(needs)))
+            search(as_unknown_game(BOARD, EVERYTHING - missing))
+    # Where the solver does not apply, the engine also runs the search for short wins.
+    search(as_unknown_game(BOARD, sum(needs | {LATER} if name == "best_move" else needs)))
 
 
 def test_only_terni_lapilli_gets_retrograde_analysis():
-    for board in (BOARD, BOARD._on_trial(EVERYTHING), Pente()):
+    for board in (BOARD, as_unknown_game(BOARD, EVERYTHING), Pente()):
         with pytest.raises(TypeError, match=GUARANTEES[SLIDES]):
             score_moves(board._snapshot())
 
@@ -114,28 +113,28 @@ def put_in_batch(board):
 )
 def test_what_is_defined_as_freestyle_refuses_any_other_game(use, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises((TypeError, ValueError), match=r"a game on trial|board and rules"):
-        use(BOARD._on_trial(EVERYTHING))
+    with pytest.raises((TypeError, ValueError), match=r"an unknown game|board and rules"):
+        use(as_unknown_game(BOARD, EVERYTHING))
     assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("guarantees", [0, ADD, ADD + BANS, sum(FILLING)])
 def test_the_plain_paths_agree_with_the_shortcuts(guarantees):
     for board in itertools.islice(positions(1, 3, 9), 60):
-        trial = board._on_trial(guarantees)
-        assert trial != board and trial.key() != board.key()
-        assert trial.legal_moves() == board.legal_moves()
+        unknown = as_unknown_game(board, guarantees)
+        assert unknown != board and unknown.key() != board.key()
+        assert unknown.legal_moves() == board.legal_moves()
         for depth in (1, 2, 5):
-            assert ttt.perft(trial, depth) == ttt.perft(board, depth)
-        assert not guarantees or ttt.perft(trial) == ttt.perft(board)
-    tally = ttt.playouts(Board()._on_trial(guarantees), 100_000, seed=1)
+            assert ttt.perft(unknown, depth) == ttt.perft(board, depth)
+        assert not guarantees or ttt.perft(unknown) == ttt.perft(board)
+    tally = ttt.playouts(as_unknown_game(Board(), guarantees), 100_000, seed=1)
     assert tally[:3] == pytest.approx((58_492, 28_810, 12_698), abs=600)
 
 
 def test_an_engine_without_the_solver_still_claims_only_true_wins():
     proven = 0
     for board in itertools.islice(positions(2, 6, 14), 300):
-        result = Engine(seed=1).search(board._on_trial(sum(TACTICAL) + LATER), nodes=3000)
+        result = Engine(seed=1).search(as_unknown_game(board, sum(TACTICAL) + LATER), nodes=3000)
         if result.value is not None:
             assert result.value == ttt.solve_moves(board)[result.move].value == 1, board
             proven += 1

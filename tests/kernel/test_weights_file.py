@@ -3,12 +3,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from tictactoe._probe import PatternProbe
 
 import tictactoe
 from tictactoe import Board
-from tictactoe._kernel.network.line_net import FORMAT, LineNetwork
-from tictactoe._kernel.network.weights import Weights
-from tictactoe._kernel.probe import PatternProbe
+from tictactoe._kernel.network.line_net import FORMAT, LineNetwork, Weights
 
 PACKAGE = Path(tictactoe.__file__).parent
 SHIPPED = (PACKAGE / "_search/weights/freestyle.bin").read_bytes()
@@ -19,7 +18,7 @@ BOARD = Board.from_moves("h8 h7 i7 g9 i9 j10", 15)
 def test_a_file_is_its_header_and_its_numbers():
     assert FORMAT.pack(NUMBERS) == SHIPPED
     values = [
-        PatternProbe(BOARD._snapshot(), Weights([LineNetwork(data)] * 2)).value()
+        PatternProbe(BOARD._snapshot(), Weights(*[LineNetwork(data)] * 2)).value()
         for data in (SHIPPED, FORMAT.pack(bytes(len(NUMBERS))))
     ]
     assert values[0] != 0 and values[1] == 0
@@ -30,7 +29,7 @@ def test_a_file_is_its_header_and_its_numbers():
     [
         (b"", "no TTT-LINE file"),
         (NUMBERS, "no TTT-LINE file"),
-        ((PACKAGE / "_search/priors.bin").read_bytes(), "no TTT-LINE file"),
+        (b"TTT-BOOK" + SHIPPED[8:], "no TTT-LINE file"),
         (FORMAT._replace(version=1).pack(NUMBERS), "version 1, not 2"),
         (FORMAT._replace(sizes=(1380, 4, 16)).pack(NUMBERS), r"sizes \(1380, 4, 16\)"),
         (FORMAT.pack(NUMBERS[:-2]), "damaged"),
@@ -43,15 +42,15 @@ def test_any_other_file_is_refused(data, cause):
         LineNetwork(data)
 
 
-@pytest.mark.parametrize("source", [None, (), (None, None), (b"", b""), [LineNetwork(SHIPPED)]])
-def test_a_search_cannot_be_left_without_a_network(source):
+@pytest.mark.parametrize("source", [(), (None, None), (b"", b""), [LineNetwork(SHIPPED)]])
+def test_weights_need_a_network_for_each_side(source):
     with pytest.raises((TypeError, ValueError)):
-        Weights(source)
+        Weights(*source)
 
 
 def test_all_the_shipped_weights_stay_under_5_mb():
     sizes = [path.stat().st_size for path in (PACKAGE / "_search/weights").iterdir()]
-    assert len(sizes) == 4 and sum(sizes) + (PACKAGE / "_search/priors.bin").stat().st_size < 5e6
+    assert len(sizes) == 4 and sum(sizes) < 5e6
 
 
 def test_a_game_loads_only_its_own_weights_and_only_once_it_is_played():

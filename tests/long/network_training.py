@@ -10,12 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from tictactoe._probe import CANDIDATE, PatternProbe
 
 from tictactoe import Board
-from tictactoe._kernel.examples import CANDIDATE
-from tictactoe._kernel.network.line_net import LineNetwork
-from tictactoe._kernel.network.weights import Weights
-from tictactoe._kernel.probe import PatternProbe
+from tictactoe._kernel.network.line_net import LineNetwork, Weights
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "training" / "network"))
 
@@ -89,7 +87,7 @@ def test_the_engine_scores_a_position_and_its_moves_as_pytorch_does(folder, mode
         board.push(played)
     scores = []
     for number, board in enumerate(boards):
-        weights = Weights([networks[positions["role"][number]]] * 2)
+        weights = Weights(*[networks[positions["role"][number]]] * 2)
         log_odds, priors, _ = model(positions[number : number + 1], cells)
         probe = PatternProbe(board._snapshot(), weights)
         scores.append((probe.value(), SCORE_UNIT * log_odds.item()))

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from reference import model_of
 from sampling import after, crowded, melee, positions, skirmish
+from tictactoe._probe import as_unknown_game
 
 import tictactoe as ttt
 from tictactoe import Board, mcts, suites
@@ -218,8 +219,10 @@ def test_repetition_counts_the_moves_before_the_root():
 
 def test_a_game_without_guarantees_is_searched_by_its_rules():
     board = Board.from_moves("b2 a1 c3", 4, k=4)
-    assert_as_in_the_model([board._on_trial(0)], 200, 3, 2, True)
-    assert mcts.search(Board.from_moves("b2 b1")._on_trial(0), simulations=5000).values[0] == 1
+    assert_as_in_the_model([as_unknown_game(board, 0)], 200, 3, 2, True)
+    assert (
+        mcts.search(as_unknown_game(Board.from_moves("b2 b1"), 0), simulations=5000).values[0] == 1
+    )
 
 
 def assert_proofs_hold(board, result, row):

@@ -6,39 +6,36 @@ import functools
 import os
 
 from .._game import Game
-from .._kernel.network.line_net import LineNetwork
-from .._kernel.network.weights import Weights
-from .priors import FITTED_K, priors_for
+from .._kernel.network.line_net import LineNetwork, Weights
 
 FOLDER = os.path.join(os.path.dirname(__file__), "weights")
 TRAINED_RULES = ("freestyle", "exact", "renju")
+TRAINED_K = 5  # The shapes are defined by their gaps, so the networks also serve a longer k.
 
 
-def weights_for(board: Game) -> Weights:
-    """A game that the line networks never played gets the pattern network."""
-    return _line_weights(board._rules.game) if is_trained(board) else pattern_weights(board)
+def weights_for(board: Game) -> Weights | None:
+    """Return the networks for a board's game, or None if it gets the hand-made evaluation."""
+    rule = board._rules.game
+    return _weights(rule) if board.k >= TRAINED_K and rule in TRAINED_RULES else None
 
 
 def is_trained(board: Game) -> bool:
-    return board.k == FITTED_K and board._rules.game in TRAINED_RULES
-
-
-def pattern_weights(board: Game) -> Weights:
-    return Weights(priors_for(board.k))
+    """Whether the networks learnt from this very game, so that their scores are true odds."""
+    return board.k == TRAINED_K and board._rules.game in TRAINED_RULES
 
 
 def files_for(rule: str) -> tuple[str, str]:
-    """For X's turns and for O's. Only renju treats the two differently."""
+    """Return the files for X's turns and for O's. Only renju treats the two differently."""
     return ("renju-x.bin", "renju-o.bin") if rule == "renju" else (f"{rule}.bin", f"{rule}.bin")
 
 
 @functools.cache
-def _line_weights(rule: str) -> Weights:
+def _weights(rule: str) -> Weights:
     for_x, for_o = files_for(rule)
-    return Weights((_network(for_x), _network(for_o)))
+    network = _read(for_x)
+    return Weights(network, network if for_o == for_x else _read(for_o))
 
 
-@functools.cache
-def _network(name: str) -> LineNetwork:
+def _read(name: str) -> LineNetwork:
     with open(os.path.join(FOLDER, name), "rb") as file:
         return LineNetwork(file.read())

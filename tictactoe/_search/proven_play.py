@@ -10,13 +10,11 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearc
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.lemmas.library import LemmaLibrary
-from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
 from .._kernel.threats.short_wins import ShortWinSearch
 from ..board import Board
 from ..errors import LimitReached
 from . import engine_schedule
 from .networks import weights_for
-from .priors import priors_for
 from .provers import LIBRARY_BYTES, Workspace
 from .threads import SearchThreads
 from .value import ValueSearch, any_move, can_prove, try_solve
@@ -155,9 +153,9 @@ class ProvenPlay:
         """The shortest first, so that a line of such moves comes to an end."""
         if wins := board.winning_moves():
             return ProvenValue(1, wins[0])
-        if board.is_over or not board._rules.gives(SHORT_WIN_NEEDS):
+        if board.is_over:
             return None
-        search = ShortWinSearch(board._snapshot(), priors_for(board.k))
+        search = ShortWinSearch(board._snapshot())
         for plies in range(3, min(most_plies, LONGEST_SHORT_WIN) + 1, 2):
             self.limits.begin_slice(int(min(last_node - self.limits.nodes, self.limits.nodes_left)))
             outcome = search.run(self.limits, plies)

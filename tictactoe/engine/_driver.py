@@ -9,11 +9,10 @@ from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.threats.short_wins import NEEDS as SHORT_WIN_NEEDS
+from .._kernel.tactics.heuristic import blunder_odds
 from .._kernel.threats.short_wins import ShortWinSearch
 from .._search import engine_schedule
 from .._search.networks import weights_for
-from .._search.priors import priors_for
 from .._search.provers import ThreatProver, Workspace, complete_prover
 from .._search.schedule import NARROW
 from .._search.threads import SearchThreads
@@ -47,7 +46,7 @@ class Driver:
 
     def play_at_level(self, level: Level, depth: int) -> SearchResult:
         if self.rng.random() < level.blunder_rate:
-            odds = priors_for(self.board.k).glance(self.board._snapshot(), level.defence_weight)
+            odds = blunder_odds(self.board._snapshot(), level.defence_weight)
             return self._result(self.rng.choices(list(odds), list(odds.values()))[0])
         self._deepen(min(depth, level.depth), level.nodes)
         return self._result()
@@ -108,10 +107,7 @@ class Driver:
 
     def _play_with_short_wins(self, depth: int, hurry: bool) -> SearchResult:
         limits, untried_plies = self.limits, list(engine_schedule.SHORT_WIN_PLIES)
-        if not self.board._rules.gives(SHORT_WIN_NEEDS):  # Only a game on trial comes here.
-            self._deepen(depth)
-            return self._result()
-        prover = ShortWinSearch(self.board._snapshot(), priors_for(self.board.k))
+        prover = ShortWinSearch(self.board._snapshot())
         for target in range(1, depth + 1):
             if limits.reached or (hurry and len(self.main.choices) == 1):
                 break
@@ -162,7 +158,7 @@ class Driver:
     def _result(
         self, move: int | None = None, value: int | None = None, plies: int | None = None
     ) -> SearchResult:
-        """The search's result, with whatever a proof or a glance knows better."""
+        """The search's result, with whatever a proof or a blunder knows better."""
         line, score = self.main.line, self.main.score
         if move is not None and move != line[0]:
             line = (move,)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 from games import NOT_SEARCHED, RULES
+from tictactoe._probe import CANDIDATE, CELL_FIELDS, describe
 
 from tictactoe import Board
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE
-from tictactoe._kernel.examples import CANDIDATE, CELL_FIELDS, describe
 
 ROLES = ("freestyle", "exact", "renju-x", "renju-o")  # Each has a network.
 SCORE_UNIT = 200  # A score is so many times the logarithm of the odds.

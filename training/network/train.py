@@ -1,6 +1,6 @@
 """Train the engine's line networks from nothing but self-play.
 
-Each generation plays with the networks of the one before, and the first with the pattern network.
+Each generation plays with the networks of the one before, and the first with the hand-made evaluation.
 Everything is kept in FOLDER as soon as it is made, so the same command goes on after any stop.
 Searches are limited by nodes and everything is seeded, so the number of processes does not matter.
 """
@@ -20,10 +20,8 @@ import games
 import numpy as np
 from examples import ROLES, examples_of, joined
 
-from tictactoe._kernel.network.line_net import LineNetwork
-from tictactoe._kernel.network.weights import Weights
+from tictactoe._kernel.network.line_net import LineNetwork, Weights
 from tictactoe._search.networks import files_for
-from tictactoe._search.priors import FITTED_K, priors_for
 
 
 class Generation(NamedTuple):
@@ -50,13 +48,13 @@ def as_bytes(write):
 
 
 def play_task(networks, generation, seed):
-    """`networks` has each role's file by name, or is empty for the pattern network."""
+    """`networks` has each role's file by name, or is empty for the hand-made evaluation."""
 
     @functools.cache
     def weights_for(rule):
         if not networks:
-            return Weights(priors_for(FITTED_K))
-        return Weights([LineNetwork(networks[name]) for name in files_for(rule)])
+            return None
+        return Weights(*(LineNetwork(networks[name]) for name in files_for(rule)))
 
     plies = games.play_games(weights_for, generation.games, generation.nodes, seed)
     return as_bytes(lambda file: np.save(file, plies))

@@ -4,12 +4,12 @@ from ..base.limits import Limits
 from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
-from ..network.weights import Weights
+from ..network.line_net import Weights
 
 @final
 class MultiPvSearch:
     def __new__(
-        cls, game: Snapshot, memory: TableMemory, weights: Weights, count: int
+        cls, game: Snapshot, memory: TableMemory, weights: Weights | None, count: int
     ) -> MultiPvSearch: ...
     def run(self, limits: Limits, thread: int = 0) -> Outcome: ...
     def follow(self, leader: MultiPvSearch) -> None: ...

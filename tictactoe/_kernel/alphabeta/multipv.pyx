@@ -17,7 +17,7 @@ from ..game.geometry cimport MAX_CELLS, Geometry
 from ..game.moves cimport legal_bits
 from ..game.snapshot cimport Snapshot
 from ..network.evaluator cimport update, value
-from ..network.weights cimport Weights
+from ..network.line_net cimport Weights
 from ..tactics.ladder cimport CAN_WIN, STALEMATED, Rung, rung_of, winning_cells
 from ..tactics.patterns cimport make, unmake
 from ..tactics.ranking cimport RankedMove, Ranking, bit_of, prior_of, take_best
@@ -157,7 +157,7 @@ cdef class MultiPvSearch:
     cdef Standings unfinished
 
     def __cinit__(
-        self, Snapshot game not None, TableMemory memory not None, Weights weights not None,
+        self, Snapshot game not None, TableMemory memory not None, Weights weights,
         int count,
     ):
         self.searcher, self.memory = new_searcher(game, memory, weights), memory

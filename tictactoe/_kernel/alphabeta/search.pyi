@@ -4,7 +4,7 @@ from ..base.limits import Limits
 from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
-from ..network.weights import Weights
+from ..network.line_net import Weights
 
 NEEDS: int
 DEEPEST: int
@@ -18,7 +18,7 @@ class AlphaBetaSearch:
         cls,
         game: Snapshot,
         memory: TableMemory,
-        weights: Weights,
+        weights: Weights | None,
         seed: int,
         noise: int = 0,
         any_win: bool = False,

@@ -19,7 +19,7 @@ from ..game.moves cimport has_captures, legal_bits
 from ..game.position cimport is_blank
 from ..game.rules cimport TACTICAL_GAME
 from ..game.snapshot cimport Snapshot
-from ..network.weights cimport Weights
+from ..network.line_net cimport Weights
 from ..tactics.ladder cimport CAN_WIN, MUST_DEFEND, UNFORCED, Rung, forced_moves, rung_of
 from ..tactics.nearby cimport natural_moves
 from ..tactics.patterns cimport Patterns, add_at_least
@@ -202,7 +202,7 @@ cdef class AlphaBetaSearch:
     cdef public int target  # The depth at which `run` stops.
 
     def __cinit__(
-        self, Snapshot game not None, TableMemory memory not None, Weights weights not None,
+        self, Snapshot game not None, TableMemory memory not None, Weights weights,
         uint64_t seed, int noise=0, bint any_win=False,
     ):
         self.searcher, self.memory = new_searcher(game, memory, weights), memory

@@ -78,8 +78,8 @@ cdef struct Selectivity:
     bint learns_defences       # Whether forced defences go into the history and the counters.
 
 
-cdef inline Selectivity selectivity_for(bint sees_lines) noexcept nogil:
-    if sees_lines:
+cdef inline Selectivity selectivity_for(bint has_network) noexcept nogil:
+    if has_network:
         return Selectivity(
             defence_step=5, threat_extension=6, defend_below=-19, prune_below=-22,
             no_hint_depth=48, no_hint_reduction=10, root_reduction_percent=66,

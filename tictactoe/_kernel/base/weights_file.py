@@ -21,9 +21,8 @@ class WeightsFormat(NamedTuple):
     magic: bytes
     version: int
     sizes: tuple[int, int, int]
-    floats: int  # The numbers are so many of 32-bit floating point,
-    integers: int  # then so many 16-bit integers,
-    small_integers: int = 0  # and then so many of 8 bits.
+    integers: int  # How many 16-bit integers come first,
+    small_integers: int  # and how many of 8 bits follow them.
 
     def pack(self, numbers: bytes) -> bytes:
         """The file for numbers that are little-endian already."""
@@ -39,13 +38,10 @@ class WeightsFormat(NamedTuple):
             raise ValueError(f"the {name} file has version {version}, not {self.version}")
         if tuple(sizes) != self.sizes:
             raise ValueError(f"the {name} file has the sizes {tuple(sizes)}, not {self.sizes}")
-        floats_end = 4 * self.floats
-        integers_end = floats_end + 2 * self.integers
+        integers_end = 2 * self.integers
         if len(numbers) != integers_end + self.small_integers or zlib.crc32(numbers) != checksum:
             raise ValueError(f"the {name} file is damaged")
-        floats = array("f", numbers[:floats_end])
-        integers = array("h", numbers[floats_end:integers_end])
+        integers = array("h", numbers[:integers_end])
         if sys.byteorder == "big":
-            floats.byteswap()
             integers.byteswap()
-        return floats.tobytes() + integers.tobytes() + numbers[integers_end:]
+        return integers.tobytes() + numbers[integers_end:]

@@ -17,7 +17,6 @@ cdef enum GameName:
     TERNI_LAPILLI
     EXACT_RUN  # As freestyle, but only exactly k in a row win.
     RENJU
-    TRIAL      # For tests: it plays as freestyle, but gives only the guarantees that it is told to.
 
 cdef enum Guarantee:
     # rules.pyx says each of these in a sentence.
@@ -71,6 +70,8 @@ cdef struct Rules:
 @cython.final
 cdef class Ruleset:
     cdef Rules rules
+    cdef readonly str game   # The name by which file formats and protocols say what they can hold.
+    cdef readonly str title  # The game's name in a message.
 
 
 # These need the GIL, and a checked size and k. The results live as long as the process.

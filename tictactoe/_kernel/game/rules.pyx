@@ -32,7 +32,6 @@ cdef dict GAMES = {
     <int>TERNI_LAPILLI: (
         "terni", "TerniLapilli", RUNS_OF_K_WIN | ONLY_RUNS_WIN | THREE_STONES_SLIDE
     ),
-    <int>TRIAL: ("trial", "a game on trial", 0),
 }
 
 cdef dict rulesets = {}  # Keeps each one alive, and makes equal rules the same object.
@@ -42,20 +41,6 @@ cdef const Rules* freestyle_cache[MAX_SIDE][MAX_SIDE][MAX_SIDE]  # `Board()` nee
 @cython.final
 cdef class Ruleset:
     """A game's rules, as Python sees them. Two boards play the same game if they have the same."""
-
-    def __cinit__(self):
-        self.rules.geometry, self.rules.k, self.rules.game = geometry_for(1, 1), 1, TRIAL
-        self.rules.owner = <PyObject*>self
-
-    @property
-    def game(self):
-        """The name by which file formats and protocols say which games they can hold."""
-        return GAMES[self.rules.game][0]
-
-    @property
-    def title(self):
-        """The game's name in a message."""
-        return GAMES[self.rules.game][1]
 
     @property
     def slides(self):
@@ -73,30 +58,26 @@ cdef class Ruleset:
 
     def require(self, int needs, str what not None):
         """Raise `TypeError`, which names a missing guarantee, unless the game gives them all."""
+        if self.rules.owner == NULL:
+            raise TypeError("these rules belong to no game")
         require(&self.rules, needs, what)
 
-    def on_trial(self, int guarantees):
-        """For tests: freestyle of this size and k, but passed off as a new game."""
-        cdef const Geometry* geometry = self.rules.geometry
-        guarantees &= POSITIONAL_GAME | GOMOKU_GAME
-        return intern(TRIAL, geometry.rows, geometry.cols, self.rules.k, 0, guarantees)
 
-
-cdef Ruleset intern(GameName game, int rows, int cols, int k, int options, int guarantees):
-    identity = (<int>game, rows, cols, k, options, guarantees)
+cdef Ruleset intern(GameName game, int rows, int cols, int k, int options):
+    identity = (<int>game, rows, cols, k, options)
     if identity in rulesets:
         return rulesets[identity]
     cdef Ruleset made = Ruleset.__new__(Ruleset)
     cdef Rules* rules = &made.rules
     rules.geometry = geometry_for(rows, cols)
-    rules.k, rules.game, rules.options, rules.guarantees = k, game, options, guarantees
+    rules.k, rules.game, rules.options, rules.owner = k, game, options, <PyObject*>made
+    made.game, made.title, rules.guarantees = GAMES[game]
     cdef int side
     for side in range(2):
         is_limited = (game == EXACT_RUN or (game == RENJU and side == 0)) and k < max(rows, cols)
         rules.longest_runs[side] = k if is_limited else ANY_LENGTH
     rules.has_fouls = game == RENJU
-    if game != TRIAL:
-        rules.guarantees |= implied_guarantees(rules)
+    rules.guarantees |= implied_guarantees(rules)
     rules.wins_in_one_word = rules.geometry.words == 1 and gives(rules, LONG_RUNS_WIN)
     shape = (rows << 16) | (cols << 8) | k
     rules.key = extended(Key(1, 1), (<int>game << 28) | (options << 24) | shape)
@@ -116,7 +97,7 @@ cdef int implied_guarantees(const Rules* rules) noexcept:
 
 
 cdef const Rules* rules_for(GameName game, int rows, int cols, int k, int options) except NULL:
-    return &intern(game, rows, cols, k, options, GAMES[game][2]).rules
+    return &intern(game, rows, cols, k, options).rules
 
 
 cdef const Rules* freestyle_rules(int rows, int cols, int k) except NULL:
@@ -136,4 +117,4 @@ cdef int require(const Rules* rules, int needs, str what) except -1:
         return 0
     missing = [text for flag, text in GUARANTEES.items() if flag & needs & ~rules.guarantees]
     reason = f": it needs a game in which {missing[0]}" if missing else ""
-    raise TypeError(f"{what} does not apply to {GAMES[rules.game][1]}{reason}")
+    raise TypeError(f"{what} does not apply to {(<Ruleset>rules.owner).title}{reason}")

@@ -89,6 +89,12 @@ cdef class LineNetwork:
     cdef LineNet net
 
 
+@cython.final
+cdef class Weights:
+    cdef LineNetwork for_x
+    cdef LineNetwork for_o
+
+
 cdef inline void open_view(View* view, const LineNet* net) noexcept nogil:
     """The view then serves one side's turns, on boards of one size."""
     view.net, view.field = net, NULL

@@ -44,7 +44,6 @@ FORMAT = WeightsFormat(
     b"TTT-LINE",
     <int>FILE_VERSION,
     (<int>PROFILE_ROWS, <int>RADIUS, <int>WIDTH),
-    floats=0,
     integers=(sizeof(LineWeights) - MESSAGE_BYTES) // sizeof(int16_t),
     small_integers=MESSAGE_BYTES,
 )
@@ -68,6 +67,14 @@ cdef class LineNetwork:
     def __dealloc__(self):
         if self.net.weights != NULL:
             release_pages(<void*>self.net.weights, sizeof(LineWeights))
+
+
+@cython.final
+cdef class Weights:
+    """A game's networks: one for X's turns, and one for O's."""
+
+    def __cinit__(self, LineNetwork for_x not None, LineNetwork for_o not None):
+        self.for_x, self.for_o = for_x, for_o
 
 
 cdef int line_score(View* view, const Patterns* board) noexcept nogil:

@@ -6,7 +6,7 @@ from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
 from ..lemmas.lemma import Lemma
 from ..lemmas.library import LemmaLibrary
-from ..network.weights import Weights
+from ..network.line_net import Weights
 
 NEEDS: int
 LEMMA_NEEDS: int
@@ -18,7 +18,7 @@ class ThreatSearch:
         game: Snapshot,
         by_mover: bool,
         memory: TableMemory,
-        weights: Weights,
+        weights: Weights | None,
         library: LemmaLibrary,
         hints: TableMemory | None = None,
         lemmas: bool = True,

@@ -57,7 +57,7 @@ from ..lemmas.lemma cimport Claim, has_gaps, has_room, lemma_from, unanswered
 from ..lemmas.library cimport LemmaLibrary, Shelved, older_than
 from ..lemmas.windows cimport windows_for
 from ..network.evaluator cimport priors, refresh, value
-from ..network.weights cimport Weights
+from ..network.line_net cimport Weights
 from ..tactics.ladder cimport (
     CAN_DOUBLE_FOUR,
     CAN_WIN,
@@ -424,7 +424,7 @@ cdef class ThreatSearch:
 
     def __cinit__(
         self, Snapshot game not None, bint by_mover, TableMemory memory not None,
-        Weights weights not None, LemmaLibrary library not None, TableMemory hints=None,
+        Weights weights, LemmaLibrary library not None, TableMemory hints=None,
         bint lemmas=True,
     ):
         require(game.pos.rules, NEEDS, "the threat search")
@@ -447,8 +447,8 @@ cdef class ThreatSearch:
         search.search_again, search.root_hint = search_position, NO_BIT
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
         load_patterns(&search.board, game)
-        refresh(&search.evaluator, &weights.network, &search.board, shared_notes(search.table))
-        search.guesses = guesses_for(search.evaluator.sees_lines)
+        refresh(&search.evaluator, weights, &search.board, shared_notes(search.table))
+        search.guesses = guesses_for(search.evaluator.has_network)
         cdef Bitboard stones = game.pos.stones[search.attacker]
         cdef Bit bit
         while (bit := take_bit(&stones)) >= 0:

@@ -14,23 +14,21 @@ from ..game.pente cimport capture_threats, capturing_bits
 from ..game.position cimport Position, empty_bits, is_finished
 from ..game.rules cimport FREE_AFTER_OPENING, OPENING_STONES, TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
+from ..tactics.heuristic cimport CellTerms, cell_terms, heuristic_priors
 from ..tactics.ladder cimport CAN_WIN, Rung, faces_a_win, forced_move, forced_moves, rung_of
 from ..tactics.patterns cimport Patterns, add_at_least, load_patterns, make, unmake
-from ..tactics.policy cimport Policy, rank_moves
-from ..tactics.priors cimport Priors
 from ..tactics.ranking cimport Ranking, bit_of, take_best
 from ..tactics.shapes cimport MAKES_FOUR
 
 from ..base.outcome import Outcome
 
-NEEDS = TACTICAL_GAME | FREE_AFTER_OPENING
-
 cdef enum:
+    NEEDS = TACTICAL_GAME | FREE_AFTER_OPENING
     LONGEST_WIN = 64  # In plies.
     NODES_PER_BATCH = 64
 
 cdef struct PlainSearch:
-    const Policy* policy
+    const CellTerms* terms
     Meter meter
     Bit winning_move  # Of the node that has just been found to win.
     Ranking rankings[LONGEST_WIN + 1]
@@ -57,7 +55,7 @@ cdef bint wins_within(PlainSearch* search, int plies) noexcept nogil:
         moves = forced_moves(board, rung)
     else:
         moves = threatening_moves(board) if plies < 5 else empty_bits(&board.pos)
-    rank_moves(search.policy, board, &moves, ranking)
+    heuristic_priors(search.terms, board, &moves, ranking)
     while ranking.count and spend_node(&search.meter):
         bit = bit_of(take_best(ranking))
         make(board, bit)
@@ -84,7 +82,7 @@ cdef bint loses_within(PlainSearch* search, int plies) noexcept nogil:
         return False  # A mover who faces no win lasts at least four plies.
     else:
         moves = empty_bits(&board.pos)
-    rank_moves(search.policy, board, &moves, ranking)
+    heuristic_priors(search.terms, board, &moves, ranking)
     while ranking.count and loses:
         make(board, bit_of(take_best(ranking)))
         loses = spend_node(&search.meter) and wins_within(search, plies - 1)
@@ -112,17 +110,16 @@ cdef class ShortWinSearch:
     """Searches an unfinished game for a win by the side to move. Each run starts afresh."""
 
     cdef PlainSearch* search
-    cdef Priors priors
     cdef readonly object move  # The winning cell, after a run that has proven a win.
 
-    def __cinit__(self, Snapshot game not None, Priors priors not None):
+    def __cinit__(self, Snapshot game not None):
         require(game.pos.rules, NEEDS, "the search for short wins")
         if is_finished(&game.pos):
             raise ValueError("the game is over")
         self.search = <PlainSearch*>malloc(sizeof(PlainSearch))
         if self.search == NULL:
             raise MemoryError
-        self.priors, self.search.policy = priors, &priors.net.policy
+        self.search.terms = cell_terms()
         load_patterns(&self.search.board, game)
 
     def __dealloc__(self):

@@ -37,8 +37,8 @@ cdef struct Guesses:
     float score_slope   # and from the logarithm of the attacker's odds.
 
 
-cdef inline Guesses guesses_for(bint sees_lines) noexcept nogil:
-    if sees_lines:
+cdef inline Guesses guesses_for(bint has_network) noexcept nogil:
+    if has_network:
         return Guesses(
             unlikely=6 * PRIOR_UNIT, three_cost=2, pass_weight=16, move_weight=1.15,
             attack_slope=0.35, score_slope=0.65,

@@ -1,0 +1,3 @@
+from ..game.snapshot import Snapshot
+
+def blunder_odds(game: Snapshot, defence_weight: float) -> dict[int, float]: ...

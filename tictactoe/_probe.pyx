@@ -1,0 +1,261 @@
+"""Shows the tests and training the kernel's insides. Only a build for development has it."""
+
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport uint8_t, uint16_t
+from libc.stdlib cimport free, malloc
+
+from ._game cimport Game
+from ._kernel.alphabeta.ordering cimport candidates
+from ._kernel.base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, has_bit
+from ._kernel.base.hashing cimport extended
+from ._kernel.game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_TRACKS, Cell, Geometry
+from ._kernel.game.moves cimport is_legal, legal_bits
+from ._kernel.game.position cimport Side, is_finished, position_is_ok
+from ._kernel.game.rules cimport (
+    GOMOKU_GAME,
+    LONG_RUNS_WIN,
+    POSITIONAL_GAME,
+    TACTICAL_GAME,
+    GameName,
+    Rules,
+    Ruleset,
+    gives,
+    require,
+)
+from ._kernel.game.snapshot cimport Snapshot
+from ._kernel.network.evaluator cimport Evaluator, priors, refresh, update, value
+from ._kernel.network.inputs cimport (
+    col_of,
+    distance_from,
+    is_active,
+    margins_of,
+    profile_row,
+    row_of,
+    shape_pairs,
+)
+from ._kernel.network.line_net cimport Weights
+from ._kernel.tactics.ladder cimport CAN_WIN, UNFORCED, Rung, forced_moves, rung_of, winning_cells
+from ._kernel.tactics.patterns cimport (
+    MAX_PLY,
+    RECENT_MOVES,
+    Patterns,
+    load_patterns,
+    make,
+    make_pass,
+    recent_move,
+    unmake,
+    unmake_pass,
+)
+from ._kernel.tactics.ranking cimport Ranking, bit_of, prior_of
+from ._kernel.tactics.shapes cimport THREATS
+
+RUNGS = (
+    "CAN_WIN", "CANNOT_BLOCK", "MUST_BLOCK", "MUST_PARRY", "CAN_DOUBLE_FOUR", "MUST_DEFEND",
+    "UNFORCED", "STALEMATED",
+)
+
+cdef struct Probed:
+    Evaluator evaluator
+    Patterns board
+
+
+@cython.final
+cdef class PatternProbe:
+    """The patterns and the evaluator of an unfinished game, moved as a search moves them."""
+
+    cdef Probed* state
+    cdef Weights weights
+
+    def __cinit__(self, Snapshot game not None, Weights weights):
+        require(game.pos.rules, TACTICAL_GAME, "a probe")
+        if game.pos.winner >= 0:
+            raise ValueError("the game is over")
+        self.state, self.weights = <Probed*>malloc(sizeof(Probed)), weights
+        if self.state == NULL:
+            raise MemoryError
+        load_patterns(&self.state.board, game)
+        refresh(&self.state.evaluator, weights, &self.state.board, NULL)
+
+    def __dealloc__(self):
+        free(self.state)
+
+    cpdef push(self, cell):
+        """Make a move that does not win, or with None a pass."""
+        cdef Patterns* board = &self.state.board
+        cdef Cell number = -1 if cell is None else cell
+        cdef Bitboard wins = winning_cells(board, board.pos.side)
+        if board.ply == MAX_PLY:
+            raise ValueError("a search goes no deeper")
+        if cell is None:
+            make_pass(board)
+        elif not 0 <= number < board.pos.geometry.cells or not is_legal(&board.pos, number):
+            raise ValueError("that move is not legal")
+        elif has_bit(&wins, board.pos.geometry.bit_of[number]):
+            raise ValueError("a search never makes a winning move")
+        else:
+            make(board, board.pos.geometry.bit_of[number])
+        update(&self.state.evaluator, board)
+
+    cpdef pop(self):
+        cdef Patterns* board = &self.state.board
+        if board.ply == 0:
+            raise IndexError("there is no move to take back")
+        if recent_move(board, 0) == NO_BIT:
+            unmake_pass(board)
+        else:
+            unmake(board)
+
+    def value(self):
+        return value(&self.state.evaluator, &self.state.board)
+
+    def values_after(self, list cells not None):
+        """The value after each of these moves, without a call from Python for each."""
+        values = []
+        for cell in cells:
+            self.push(cell)
+            values.append(value(&self.state.evaluator, &self.state.board))
+            self.pop()
+        return values
+
+    def priors(self):
+        """Of the legal moves, by cell."""
+        cdef const Patterns* board = &self.state.board
+        cdef Bitboard legal = legal_bits(&board.pos)
+        cdef Ranking ranking
+        priors(&self.state.evaluator, board, &legal, &ranking)
+        return {
+            board.pos.geometry.cell_of[bit_of(ranking.moves[i])]: prior_of(ranking.moves[i])
+            for i in range(ranking.count)
+        }
+
+    def ladder(self):
+        """The rung's name, and the forced moves or None."""
+        cdef const Patterns* board = &self.state.board
+        cdef Rung rung = rung_of(board)
+        if rung >= UNFORCED:
+            return RUNGS[rung - CAN_WIN], None
+        return RUNGS[rung - CAN_WIN], cells_of(board.pos.geometry, forced_moves(board, rung))
+
+    def patterns(self):
+        """All that is kept incrementally, by name."""
+        cdef const Patterns* board = &self.state.board
+        cdef int i, side
+        return {
+            "is_ok": position_is_ok(&board.pos),
+            "key": (board.key.low, board.key.high),
+            "tracks": [board.tracks[i] for i in range(MAX_TRACKS)],
+            "quads": [board.quads[i] for i in range(MAX_BITS)],
+            "profiles": [(board.profiles[i][0], board.profiles[i][1]) for i in range(MAX_BITS)],
+            "tallies": (board.tallies[0], board.tallies[1]),
+            "by_threat": [
+                [cells_of(board.pos.geometry, board.by_threat[side][i]) for i in range(1, THREATS)]
+                for side in range(2)
+            ],
+        }
+
+
+cdef list cells_of(const Geometry* geometry, Bitboard bits):
+    cdef Bit bit
+    return [geometry.cell_of[bit] for bit in range(MAX_BITS) if has_bit(&bits, bit)]
+
+
+# What the network sees, for training.
+
+cdef struct Described:
+    uint16_t own
+    uint16_t other
+    uint8_t pairs[DIRECTIONS]
+    uint8_t distances[RECENT_MOVES]
+    uint8_t row
+    uint8_t col
+    uint8_t margins
+    uint8_t flags
+
+cdef enum:
+    ACTIVE_FLAG = 1
+    CANDIDATE_FLAG = 2
+
+ACTIVE, CANDIDATE = <int>ACTIVE_FLAG, <int>CANDIDATE_FLAG
+# The same struct, as NumPy takes it.
+CELL_FIELDS = [
+    ("own", "u2"),
+    ("other", "u2"),
+    ("pairs", "u1", <int>DIRECTIONS),
+    ("distances", "u1", <int>RECENT_MOVES),
+    ("row", "u1"),
+    ("col", "u1"),
+    ("margins", "u1"),
+    ("flags", "u1"),
+]
+
+
+def describe(Snapshot game not None):
+    """The inputs of each cell that is active or is a candidate move, as bytes of CELL_FIELDS."""
+    cdef Patterns* board = new_patterns(game)
+    cdef Described cells[MAX_CELLS]
+    cdef int count = list_cells(board, cells)
+    free(board)
+    return (<char*>cells)[:count * sizeof(Described)]
+
+
+cdef Patterns* new_patterns(Snapshot game) except NULL:
+    require(game.pos.rules, GOMOKU_GAME, "training")
+    if is_finished(&game.pos):
+        raise ValueError("the game is over")
+    cdef Patterns* board = <Patterns*>malloc(sizeof(Patterns))
+    if board == NULL:
+        raise MemoryError
+    load_patterns(board, game)
+    return board
+
+
+cdef int list_cells(const Patterns* board, Described* cells) noexcept:
+    cdef Bitboard moves = candidates(board, rung_of(board), True)
+    cdef int cell, flags, count = 0
+    cdef Bit bit
+    for cell in range(board.pos.geometry.cells):
+        bit = board.pos.geometry.bit_of[cell]
+        flags = ACTIVE_FLAG * is_active(board.quads[bit]) + CANDIDATE_FLAG * has_bit(&moves, bit)
+        if flags:
+            cells[count] = inputs_of(board, bit, flags)
+            count += 1
+    return count
+
+
+cdef Described inputs_of(const Patterns* board, Bit bit, int flags) noexcept:
+    cdef const Geometry* geometry = board.pos.geometry
+    cdef Side mover = board.pos.side
+    cdef Described cell
+    cdef int direction, age
+    cell.own = profile_row(board.profiles[bit][mover])
+    cell.other = profile_row(board.profiles[bit][mover ^ 1])
+    for direction in range(DIRECTIONS):
+        cell.pairs[direction] = <uint8_t>(shape_pairs(board.quads[bit], mover) >> 8 * direction)
+    for age in range(RECENT_MOVES):
+        cell.distances[age] = distance_from(geometry, recent_move(board, age), bit)
+    cell.row, cell.col = row_of(geometry, bit), col_of(geometry, bit)
+    cell.margins, cell.flags = margins_of(geometry, bit), flags
+    return cell
+
+
+# A game that the package does not know.
+
+cdef int UNKNOWN_GAME = 7  # No GameName has this number.
+cdef dict unknown_rulesets = {}
+
+
+def as_unknown_game(Game board not None, int guarantees):
+    """Return a freestyle position as one of a new game, which gives only these guarantees."""
+    cdef Game copied = board.copy()
+    cdef Ruleset made = Ruleset.__new__(Ruleset)
+    cdef Rules* rules = &made.rules
+    made.game, made.title = "unknown", "an unknown game"
+    rules[0] = board.pos.rules[0]
+    rules.game, rules.owner = <GameName>UNKNOWN_GAME, <PyObject*>made
+    rules.guarantees = guarantees & (POSITIONAL_GAME | GOMOKU_GAME)
+    rules.wins_in_one_word &= gives(rules, LONG_RUNS_WIN)
+    rules.key = extended(rules.key, UNKNOWN_GAME)
+    made = unknown_rulesets.setdefault((board._rules, rules.guarantees), made)
+    copied.pos.rules = &made.rules
+    return copied
