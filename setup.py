@@ -8,22 +8,22 @@ TICTACTOE_CHECKS=invariants makes a debug build, which asserts the kernel's inva
 TICTACTOE_CHECKS=1 adds the address and undefined-behaviour sanitizers to those.
 """
 
-import copy
+import gc
 import hashlib
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 
 import Cython
-from Cython.Build.Dependencies import create_dependency_tree
+from Cython.Build.Dependencies import create_dependency_tree, cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 CACHE = Path(os.environ.get("TICTACTOE_BUILD_CACHE", "build/cache"))
 HEADERS = sorted(Path("tictactoe").rglob("*.h"))
+DEVELOPMENT_ONLY = "tictactoe._probe"  # For the tests and training. No wheel has it.
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -64,61 +64,82 @@ def own_inputs(source):
     return [*own, *(header for header in HEADERS if header.resolve().parent in folders)]
 
 
+def usable_cores():
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+
+
 class BuildKernel(build_ext):
     def finalize_options(self):
         super().finalize_options()
-        self.parallel = self.parallel or os.cpu_count()
+        self.parallel = self.parallel or usable_cores()
         self.force = True  # The cache decides what is up to date.
 
+    def run(self):
+        if not (self.inplace or self.editable_mode):
+            self.extensions = [each for each in self.extensions if each.name != DEVELOPMENT_ONLY]
+        super().run()
+
     def build_extensions(self):
+        flags = self.flags()
+        commands = [getattr(self.compiler, name, None) for name in ("compiler_so", "linker_so")]
+        tools = sys.version, sysconfig.get_platform(), Cython.__version__, commands
+        cache = CACHE / digest(tools, flags, DIRECTIVES)
+        self.cached = {}
+        for extension in self.extensions:
+            fingerprint = digest([path.read_bytes() for path in own_inputs(extension.sources[0])])
+            self.cached[extension.name] = cache / extension.name / fingerprint
+            extension.extra_compile_args, extension.extra_link_args = flags
+        self.translate([each for each in self.extensions if not self.cached[each.name].exists()])
+        super().build_extensions()
+
+    def flags(self):
+        """Return the compiler's flags and the linker's."""
         checks = os.environ.get("TICTACTOE_CHECKS", "")
         if checks not in FLAGS:
             raise SystemExit(f"TICTACTOE_CHECKS must be 1 or invariants, not {checks!r}")
-        self.flags = ([], []) if self.compiler.compiler_type == "msvc" else FLAGS[checks]
-        commands = [getattr(self.compiler, name, None) for name in ("compiler_so", "linker_so")]
-        if self.compiler.compiler_type == "mingw32" or "mingw32" in str(commands):
-            self.flags = self.flags[0] + MINGW, self.flags[1]
-        tools = sys.version, sysconfig.get_platform(), Cython.__version__, commands
-        self.cache = CACHE / digest(tools, self.flags, DIRECTIVES)
-        self.fingerprints = {
-            extension.name: digest([path.read_bytes() for path in own_inputs(extension.sources[0])])
-            for extension in self.extensions
-        }
-        super().build_extensions()
+        if self.compiler.compiler_type == "msvc":
+            return [], []
+        compiling, linking = FLAGS[checks]
+        if "mingw32" in f"{self.compiler.compiler_type} {self.compiler.compiler_so}":
+            return compiling + MINGW, linking
+        return compiling, linking
+
+    def translate(self, extensions):
+        """Give these extensions C for their source."""
+        if not extensions:
+            return
+        gc.set_threshold(100_000)  # With the default, Cython spends a fifth of its time collecting.
+        translated = cythonize(
+            extensions,
+            nthreads=self.parallel,
+            build_dir=self.build_temp,
+            compiler_directives=DIRECTIVES,
+            force=True,
+            quiet=True,
+        )
+        for extension, in_c in zip(extensions, translated, strict=True):
+            extension.sources = in_c.sources
 
     def build_extension(self, extension):
-        target = Path(self.get_ext_fullpath(extension.name))
-        folder = self.cache / extension.name
-        cached = folder / self.fingerprints[extension.name]
+        target, cached = Path(self.get_ext_fullpath(extension.name)), self.cached[extension.name]
         if cached.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(cached, target)
             return
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        super().build_extension(self.translated(extension, folder / "module.c"))
+        super().build_extension(extension)
+        shutil.rmtree(cached.parent, ignore_errors=True)
+        cached.parent.mkdir(parents=True)
         # In two steps, so that an interrupted build leaves no half of a module in the cache.
-        os.replace(shutil.copy(target, folder / "draft"), cached)
-
-    def translated(self, extension, c_file):
-        """The extension with C for its source. Cython gets a process, as it holds the GIL."""
-        directives = ",".join(f"{name}={value}" for name, value in DIRECTIVES.items())
-        command = [sys.executable, "-m", "cython", "-X", directives, "-o", str(c_file)]
-        if subprocess.run([*command, extension.sources[0]]).returncode:
-            raise SystemExit(f"Cython could not compile {extension.sources[0]}")
-        extension = copy.copy(extension)
-        extension.sources = [str(c_file)]
-        extension.extra_compile_args, extension.extra_link_args = self.flags
-        return extension
+        os.replace(shutil.copy(target, cached.with_name("draft")), cached)
 
 
-extensions = [
-    Extension(
-        ".".join(source.with_suffix("").parts),
-        [source.as_posix()],
-        include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
-    )
-    for source in sorted(Path("tictactoe").rglob("*.pyx"))
-]
-
-setup(ext_modules=extensions, cmdclass={"build_ext": BuildKernel})
+if __name__ == "__main__":  # Cython's worker processes may import this file.
+    extensions = [
+        Extension(
+            ".".join(source.with_suffix("").parts),
+            [source.as_posix()],
+            include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
+        )
+        for source in sorted(Path("tictactoe").rglob("*.pyx"))
+    ]
+    setup(ext_modules=extensions, cmdclass={"build_ext": BuildKernel})
