@@ -6,8 +6,7 @@ import contextlib
 from typing import NamedTuple
 
 from .._game import Game
-from .._kernel.alphabeta.multipv import MultiPvSearch
-from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE
+from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
@@ -107,7 +106,10 @@ class Analysis:
         self._board, self._count, self._threads = board, count, threads
         self._limits = threads.limits
         game, weights = board._snapshot(), weights_for(board)
-        self._searches = [MultiPvSearch(game, scores, weights, count) for _ in range(threads.count)]
+        self._searches = [
+            AlphaBetaSearch(game, scores, weights, count=count) for _ in range(threads.count)
+        ]
+        self._opinions = self._searches[0].lines  # From the last depth that was finished.
         self._play = ProvenPlay(board, threads, scores, proofs)
         self._value: int | None = None
         self._proven: dict[int, _Line] = {}
@@ -161,8 +163,11 @@ class Analysis:
 
     def _deepen(self) -> int:
         before = self._limits.nodes
+        for search in self._searches:
+            search.target = search.depth + 1
         outcome, leader = self._threads.run(self._searches, None)
         if outcome is not Outcome.PAUSED:
+            self._opinions = leader.lines
             for search in self._searches:
                 search.follow(leader)
         return self._limits.nodes - before
@@ -172,7 +177,7 @@ class Analysis:
         ceiling = BEST_SCORES[self._value]
         opinions = [
             _Line(min(score, ceiling), None, moves)
-            for score, moves in self._searches[0].lines
+            for score, moves in self._opinions
             if moves[0] not in self._proven
         ]
         # Among equals a block comes first, even if it is in vain, and a proven loss comes last.
@@ -242,7 +247,7 @@ class Analysis:
             self._value = max(each.value or 0 for each in self._proven.values())
 
     def _play_out_draws(self) -> None:
-        """That comes last, since a draw counts without its line."""
+        """Extend the variations of drawn moves. This is optional, so it runs last."""
         for each in self._lines()[: self._count]:
             if each.value == 0:
                 move = each.moves[0]

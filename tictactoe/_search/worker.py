@@ -6,7 +6,6 @@ import functools
 import math
 from collections.abc import Callable
 
-from .._kernel.alphabeta.multipv import MultiPvSearch
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, AlphaBetaSearch
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
@@ -142,12 +141,15 @@ class Worker:
         That is enough to win a game, but the proof can be ten times as long.
         """
         game, weights = board._snapshot(), weights_for(board)
-        search = MultiPvSearch(game, self._table, weights, costs.MOST_MOVES)
+        search = AlphaBetaSearch(game, self._table, weights, count=costs.MOST_MOVES)
+        lines = search.lines
         limits.begin_slice(nodes)
-        while search.depth < DEEPEST and search.run(limits) is not Outcome.PAUSED:
-            pass
-        lines = [] if limits.reached else search.lines
-        return [line[0] for score, line in lines if score > -DECISIVE_SCORE]
+        for depth in range(1, DEEPEST + 1):
+            search.target = depth
+            if search.run(limits) is Outcome.PAUSED:
+                break
+            lines = search.lines
+        return [line[0] for score, line in lines if score > -DECISIVE_SCORE and not limits.reached]
 
     def _engine(self, board: Board) -> AlphaBetaSearch:
         return AlphaBetaSearch(board._snapshot(), self._table, weights_for(board), 0, any_win=True)

@@ -1,6 +1,6 @@
 """Train the engine's line networks from nothing but self-play.
 
-Each generation plays with the networks of the one before, and the first with the hand-made evaluation.
+Each generation plays with the networks of the one before. The first has the hand-made evaluation.
 Everything is kept in FOLDER as soon as it is made, so the same command goes on after any stop.
 Searches are limited by nodes and everything is seeded, so the number of processes does not matter.
 """

@@ -1,7 +1,6 @@
 """The engine's alpha-beta search. Its scores are opinions: nothing here counts as a proof.
 
 search     iterative deepening at the root, and the class that Python calls
-multipv    a root that scores several of the best moves, for analysis
 pvs        principal-variation search, below the root
 ordering   which moves a node looks at, and in what order
 vcf        the wins by fours alone that a leaf looks for

@@ -3,13 +3,16 @@
 The root is searched one ply deeper each time, best move first, so that there is always an answer
 when the clock runs out. Each depth starts with an aspiration window round the last score, which is
 widened until the new score falls inside it.
+
+In play, a later move is asked only whether it beats the best. With a `count` (multi-PV), that many
+moves get exact scores, and a later one is asked whether it beats the last of them.
 """
 
 cimport cython
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport abs, free
 
-from ..base.bitboard cimport Bit, Bitboard, any_bit, keep_only
+from ..base.bitboard cimport Bit, Bitboard, any_bit, has_bit, keep_only
 from ..base.hashing cimport random_below, same_key
 from ..base.limits cimport Limits
 from ..base.scores cimport DECISIVE, INFINITE, MAX_ORDINARY, WIN
@@ -19,10 +22,20 @@ from ..game.moves cimport has_captures, legal_bits
 from ..game.position cimport is_blank
 from ..game.rules cimport TACTICAL_GAME
 from ..game.snapshot cimport Snapshot
+from ..network.evaluator cimport update, value
 from ..network.line_net cimport Weights
-from ..tactics.ladder cimport CAN_WIN, MUST_DEFEND, UNFORCED, Rung, forced_moves, rung_of
+from ..tactics.ladder cimport (
+    CAN_WIN,
+    MUST_DEFEND,
+    STALEMATED,
+    UNFORCED,
+    Rung,
+    forced_moves,
+    rung_of,
+    winning_cells,
+)
 from ..tactics.nearby cimport natural_moves
-from ..tactics.patterns cimport Patterns, add_at_least
+from ..tactics.patterns cimport Patterns, add_at_least, make, unmake
 from ..tactics.ranking cimport RankedMove, Ranking, bit_of, prior_of, raise_prior, take_best
 from ..tactics.shapes cimport MAKES_FOUR, MAKES_DOUBLE_FOUR
 from .ordering cimport candidates, order_moves
@@ -42,6 +55,7 @@ from ..base.outcome import Outcome
 
 cdef enum:
     TWOS_NEED_K = 5  # With a shorter k, nearly every cell makes twos.
+    UNSCORED = -1
 
 NEEDS = <int>TACTICAL_GAME
 DEEPEST = <int>MAX_ITERATIONS
@@ -50,91 +64,146 @@ WIN_SCORE = <int>WIN
 
 cdef struct RootMove:
     Bit bit
-    int prior_gap  # How far its prior is below the best.
-    int noise      # Added to its score, which is how the weak levels misjudge.
+    int prior_gap    # How far its prior is below the best.
+    int noise        # Added to its score, which is how the weak levels misjudge.
+    int score
+    int exact_depth  # The last depth at which `score` was exact, or UNSCORED.
+    bint is_pinned   # It gets an exact score even if it is not among the best.
     bint is_searched
 
 cdef struct Root:
-    int count
-    RootMove moves[MAX_CELLS]  # The best so far comes first.
-    int score
-    int depth                  # In plies: the last that was finished.
-    int enough                 # The search ends as soon as any move scores so much.
-    Variation variation
+    int count      # How many of the best moves get exact scores. It is 0 in play.
+    int depth      # In plies: the last that was finished.
+    int max_depth
+    int enough     # The search ends as soon as any move scores this much.
+    int size
+    RootMove moves[MAX_CELLS]  # The best so far come first.
 
 
 cdef void deepen(Searcher* searcher, Root* root, int last_depth) noexcept nogil:
     """Search each depth up to `last_depth`, until the slice ends or the game looks decided."""
-    cdef int depth, alpha, beta, score, margin
-    while root.depth < last_depth:
-        depth, margin = root.depth + 1, 2 * INFINITE
-        if depth >= ASPIRATION_PLIES and abs(root.score) < DECISIVE:
-            margin = ASPIRATION_MARGIN
-        alpha, beta = max(root.score - margin, -INFINITE), min(root.score + margin, INFINITE)
-        while True:
-            score = search_root(searcher, root, alpha, beta, depth)
-            if searcher.meter.stopped or score >= root.enough:
-                return
-            if alpha < score < beta:
-                break
-            margin *= 2
-            if score <= alpha:
-                alpha = max(score - margin, -INFINITE) if score > -DECISIVE else -INFINITE
-            else:
-                beta = min(score + margin, INFINITE) if score < DECISIVE else INFINITE
-        root.depth = depth
+    cdef int score
+    while root.depth < last_depth and search_depth(searcher, root, root.depth + 1):
+        root.depth, score = root.depth + 1, root.moves[0].score
         # A loss is believed only at a depth that reaches it, since a defence may have been pruned.
-        if score >= DECISIVE or (score <= -DECISIVE and depth >= WIN + score):
+        if score >= DECISIVE or (score <= -DECISIVE and root.depth >= WIN + score):
             return
 
 
-cdef int search_root(Searcher* searcher, Root* root, int alpha, int beta, int depth) noexcept nogil:
+cdef bint search_depth(Searcher* searcher, Root* root, int depth) noexcept nogil:
+    """Put the best moves first, in order. Return False if the search was cut short."""
+    cdef int i
+    if root.count == 0:
+        return find_best(searcher, root, 0, root.size, depth)
+    for i in range(root.size):
+        if i < root.count or root.moves[i].is_pinned:
+            find_best(searcher, root, i, i + 1, depth)
+        elif root.moves[i].exact_depth < depth:
+            score_above(searcher, root, i, root.moves[root.count - 1].score, depth)
+        if searcher.meter.stopped:
+            return False
+        move_up(root, i)
+    return True
+
+
+cdef void score_above(
+    Searcher* searcher, Root* root, int index, int floor, int depth
+) noexcept nogil:
+    """Give a move its exact score if that is above `floor`, and otherwise an upper bound."""
+    cdef RootMove* move = &root.moves[index]
+    move.score = search_root_move(searcher, root, index, floor, INFINITE, depth, False)
+    move.exact_depth = UNSCORED
+    if move.score > floor and not searcher.meter.stopped:
+        keep_result(searcher, move, move.score)
+        move.exact_depth = depth
+
+
+cdef void move_up(Root* root, int index) noexcept nogil:
+    """Put a move ahead of those before it that score less."""
+    cdef int place = index
+    while place and root.moves[place - 1].score < root.moves[index].score:
+        place -= 1
+    shift_move(root, index, place)
+
+
+cdef void shift_move(Root* root, int index, int earlier) noexcept nogil:
+    cdef RootMove move = root.moves[index]
+    cdef int i
+    for i in range(index, earlier, -1):
+        root.moves[i] = root.moves[i - 1]
+    root.moves[earlier] = move
+
+
+cdef bint find_best(Searcher* searcher, Root* root, int first, int end, int depth) noexcept nogil:
+    """Put the best of `moves[first:end]` at `first`, with its exact score. False if cut short."""
+    cdef int alpha, beta, score = root.moves[first].score, margin = 2 * INFINITE
+    if depth >= ASPIRATION_PLIES and abs(score) < DECISIVE:
+        margin = ASPIRATION_MARGIN
+    alpha, beta = max(score - margin, -INFINITE), min(score + margin, INFINITE)
+    while True:
+        score = search_root(searcher, root, first, end, alpha, beta, depth)
+        if searcher.meter.stopped or score >= root.enough:
+            return False
+        if alpha < score < beta:
+            root.moves[first].exact_depth = max(root.moves[first].exact_depth, depth)
+            return True
+        margin *= 2
+        if score <= alpha:
+            alpha = max(score - margin, -INFINITE) if score > -DECISIVE else -INFINITE
+        else:
+            beta = min(score + margin, INFINITE) if score < DECISIVE else INFINITE
+
+
+cdef int search_root(
+    Searcher* searcher, Root* root, int first, int end, int alpha, int beta, int depth
+) noexcept nogil:
+    """Return the best score of `moves[first:end]`. A move that raises alpha goes to `first`."""
     cdef int i, score, best = -INFINITE
     cdef bint may_defer
-    for i in range(root.count):
+    for i in range(first, end):
         root.moves[i].is_searched = False
     for may_defer in (True, False):  # The second time is for the moves that another thread was on.
-        for i in range(root.count):
+        for i in range(first, end):
             if root.moves[i].is_searched or (
-                may_defer and i > 0 and is_busy(searcher, root.moves[i].bit, depth * PLY)
+                may_defer and i > first and is_busy(searcher, root.moves[i].bit, depth * PLY)
             ):
                 continue
-            score = search_root_move(searcher, root, i, alpha, beta, depth)
+            score = search_root_move(searcher, root, i, alpha, beta, depth, i == first)
             if searcher.meter.stopped:
                 return best
             best = max(best, score)
             if score > alpha:
                 alpha = score
-                promote(searcher, root, i, score)
+                if root.moves[i].exact_depth < depth:
+                    keep_result(searcher, &root.moves[i], score)
+                shift_move(root, i, first)
             if score >= min(beta, root.enough):
                 return best
     return best
 
 
 cdef int search_root_move(
-    Searcher* searcher, Root* root, int index, int alpha, int beta, int depth
+    Searcher* searcher, Root* root, int index, int alpha, int beta, int depth, bint is_first
 ) noexcept nogil:
-    """The move's score with its noise, which never changes a win or a loss."""
+    """Return the move's score with its noise, which never changes a win or a loss."""
     cdef RootMove* move = &root.moves[index]
+    move.is_searched = True
+    if move.exact_depth >= depth:
+        return move.score
     cdef const Selectivity* tuned = &searcher.selectivity
     cdef int reduction = late_move_reduction(tuned, move.prior_gap, index + 1, depth)
     cdef int shift = move.noise if abs(alpha) < DECISIVE else 0
     cdef int score = search_move(
         searcher, move.bit, alpha - shift, beta - shift, (depth - 1) * PLY,
-        reduction * tuned.root_reduction_percent // 100, index == 0,
+        reduction * tuned.root_reduction_percent // 100, is_first,
     )
-    move.is_searched = True
     return score + move.noise if abs(score) < DECISIVE else score
 
 
-cdef void promote(Searcher* searcher, Root* root, int index, int score) noexcept nogil:
-    """Make the move that has just been searched the best."""
-    cdef RootMove move = root.moves[index]
-    cdef int i
-    for i in range(index, 0, -1):
-        root.moves[i] = root.moves[i - 1]
+cdef void keep_result(Searcher* searcher, RootMove* move, int score) noexcept nogil:
+    """Keep the score and the variation of the move that has just been searched."""
     set_variation(searcher.frames, move.bit)
-    root.moves[0], root.score, root.variation = move, score, searcher.frames[0].variation
+    move.score, searcher.root_variations[move.bit] = score, searcher.frames[0].variation
 
 
 cdef Bitboard root_candidates(const Patterns* board, Rung rung) noexcept:
@@ -163,9 +232,10 @@ cdef Bitboard legal_among(Bitboard bits, const Patterns* board) noexcept:
     return bits if any_bit(&bits) else natural_moves(&board.pos)
 
 
-cdef void set_up_root(Searcher* searcher, Root* root, uint64_t random, int noise) noexcept:
-    cdef Rung rung = rung_of(&searcher.board)
-    cdef Bitboard bits = root_candidates(&searcher.board, rung)
+cdef void list_root_moves(
+    Searcher* searcher, Root* root, Bitboard bits, uint64_t random, int noise
+) noexcept:
+    """List the moves by their priors. Each starts with the position's static score."""
     cdef Frame* frame = searcher.frames
     cdef Ranking* ranking = &frame.ranking
     cdef RankedMove move
@@ -173,18 +243,49 @@ cdef void set_up_root(Searcher* searcher, Root* root, uint64_t random, int noise
     order_moves(searcher, frame, &bits)
     for i in range(ranking.count):
         raise_prior(&ranking.moves[i], random_below(&random, TIE_BREAK))
-    root.count = ranking.count
-    for i in range(root.count):
+    root.size = ranking.count
+    for i in range(root.size):
         move = take_best(ranking)
         if i == 0:
             top_prior = prior_of(move)
         root.moves[i] = RootMove(
-            bit_of(move), top_prior - prior_of(move), random_below(&random, noise + 1), False
+            bit=bit_of(move), prior_gap=top_prior - prior_of(move),
+            noise=random_below(&random, noise + 1), score=frame.static_score,
+            exact_depth=UNSCORED, is_pinned=False, is_searched=False,
         )
-    root.variation.moves[0], root.variation.length = root.moves[0].bit, 1
-    root.score = frame.static_score
-    if rung == CAN_WIN:  # It needs no search, so every depth is marked as done.
-        root.score, root.depth = WIN - 1, MAX_ITERATIONS
+    start_variation(searcher, root.moves[0].bit)
+
+
+cdef inline void start_variation(Searcher* searcher, Bit bit) noexcept:
+    searcher.root_variations[bit].moves[0], searcher.root_variations[bit].length = bit, 1
+
+
+cdef void score_statically(Searcher* searcher, Root* root) noexcept:
+    """Give every move its score at depth 0, and sort them. A win at once is never searched."""
+    cdef Bitboard wins = winning_cells(&searcher.board, searcher.board.pos.side)
+    cdef RootMove* move
+    cdef int i
+    for i in range(root.size):
+        move = &root.moves[i]
+        start_variation(searcher, move.bit)
+        if has_bit(&wins, move.bit):
+            move.score, move.exact_depth = WIN - 1, MAX_ITERATIONS
+        else:
+            move.score, move.exact_depth = static_score_after(searcher, move.bit), 0
+        move_up(root, i)
+
+
+cdef int static_score_after(Searcher* searcher, Bit bit) noexcept:
+    cdef int score = 0
+    make(&searcher.board, bit)
+    update(&searcher.evaluator, &searcher.board)
+    cdef Rung rung = rung_of(&searcher.board)
+    if rung == CAN_WIN:
+        score = 2 - WIN
+    elif searcher.board.pos.empties and rung != STALEMATED:
+        score = -value(&searcher.evaluator, &searcher.board)
+    unmake(&searcher.board)
+    return score
 
 
 @cython.final
@@ -193,6 +294,7 @@ cdef class AlphaBetaSearch:
 
     `seed` breaks ties between moves. Each move's score is off by a random amount up to `noise`.
     With `any_win` it ends at the first win that it sees, and does not look for a quicker one.
+    With a `count` it considers every legal move, and scores that many of the best exactly.
     """
 
     cdef Searcher* searcher
@@ -203,13 +305,22 @@ cdef class AlphaBetaSearch:
 
     def __cinit__(
         self, Snapshot game not None, TableMemory memory not None, Weights weights,
-        uint64_t seed, int noise=0, bint any_win=False,
+        uint64_t seed=0, int noise=0, bint any_win=False, count=None,
     ):
-        self.searcher, self.memory = new_searcher(game, memory, weights), memory
-        self.weights = weights
-        self.target = MAX_ITERATIONS
-        self.root.enough = DECISIVE if any_win else INFINITE
-        set_up_root(self.searcher, &self.root, seed, max(0, min(noise, MAX_ORDINARY)))
+        cdef Searcher* searcher = new_searcher(game, memory, weights)
+        self.searcher, self.memory, self.weights = searcher, memory, weights
+        cdef Root* root = &self.root
+        cdef Rung rung = rung_of(&searcher.board)
+        self.target = root.max_depth = MAX_ITERATIONS
+        root.enough, noise = DECISIVE if any_win else INFINITE, max(0, min(noise, MAX_ORDINARY))
+        if count is not None:
+            root.count, root.enough = max(count, 1), INFINITE
+            list_root_moves(searcher, root, legal_bits(&game.pos), seed, noise)
+            score_statically(searcher, root)
+            return
+        list_root_moves(searcher, root, root_candidates(&searcher.board, rung), seed, noise)
+        if rung == CAN_WIN:  # That needs no search.
+            root.moves[0].score, root.depth, root.max_depth = WIN - 1, 1, 1
 
     def __dealloc__(self):
         free(self.searcher)
@@ -218,34 +329,73 @@ cdef class AlphaBetaSearch:
         """Search on to `target`, or until the game looks decided. That is never conclusive."""
         limits.open_meter(&self.searcher.meter, NODES_PER_BATCH, thread == 0)
         with nogil:
-            deepen(self.searcher, &self.root, min(self.target, MAX_ITERATIONS))
+            deepen(self.searcher, &self.root, min(self.target, self.root.max_depth))
         limits.close_meter(&self.searcher.meter)
         return Outcome.PAUSED if self.searcher.meter.stopped else Outcome.INCONCLUSIVE
 
     def follow(self, AlphaBetaSearch leader not None):
         """Take over the result of another thread's search of the same position."""
+        cdef Bit bit
+        cdef int i
         if not same_key(self.searcher.board.key, leader.searcher.board.key):
             raise ValueError("that search is of another position")
-        self.root = leader.root
+        if leader is not self:
+            self.root = leader.root
+            for i in range(self.root.size):
+                bit = self.root.moves[i].bit
+                if i == 0 or self.root.moves[i].exact_depth != UNSCORED:
+                    self.searcher.root_variations[bit] = leader.searcher.root_variations[bit]
+
+    def pin(self, int cell):
+        """From the next depth on, score a move exactly even if it is not among the best."""
+        self.find(cell).is_pinned = True
+
+    def fix(self, int cell, int score):
+        """Give a move this score at every depth, without searching it."""
+        cdef RootMove* move = self.find(cell)
+        move.score, move.exact_depth = max(-WIN, min(score, WIN)), MAX_ITERATIONS
+        start_variation(self.searcher, move.bit)
+
+    cdef RootMove* find(self, int cell) except NULL:
+        cdef int i
+        for i in range(self.root.size):
+            if self.searcher.board.pos.geometry.cell_of[self.root.moves[i].bit] == cell:
+                return &self.root.moves[i]
+        raise ValueError(f"{cell} is not one of the root's moves")
+
+    cdef tuple line_of(self, int index):
+        cdef const Geometry* geometry = self.searcher.board.pos.geometry
+        cdef const Variation* variation = &self.searcher.root_variations[self.root.moves[index].bit]
+        return tuple([geometry.cell_of[variation.moves[i]] for i in range(variation.length)])
 
     @property
     def line(self):
         """The principal variation, which has at least the best move."""
-        cdef const Geometry* geometry = self.searcher.board.pos.geometry
-        cdef const Variation* variation = &self.root.variation
-        return tuple([geometry.cell_of[variation.moves[i]] for i in range(variation.length)])
+        return self.line_of(0)
 
     @property
     def score(self):
-        return self.root.score
+        return self.root.moves[0].score
+
+    @property
+    def lines(self):
+        """The score and the variation of each move that has exact ones, the best first.
+
+        Read it just after a depth is finished. Later, some scores may come from the next.
+        """
+        return [
+            (self.root.moves[i].score, self.line_of(i))
+            for i in range(self.root.size)
+            if self.root.moves[i].exact_depth >= self.root.depth
+        ]
 
     @property
     def depth(self):
-        """The last depth that was finished, and 1 for a win at once."""
-        return 1 if self.root.score == WIN - 1 else self.root.depth
+        """The last depth that was finished."""
+        return self.root.depth
 
     @property
     def choices(self):
         """The cells that the root considers, the best so far first."""
         cdef const Geometry* geometry = self.searcher.board.pos.geometry
-        return [geometry.cell_of[self.root.moves[i].bit] for i in range(self.root.count)]
+        return [geometry.cell_of[self.root.moves[i].bit] for i in range(self.root.size)]

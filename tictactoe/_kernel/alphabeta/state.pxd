@@ -44,6 +44,7 @@ cdef struct Searcher:
     Selectivity selectivity
     Evaluator evaluator
     Frame frames[MAX_PLY + 1]
+    Variation root_variations[MAX_BITS]  # By root move, once it has had a score of its own.
     Patterns board
 
 
