@@ -6,7 +6,7 @@ from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
-from tictactoe._kernel.lemmas.library import LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._search.networks import weights_for
 

@@ -1,5 +1,7 @@
 """Shows the tests and training the kernel's insides. Only a build for development has it."""
 
+from enum import IntFlag
+
 cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport uint8_t, uint16_t
@@ -9,6 +11,7 @@ from ._game cimport Game
 from ._kernel.alphabeta.ordering cimport candidates
 from ._kernel.base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, has_bit
 from ._kernel.base.hashing cimport extended
+from ._kernel.exact cimport pruning
 from ._kernel.game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_TRACKS, Cell, Geometry
 from ._kernel.game.moves cimport is_legal, legal_bits
 from ._kernel.game.position cimport Side, is_finished, position_is_ok
@@ -48,12 +51,36 @@ from ._kernel.tactics.patterns cimport (
     unmake_pass,
 )
 from ._kernel.tactics.ranking cimport Ranking, bit_of, prior_of
-from ._kernel.tactics.shapes cimport THREATS
+from ._kernel.tactics.shapes cimport (
+    COMBINATIONS,
+    THREATS,
+    Profile,
+    Quad,
+    combination_table,
+    profile_table,
+    shape_in,
+    threat_of,
+)
 
 RUNGS = (
     "CAN_WIN", "CANNOT_BLOCK", "MUST_BLOCK", "MUST_PARRY", "CAN_DOUBLE_FOUR", "MUST_DEFEND",
     "UNFORCED", "STALEMATED",
 )
+
+Pruning = IntFlag("Pruning", {
+    "SUBSUMPTION": <int>pruning.SUBSUMPTION,
+    "FORKS": <int>pruning.FORKS,
+    "TWINS": <int>pruning.TWINS,
+    "POTENTIAL": <int>pruning.POTENTIAL,
+    "PAIRING": <int>pruning.PAIRING,
+    "PARTS": <int>pruning.PARTS,
+    "FREE_THREAT": <int>pruning.FREE_THREAT,
+    "DOMINATION": <int>pruning.DOMINATION,
+    "SYMMETRY": <int>pruning.SYMMETRY,
+    "ZONES": <int>pruning.ZONES,
+    "TABLE": <int>pruning.TABLE,
+    "DEADLINE": <int>pruning.DEADLINE,
+})
 
 cdef struct Probed:
     Evaluator evaluator
@@ -197,6 +224,16 @@ def describe(Snapshot game not None):
     cdef int count = list_cells(board, cells)
     free(board)
     return (<char*>cells)[:count * sizeof(Described)]
+
+
+def list_combinations():
+    """Each combination's four shapes and its threat."""
+    cdef const Quad* quads = combination_table()
+    cdef const Profile* profiles = profile_table()
+    return [
+        ([shape_in(quads[i], rank) for rank in range(DIRECTIONS)], threat_of(profiles[quads[i]]))
+        for i in range(COMBINATIONS)
+    ]
 
 
 cdef Patterns* new_patterns(Snapshot game) except NULL:

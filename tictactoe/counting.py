@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from . import _checks as checks
 from ._game import Game, base_copy
-from ._kernel.enumerate import perft as _perft
-from ._kernel.enumerate import playouts as _playouts
+from ._kernel.enumerate import counting
 from .results import Tally
 
 __all__ = ["perft", "playouts"]
@@ -22,7 +21,7 @@ def perft(board: Game, depth: int | None = None) -> int:
     """
     game = base_copy(board, "perft")._snapshot()
     plies = None if depth is None else checks.bounded(depth, "depth", 0, MAX_DEPTH)
-    return _perft.count(game, plies)
+    return counting.perft(game, plies)
 
 
 def playouts(board: Game, count: int, *, seed: int | None = None) -> Tally:
@@ -33,4 +32,4 @@ def playouts(board: Game, count: int, *, seed: int | None = None) -> Tally:
     """
     game = base_copy(board, "playouts")._snapshot()
     games = checks.bounded(count, "count", 0, MAX_GAMES)
-    return Tally(*_playouts.tally(game, games, checks.seed(seed)))
+    return Tally(*counting.playouts(game, games, checks.seed(seed)))

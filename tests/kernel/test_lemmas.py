@@ -14,8 +14,7 @@ from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.exact.narrow import ExactSearch
-from tictactoe._kernel.lemmas.lemma import Lemma
-from tictactoe._kernel.lemmas.library import LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import Lemma, LemmaLibrary
 from tictactoe._kernel.lemmas.steps import StepLog
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._search.networks import weights_for

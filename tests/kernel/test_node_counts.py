@@ -17,7 +17,7 @@ from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
-from tictactoe._kernel.lemmas.library import LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._search.networks import weights_for
 from tictactoe.variants import Pente

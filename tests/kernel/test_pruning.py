@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 from reference import Plain, best
 from sampling import LARGE_SHAPES, after, positions, skirmish
-from tictactoe._kernel.exact.pruning import Pruning
+from tictactoe._probe import Pruning
 
 from tictactoe import Board, solve
 from tictactoe._kernel.base.limits import Limits
@@ -15,7 +15,7 @@ from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
-from tictactoe._kernel.lemmas.library import LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import LemmaLibrary
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._search.networks import weights_for
 

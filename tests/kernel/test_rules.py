@@ -19,8 +19,7 @@ from tictactoe._kernel.enumerate.terni_solver import score_moves
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
 from tictactoe._kernel.game.rules import GUARANTEES
-from tictactoe._kernel.lemmas.lemma import Lemma
-from tictactoe._kernel.lemmas.library import LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import Lemma, LemmaLibrary
 from tictactoe._kernel.tactics.heuristic import blunder_odds
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._kernel.threats.short_wins import ShortWinSearch

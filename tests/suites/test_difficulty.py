@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tictactoe import Board, O, RecordError, suites
-from tictactoe._kernel.enumerate.yardstick import measure
+from tictactoe._kernel.enumerate.difficulty import measure
 from tictactoe.suites import _generate
 from tictactoe.suites._difficulty import yardstick
 

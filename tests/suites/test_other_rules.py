@@ -17,7 +17,7 @@ from sampling import after, crowded, first_legal
 
 import tictactoe as ttt
 from tictactoe import Board, O, RecordError, suites
-from tictactoe._kernel.enumerate.yardstick import measure
+from tictactoe._kernel.enumerate.difficulty import measure
 from tictactoe.suites._case import from_scores
 from tictactoe.suites._difficulty import yardstick
 from tictactoe.suites._endgames import Endgames

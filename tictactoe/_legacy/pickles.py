@@ -41,5 +41,5 @@ class OldModule(ModuleType):
 def add_old_modules(package: str) -> None:
     """Call it once `package` is loaded. `pickle` imports a package before a module in it."""
     for name in (f"{package}.{module}" for module in OLD_MODULES.get(package, "").split()):
-        if PathFinder.find_spec(name, sys.modules[package].__path__) is None:
+        if PathFinder.find_spec(name, getattr(sys.modules[package], "__path__", [])) is None:
             sys.modules[name] = OldModule(name)

@@ -9,7 +9,7 @@ from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.lemmas.library import LemmaLibrary
+from .._kernel.lemmas.lemma import LemmaLibrary
 from .._kernel.threats.short_wins import ShortWinSearch
 from ..board import Board
 from ..errors import LimitReached

@@ -21,8 +21,7 @@ from . import schedule
 from .threads import SearchThreads
 
 if TYPE_CHECKING:
-    from .._kernel.lemmas.lemma import Lemma
-    from .._kernel.lemmas.library import LemmaLibrary
+    from .._kernel.lemmas.lemma import Lemma, LemmaLibrary
     from .._kernel.lemmas.steps import StepLog
     from .._kernel.threats.dfpn import ThreatSearch
 
@@ -195,7 +194,7 @@ class ThreatProver:
 
     def _set_up(self) -> list[ThreatSearch]:
         """Return a search for each thread."""
-        from .._kernel.lemmas.library import LemmaLibrary
+        from .._kernel.lemmas.lemma import LemmaLibrary
         from .._kernel.threats.dfpn import ThreatSearch
         from .networks import weights_for
 

@@ -10,7 +10,7 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, AlphaBetaSearch
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.lemmas.library import LemmaLibrary
+from .._kernel.lemmas.lemma import LemmaLibrary
 from .._kernel.lemmas.steps import StepLog
 from ..board import Board
 from . import costs

@@ -30,8 +30,7 @@ class Evaluator:
 
     def run_round(self, forest: Forest, limits: Limits) -> None:
         """Let each tree find a leaf, and evaluate them all with one call."""
-        mask_bytes = self.masks.view(np.uint8).ravel()
-        count = forest.grow(limits, self.planes.view(np.uint8).ravel(), mask_bytes)
+        count = forest.grow(limits, self.planes, self.masks)
         if not count:
             return
         answer = self.evaluate(self.planes[:count].copy(), self.masks[:count].copy())
@@ -44,7 +43,7 @@ class Evaluator:
         copy_numbers(answer[1], "values", values)
         check_range(priors, "priors", 0, LARGEST_PRIOR, "probabilities, not logits")
         check_range(values, "values", -LARGEST_VALUE, LARGEST_VALUE, "from -1 to 1")
-        forest.feed(priors.ravel(), mask_bytes, values)
+        forest.feed(self.priors, self.masks, self.values)
 
 
 def copy_numbers(given: object, name: str, out: NDArray[np.float64]) -> None:

@@ -88,7 +88,7 @@ def search(
     visits, move_values = np.empty((count, width), np.int32), np.empty((count, width), np.float32)
     values, moves = np.empty(count, np.float32), np.empty(count, np.int64)
     proven = np.empty(count, bool)
-    forest.report(visits, move_values, values, moves, proven.view(np.uint8))
+    forest.report(visits, move_values, values, moves, proven)
     return Result(
         visits=visits,
         move_values=move_values,

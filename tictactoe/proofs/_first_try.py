@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.lemmas.lemma import Lemma
-from .._kernel.lemmas.library import LemmaLibrary
+from .._kernel.lemmas.lemma import Lemma, LemmaLibrary
 from .._kernel.lemmas.steps import StepLog
 from .._search import schedule
 from .._search.jobs import HERE, Goal, JobLimits, JobResult, compressed

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .._checks import RULES, show
 from .._game import base_copy
-from .._kernel.enumerate.yardstick import measure
+from .._kernel.enumerate.difficulty import measure
 from ..board import Board
 from ..player import O
 

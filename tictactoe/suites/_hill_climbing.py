@@ -12,7 +12,7 @@ import random
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from .._kernel.enumerate.yardstick import measure
+from .._kernel.enumerate.difficulty import measure
 from ..board import Board
 from ..player import O
 from ._difficulty import LEVELS, Difficulty

@@ -14,11 +14,11 @@ import math
 import numpy as np
 import torch
 from examples import CELL, ROLES, Examples
+from tictactoe._probe import list_combinations
 from torch.nn.functional import linear
 from trunk import Ratings, Trunk
 
 from tictactoe._kernel.network.line_net import FORMAT
-from tictactoe._kernel.tactics.shapes import list_combinations
 
 PROFILE_ROWS, RADIUS, WIDTH = FORMAT.sizes
 SUMMARY_UNITS = 2 * WIDTH  # The first dense layer has so many units.

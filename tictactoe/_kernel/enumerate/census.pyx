@@ -9,12 +9,12 @@ Each entry is a rank, a byte that orders the results as the side to move sees th
 """
 
 cimport cython
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int8_t, int64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from ..base.bitboard cimport Bitboard, has_bit, list_bits
+from ..base.buffers cimport data_of
 from ..base.limits cimport Limits, Meter, spend_node
 from ..base.platform cimport lowest_bit
 from ..game.geometry cimport Cell, Geometry
@@ -199,30 +199,11 @@ cdef class Census:
         `best_moves`, which must come cleared, a 1 for each move that keeps the value.
         """
         cdef int64_t cells = self.start.geometry.cells
-        cdef Bytes grid_bytes = Bytes(grids, self.count * cells)
-        cdef Bytes fact_bytes = Bytes(facts, self.count * FACTS)
-        cdef Bytes best_bytes = Bytes(best_moves, self.count * cells)
+        cdef int8_t* grid_rows = <int8_t*>data_of(grids, self.count * cells)
+        cdef int8_t* fact_rows = <int8_t*>data_of(facts, self.count * FACTS)
+        cdef uint8_t* best_rows = <uint8_t*>data_of(best_moves, self.count * cells)
         cdef Limits limits = Limits()
         limits.open_meter(&self.meter, POSITIONS_PER_BATCH, True)
         with nogil:
-            self.scan(
-                <int8_t*>grid_bytes.view.buf, <int8_t*>fact_bytes.view.buf,
-                <uint8_t*>best_bytes.view.buf,
-            )
+            self.scan(grid_rows, fact_rows, best_rows)
         limits.close_meter(&self.meter)
-
-
-@cython.final
-@cython.internal
-cdef class Bytes:
-    """Holds on to a writable array of just `size` bytes. A typed memoryview is slow to compile."""
-
-    cdef Py_buffer view
-
-    def __cinit__(self, array, int64_t size):
-        PyObject_GetBuffer(array, &self.view, PyBUF_WRITABLE)
-        if self.view.len != size:
-            raise ValueError("the arrays do not fit the census")
-
-    def __dealloc__(self):
-        PyBuffer_Release(&self.view)

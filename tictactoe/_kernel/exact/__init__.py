@@ -11,17 +11,13 @@ it fast is that theorems settle most nodes without trying a move, and that each 
 back with a relevance zone, which refutes many other moves at once.
 
     line_game      turns a position into lines
-    node.pxi       the state of the search
-    lines.pxi      keeps each side's lines from node to node
-    zones.pxi      what a relevance zone promises, and how one is built
+    node.pxi       the state of the search, and each side's lines from node to node
     certify.pxi    logs the steps of a certificate, in a second search that the first one guides
     keys.pxi       the transposition table, and why equal keys mean equal games
-    theorems.pxi   the rules that settle a node or cut its moves, each with its proof
-    pairing.pxi    the search for a pairing strategy, by backtracking
-    repair.pxi     the same by local search, where cells are to spare
+    theorems.pxi   the rules that settle a node or cut its moves, and relevance zones, with proofs
+    pairing.pxi    the search for a pairing strategy, by backtracking and by local search
     ordering.pxi   which move is tried next, for how long, and by which thread
-    negamax.pxi    the search itself: start here
-    search.pxi     the class that Python calls
+    negamax.pxi    the search itself, and the class that Python calls: start here
 
 The .pxi files are compiled twice: into `narrow`, where a set of cells is one machine word, and into
 `wide`, where it is seven. Cython has no generic structs, so that takes a textual include.

@@ -1,8 +1,8 @@
 # The exact search's pruning rules. Each can be turned off, so that tests can try it alone against
 # plain search. Its proof stands beside its code, in the file named here.
 
-cpdef enum Pruning:
-    SUBSUMPTION = 1    # lines.pxi
+cdef enum Pruning:
+    SUBSUMPTION = 1    # node.pxi
     FORKS = 2          # theorems.pxi
     TWINS = 4          # theorems.pxi
     POTENTIAL = 8      # theorems.pxi
@@ -10,8 +10,8 @@ cpdef enum Pruning:
     PARTS = 32         # theorems.pxi
     FREE_THREAT = 64   # theorems.pxi
     DOMINATION = 128   # theorems.pxi
-    SYMMETRY = 256     # zones.pxi
-    ZONES = 512        # zones.pxi
+    SYMMETRY = 256     # theorems.pxi
+    ZONES = 512        # theorems.pxi
     TABLE = 1024       # keys.pxi
     DEADLINE = 2048    # negamax.pxi; it works only together with FORKS.
 

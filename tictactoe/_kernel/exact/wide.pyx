@@ -10,13 +10,9 @@ cdef enum:
     NODES_PER_BATCH = 2  # Between looks at the clock.
 
 include "node.pxi"
-include "lines.pxi"
 include "certify.pxi"
-include "zones.pxi"
 include "keys.pxi"
 include "theorems.pxi"
 include "pairing.pxi"
-include "repair.pxi"
 include "ordering.pxi"
 include "negamax.pxi"
-include "search.pxi"

@@ -46,10 +46,6 @@ cdef struct Geometry:
     Crossing crossings[MAX_BITS]
 
 
-# Needs the GIL, and sides from 1 to MAX_SIDE. The result lives as long as the process.
-cdef const Geometry* geometry_for(int rows, int cols) except NULL
-
-
 cdef inline bint on_board(const Geometry* geometry, Bit bit) noexcept nogil:
     return 0 <= bit < MAX_BITS and geometry.cell_of[bit] >= 0
 

@@ -1,9 +1,11 @@
-"""The games, and the guarantees that each gives. rules.pxd says what those are for."""
+"""Builds each game's rules and each size's geometry once. rules.pxd explains the guarantees."""
 
 cimport cython
+from libc.stdlib cimport calloc
 
-from ..base.hashing cimport extended
-from .geometry cimport MAX_SIDE, geometry_for
+from ..base.bitboard cimport MAX_BITS, Bit, add_bit
+from ..base.hashing cimport Key, extended
+from .geometry cimport MAX_SIDE, Crossing, Geometry
 
 GOMOKU_NEEDS = <int>GOMOKU_GAME
 
@@ -118,3 +120,62 @@ cdef int require(const Rules* rules, int needs, str what) except -1:
     missing = [text for flag, text in GUARANTEES.items() if flag & needs & ~rules.guarantees]
     reason = f": it needs a game in which {missing[0]}" if missing else ""
     raise TypeError(f"{what} does not apply to {(<Ruleset>rules.owner).title}{reason}")
+
+
+# Geometries. Each lives as long as the process.
+
+cdef Geometry* built[MAX_SIDE][MAX_SIDE]
+cdef object building = object()  # Without the GIL, a critical section on this guards `built`.
+cdef Key stone_keys[2][MAX_BITS]
+
+
+cdef void make_stone_keys() noexcept:
+    cdef int side
+    cdef Bit bit
+    for side in range(2):
+        for bit in range(MAX_BITS):
+            stone_keys[side][bit] = extended(extended(Key(0, 0), side), bit)
+
+
+make_stone_keys()
+
+
+cdef void add_cell(Geometry* geometry, int row, int col) noexcept:
+    cdef int rows = geometry.rows, cols = geometry.cols
+    cdef Bit bit = row * geometry.stride + col
+    cdef Crossing* crossing = &geometry.crossings[bit]
+    add_bit(&geometry.board, bit)
+    geometry.bit_of[row * cols + col] = bit
+    geometry.cell_of[bit] = row * cols + col
+    crossing.track[0] = row
+    crossing.track[1] = rows + col
+    crossing.track[2] = rows + cols + (row - col + cols - 1)
+    crossing.track[3] = 2 * (rows + cols) - 1 + (row + col)
+    crossing.place[0] = col
+    crossing.place[1] = crossing.place[2] = crossing.place[3] = row
+
+
+cdef const Geometry* geometry_for(int rows, int cols) except NULL:
+    with cython.critical_section(building):
+        if built[rows - 1][cols - 1] == NULL:
+            built[rows - 1][cols - 1] = new_geometry(rows, cols)
+        return built[rows - 1][cols - 1]
+
+
+cdef Geometry* new_geometry(int rows, int cols) except NULL:
+    cdef Geometry* geometry = <Geometry*>calloc(1, sizeof(Geometry))
+    cdef int i
+    if geometry == NULL:
+        raise MemoryError
+    geometry.rows, geometry.cols, geometry.cells = rows, cols, rows * cols
+    geometry.stride = cols + 1
+    geometry.words = (rows * geometry.stride + 63) // 64
+    geometry.symmetries = 8 if rows == cols else 4
+    geometry.steps[:] = [1, cols + 1, cols + 2, cols]
+    for i in range(2):
+        geometry.stone_keys[i] = stone_keys[i]
+    for i in range(MAX_BITS):
+        geometry.cell_of[i] = -1
+    for i in range(geometry.cells):
+        add_cell(geometry, i // cols, i % cols)
+    return geometry

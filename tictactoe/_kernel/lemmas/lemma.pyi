@@ -2,6 +2,7 @@ from collections.abc import Iterable, Sequence
 from typing import final
 
 from ..game.snapshot import Snapshot
+from .steps import StepLog
 
 @final
 class Lemma:
@@ -21,3 +22,9 @@ class Lemma:
     def preceded_by(self, cell: int) -> Lemma: ...
     def with_answers(self, answers: Sequence[tuple[Lemma, Sequence[int]]]) -> Lemma: ...
     def mirrored(self, symmetry: int) -> Lemma: ...
+
+@final
+class LemmaLibrary:
+    def __new__(cls, game: Snapshot, size: int, log: StepLog | None = None) -> LemmaLibrary: ...
+    @property
+    def log(self) -> StepLog | None: ...

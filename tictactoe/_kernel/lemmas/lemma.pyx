@@ -1,12 +1,27 @@
-"""Lemmas as Python objects, for the top of a long proof. They never change."""
+"""The Python objects that own lemmas, a cache of them, and the windows that they speak of."""
 
 cimport cython
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memcpy
 
-from ..base.bitboard cimport NO_BIT
-from ..game.geometry cimport Geometry
+from ..base.bitboard cimport NO_BIT, add_bit, clear_bits, is_subset, overlap, take_bit
+from ..base.platform cimport release_pages, reserve_pages
+from ..game.geometry cimport DIRECTIONS, Geometry, on_board
+from ..game.position cimport Side
 from ..game.rules cimport POSITIONAL_GAME, freestyle_rules, require
 from ..game.snapshot cimport Snapshot
-from .windows cimport GUARDED, count_gaps, image_of, windows_for
+from .claim cimport (
+    add_answer,
+    claim_size,
+    copy_claim,
+    has_gaps,
+    has_room,
+    precede_by_move,
+    start_replies,
+    unanswered,
+)
+from .library cimport Shelved
+from .windows cimport BLOCK, GUARDED, MAX_WINDOWS, count_gaps, image_of
 
 
 cdef Lemma lemma_from(const Windows* windows, const Claim* claim):
@@ -32,7 +47,7 @@ cdef const Windows* windows_of(Snapshot game) except NULL:
 
 @cython.final
 cdef class Lemma:
-    """lemma.pxd says what one is. `by_mover` says whether the hero is a position's side to move."""
+    """An immutable lemma. `by_mover` says whether the hero is a position's side to move."""
 
     def __cinit__(self):
         self.windows = windows_for(freestyle_rules(1, 1, 1))  # So that one made bare is safe.
@@ -161,3 +176,94 @@ cdef class Lemma:
         while (bit := take_bit(&bits)) >= 0:
             cells.append(self.windows.geometry.cell_of[bit])
         return cells
+
+
+cdef enum:
+    LEAST_SLOTS = 64
+
+
+@cython.final
+cdef class LemmaLibrary:
+    """At most `size` bytes of lemmas on the board of `game`. A `log` takes their steps."""
+
+    def __cinit__(self, Snapshot game not None, int64_t size, StepLog log=None):
+        cdef Library* library = &self.library
+        self.log, library.log = log, NULL if log is None else &log.log
+        library.windows = windows_for(game.pos.rules)
+        library.slot_size = sizeof(Shelved) - sizeof(Claim) + claim_size(library.windows)
+        cdef int64_t slot_bytes = library.slot_size + sizeof(int64_t)
+        library.slots = LEAST_SLOTS
+        while library.slots <= size // (2 * slot_bytes):
+            library.slots *= 2
+        self.size = library.slots * slot_bytes
+        library.chains = <int64_t*>reserve_pages(self.size)
+        if library.chains == NULL:
+            raise MemoryError
+        library.ring = <char*>(library.chains + library.slots)
+
+    def __dealloc__(self):
+        if self.library.chains != NULL:
+            release_pages(self.library.chains, self.size)
+
+
+# Windows.
+
+cdef dict tables = {}
+
+
+@cython.final
+@cython.internal
+cdef class WindowTable:
+    cdef Windows windows
+
+
+cdef void list_windows(Windows* windows) noexcept:
+    cdef const Geometry* geometry = windows.geometry
+    cdef int direction, cell, step, i
+    cdef Bit bit, start
+    for direction in range(DIRECTIONS if windows.k > 1 else 1):  # One cell has no direction.
+        step = geometry.steps[direction]
+        for cell in range(geometry.cells):
+            start = geometry.bit_of[cell]
+            for i in range(windows.k):
+                if not on_board(geometry, start + i * step):
+                    break
+            else:
+                for i in range(windows.k):
+                    bit = start + i * step
+                    windows.through[bit][windows.degrees[bit]] = windows.count
+                    windows.degrees[bit] += 1
+                windows.starts[windows.count], windows.steps[windows.count] = start, step
+                windows.count += 1
+    windows.padded = (windows.count + BLOCK - 1) // BLOCK * BLOCK
+
+
+cdef inline Bit last_bit(const Windows* windows, int window) noexcept:
+    return windows.starts[window] + (windows.k - 1) * windows.steps[window]
+
+
+cdef void list_images(Windows* windows, int symmetry) noexcept:
+    """A window is known by its two ends."""
+    cdef int window, image, i
+    cdef Bit one, other
+    for window in range(windows.count):
+        one = image_of(windows.geometry, symmetry, windows.starts[window])
+        other = image_of(windows.geometry, symmetry, last_bit(windows, window))
+        one, other = min(one, other), max(one, other)
+        for i in range(windows.degrees[one]):
+            image = windows.through[one][i]
+            if windows.starts[image] == one and last_bit(windows, image) == other:
+                windows.images[symmetry][window] = image
+
+
+cdef const Windows* windows_for(const Rules* rules) except NULL:
+    shape = rules.geometry.rows, rules.geometry.cols, rules.k
+    cdef WindowTable table = tables.get(shape)
+    if table is None:
+        table = WindowTable()
+        table.windows.geometry, table.windows.k = rules.geometry, rules.k
+        list_windows(&table.windows)
+        for symmetry in range(rules.geometry.symmetries):
+            list_images(&table.windows, symmetry)
+        table = tables.setdefault(shape, table)
+    return &table.windows

@@ -3,12 +3,11 @@
 # Positions that a lemma is likely to fit have the same stones of the hero's, and differ in the
 # foe's. So lemmas are filed under an *idea*: a hash of the moves that the hero chose freely. Those
 # of one idea form a chain, newest first. All lie in one ring, where a new one replaces the oldest.
-cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..base.bitboard cimport size_of
-from .lemma cimport Claim, copy_claim
-from .steps cimport Log, StepLog
+from .claim cimport Claim, copy_claim
+from .steps cimport Log
 from .windows cimport Windows
 
 cdef enum:
@@ -29,14 +28,6 @@ cdef struct Library:
     int64_t slots    # A power of two. There are as many chains.
     int64_t* chains  # By idea: the serial number of the newest lemma.
     int64_t newest   # Serial numbers count from 1.
-
-
-@cython.final
-cdef class LemmaLibrary:
-    cdef Library library
-    cdef size_t size
-    cdef readonly StepLog log
-    cdef bint is_busy
 
 
 cdef inline Shelved* slot_of(const Library* library, int64_t serial) noexcept nogil:

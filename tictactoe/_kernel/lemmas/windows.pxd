@@ -1,12 +1,10 @@
 # A board's windows, numbered by direction and then by first cell. Journals depend on that order.
-cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memset
 
 from ..base.bitboard cimport MAX_BITS, Bit, Bitboard, add_bit, take_bit
 from ..game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_SIDE, Geometry
 from ..game.position cimport Position, Side
-from ..game.rules cimport Rules
 from ..game.symmetry cimport MAX_SYMMETRIES, source_cell
 
 cdef enum:
@@ -26,15 +24,6 @@ cdef struct Windows:
     uint16_t images[MAX_SYMMETRIES][MAX_WINDOWS]
     uint8_t degrees[MAX_BITS]  # By bit: how many windows it lies in,
     uint16_t through[MAX_BITS][DIRECTIONS * MAX_SIDE]  # and which.
-
-
-@cython.final
-cdef class WindowTable:
-    cdef Windows windows
-
-
-# Needs the GIL. The result lives as long as the process.
-cdef const Windows* windows_for(const Rules* rules) except NULL
 
 
 cdef inline Bit image_of(const Geometry* geometry, int symmetry, Bit bit) noexcept nogil:

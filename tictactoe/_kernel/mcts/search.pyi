@@ -1,9 +1,11 @@
-from typing import Any, final
+from typing import Any, TypeAlias, final
 
 from numpy.typing import NDArray
 
 from ..base.limits import Limits
 from ..game.snapshot import Snapshot
+
+_Array: TypeAlias = NDArray[Any]
 
 @final
 class Forest:
@@ -22,14 +24,14 @@ class Forest:
     @property
     def growing(self) -> bool: ...
     def grow(
-        self, limits: Limits, planes: NDArray[Any] | None = None, masks: NDArray[Any] | None = None
+        self, limits: Limits, plane_array: _Array | None = None, mask_array: _Array | None = None
     ) -> int: ...
-    def feed(self, priors: NDArray[Any], masks: NDArray[Any], values: NDArray[Any]) -> None: ...
+    def feed(self, prior_array: _Array, mask_array: _Array, value_array: _Array) -> None: ...
     def report(
         self,
-        visits: NDArray[Any],
-        move_values: NDArray[Any],
-        values: NDArray[Any],
-        moves: NDArray[Any],
-        proven: NDArray[Any],
+        visit_array: _Array,
+        move_value_array: _Array,
+        value_array: _Array,
+        move_array: _Array,
+        proven_array: _Array,
     ) -> None: ...

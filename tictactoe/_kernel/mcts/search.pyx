@@ -10,6 +10,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
+from ..base.buffers cimport data_of
 from ..base.hashing cimport mix
 from ..base.limits cimport Limits, Meter, spend_node
 from ..game.geometry cimport MAX_CELLS
@@ -124,17 +125,21 @@ cdef class Forest:
         """Whether any tree has simulations left."""
         return self.active_count > 0
 
-    def grow(self, Limits limits not None, uint8_t[::1] planes=None, uint8_t[::1] masks=None):
-        """Give each tree a turn, and return how many leaves wait in `planes` and `masks`.
+    def grow(self, Limits limits not None, plane_array=None, mask_array=None):
+        """Give each tree a turn, and return how many leaves wait in the arrays.
 
         Those have a row for each board, and are not needed for playouts.
         """
         cdef int cells = self.rules.geometry.cells, moves = self.search.order.count
         cdef int i, turn = max(1, min(self.turn, limits.nodes_left // max(1, self.active_count)))
         cdef Meter meter
+        cdef uint8_t* planes = NULL
+        cdef uint8_t* masks = NULL
+        if self.waiting_count:
+            raise RuntimeError("the leaves that wait must be fed first")
         if not self.search.plays_out:
-            expect(self.waiting_count == 0 and planes is not None and masks is not None)
-            expect(len(planes) == 2 * cells * self.count and len(masks) == moves * self.count)
+            planes = <uint8_t*>data_of(plane_array, <int64_t>self.count * 2 * cells)
+            masks = <uint8_t*>data_of(mask_array, <int64_t>self.count * moves)
         limits.open_meter(&meter, SIMULATIONS_PER_BATCH, True)
         with nogil:
             for i in range(self.active_count):
@@ -151,14 +156,15 @@ cdef class Forest:
         self.turn = min(2 * self.turn, LONGEST_TURN)
         return self.waiting_count
 
-    def feed(
-        self, double[::1] priors not None, uint8_t[::1] masks not None,
-        const double[::1] values not None,
-    ):
-        """Finish the simulations that wait. `masks` are as `grow` left them. This spoils both."""
-        cdef int row, moves = self.search.order.count
-        expect(len(values) == self.waiting_count)
-        expect(len(masks) >= len(priors) == moves * self.waiting_count)
+    def feed(self, prior_array, mask_array, value_array):
+        """Finish the simulations that wait. This overwrites the priors and the masks.
+
+        The arrays have a row for each board, and the masks are as `grow` left them.
+        """
+        cdef int64_t row, count = self.count, moves = self.search.order.count
+        cdef double* priors = <double*>data_of(prior_array, count * moves * sizeof(double))
+        cdef uint8_t* masks = <uint8_t*>data_of(mask_array, count * moves)
+        cdef double* values = <double*>data_of(value_array, count * sizeof(double))
         with nogil:
             for row in range(self.waiting_count):
                 finish_simulation(
@@ -169,27 +175,20 @@ cdef class Forest:
             self.drop_finished()
         self.check_memory()
 
-    def report(
-        self, int32_t[:, ::1] visits not None, float[:, ::1] move_values not None,
-        float[::1] values not None, int64_t[::1] moves not None, uint8_t[::1] proven not None,
-    ):
+    def report(self, visit_array, move_value_array, value_array, move_array, proven_array):
         """Fill the arrays of a result."""
-        cdef int i, width = self.search.order.count
-        expect(len(visits) == len(move_values) == len(values) == self.count)
-        expect(len(moves) == len(proven) == self.count)
-        expect(self.count == 0 or visits.shape[1] == move_values.shape[1] == width)
+        cdef int64_t i, count = self.count, width = self.search.order.count
+        cdef int32_t* visits = <int32_t*>data_of(visit_array, count * width * sizeof(int32_t))
+        cdef float* move_values = <float*>data_of(move_value_array, count * width * sizeof(float))
+        cdef float* values = <float*>data_of(value_array, count * sizeof(float))
+        cdef int64_t* moves = <int64_t*>data_of(move_array, count * sizeof(int64_t))
+        cdef uint8_t* proven = <uint8_t*>data_of(proven_array, count)
         with nogil:
-            for i in range(self.count):
-                list_root(self.search, &self.trees[i], &visits[i, 0], &move_values[i, 0])
+            for i in range(count):
+                list_root(self.search, &self.trees[i], &visits[i * width], &move_values[i * width])
                 values[i] = root_value(&self.trees[i].root)
                 moves[i] = root_move(&self.trees[i])
                 proven[i] = self.trees[i].root.outcome != UNKNOWN
-
-
-cdef int expect(bint fits) except -1:
-    if not fits:
-        raise ValueError("the arrays do not fit the trees")
-    return 0
 
 
 cdef bint take_turn(Search* search, Tree* tree, int turn, Meter* meter) noexcept nogil:

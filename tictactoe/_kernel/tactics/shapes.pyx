@@ -238,12 +238,3 @@ cdef const Profile* restricted_profile_table() noexcept:
 cdef const Quad* combination_table() noexcept:
     profile_table()
     return combinations
-
-
-def list_combinations():
-    """Each combination's four shapes and its threat, for training."""
-    cdef const Quad* quads = combination_table()
-    return [
-        ([shape_in(quads[i], rank) for rank in range(DIRECTIONS)], threat_of(profiles[quads[i]]))
-        for i in range(COMBINATIONS)
-    ]

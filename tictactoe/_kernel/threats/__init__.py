@@ -1,7 +1,6 @@
 """The provers that follow threats. They prove wins, and only wins.
 
-dfpn         the threat search, which proves long wins on open boards: start here
-derive       turns its proofs into lemmas, each of which answers many replies at once
+dfpn         the threat search, which proves long wins on open boards and turns them into lemmas
 anchored     what those lemmas need under the exact rule and renju
 state        what one thread of it keeps
 tuning       its tuned numbers

@@ -4,8 +4,7 @@ from ..base.limits import Limits
 from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
-from ..lemmas.lemma import Lemma
-from ..lemmas.library import LemmaLibrary
+from ..lemmas.lemma import Lemma, LemmaLibrary
 from ..network.line_net import Weights
 
 NEEDS: int

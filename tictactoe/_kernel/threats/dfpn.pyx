@@ -21,15 +21,18 @@ can harm its owner, a lemma serves only the position that it came from: see anch
 
 cimport cython
 from libc.math cimport INFINITY, expf
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint32_t, uint8_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from ..base.bitboard cimport (
     NO_BIT,
     Bit,
     Bitboard,
+    add_bit,
+    any_bit,
     clear_bits,
+    drop_all,
     drop_bit,
     has_bit,
     keep_only,
@@ -38,6 +41,7 @@ from ..base.bitboard cimport (
 )
 from ..base.hashing cimport Key, extended, mix, same_key, toggled
 from ..base.limits cimport Limits, spend_node
+from ..base.platform cimport invariant
 from ..base.scores cimport AT_LEAST, DECISIVE, SCORE_UNIT, PackedScore
 from ..base.table cimport (
     THREAT_KEYS,
@@ -51,17 +55,31 @@ from ..base.table cimport (
 from ..game.geometry cimport Geometry
 from ..game.moves cimport is_legal
 from ..game.position cimport empty_bits, is_blank, is_finished
+from ..game.renju cimport is_forbidden
 from ..game.rules cimport GOMOKU_GAME, POSITIONAL_GAME, gives, require
+from ..game.runs cimport window_gaps
 from ..game.snapshot cimport Snapshot
-from ..lemmas.lemma cimport Claim, has_gaps, has_room, lemma_from, unanswered
-from ..lemmas.library cimport LemmaLibrary, Shelved, older_than
-from ..lemmas.windows cimport windows_for
+from ..lemmas.claim cimport (
+    Claim,
+    add_answer,
+    claim_line,
+    copy_claim,
+    has_gaps,
+    has_room,
+    precede_by_move,
+    start_replies,
+    unanswered,
+)
+from ..lemmas.lemma cimport LemmaLibrary, lemma_from, windows_for
+from ..lemmas.library cimport Shelved, older_than, shelve
+from ..lemmas.steps cimport BAR, REPLIES_RULE, STEP_TOKEN, add_line, add_move, add_step
+from ..lemmas.windows cimport Windows, count_gaps, note_foe_stone, note_hero_stone
 from ..network.evaluator cimport priors, refresh, value
 from ..network.line_net cimport Weights
 from ..tactics.ladder cimport (
+    CANNOT_BLOCK,
     CAN_DOUBLE_FOUR,
     CAN_WIN,
-    CANNOT_BLOCK,
     MUST_BLOCK,
     MUST_DEFEND,
     STALEMATED,
@@ -70,6 +88,7 @@ from ..tactics.ladder cimport (
     forced_move,
     forced_moves,
     is_trap,
+    may_be_foul,
     may_trap,
     rung_of,
 )
@@ -84,12 +103,21 @@ from ..tactics.patterns cimport (
 )
 from ..tactics.ranking cimport PRIOR_UNIT, Ranking, bit_of, prior_of
 from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_THREE, MAKES_TWO, MAKES_TWO_TWOS
-from .derive cimport derive_after, derive_attack, derive_replies, gaps_here
+from .anchored cimport (
+    anchor_tag,
+    excuse_guarded,
+    fix_verdict,
+    guard_spoilt_by,
+    guard_spoilt_windows,
+    may_be_stalemated,
+)
 from .state cimport (
     PASS,
     REPLY_SLOTS,
     Children,
+    Derivation,
     Dfpn,
+    Estimate,
     OpenReplies,
     PackedEstimate,
     ascend,
@@ -104,6 +132,7 @@ from .tuning cimport (
     HINT_WEIGHT,
     LEAST_DERIVED_REPLIES,
     LEAST_SHARE,
+    LEAST_SHELVED,
     LONGEST_CHAIN,
     OVERSHOOT,
     PROOF_PRIORITY,
@@ -308,7 +337,7 @@ cdef void drop_answered(
     keep_only(&children.moves, &left)
 
 
-# The rest only chooses where to work.
+# These only choose where to work.
 
 
 cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nogil:
@@ -408,6 +437,191 @@ cdef Bit hinted_move(Dfpn* search) noexcept nogil:
     return NO_BIT
 
 
+# These turn a win that the search has found into a lemma.
+#
+# The proof is replayed from the table, and nothing in it is taken on trust: at each of the
+# defender's turns, replies are answered until the lemmas cover every empty cell. Where the table
+# has lost a step, the search finds it again. The attacker is the lemmas' hero.
+# Where an extra stone can harm its owner, anchored.pxd says what changes.
+#
+# Each function returns a lemma that fits the position, or NULL if there is none or the slice has
+# ended. It points into `derivations` or into the library's ring, so use or copy it before anything
+# else is derived or searched.
+
+
+cdef inline const uint8_t* gaps_here(Dfpn* search) noexcept nogil:
+    """Count the defender's gaps afresh, as a derivation must before it starts."""
+    cdef uint8_t* gaps = search.derivations[search.board.ply].gaps
+    count_gaps(search.library.windows, gaps, &search.board.pos, search.attacker)
+    guard_spoilt_windows(search.library.windows, gaps, &search.board.pos, search.attacker ^ 1)
+    return gaps
+
+
+cdef const Claim* derive_after(Dfpn* search, Bit move) noexcept nogil:
+    cdef const Windows* windows = search.library.windows
+    cdef Derivation* here = &search.derivations[search.board.ply]
+    cdef bint attacking = search.board.pos.side == search.attacker
+    cdef const Claim* claim
+    if search.board.ply >= MAX_PLY - 1:
+        return NULL
+    memcpy((here + 1).gaps, here.gaps, windows.padded)
+    if move != PASS and attacking:
+        note_hero_stone(windows, (here + 1).gaps, move)
+    elif move != PASS:
+        note_foe_stone(windows, (here + 1).gaps, move)
+        guard_spoilt_by(windows, (here + 1).gaps, &search.board.pos, move)
+    descend(search, move)
+    claim = derive_replies(search) if attacking else derive_attack(search)
+    ascend(search, move)
+    return claim
+
+
+cdef const Claim* derive_attack(Dfpn* search) noexcept nogil:
+    """The attacker is to move."""
+    cdef Derivation* here = &search.derivations[search.board.ply]
+    cdef Rung rung = rung_of(&search.board)
+    cdef const Claim* claim
+    cdef Bit move
+    if rung == CAN_WIN:
+        return derive_win_at_once(search, forced_move(&search.board, rung))
+    if rung == CANNOT_BLOCK or rung == STALEMATED or not spend_node(&search.meter):
+        return NULL
+    if rung != CAN_DOUBLE_FOUR:
+        claim = widest_lemma(search, here.gaps)
+        if claim != NULL:
+            return claim
+    if rung == CAN_DOUBLE_FOUR or rung == MUST_BLOCK:
+        move = forced_move(&search.board, rung)
+    else:
+        move = proven_move(search)
+    if move == NO_BIT:
+        return NULL
+    claim = derive_after(search, move)
+    if claim == NULL:
+        return NULL
+    copy_claim(search.library.windows, &here.claim, claim)
+    put_move_first(search, &here.claim, move)
+    fix_verdict(&here.claim, &search.board, move)
+    if here.claim.moves >= LEAST_SHELVED:
+        shelve(search.library, search.ideas[search.board.ply], tag_here(search), &here.claim)
+    return &here.claim
+
+
+cdef const Claim* derive_replies(Dfpn* search) noexcept nogil:
+    """The defender is to move. The lemma against a pass answers most replies."""
+    cdef Derivation* here = &search.derivations[search.board.ply]
+    cdef const Claim* usual = derive_after(search, PASS)
+    cdef Bitboard left
+    cdef bint is_proven_only
+    cdef Bit reply
+    if usual == NULL or may_be_stalemated(&search.board):
+        return NULL
+    here.open = unanswered(search.library.windows, usual, &search.board.pos, here.gaps)
+    start_replies(search.library.windows, &here.claim, usual, here.open)
+    here.tokens[0], here.tokens[1], here.length = REPLIES_RULE, STEP_TOKEN + usual.step, 2
+    # The search has skipped the replies that the lemmas for the others answer, so those come last.
+    for is_proven_only in range(1, -1, -1):
+        left = here.open
+        while (reply := take_bit(&left)) >= 0:
+            if is_proven_only and look_up(search, key_after(&search.board, reply), 1).cost != 0:
+                continue
+            if not answer_reply(search, here, reply):
+                return NULL
+            keep_only(&left, &here.open)
+    if any_bit(&here.open):
+        return NULL
+    if search.library.log != NULL:
+        here.claim.step = add_step(search.library.log, here.tokens, here.length)
+    return &here.claim
+
+
+cdef bint answer_reply(Dfpn* search, Derivation* here, Bit reply) noexcept nogil:
+    """Answer one of the open replies, and with the same lemma as many others as it can."""
+    cdef Bitboard left, answered = here.open
+    if may_be_foul(&search.board, reply) and is_forbidden(&search.board.pos, reply):
+        fix_verdict(&here.claim, &search.board, reply)
+        drop_bit(&here.open, reply)
+        return True
+    cdef const Claim* answer = derive_after(search, reply)
+    if answer == NULL:
+        return False
+    if search.is_anchored:
+        clear_bits(&answered)
+        add_bit(&answered, reply)
+    else:
+        left = unanswered(search.library.windows, answer, &search.board.pos, here.gaps)
+        invariant(not has_bit(&left, reply), "a lemma fits the position that it was derived for")
+        drop_all(&answered, &left)
+    drop_all(&here.open, &answered)
+    add_answer(search.library.windows, &here.claim, answer, answered)
+    here.tokens[here.length], here.tokens[here.length + 1] = BAR, STEP_TOKEN + answer.step
+    here.length += 2
+    while any_bit(&answered):
+        here.tokens[here.length] = search.board.pos.geometry.cell_of[take_bit(&answered)]
+        here.length += 1
+    return True
+
+
+cdef const Claim* derive_win_at_once(Dfpn* search, Bit move) noexcept nogil:
+    cdef const Windows* windows = search.library.windows
+    cdef const Geometry* geometry = windows.geometry
+    cdef Claim* claim = &search.derivations[search.board.ply].claim
+    cdef int i, window = 0, first, stride = 0
+    cdef Bit start = 0
+    for i in range(windows.degrees[move]):
+        window = windows.through[move][i]
+        start = windows.starts[window]
+        if window_gaps(&search.board.pos, search.attacker, start, windows.steps[window]) == 1:
+            break
+    claim_line(windows, claim, window)
+    if search.is_anchored:
+        excuse_guarded(windows, claim, search.derivations[search.board.ply].gaps)
+    if search.library.log != NULL:
+        first = geometry.cell_of[start]
+        if windows.k > 1:
+            stride = geometry.cell_of[start + windows.steps[window]] - first
+        claim.step = add_line(search.library.log, first, stride, windows.k)
+    put_move_first(search, claim, move)
+    return claim
+
+
+cdef inline void put_move_first(Dfpn* search, Claim* claim, Bit move) noexcept nogil:
+    cdef const Windows* windows = search.library.windows
+    precede_by_move(windows, claim, move)
+    if search.library.log != NULL:
+        claim.step = add_move(search.library.log, claim.step, windows.geometry.cell_of[move])
+
+
+cdef inline Bit proven_move(Dfpn* search) noexcept nogil:
+    cdef Estimate known = look_up(search, search.board.key, INFINITY)
+    if known.cost == 0:
+        return known.move
+    return search.best if search_position(search, INFINITY) == 0 else NO_BIT
+
+
+cdef inline uint32_t tag_here(const Dfpn* search) noexcept nogil:
+    return anchor_tag(&search.board) if search.is_anchored else 0
+
+
+cdef inline const Claim* widest_lemma(Dfpn* search, const uint8_t* gaps) noexcept nogil:
+    """Of the library's lemmas that fit, the one that asks for least; or NULL."""
+    cdef const Shelved* shelved = NULL
+    cdef const Shelved* best = NULL
+    cdef uint32_t tag = tag_here(search)
+    cdef int _
+    for _ in range(LONGEST_CHAIN):
+        shelved = older_than(search.library, search.ideas[search.board.ply], shelved)
+        if shelved == NULL:
+            break
+        if shelved.tag == tag and (best == NULL or shelved.demands < best.demands):
+            if has_room(&shelved.claim, &search.board.pos, search.attacker):
+                if has_gaps(search.library.windows, &shelved.claim, gaps):
+                    best = shelved
+    if best == NULL:
+        return NULL
+    return &best.claim
+
+
 @cython.final
 cdef class ThreatSearch:
     """One thread's search for a win by the side to move, or with `by_mover` false, the other.
@@ -444,7 +658,7 @@ cdef class ThreatSearch:
         search.uses_lemmas, search.is_anchored = lemmas, not gives(game.pos.rules, LEMMA_NEEDS)
         search.trusts_hints = search.is_anchored  # Few lemmas help there, so a wrong try is dear.
         self.library, search.library = library, &library.library
-        search.search_again, search.root_hint = search_position, NO_BIT
+        search.root_hint = NO_BIT
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
         load_patterns(&search.board, game)
         refresh(&search.evaluator, weights, &search.board, shared_notes(search.table))

@@ -7,7 +7,7 @@ from ..base.limits cimport Meter
 from ..base.table cimport Entry, Table, probe
 from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport Side
-from ..lemmas.lemma cimport Claim
+from ..lemmas.claim cimport Claim
 from ..lemmas.library cimport Library
 from ..lemmas.steps cimport MAX_TOKENS, Token
 from ..lemmas.windows cimport MAX_WINDOWS
@@ -44,7 +44,7 @@ cdef struct OpenReplies:
     Bitboard moves
 
 cdef struct Derivation:
-    # One node on the path, while its proof is turned into a lemma; see derive.pxd.
+    # One node on the path, while its proof is turned into a lemma.
     Bitboard open                # The replies that have no answer yet.
     int length
     uint8_t gaps[MAX_WINDOWS]    # The defender's.
@@ -52,7 +52,6 @@ cdef struct Derivation:
     Token tokens[MAX_TOKENS]     # The step for the log.
 
 cdef struct Dfpn:
-    float (*search_again)(Dfpn* search, float threshold) noexcept nogil  # For derive.pxd.
     Library* library
     Table* table
     Table* hints             # The engine's table, or NULL.

@@ -1,3 +1,0 @@
-from ..game.snapshot import Snapshot
-
-def count(game: Snapshot, depth: int | None) -> int: ...

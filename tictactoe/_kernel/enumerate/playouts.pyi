@@ -1,3 +1,0 @@
-from ..game.snapshot import Snapshot
-
-def tally(game: Snapshot, games: int, seed: int) -> tuple[int, int, int, int]: ...

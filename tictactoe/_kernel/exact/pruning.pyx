@@ -1,1 +1,0 @@
-"""Exports `Pruning`, which pruning.pxd declares, to the tests."""
