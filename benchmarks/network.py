@@ -11,7 +11,7 @@ from timing import best_of
 
 import tictactoe
 from tictactoe import Board, Engine
-from tictactoe._kernel.network.line_net import INSTRUCTIONS, LineNetwork, Weights
+from tictactoe._kernel.network.nnue import INSTRUCTIONS, Nnue, Weights
 
 WEIGHTS = Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin"
 
@@ -27,7 +27,7 @@ def quiet_positions(games):
 
 
 def trial(instructions, positions):
-    network = LineNetwork(WEIGHTS.read_bytes(), instructions)
+    network = Nnue(WEIGHTS.read_bytes(), instructions)
 
     def seconds_each():
         seconds = 0

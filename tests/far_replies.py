@@ -6,7 +6,7 @@ from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
-from tictactoe._kernel.lemmas.lemma import LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import LemmaCache
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._search.networks import weights_for
 
@@ -19,8 +19,8 @@ def run(search, nodes=None):
 
 def threat_search(board, by_mover, table=None, lemmas=True):
     game = board._snapshot()
-    library, table = LemmaLibrary(game, 1 << 18), table or TableMemory(1 << 22)
-    return ThreatSearch(game, by_mover, table, weights_for(board), library, None, lemmas)
+    cache, table = LemmaCache(game, 1 << 18), table or TableMemory(1 << 22)
+    return ThreatSearch(game, by_mover, table, weights_for(board), cache, None, lemmas)
 
 
 def sample(rule, rng):

@@ -37,8 +37,8 @@ from ._kernel.network.inputs cimport (
     row_of,
     shape_pairs,
 )
-from ._kernel.network.line_net cimport Weights
-from ._kernel.tactics.ladder cimport CAN_WIN, UNFORCED, Rung, forced_moves, rung_of, winning_cells
+from ._kernel.network.nnue cimport Weights
+from ._kernel.tactics.forcing cimport CAN_WIN, UNFORCED, Forcing, forced_moves, forcing_of, winning_cells
 from ._kernel.tactics.patterns cimport (
     MAX_PLY,
     RECENT_MOVES,
@@ -62,7 +62,7 @@ from ._kernel.tactics.shapes cimport (
     threat_of,
 )
 
-RUNGS = (
+FORCING_NAMES = (
     "CAN_WIN", "CANNOT_BLOCK", "MUST_BLOCK", "MUST_PARRY", "CAN_DOUBLE_FOUR", "MUST_DEFEND",
     "UNFORCED", "STALEMATED",
 )
@@ -156,13 +156,13 @@ cdef class PatternProbe:
             for i in range(ranking.count)
         }
 
-    def ladder(self):
-        """The rung's name, and the forced moves or None."""
+    def forcing(self):
+        """The forcing's name, and the forced moves or None."""
         cdef const Patterns* board = &self.state.board
-        cdef Rung rung = rung_of(board)
-        if rung >= UNFORCED:
-            return RUNGS[rung - CAN_WIN], None
-        return RUNGS[rung - CAN_WIN], cells_of(board.pos.geometry, forced_moves(board, rung))
+        cdef Forcing forcing = forcing_of(board)
+        if forcing >= UNFORCED:
+            return FORCING_NAMES[forcing - CAN_WIN], None
+        return FORCING_NAMES[forcing - CAN_WIN], cells_of(board.pos.geometry, forced_moves(board, forcing))
 
     def patterns(self):
         """All that is kept incrementally, by name."""
@@ -248,7 +248,7 @@ cdef Patterns* new_patterns(Snapshot game) except NULL:
 
 
 cdef int list_cells(const Patterns* board, Described* cells) noexcept:
-    cdef Bitboard moves = candidates(board, rung_of(board), True)
+    cdef Bitboard moves = candidates(board, forcing_of(board), True)
     cdef int cell, flags, count = 0
     cdef Bit bit
     for cell in range(board.pos.geometry.cells):

@@ -9,7 +9,7 @@ from ._kernel.enumerate.batch cimport (
     BatchState,
     Status,
     allocate_games,
-    draw_moves,
+    sample_moves,
     first_illegal,
     free_games,
     is_going,
@@ -36,11 +36,11 @@ PICKLE_VERSION = 1
 MAX_COUNT = 100_000_000
 MAX_TOTAL_CELLS = 2_000_000_000
 
-cdef enum Job:
-    # What `perform` can do without the GIL. Each job reads or writes one array.
+cdef enum Operation:
+    # What `perform` can do without the GIL. Each operation reads or writes one array.
     CHECK_AND_STEP
     RESET
-    DRAW
+    SAMPLE
     MASKS
     PLANES
     TURNS
@@ -49,30 +49,30 @@ cdef enum Job:
     LOAD
 
 
-cdef int64_t perform(BatchState* games, Job job, void* data) noexcept nogil:
-    """Returns the first game for which the job was refused, or -1."""
+cdef int64_t perform(BatchState* games, Operation operation, void* data) noexcept nogil:
+    """Returns the first game for which the operation was refused, or -1."""
     cdef int8_t* numbers = <int8_t*>data
     cdef const Status* status = games.status
     cdef int64_t game, count = games.count
-    if job == CHECK_AND_STEP:
+    if operation == CHECK_AND_STEP:
         game = first_illegal(games, <int64_t*>data)
         if game < 0:
             step_games(games, <int64_t*>data)
         return game
-    if job == LOAD:
+    if operation == LOAD:
         return load_grids(games, numbers)
-    if job == RESET:
+    if operation == RESET:
         reset_games(games, <uint8_t*>data)
-    elif job == DRAW:
-        draw_moves(games, <int64_t*>data)
-    elif job == MASKS:
+    elif operation == SAMPLE:
+        sample_moves(games, <int64_t*>data)
+    elif operation == MASKS:
         write_masks(games, <uint8_t*>data)
-    elif job == PLANES:
+    elif operation == PLANES:
         write_planes(games, <uint8_t*>data)
-    elif job == TURNS:
+    elif operation == TURNS:
         for game in range(count):
             numbers[game] = 1 - 2 * status[game].side
-    elif job == WINNERS:
+    elif operation == WINNERS:
         for game in range(count):
             numbers[game] = (status[game].winner == 0) - (status[game].winner == 1)
     else:
@@ -170,8 +170,8 @@ cdef class Batch:
         return self.games.geometry
 
     @cython.critical_section
-    cdef int64_t run(self, Job job, array) except -2:
-        """`array` must be contiguous, and of the job's type and size."""
+    cdef int64_t run(self, Operation operation, array) except -2:
+        """`array` must be contiguous, and of the operation's type and size."""
         cdef Py_buffer view
         cdef int64_t refused
         PyObject_GetBuffer(array, &view, PyBUF_SIMPLE | PyBUF_WRITABLE)
@@ -179,26 +179,26 @@ cdef class Batch:
             self.geometry()
             self.busy = True
             with nogil:
-                refused = perform(&self.games, job, view.buf)
+                refused = perform(&self.games, operation, view.buf)
             self.busy = False
         finally:
             PyBuffer_Release(&view)
         return refused
 
-    cdef fill(self, Job job, out, tuple shape, dtype):
-        """Write a job's result, which has `shape` for each game, to `out` or a new array."""
+    cdef fill(self, Operation operation, out, tuple shape, dtype):
+        """Write a operation's result, which has `shape` for each game, to `out` or a new array."""
         import numpy
         self.geometry()
         shape = (self.games.count, *shape)
         if out is None:
             out = numpy.empty(shape, dtype)
-            self.run(job, out)
+            self.run(operation, out)
             return out
         plain = checks.out_array(out, shape, dtype)
         if plain.flags.c_contiguous and plain.flags.aligned:
-            self.run(job, plain)
+            self.run(operation, plain)
         else:
-            plain[...] = self.fill(job, None, shape[1:], dtype)
+            plain[...] = self.fill(operation, None, shape[1:], dtype)
         return out
 
     cdef one_each(self, values, name, kinds, expected):
@@ -269,7 +269,7 @@ cdef class Batch:
 
     def random_moves(self, out=None):
         """Return a uniformly random legal cell for each game as int64; -1 for a finished one."""
-        return self.fill(DRAW, out, (), "int64")
+        return self.fill(SAMPLE, out, (), "int64")
 
     def legal_mask(self, out=None):
         """Return a bool array (count, cells). A finished game has no legal cell."""

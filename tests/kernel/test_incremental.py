@@ -110,7 +110,7 @@ def holds(board, move):
     return bool(model.wins(-model.turn)) or not double_fours(model, model.turn)
 
 
-def plain_ladder(board):
+def plain_forcing(board):
     model = model_of(board)
     if wins := model.wins(model.turn):
         return "CAN_WIN", wins
@@ -124,24 +124,24 @@ def plain_ladder(board):
 
 
 def test_the_ladder_agrees_with_the_plain_model():
-    rng, rungs = random.Random(1), Counter()
+    rng, statuses = random.Random(1), Counter()
     for _ in range(250):
         board = skirmish(rng, *rng.choice([(6, 5, 14), (5, 4, 5), (5, 4, 8), (6, 3, 5)]))
         for board in (board, passed(board)):  # noqa: B020
-            rung, moves = probe(board).ladder()
-            assert (rung, moves) == plain_ladder(board), board
-            rungs[rung] += 1
-    assert len(rungs) == 6 and min(rungs.values()) >= 5, rungs
+            forcing, moves = probe(board).forcing()
+            assert (forcing, moves) == plain_forcing(board), board
+            statuses[forcing] += 1
+    assert len(statuses) == 6 and min(statuses.values()) >= 5, statuses
 
 
 def test_so_it_does_under_the_exact_rule():
-    rng, rungs = random.Random(2), Counter()
+    rng, statuses = random.Random(2), Counter()
     for _ in range(120):
         board = melee("exact", rng, side=7, stones=rng.randint(12, 22))
-        rung, moves = probe(board).ladder()
-        assert (rung, moves) == plain_ladder(board), board
-        rungs[rung] += 1
-    assert rungs["MUST_DEFEND"] >= 5 and rungs["CAN_DOUBLE_FOUR"] >= 5, rungs
+        forcing, moves = probe(board).forcing()
+        assert (forcing, moves) == plain_forcing(board), board
+        statuses[forcing] += 1
+    assert statuses["MUST_DEFEND"] >= 5 and statuses["CAN_DOUBLE_FOUR"] >= 5, statuses
 
 
 def wins_in_three_plies(board, move):
@@ -152,15 +152,15 @@ def wins_in_three_plies(board, move):
 
 
 def test_under_renju_the_ladder_leaves_out_only_moves_that_lose():
-    rng, rungs = random.Random(3), Counter()
+    rng, statuses = random.Random(3), Counter()
     for _ in range(400):
         board = melee("renju", rng, side=10, stones=rng.randint(12, 24))
-        rung, moves = probe(board).ladder()
-        rungs[rung, board.turn] += 1
-        if rung == "CAN_DOUBLE_FOUR":
+        forcing, moves = probe(board).forcing()
+        statuses[forcing, board.turn] += 1
+        if forcing == "CAN_DOUBLE_FOUR":
             assert all(wins_in_three_plies(board, move) for move in moves), board
-        elif rung != "UNFORCED":
-            holding = set() if rung == "CANNOT_BLOCK" else set(moves)
+        elif forcing != "UNFORCED":
+            holding = set() if forcing == "CANNOT_BLOCK" else set(moves)
             assert holding <= set(board.legal_moves()), board
             for move in set(board.legal_moves()) - holding:
                 child = after(board, move)
@@ -168,4 +168,4 @@ def test_under_renju_the_ladder_leaves_out_only_moves_that_lose():
                     m for m in child.legal_moves() if after(child, m).winning_moves(child.turn)
                 )
                 assert child.winning_moves() or any(wins_in_three_plies(child, m) for m in fours)
-    assert len(rungs) >= 9, rungs
+    assert len(statuses) >= 9, statuses

@@ -14,7 +14,7 @@ from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.exact.narrow import ExactSearch
-from tictactoe._kernel.lemmas.lemma import Lemma, LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import Lemma, LemmaCache
 from tictactoe._kernel.lemmas.steps import StepLog
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._search.networks import weights_for
@@ -106,10 +106,10 @@ def test_a_lemma_fits_where_the_checker_applies_it():
     assert min(fitted, missed) > 25
 
 
-def hunt(board, library, nodes=3000):
+def hunt(board, cache, nodes=3000):
     """Returns the lemma of the mover's win, if one is found, with the move and the nodes."""
     game, limits = board._snapshot(), Limits(nodes=nodes)
-    search = ThreatSearch(game, True, TableMemory(1 << 20), weights_for(board), library)
+    search = ThreatSearch(game, True, TableMemory(1 << 20), weights_for(board), cache)
     if search.run(limits) is not Outcome.PROVEN:
         return None, None, limits.nodes
     return search.derive(Limits()), search.move, limits.nodes
@@ -119,7 +119,7 @@ def test_a_derived_lemma_is_what_the_checker_makes_of_its_steps():
     rng, derived = random.Random(3), 0
     while derived < 15:
         board, log = skirmish(rng, 9, 5, 14), StepLog(1 << 20)
-        lemma, _, _ = hunt(board, LemmaLibrary(board._snapshot(), 1 << 20, log), nodes=500)
+        lemma, _, _ = hunt(board, LemmaCache(board._snapshot(), 1 << 20, log), nodes=500)
         if lemma is not None:
             proof = checker.Proof(checker.Theorem(["." * 9] * 9, 5, "X", 1))
             for line in log.write([lemma.step], board.cols).decode().splitlines():
@@ -139,11 +139,11 @@ def opponent_wins(board):
 
 
 def test_reused_lemmas_against_the_exact_search():
-    """After a win is found, the foe gets one more stone, and the same library serves again."""
+    """After a win is found, the foe gets one more stone, and the same cache serves again."""
     reused = missed = refuted = 0
     for board in itertools.islice(positions(42, 18, 26, [(5, 6, 4), (6, 6, 4), (7, 7, 5)]), 600):
-        library = LemmaLibrary(board._snapshot(), 1 << 20)
-        lemma, _, nodes = hunt(board, library, nodes=500)
+        cache = LemmaCache(board._snapshot(), 1 << 20)
+        lemma, _, nodes = hunt(board, cache, nodes=500)
         for cell in board.legal_moves() if lemma and nodes > 10 else []:
             grid = board.to_numpy()
             grid.flat[cell] = board.turn.opponent
@@ -151,7 +151,7 @@ def test_reused_lemmas_against_the_exact_search():
             if other.is_over or not lemma.nearly_fits(other._snapshot()):
                 continue
             fits, wins = lemma.fits(other._snapshot(), True), mover_wins(other)
-            _, move, spent = hunt(other, library, nodes=500)
+            _, move, spent = hunt(other, cache, nodes=500)
             assert wins or not fits, other
             assert move is None or opponent_wins(after(other, move)), other
             reused += fits and spent < nodes / 3
@@ -165,8 +165,8 @@ def test_no_call_can_crash():
     games = [board._snapshot() for board in [*boards, Pente(), Board.from_string("XXX/OO./...")]]
     lemmas = [Lemma(), *(Lemma.within(game, True, [0]) for game in games[:5])]
     log = StepLog(-1)
-    library = LemmaLibrary(games[1], -1, log)
-    assert hunt(Board.from_moves("b2 b1"), library)[0].step
+    cache = LemmaCache(games[1], -1, log)
+    assert hunt(Board.from_moves("b2 b1"), cache)[0].step
     numbers = [0, 1, 3, 7, 8, 20, 399, 400, -1, 2**31 - 1, 2**32 + 1, -(2**63), 1.5, None]
     lists = [[], *([number] for number in numbers), "a", None]
     answers = [[(lemma, cells)] for lemma in [*lemmas, None, 1] for cells in lists[:4]] + lists
@@ -183,7 +183,7 @@ def test_no_call_can_crash():
         (Lemma.with_answers, [lemmas, answers]),
         (StepLog, [numbers]),
         (StepLog.write, [[log, StepLog(0)], lists, numbers]),
-        (LemmaLibrary, [games, [0, -(2**63), 2**63 - 1, None], [log, None]]),
+        (LemmaCache, [games, [0, -(2**63), 2**63 - 1, None], [log, None]]),
     ]
     for function, choices in calls:
         answered = 0
@@ -199,9 +199,9 @@ def test_no_call_can_crash():
 def test_a_search_derives_nothing_before_it_has_a_result():
     game, table, weights = Board()._snapshot(), TableMemory(1 << 20), weights_for(Board())
     with pytest.raises(ValueError, match="no win is proven"):
-        ThreatSearch(game, True, table, weights, LemmaLibrary(game, 0)).derive(Limits())
+        ThreatSearch(game, True, table, weights, LemmaCache(game, 0)).derive(Limits())
     with pytest.raises(ValueError, match="for another board"):
-        ThreatSearch(game, True, table, weights, LemmaLibrary(Board(4)._snapshot(), 0))
+        ThreatSearch(game, True, table, weights, LemmaCache(Board(4)._snapshot(), 0))
     with pytest.raises(ValueError, match="no lemma"):
         ExactSearch(LineGame(game, True), table, log=StepLog(0), guide=table).conclusion()
     with pytest.raises(ValueError, match="a guide"):

@@ -17,7 +17,7 @@ from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
-from tictactoe._kernel.lemmas.lemma import LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import LemmaCache
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._search.networks import weights_for
 from tictactoe.variants import Pente
@@ -64,8 +64,8 @@ def exact(board, by_mover, deadline=None, width=narrow, nodes=100_000):
 
 def threats(board, by_mover, weights_for):
     limits = Limits(nodes=10_000)
-    library = LemmaLibrary(board._snapshot(), 1 << 20)
-    search = ThreatSearch(board._snapshot(), by_mover, table(), weights_for(board), library)
+    cache = LemmaCache(board._snapshot(), 1 << 20)
+    search = ThreatSearch(board._snapshot(), by_mover, table(), weights_for(board), cache)
     wins = search.run(limits)
     return limits.nodes, wins is Outcome.PROVEN, search.move
 

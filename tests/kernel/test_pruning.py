@@ -15,7 +15,7 @@ from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
-from tictactoe._kernel.lemmas.lemma import LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import LemmaCache
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._search.networks import weights_for
 
@@ -120,8 +120,8 @@ def test_a_search_in_many_stints_gives_the_same_answer():
 
 def hunt(board, by_mover, lemmas=True, nodes=20_000):
     game, table = board._snapshot(), TableMemory(8 << 20)
-    library = LemmaLibrary(game, 1 << 20)
-    search = ThreatSearch(game, by_mover, table, weights_for(board), library, lemmas=lemmas)
+    cache = LemmaCache(game, 1 << 20)
+    search = ThreatSearch(game, by_mover, table, weights_for(board), cache, lemmas=lemmas)
     return search.run(Limits(nodes=nodes)) is Outcome.PROVEN, search
 
 

@@ -19,7 +19,7 @@ from tictactoe._kernel.enumerate.terni_solver import score_moves
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
 from tictactoe._kernel.game.rules import GUARANTEES
-from tictactoe._kernel.lemmas.lemma import Lemma, LemmaLibrary
+from tictactoe._kernel.lemmas.lemma import Lemma, LemmaCache
 from tictactoe._kernel.tactics.heuristic import blunder_odds
 from tictactoe._kernel.threats.dfpn import ThreatSearch
 from tictactoe._kernel.threats.short_wins import ShortWinSearch
@@ -34,7 +34,7 @@ POSITIONAL = FILLING | {LONG, HARMLESS}
 TACTICAL = {ADD, OF_K, BANS, CAPTURES}
 GOMOKU = TACTICAL | {STAY, RUNS, OPENING}
 BOARD = Board.from_moves("b2 a1 c3")
-LIBRARY = LemmaLibrary(BOARD._snapshot(), 1)
+CACHE = LemmaCache(BOARD._snapshot(), 1)
 
 
 def in_kernel(search):
@@ -57,7 +57,7 @@ NEEDS = {
     "relaxed": (in_kernel(lambda game: LineGame(game, True, relaxed=True)), GOMOKU),
     "full width": (in_kernel(lambda game: FullWidthSearch(game, True, TableMemory(1))), GOMOKU),
     "threats": (
-        in_kernel(lambda game: ThreatSearch(game, True, TableMemory(1), None, LIBRARY)),
+        in_kernel(lambda game: ThreatSearch(game, True, TableMemory(1), None, CACHE)),
         GOMOKU,
     ),
     "lemma": (in_kernel(lambda game: Lemma.within(game, True, [])), POSITIONAL),

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "line_net.h"
+#include "nnue.h"
 
 enum { ROUNDS = 300, CELLS = 128, SPOTS = 680 };
 
@@ -16,7 +16,7 @@ typedef struct {
     uint64_t differences;
 } Results;
 
-static ttt_LineWeights weights;
+static ttt_NnueWeights weights;
 static ttt_CellChange changes[CELLS];
 static short spots[CELLS];
 static uint64_t active[CELLS / 64];
@@ -34,7 +34,7 @@ static void randomise(int bits) {
         memcpy((char*)&weights + i, &number, sizeof(number));
     }
     for (int i = 0; i < CELLS; i++) {
-        spots[i] = (TTT_RADIUS + rand() % 20) * TTT_FIELD_ROW + TTT_RADIUS + rand() % 20;
+        spots[i] = (TTT_RADIUS + rand() % 20) * TTT_ROW_STRIDE + TTT_RADIUS + rand() % 20;
         changes[i] = (ttt_CellChange){spots[i], random_inputs(), random_inputs()};
         active[i / 64] ^= (uint64_t)(rand() % 2) << i % 64;
     }

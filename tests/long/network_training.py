@@ -13,7 +13,7 @@ import torch
 from tictactoe._probe import CANDIDATE, PatternProbe
 
 from tictactoe import Board
-from tictactoe._kernel.network.line_net import LineNetwork, Weights
+from tictactoe._kernel.network.nnue import Nnue, Weights
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "training" / "network"))
 
@@ -77,7 +77,7 @@ def test_fitting_helps_on_games_that_it_never_saw(folder, model):
 def test_the_engine_scores_a_position_and_its_moves_as_pytorch_does(folder, model):
     plies = kept_back(folder)
     positions, cells = examples_of(plies)
-    networks = [LineNetwork(model.to_bytes(role)) for role in range(len(ROLES))]
+    networks = [Nnue(model.to_bytes(role)) for role in range(len(ROLES))]
     boards = []
     for rule, side, number, played, best, _ in plies.tolist():
         if number == 0:

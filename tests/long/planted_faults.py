@@ -162,7 +162,7 @@ FAULTS = [
     Fault(
         "certificates: a lemma that nearly fits is taken for one that does",
         "tictactoe/_kernel/threats/derive.pxd",
-        "if has_gaps(search.library.windows, &shelved.claim, gaps):",
+        "if has_gaps(search.cache.windows, &cached.claim, gaps):",
         "if True:",
         CHECKER,
     ),
@@ -183,7 +183,7 @@ FAULTS = [
     Fault(
         "rules: the potential cuts though the defender has forbidden moves",
         "tictactoe/_kernel/fullwidth/search.pyx",
-        "if not (board.pos.rules.has_fouls and search.attacker != RESTRICTED):",
+        "if not (board.pos.rules.has_forbidden and search.attacker != RESTRICTED):",
         "if True:",
         OTHER_RULES,
     ),

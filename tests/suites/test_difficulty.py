@@ -9,7 +9,7 @@ import pytest
 from tictactoe import Board, O, RecordError, suites
 from tictactoe._kernel.enumerate.difficulty import measure
 from tictactoe.suites import _generate
-from tictactoe.suites._difficulty import yardstick
+from tictactoe.suites._difficulty import reference_search
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "generate-mixed-1.tsv"
 START = Board(5, k=4)
@@ -54,13 +54,13 @@ def test_the_yardstick_agrees_with_minimax_whatever_its_options():
 
 def test_the_yardsticks_counts_never_change():
     boards = [Board(), Board(4, k=3), Board(4), Board.from_moves("c3 b2 d2", 5, k=4)]
-    assert [yardstick(board, 10**6) for board in boards] == [
+    assert [reference_search(board, 10**6) for board in boards] == [
         (0, 383),
         (1, 47),
         (0, 109504),
         (0, 155354),
     ]
-    assert yardstick(Board(20), 50)[0] is None
+    assert reference_search(Board(20), 50)[0] is None
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_cases_are_generate_reachable_and_within_their_band(start, difficulty, l
     assert sorted(case.value for case in cases) == [-1, -1, 0, 0, 1, 1]
     assert len({case.board.key(symmetric=True) for case in cases}) == 6
     for case in cases:
-        value, nodes = yardstick(case.board, most)
+        value, nodes = reference_search(case.board, most)
         assert (value, case.difficulty) == (case.value, difficulty) and nodes >= least
         board = start.copy()
         while board._empties() > case.board._empties():

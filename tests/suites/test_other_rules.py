@@ -19,7 +19,7 @@ import tictactoe as ttt
 from tictactoe import Board, O, RecordError, suites
 from tictactoe._kernel.enumerate.difficulty import measure
 from tictactoe.suites._case import from_scores
-from tictactoe.suites._difficulty import yardstick
+from tictactoe.suites._difficulty import reference_search
 from tictactoe.suites._endgames import Endgames
 from tictactoe.suites._program import question
 
@@ -94,10 +94,10 @@ def test_every_position_is_as_in_the_model(start):
 
 def test_the_yardsticks_counts_never_change():
     stored = [case.board for case in suites.read(SAMPLES / "generate-renju-1.tsv")]
-    counts = [yardstick(board, 10**6)[1] for board in [Board(3, 4, rule="exact"), *stored]]
+    counts = [reference_search(board, 10**6)[1] for board in [Board(3, 4, rule="exact"), *stored]]
     assert counts == [59, 1165, 1325, 1949, 954, 610, 803]
     # No run can be too long here, so it is the same game.
-    assert yardstick(Board(rule="exact"), 10**6) == yardstick(Board(), 10**6)
+    assert reference_search(Board(rule="exact"), 10**6) == reference_search(Board(), 10**6)
     with pytest.raises(ValueError, match="another board"):
         measure(bytes(9), 3, 3, 9, rules=Board(4, rule="exact")._rules)
 
@@ -116,7 +116,7 @@ def test_cases_keep_the_rule_and_are_solved_under_it(start, difficulty, tmp_path
         if case.board._empties() <= 8:
             assert case.moves == model_of(case.board).scores(), case.board
     for case in cases:
-        assert yardstick(case.board, 10**6)[0] == case.value
+        assert reference_search(case.board, 10**6)[0] == case.value
         assert case.value or case.plies == case.board._empties()
         assert difficulty in (None, case.difficulty)
     assert not difficulty or sorted(case.value for case in cases) == sorted([-1, 0, 1] * 3)

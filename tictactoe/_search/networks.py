@@ -6,7 +6,7 @@ import functools
 import os
 
 from .._game import Game
-from .._kernel.network.line_net import LineNetwork, Weights
+from .._kernel.network.nnue import Nnue, Weights
 
 FOLDER = os.path.join(os.path.dirname(__file__), "weights")
 TRAINED_RULES = ("freestyle", "exact", "renju")
@@ -36,6 +36,6 @@ def _weights(rule: str) -> Weights:
     return Weights(network, network if for_o == for_x else _read(for_o))
 
 
-def _read(name: str) -> LineNetwork:
+def _read(name: str) -> Nnue:
     with open(os.path.join(FOLDER, name), "rb") as file:
-        return LineNetwork(file.read())
+        return Nnue(file.read())

@@ -9,13 +9,13 @@ from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.lemmas.lemma import LemmaLibrary
+from .._kernel.lemmas.lemma import LemmaCache
 from .._kernel.threats.short_wins import ShortWinSearch
 from ..board import Board
 from ..errors import LimitReached
 from . import engine_schedule
 from .networks import weights_for
-from .provers import LIBRARY_BYTES, Workspace
+from .provers import CACHE_BYTES, Workspace
 from .threads import SearchThreads
 from .value import ValueSearch, any_move, can_prove, try_solve
 
@@ -28,7 +28,7 @@ class ProvenValue(NamedTuple):
 
 
 class ProvenPlay:
-    """For the positions that can follow `root`. All share the tables and a library of lemmas.
+    """For the positions that can follow `root`. All share the tables and a cache of lemmas.
 
     The winner's moves are proven. How soon they win, and how long the loser's hold out, is exact
     where that is cheap to find, and is otherwise the opinion of a short search.
@@ -41,8 +41,8 @@ class ProvenPlay:
         self._space: Workspace | None = None  # Pente has only the search for short wins.
         self.is_solvable = False  # Whether few enough cells are live for a complete search.
         if can_prove(root):
-            library = LemmaLibrary(root._snapshot(), LIBRARY_BYTES)
-            self._space = Workspace(threads, proofs, scores, library)
+            cache = LemmaCache(root._snapshot(), CACHE_BYTES)
+            self._space = Workspace(threads, proofs, scores, cache)
             self.is_solvable = ValueSearch(cast(Board, root), self._space).is_narrow()
 
     def verdict(self, board: Game, nodes: float, score: int) -> ProvenValue | None:

@@ -21,11 +21,11 @@ from . import schedule
 from .threads import SearchThreads
 
 if TYPE_CHECKING:
-    from .._kernel.lemmas.lemma import Lemma, LemmaLibrary
+    from .._kernel.lemmas.lemma import Lemma, LemmaCache
     from .._kernel.lemmas.steps import StepLog
     from .._kernel.threats.dfpn import ThreatSearch
 
-LIBRARY_BYTES = 6 << 20  # For all the threads of one threat search.
+CACHE_BYTES = 6 << 20  # For all the threads of one threat search.
 
 
 class Workspace(NamedTuple):
@@ -34,7 +34,7 @@ class Workspace(NamedTuple):
     threads: SearchThreads
     table: TableMemory
     hints: TableMemory | None = None  # An engine's table, which guides the threat search.
-    library: LemmaLibrary | None = None  # For the first thread. Its log takes the lemmas' steps.
+    cache: LemmaCache | None = None  # For the first thread. Its log takes the lemmas' steps.
 
 
 class Derived(NamedTuple):
@@ -123,7 +123,7 @@ class FullWidthProver:
         self.move: int | None = None  # The move with which the side to move gets its way.
         self._space = space
         defender = board.turn.opponent if by_mover else board.turn
-        is_defender_free = not (board._rules.has_fouls and defender is X)
+        is_defender_free = not (board._rules.has_forbidden and defender is X)
         self._relaxed: ExactProver | None = None
         if is_defender_free and deadline is None and self.width > schedule.LEAST_RELAXED_WIDTH:
             self._relaxed = ExactProver(board, by_mover, space, relaxed=True)
@@ -184,27 +184,27 @@ class ThreatProver:
 
     def derive(self, limits: Limits) -> Derived | None:
         """Once a win is proven, its lemma. None if a limit comes first, or the log is full."""
-        search, library = self._searches[0], self._space.library
+        search, cache = self._searches[0], self._space.cache
         limits.begin_slice()
         # Another thread may have been the one to finish. This one finds that work in the table.
         lemma = search.derive(limits) if search.run(limits) is Outcome.PROVEN else None
-        if lemma is None or (library is not None and library.log is not None and not lemma.step):
+        if lemma is None or (cache is not None and cache.log is not None and not lemma.step):
             return None
         return Derived(lemma, lemma.step, search.move)
 
     def _set_up(self) -> list[ThreatSearch]:
         """Return a search for each thread."""
-        from .._kernel.lemmas.lemma import LemmaLibrary
+        from .._kernel.lemmas.lemma import LemmaCache
         from .._kernel.threats.dfpn import ThreatSearch
         from .networks import weights_for
 
-        threads, table, hints, library = self._space
+        threads, table, hints, cache = self._space
         game, weights = self._board._snapshot(), weights_for(self._board)
         searches = []
         for thread in range(threads.count):
-            if thread or library is None:
-                library = LemmaLibrary(game, LIBRARY_BYTES // threads.count)
-            searches.append(ThreatSearch(game, self._by_mover, table, weights, library, hints))
+            if thread or cache is None:
+                cache = LemmaCache(game, CACHE_BYTES // threads.count)
+            searches.append(ThreatSearch(game, self._by_mover, table, weights, cache, hints))
         return searches
 
 

@@ -10,7 +10,7 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, AlphaBetaSearch
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.lemmas.lemma import LemmaLibrary
+from .._kernel.lemmas.lemma import LemmaCache
 from .._kernel.lemmas.steps import StepLog
 from ..board import Board
 from . import costs
@@ -39,9 +39,9 @@ class Worker:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        """A library's lemmas name the steps of its log, so the two are only replaced together."""
+        """A cache's lemmas name the steps of its log, so the two are only replaced together."""
         self._log = StepLog(self._log_bytes) if self._log_bytes else None
-        self._library = LemmaLibrary(self._root._snapshot(), self._cache_bytes, self._log)
+        self._cache = LemmaCache(self._root._snapshot(), self._cache_bytes, self._log)
 
     def work(self, job: Job, limits: Limits) -> JobResult:
         """At a limit, the result has what was finished before it."""
@@ -118,7 +118,7 @@ class Worker:
             plan = costs.plan_for_reply(board.rows * board.cols - board._empties())
         most = self._limits_for(board)
         with nested(self._limits, most.seconds, most.nodes) as limits:
-            space = Workspace(SearchThreads(1, limits), self._table, self._table, self._library)
+            space = Workspace(SearchThreads(1, limits), self._table, self._table, self._cache)
             threats = ThreatProver(board, True, space)
             engine = functools.cache(lambda: self._engine(board))
             is_proven = _prove_by_turns(threats, engine, limits, plan)

@@ -153,7 +153,7 @@ def _forks(board: Game) -> list[int]:
 
 
 def _is_forbidden(board: Game, cell: int) -> bool:
-    return board._rules.has_fouls and not board.is_legal(cell)
+    return board._rules.has_forbidden and not board.is_legal(cell)
 
 
 def _at(board: Game, moves: Iterable[int], joint: str = "and") -> str:

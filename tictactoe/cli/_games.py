@@ -139,7 +139,7 @@ class Games(Generic[Result]):
         )
         for number, opening in enumerate(openings, 1):
             # The reader drops a last move that is forbidden, and says so in this tag.
-            if board._rules.has_fouls and "illegal" in opening.tags:
+            if board._rules.has_forbidden and "illegal" in opening.tags:
                 raise InvalidBoardError(f"opening {number}: {opening.tags['illegal']}")
         return openings
 

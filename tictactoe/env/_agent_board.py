@@ -26,7 +26,7 @@ class AgentBoard:
     """Keeps both players' observations up to date, so that to observe is only to copy."""
 
     # An environment that was pickled without these plays freestyle.
-    has_fouls = False
+    has_forbidden = False
     forbidden: tuple[int, ...] = ()  # The actions on empty cells that the mover may not take.
 
     def __init__(
@@ -35,7 +35,7 @@ class AgentBoard:
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode must be {_MODE_NAMES} or None, not {show(render_mode)}")
         self.board, self.render_mode = Board(rows, cols, k, rule=rule), render_mode
-        self.has_fouls = self.board._rules.has_fouls
+        self.has_forbidden = self.board._rules.has_forbidden
         self.cells = self.board.rows * self.board.cols
         self.reset()
 
@@ -92,7 +92,7 @@ class AgentBoard:
         board.push(row * board.cols + col)
         self.views[side][col, row, 0] = self.views[1 - side][col, row, 1] = 1
         self.empty[col * board.rows + row] = 0
-        if self.has_fouls:
+        if self.has_forbidden:
             places = map(board.coords, board.forbidden_moves())
             self.forbidden = tuple(col * board.rows + row for row, col in places)
 

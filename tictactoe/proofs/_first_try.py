@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.lemmas.lemma import Lemma, LemmaLibrary
+from .._kernel.lemmas.lemma import Lemma, LemmaCache
 from .._kernel.lemmas.steps import StepLog
 from .._search import schedule
 from .._search.jobs import HERE, Goal, JobLimits, JobResult, compressed
@@ -31,12 +31,12 @@ def first_try(
         yield _from_lines(board, Goal(False, True, False), [_line_step(board)], None)
         return
     log = StepLog(shares.first_log_bytes)
-    library = LemmaLibrary(board._snapshot(), shares.cache_bytes, log)
+    cache = LemmaCache(board._snapshot(), shares.cache_bytes, log)
     with (
         nested(limits, most.seconds, most.nodes) as own,
         SearchThreads(shares.threads, own) as threads,
     ):
-        search = ValueSearch(board, Workspace(threads, table, None, library), may_tile=True)
+        search = ValueSearch(board, Workspace(threads, table, None, cache), may_tile=True)
         search.settle(most.nodes if search.is_narrow() else OPEN_BOARD_NODES)
         if search.value is not None and not search.portfolios and not search.general_draws:
             for by_mover in (True, False) if search.value == 0 else (True,):

@@ -16,7 +16,7 @@ class Difficulty:
     """A position has the last level whose `least_nodes` it reaches, or else the first.
 
     The other fields narrow down what `generate` makes, so that a level means the same to other
-    solvers as to the yardstick.
+    solvers as to the reference_search.
     """
 
     least_nodes: int
@@ -44,7 +44,7 @@ def levels_in(difficulty: object) -> list[str]:
     return list(LEVELS) if difficulty == MIXED else [difficulty]
 
 
-def yardstick(board: Board, max_nodes: int) -> tuple[int | None, int]:
+def reference_search(board: Board, max_nodes: int) -> tuple[int | None, int]:
     """The value of an unfinished game, or `None` past `max_nodes`, and the nodes that it took."""
     cells = board.to_numpy() * int(board.turn)
     return measure(
@@ -54,5 +54,5 @@ def yardstick(board: Board, max_nodes: int) -> tuple[int | None, int]:
 
 def difficulty_of(board: Board) -> str:
     board = base_copy(board, "a difficulty", RULES)
-    nodes = 1 if board.is_over else yardstick(board, LEVELS["hard"].least_nodes)[1]
+    nodes = 1 if board.is_over else reference_search(board, LEVELS["hard"].least_nodes)[1]
     return next((name for name in reversed(LEVELS) if nodes >= LEVELS[name].least_nodes), "easy")

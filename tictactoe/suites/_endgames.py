@@ -64,7 +64,7 @@ class Endgames:
 
     def can_be_played(self, stones: Stones) -> bool:
         """Whether legal moves are found that lead from the start to these stones, and go on."""
-        if not self.start._rules.has_fouls:
+        if not self.start._rules.has_forbidden:
             return True
         return any(self._plays_in_some_order(stones) for _ in range(ORDER_TRIES))
 

@@ -114,4 +114,4 @@ def _random_position(start: Board, rng: random.Random) -> Board:
 
 
 def _is_block_forbidden(board: Board) -> bool:
-    return board._rules.has_fouls and not all(map(board.is_legal, board.winning_moves(O)))
+    return board._rules.has_forbidden and not all(map(board.is_legal, board.winning_moves(O)))

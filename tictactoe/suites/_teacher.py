@@ -164,7 +164,7 @@ class Table:
             value=np.zeros(count, np.float32),
             proven=np.zeros(count, np.bool_),
             game=np.zeros(count, np.int64),
-            forbidden=np.zeros((count, cells), np.bool_) if start._rules.has_fouls else None,
+            forbidden=np.zeros((count, cells), np.bool_) if start._rules.has_forbidden else None,
         )
 
     def wants_more(self) -> bool:

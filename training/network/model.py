@@ -1,4 +1,4 @@
-"""The line network in PyTorch. `tictactoe/_kernel/network/line_net.pxd` describes it.
+"""The line network in PyTorch. `tictactoe/_kernel/network/nnue.pxd` describes it.
 
 The engine's tables are not fitted entry by entry. A row is a sum of factors, such as one for each
 of a profile's shapes, and a small remainder of its own, so rare rows borrow from common ones. In
@@ -18,7 +18,7 @@ from tictactoe._probe import list_combinations
 from torch.nn.functional import linear
 from trunk import Ratings, Trunk
 
-from tictactoe._kernel.network.line_net import FORMAT
+from tictactoe._kernel.network.nnue import FORMAT
 
 PROFILE_ROWS, RADIUS, WIDTH = FORMAT.sizes
 SUMMARY_UNITS = 2 * WIDTH  # The first dense layer has so many units.
@@ -100,7 +100,7 @@ class LineNetworks(torch.nn.Module):
         self.eval()  # Only fitting moves the centre.
 
     def weights(self, role):
-        """A role's weights, by the names that line_net.h gives them."""
+        """A role's weights, by the names that nnue.h gives them."""
         parts = self.shared.add(self.by_role[role], alpha=ROLE_SHARE).split(SIZES)
         weights = {
             name: part.view(shape)

@@ -20,7 +20,7 @@ import games
 import numpy as np
 from examples import ROLES, examples_of, joined
 
-from tictactoe._kernel.network.line_net import LineNetwork, Weights
+from tictactoe._kernel.network.nnue import Nnue, Weights
 from tictactoe._search.networks import files_for
 
 
@@ -54,7 +54,7 @@ def play_task(networks, generation, seed):
     def weights_for(rule):
         if not networks:
             return None
-        return Weights(*(LineNetwork(networks[name]) for name in files_for(rule)))
+        return Weights(*(Nnue(networks[name]) for name in files_for(rule)))
 
     plies = games.play_games(weights_for, generation.games, generation.nodes, seed)
     return as_bytes(lambda file: np.save(file, plies))

@@ -14,7 +14,7 @@ enum { LANES = 8 };
 enum { LANES = 4 };
 #endif
 
-enum { WIDTH = 32, BLOCKS = WIDTH / LANES, RADIUS = 4, FIELD_ROW = 24, SPOTS = 680 };
+enum { WIDTH = 32, BLOCKS = WIDTH / LANES, RADIUS = 4, ROW_STRIDE = 24, SPOTS = 680 };
 enum { ACTIVE = 1, CANDIDATE = 2, SUM_DIVISOR = 16 };
 
 typedef float Vector __attribute__((vector_size(4 * LANES), aligned(4)));
@@ -51,7 +51,7 @@ typedef struct {
 /* A vector for each spot of a board with gaps round it. Between positions all of them are 0. */
 typedef Vector Grid[SPOTS];
 
-static const int STEPS[4] = {1, FIELD_ROW, FIELD_ROW + 1, FIELD_ROW - 1};
+static const int STEPS[4] = {1, ROW_STRIDE, ROW_STRIDE + 1, ROW_STRIDE - 1};
 static const Vector ZERO = {0};
 
 static inline Vector where(Mask mask, Vector vector) { return (Vector)(mask & (Mask)vector); }
@@ -59,7 +59,7 @@ static inline Vector rectified(Vector vector) { return where(vector > 0, vector)
 static inline Vector larger(Vector a, Vector b) { return where(a > b, a) + where(a <= b, b); }
 static inline float activity(const Cell* cell) { return cell->flags & ACTIVE; }
 static inline int spot_of(const Cell* cell) {
-    return (cell->row + RADIUS) * FIELD_ROW + cell->col + RADIUS;
+    return (cell->row + RADIUS) * ROW_STRIDE + cell->col + RADIUS;
 }
 
 static inline Vector message_of(const Tables* tables, const Cell* cell, int direction, int block) {

@@ -8,7 +8,7 @@ from ..game.pente cimport capture_threats, capturing_bits
 from ..game.position cimport Position, empty_bits
 from ..game.rules cimport FREE_OPENING, OPENING_STONES, gives
 from ..network.evaluator cimport priors
-from ..tactics.ladder cimport MUST_DEFEND, UNFORCED, Rung, drop_fouls, forced_moves
+from ..tactics.forcing cimport MUST_DEFEND, UNFORCED, Forcing, drop_forbidden, forced_moves
 from ..tactics.nearby cimport near_stones
 from ..tactics.patterns cimport Patterns, add_at_least, recent_move
 from ..tactics.ranking cimport Ranking, bit_of, raise_prior
@@ -17,29 +17,29 @@ from .state cimport Frame, Searcher
 from .tuning cimport FEW_CANDIDATES, MAX_HISTORY, Selectivity
 
 
-cdef inline Bitboard candidates(const Patterns* board, Rung rung, bint wide) noexcept nogil:
+cdef inline Bitboard candidates(const Patterns* board, Forcing forcing, bint wide) noexcept nogil:
     """The forced moves, or else the legal ones that make something for either side."""
     cdef Bitboard bits, near
-    if rung != UNFORCED:
-        return forced_moves(board, rung)
+    if forcing != UNFORCED:
+        return forced_moves(board, forcing)
     clear_bits(&bits)
     add_at_least(&bits, board, 0, MAKES_TWO_TWOS)
     add_at_least(&bits, board, 1, MAKES_TWO_TWOS)
     if wide or size_of(&bits) < FEW_CANDIDATES:
         near = near_stones(&board.pos)
         add_all(&bits, &near)
-    drop_fouls(&bits, board)
+    drop_forbidden(&bits, board)
     if not any_bit(&bits):
         bits = empty_bits(&board.pos)
-        drop_fouls(&bits, board)
+        drop_forbidden(&bits, board)
     return bits
 
 
-cdef inline void add_capture_moves(Bitboard* bits, const Position* pos, Rung rung) noexcept nogil:
+cdef inline void add_capture_moves(Bitboard* bits, const Position* pos, Forcing forcing) noexcept nogil:
     """Add the moves that make, stop or threaten a capture, unless a win must be parried."""
     cdef Bitboard more
     cdef int side
-    if not has_captures(pos.rules) or (rung != UNFORCED and rung != MUST_DEFEND):
+    if not has_captures(pos.rules) or (forcing != UNFORCED and forcing != MUST_DEFEND):
         return
     for side in range(2):
         more = capturing_bits(pos, side)

@@ -7,7 +7,7 @@ depth or none, so that forcing play is followed much further than quiet play.
 Threads search the same tree and share the table. Each counts itself in on the move that it is
 searching, and leaves for last a move that another thread is on, as in the algorithm ABDADA.
 Each has its own history, and so would reduce that move by another amount, miss the table, and
-search it all again. So a thread also notes where a move fails, and any search of that table
+search it all again. So a thread also scores where a move fails, and any search of that table
 believes the note.
 """
 
@@ -18,7 +18,7 @@ from libc.stdlib cimport abs
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bitboard, has_bit
 from ..base.hashing cimport Key, mix
 from ..base.limits cimport spend_node
-from ..base.notes cimport read_note, write_note
+from ..base.scores cimport read_score, write_score
 from ..base.platform cimport atomic_add, atomic_read
 from ..base.scores cimport (
     AT_LEAST,
@@ -34,7 +34,7 @@ from ..base.table cimport Entry, busy_counter, prefetch_entry, probe, store
 from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport NOBODY, owner
 from ..network.evaluator cimport update, value
-from ..tactics.ladder cimport (
+from ..tactics.forcing cimport (
     CAN_WIN,
     CANNOT_BLOCK,
     MUST_BLOCK,
@@ -42,9 +42,9 @@ from ..tactics.ladder cimport (
     MUST_PARRY,
     STALEMATED,
     UNFORCED,
-    Rung,
+    Forcing,
     forced_move,
-    rung_of,
+    forcing_of,
 )
 from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, threat_at, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
@@ -99,20 +99,20 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
         return 0
     prefetch_entry(searcher.table, key)
 
-    # 1. The ladder. A block uses up no depth.
-    cdef Rung rung = rung_of(board)
-    if rung == CAN_WIN:
+    # 1. The forcing. A block uses up no depth.
+    cdef Forcing forcing = forcing_of(board)
+    if forcing == CAN_WIN:
         return WIN - ply - 1
-    if rung == CANNOT_BLOCK:
+    if forcing == CANNOT_BLOCK:
         return -WIN + ply + 2
-    if rung == STALEMATED:
+    if forcing == STALEMATED:
         return 0
-    if rung == MUST_BLOCK:
+    if forcing == MUST_BLOCK:
         best_move = forced_move(board, MUST_BLOCK)
         score = search_move(searcher, best_move, alpha, beta, depth, 0, True)
         set_variation(frame, best_move)
         return score
-    plies = evident_win(board, rung)
+    plies = evident_win(board, forcing)
     if plies:
         return WIN - ply - plies
     if alpha >= WIN - ply - 3:
@@ -121,7 +121,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     # 2. Leaves. A double four that is left by now may fall to a capture, so it is played out.
     if count_of(board, board.pos.side, MAKES_DOUBLE_FOUR) and depth > DOUBLE_FOUR_BELOW:
         depth = max(depth, 1)
-    if depth <= leaf_depth(tuned, rung):
+    if depth <= leaf_depth(tuned, forcing):
         return leaf_score(searcher, corrected(searcher, value(&searcher.evaluator, board)), beta)
 
     # 3. The table. It cuts only null windows, so that the principal variation stays whole.
@@ -134,29 +134,29 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
                 return score
 
     # 4. Reverse futility pruning and razoring: the static score is far above or below the window.
-    if rung != MUST_PARRY:
+    if forcing != MUST_PARRY:
         raw_score = value(&searcher.evaluator, board)
         frame.static_score = corrected(searcher, raw_score)
-    if is_null_window and rung != MUST_PARRY and abs(beta) < DECISIVE:
+    if is_null_window and forcing != MUST_PARRY and abs(beta) < DECISIVE:
         score = frame.static_score
-        if score - futility_margin(tuned, rung, depth) >= beta:
+        if score - futility_margin(tuned, forcing, depth) >= beta:
             return beta + (score - beta) * tuned.futility_percent // 100
         if score + tuned.least_razor_margin + tuned.razor_margin * max(depth, 0) // PLY <= alpha:
             return leaf_score(searcher, score, beta)
 
     # 5. The moves.
-    cdef Bitboard moves = candidates(board, rung, depth >= tuned.wide_depth)
-    if best_move == NO_BIT and depth >= tuned.no_hint_depth and rung == UNFORCED:
+    cdef Bitboard moves = candidates(board, forcing, depth >= tuned.wide_depth)
+    if best_move == NO_BIT and depth >= tuned.no_hint_depth and forcing == UNFORCED:
         depth -= tuned.no_hint_reduction
     (frame + 2).killer = NO_BIT
-    score = search_moves(searcher, rung, &moves, &best_move, alpha, beta, depth)
+    score = search_moves(searcher, forcing, &moves, &best_move, alpha, beta, depth)
     if searcher.meter.stopped:
         return score
 
     # 6. What is learnt. A bound shows an error of the static score only if it excludes that score.
     known.entry.bound = AT_LEAST if score >= beta else EXACT if score > alpha else AT_MOST
     cdef int excluding_bound = AT_LEAST if score > frame.static_score else AT_MOST
-    if rung != MUST_PARRY and known.entry.bound & excluding_bound:
+    if forcing != MUST_PARRY and known.entry.bound & excluding_bound:
         learn_error(searcher, score - raw_score, depth)
     if -DECISIVE < beta <= score < DECISIVE:
         # The best of several noisy scores is too high on average.
@@ -168,19 +168,19 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
 
 
 cdef int search_moves(
-    Searcher* searcher, Rung rung, Bitboard* moves, Bit* best_move, int alpha, int beta, int depth
+    Searcher* searcher, Forcing forcing, Bitboard* moves, Bit* best_move, int alpha, int beta, int depth
 ) noexcept nogil:
     """`best_move` comes in as the table's move, to be tried first, and goes out as the best."""
     cdef Patterns* board = &searcher.board
     cdef Frame* frame = &searcher.frames[board.ply]
     cdef const Selectivity* tuned = &searcher.selectivity
-    cdef bint is_quiet = rung == UNFORCED
+    cdef bint is_quiet = forcing == UNFORCED
     cdef bint learns = is_quiet or tuned.learns_defences
     cdef int most_moves = tuned.least_moves + depth * depth // (2 * PLY * PLY)
     cdef int depth_after = depth - (PLY if is_quiet else tuned.defence_step)
     cdef int history_step = max(0, min(depth * HISTORY_PER_DEPTH, MAX_HISTORY_STEP))
     # What the mover gets with no defence at all: a loss in two plies or in four.
-    cdef int best = -WIN + board.ply + (2 if rung == MUST_PARRY else 4)
+    cdef int best = -WIN + board.ply + (2 if forcing == MUST_PARRY else 4)
     cdef int node_reduction = static_reduction(searcher, alpha)
     cdef int score, extension, reduction = 0, tried = 0, deferred = 0, top_prior = -INFINITE
     cdef RankedMove move
@@ -191,7 +191,7 @@ cdef int search_moves(
     while True:
         # Pick the next move: the hint, the best of the ranking, or one that was put off.
         if not is_ordered and (tried or hint == NO_BIT):
-            add_capture_moves(moves, &board.pos, rung)
+            add_capture_moves(moves, &board.pos, forcing)
             order_moves(searcher, frame, moves)
             is_ordered = True
         if is_ordered and frame.ranking.count == 0:
@@ -264,7 +264,7 @@ cdef int search_shared_move(
     cdef int64_t* busy = busy_counter(searcher.table.busy, searcher.board.key, bit)
     cdef uint64_t subject = mix(searcher.board.key.high + depth * MAX_BITS + bit)
     cdef int score, ceiling, ply = searcher.board.ply
-    if not is_first and read_note(searcher.table.notes, subject, &ceiling):
+    if not is_first and read_score(searcher.table.scores, subject, &ceiling):
         score = shift_decisive(ceiling, -ply)
         if score <= alpha:
             return score
@@ -273,7 +273,7 @@ cdef int search_shared_move(
     atomic_add(busy, -1)
     if not searcher.meter.stopped:
         ceiling = shift_decisive(score, ply) if score <= alpha else INFINITE
-        write_note(searcher.table.notes, subject, ceiling)
+        write_score(searcher.table.scores, subject, ceiling)
     return score
 
 
@@ -295,8 +295,8 @@ cdef inline int play_and_search(
     return score
 
 
-cdef inline int leaf_depth(const Selectivity* tuned, Rung rung) noexcept nogil:
-    return PARRY_BELOW if rung == MUST_PARRY else tuned.defend_below if rung == MUST_DEFEND else 0
+cdef inline int leaf_depth(const Selectivity* tuned, Forcing forcing) noexcept nogil:
+    return PARRY_BELOW if forcing == MUST_PARRY else tuned.defend_below if forcing == MUST_DEFEND else 0
 
 
 cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexcept nogil:
@@ -305,9 +305,9 @@ cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexc
     return WIN - searcher.board.ply - plies if plies else static_score
 
 
-cdef inline int futility_margin(const Selectivity* tuned, Rung rung, int depth) noexcept nogil:
+cdef inline int futility_margin(const Selectivity* tuned, Forcing forcing, int depth) noexcept nogil:
     cdef int margin = tuned.futility_margin * max(depth, 0) // PLY
-    return margin if rung == UNFORCED else margin + tuned.defence_margin
+    return margin if forcing == UNFORCED else margin + tuned.defence_margin
 
 
 cdef inline int threat_extension(const Searcher* searcher, Bit bit) noexcept nogil:

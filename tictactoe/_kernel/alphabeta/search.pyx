@@ -23,15 +23,15 @@ from ..game.position cimport is_blank
 from ..game.rules cimport TACTICAL_GAME
 from ..game.snapshot cimport Snapshot
 from ..network.evaluator cimport update, value
-from ..network.line_net cimport Weights
-from ..tactics.ladder cimport (
+from ..network.nnue cimport Weights
+from ..tactics.forcing cimport (
     CAN_WIN,
     MUST_DEFEND,
     STALEMATED,
     UNFORCED,
-    Rung,
+    Forcing,
     forced_moves,
-    rung_of,
+    forcing_of,
     winning_cells,
 )
 from ..tactics.nearby cimport natural_moves
@@ -206,23 +206,23 @@ cdef void keep_result(Searcher* searcher, RootMove* move, int score) noexcept no
     move.score, searcher.root_variations[move.bit] = score, searcher.frames[0].variation
 
 
-cdef Bitboard root_candidates(const Patterns* board, Rung rung) noexcept:
+cdef Bitboard root_candidates(const Patterns* board, Forcing forcing) noexcept:
     """The moves that the root considers. There is always one."""
     cdef Bitboard bits
-    if rung != UNFORCED and rung != MUST_DEFEND:
-        return legal_among(forced_moves(board, rung), board)
+    if forcing != UNFORCED and forcing != MUST_DEFEND:
+        return legal_among(forced_moves(board, forcing), board)
     if has_captures(board.pos.rules):  # Any of these may turn out to be a defence.
         bits = natural_moves(&board.pos)
         add_at_least(&bits, board, board.pos.side, MAKES_FOUR)
         return bits
-    if rung == MUST_DEFEND:
-        bits = forced_moves(board, rung)
+    if forcing == MUST_DEFEND:
+        bits = forced_moves(board, forcing)
         if any_bit(&bits):
             return bits
         return legal_among(board.by_threat[board.pos.side ^ 1][MAKES_DOUBLE_FOUR], board)
     if is_blank(&board.pos) or board.pos.rules.k < TWOS_NEED_K:
         return natural_moves(&board.pos)
-    return candidates(board, rung, True)
+    return candidates(board, forcing, True)
 
 
 cdef Bitboard legal_among(Bitboard bits, const Patterns* board) noexcept:
@@ -279,10 +279,10 @@ cdef int static_score_after(Searcher* searcher, Bit bit) noexcept:
     cdef int score = 0
     make(&searcher.board, bit)
     update(&searcher.evaluator, &searcher.board)
-    cdef Rung rung = rung_of(&searcher.board)
-    if rung == CAN_WIN:
+    cdef Forcing forcing = forcing_of(&searcher.board)
+    if forcing == CAN_WIN:
         score = 2 - WIN
-    elif searcher.board.pos.empties and rung != STALEMATED:
+    elif searcher.board.pos.empties and forcing != STALEMATED:
         score = -value(&searcher.evaluator, &searcher.board)
     unmake(&searcher.board)
     return score
@@ -310,7 +310,7 @@ cdef class AlphaBetaSearch:
         cdef Searcher* searcher = new_searcher(game, memory, weights)
         self.searcher, self.memory, self.weights = searcher, memory, weights
         cdef Root* root = &self.root
-        cdef Rung rung = rung_of(&searcher.board)
+        cdef Forcing forcing = forcing_of(&searcher.board)
         self.target = root.max_depth = MAX_ITERATIONS
         root.enough, noise = DECISIVE if any_win else INFINITE, max(0, min(noise, MAX_ORDINARY))
         if count is not None:
@@ -318,8 +318,8 @@ cdef class AlphaBetaSearch:
             list_root_moves(searcher, root, legal_bits(&game.pos), seed, noise)
             score_statically(searcher, root)
             return
-        list_root_moves(searcher, root, root_candidates(&searcher.board, rung), seed, noise)
-        if rung == CAN_WIN:  # That needs no search.
+        list_root_moves(searcher, root, root_candidates(&searcher.board, forcing), seed, noise)
+        if forcing == CAN_WIN:  # That needs no search.
             root.moves[0].score, root.depth, root.max_depth = WIN - 1, 1, 1
 
     def __dealloc__(self):

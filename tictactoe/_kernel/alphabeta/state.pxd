@@ -4,12 +4,12 @@ from libc.string cimport memcpy, memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit
 from ..base.limits cimport Meter
-from ..base.table cimport Table, TableMemory, shared_notes
+from ..base.table cimport Table, TableMemory, shared_scores
 from ..game.position cimport is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
 from ..network.evaluator cimport Evaluator, refresh, value
-from ..network.line_net cimport Weights
+from ..network.nnue cimport Weights
 from ..tactics.patterns cimport MAX_PLY, Patterns, load_patterns
 from ..tactics.ranking cimport Ranking
 from .tuning cimport MAX_DEFERRED, Selectivity, selectivity_for
@@ -64,7 +64,7 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
     for ply in range(MAX_PLY + 1):
         searcher.frames[ply].killer = NO_BIT
     load_patterns(&searcher.board, game)
-    refresh(&searcher.evaluator, weights, &searcher.board, shared_notes(searcher.table))
+    refresh(&searcher.evaluator, weights, &searcher.board, shared_scores(searcher.table))
     searcher.selectivity = selectivity_for(searcher.evaluator.has_network)
     searcher.frames[0].static_score = value(&searcher.evaluator, &searcher.board)
     return searcher

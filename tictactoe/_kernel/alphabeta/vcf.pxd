@@ -11,17 +11,17 @@ from ..base.limits cimport Meter, spend_node
 from ..game.geometry cimport DIRECTIONS, Crossing
 from ..game.moves cimport has_captures, is_restricted
 from ..game.position cimport Side
-from ..tactics.ladder cimport (
+from ..tactics.forcing cimport (
     CAN_DOUBLE_FOUR,
     CANNOT_BLOCK,
     MUST_BLOCK,
     STALEMATED,
-    Rung,
-    drop_fouls,
+    Forcing,
+    drop_forbidden,
     forced_move,
     forced_moves,
     may_trap,
-    rung_of,
+    forcing_of,
 )
 from ..tactics.patterns cimport (
     MAX_PLY,
@@ -44,10 +44,10 @@ from ..tactics.shapes cimport (
 from .tuning cimport VCF_FOURS
 
 
-cdef inline int evident_win(const Patterns* board, Rung rung) noexcept nogil:
+cdef inline int evident_win(const Patterns* board, Forcing forcing) noexcept nogil:
     """A win that the patterns show with no search. Neither side may have a win at once."""
     cdef Side side = board.pos.side
-    if rung == CAN_DOUBLE_FOUR:
+    if forcing == CAN_DOUBLE_FOUR:
         return 3
     if count_of(board, side, MAKES_FOUR_THREE) or count_of(board, side, MAKES_TWO_THREES):
         if has_captures(board.pos.rules) or is_restricted(&board.pos):
@@ -64,14 +64,14 @@ cdef inline int win_by_fours(Patterns* board, Meter* meter) noexcept nogil:
 
 cdef inline int search_fours(Patterns* board, Meter* meter, int fours_left) noexcept nogil:
     cdef Side side = board.pos.side
-    cdef Rung answer, rung = rung_of(board)
+    cdef Forcing answer, forcing = forcing_of(board)
     cdef Bitboard fours
     cdef Bit bit
     cdef int plies, least
-    if rung == CANNOT_BLOCK or rung == STALEMATED:
+    if forcing == CANNOT_BLOCK or forcing == STALEMATED:
         return 0
-    if rung == MUST_BLOCK:  # The last block made a four, so the chain goes on only if ours does.
-        fours = forced_moves(board, rung)
+    if forcing == MUST_BLOCK:  # The last block made a four, so the chain goes on only if ours does.
+        fours = forced_moves(board, forcing)
         if threat_at(board, side, first_bit(&fours)) < MAKES_FOUR:
             return 0
         if threat_at(board, side, first_bit(&fours)) == MAKES_DOUBLE_FOUR:
@@ -79,25 +79,25 @@ cdef inline int search_fours(Patterns* board, Meter* meter, int fours_left) noex
     else:
         # A bare four leads to no other. It can win only if its block is forbidden.
         least = MAKES_FOUR if may_trap(board) else MAKES_FOUR_AND_MORE
-        plies = evident_win(board, rung)
+        plies = evident_win(board, forcing)
         if plies or not has_at_least(board, side, least):
             return plies
         clear_bits(&fours)
         add_at_least(&fours, board, side, least)
-        drop_fouls(&fours, board)
+        drop_forbidden(&fours, board)
     if fours_left == 0 or board.ply + 2 >= MAX_PLY:
         return 0
     bit = take_bit(&fours)
     while bit != NO_BIT:
         # Fours that have nothing to do with each other would only be tried in every order.
-        if fours_left == VCF_FOURS or rung == MUST_BLOCK or share_window(
+        if fours_left == VCF_FOURS or forcing == MUST_BLOCK or share_window(
             board, recent_move(board, 1), bit
         ):
             if not spend_node(meter):
                 return 0
             make(board, bit)
             # Under renju, a four may also be a straight one, or have a block that is forbidden.
-            answer = rung_of(board) if board.pos.rules.has_fouls else MUST_BLOCK
+            answer = forcing_of(board) if board.pos.rules.has_forbidden else MUST_BLOCK
             plies = answer == CANNOT_BLOCK
             if answer == MUST_BLOCK:
                 make(board, forced_move(board, MUST_BLOCK))

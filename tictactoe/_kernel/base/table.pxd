@@ -15,13 +15,13 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from .hashing cimport Key
 from .limits cimport Meter
-from .notes cimport Notes
+from .score_cache cimport ScoreCache
 from .platform cimport atomic_read, invariant, prefetch, try_lock, unlock
 
 cdef enum:
     WAYS = 5             # Entries in a bucket.
     BUSY_SLOTS = 4096
-    SHARED_NOTES = 1 << 16
+    SHARED_SCORES = 1 << 16
     CROWDING_SHIFT = 5   # The table doubles after one replacement for every 2 ** 5 buckets.
 
 cdef enum:
@@ -51,7 +51,7 @@ cdef struct Table:
     bint reserved      # Whether `buckets` has room for `capacity` yet.
     bint shared        # Whether several threads use it at once.
     int64_t* busy      # If shared, the counters of `busy_counter`.
-    Notes notes        # If shared: the network's scores of positions, and the moves that failed.
+    ScoreCache scores        # If shared: the network's scores of positions, and the moves that failed.
 
 
 @cython.final
@@ -75,8 +75,8 @@ cdef inline int64_t* busy_counter(int64_t* counters, Key key, int move) noexcept
     return &counters[(key.low + 97 * move) % BUSY_SLOTS]
 
 
-cdef inline const Notes* shared_notes(const Table* table) noexcept nogil:
-    return &table.notes if table.shared else NULL
+cdef inline const ScoreCache* shared_scores(const Table* table) noexcept nogil:
+    return &table.scores if table.shared else NULL
 
 
 cdef inline void prefetch_entry(Table* table, Key key) noexcept nogil:

@@ -81,14 +81,14 @@ cdef class TableMemory:
         if shared:
             reserve(&self.table)  # The buckets must not move under another thread.
             self.table.busy = <int64_t*>calloc(BUSY_SLOTS, sizeof(int64_t))
-            self.table.notes.words = <int64_t*>calloc(SHARED_NOTES, sizeof(int64_t))
-            self.table.notes.mask = SHARED_NOTES - 1
-            if self.table.busy == NULL or self.table.notes.words == NULL:
+            self.table.scores.words = <int64_t*>calloc(SHARED_SCORES, sizeof(int64_t))
+            self.table.scores.mask = SHARED_SCORES - 1
+            if self.table.busy == NULL or self.table.scores.words == NULL:
                 raise MemoryError
 
     def __dealloc__(self):
         free(self.table.busy)
-        free(self.table.notes.words)
+        free(self.table.scores.words)
         if self.table.reserved:
             release_pages(self.table.buckets, self.table.capacity * sizeof(Bucket))
         else:

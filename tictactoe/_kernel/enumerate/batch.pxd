@@ -124,7 +124,7 @@ cdef inline bint is_restricted_game(const BatchState* games, int64_t game) noexc
     return is_going(games.status[game]) & (games.status[game].side == RESTRICTED)
 
 
-cdef inline bint is_foul(const BatchState* games, int64_t game, Cell cell) noexcept nogil:
+cdef inline bint is_forbidden_in(const BatchState* games, int64_t game, Cell cell) noexcept nogil:
     return is_restricted_game(games, game) and is_forbidden_among(
         games.geometry, stones_of(games, game, 0), stones_of(games, game, 1),
         games.geometry.bit_of[cell],
@@ -139,15 +139,15 @@ cdef inline void end_stalemates(BatchState* games) noexcept nogil:
                 games.status[game].winner = STALEMATE
 
 
-cdef inline void draw_again(BatchState* games, int64_t* cells) noexcept nogil:
+cdef inline void sample_again(BatchState* games, int64_t* cells) noexcept nogil:
     """Replace each forbidden cell. A game that is going has one that is not."""
     cdef int64_t game
     for game in range(games.count):
-        while is_foul(games, game, cells[game]):
+        while is_forbidden_in(games, game, cells[game]):
             cells[game] = random_empty(games, game)
 
 
-cdef inline void mask_fouls(const BatchState* games, uint8_t* out) noexcept nogil:
+cdef inline void mask_forbidden(const BatchState* games, uint8_t* out) noexcept nogil:
     cdef const Geometry* geometry = games.geometry
     cdef Bitboard forbidden
     cdef int64_t game
@@ -169,14 +169,14 @@ cdef inline int64_t first_illegal(const BatchState* shared, const int64_t* cells
     cdef BatchState games = shared[0]  # A local copy cannot alias the arrays.
     cdef uint64_t cell, limit = games.geometry.cells
     cdef int64_t game
-    cdef bint outside, taken, has_fouls = games.rules.has_fouls
+    cdef bint outside, taken, has_forbidden = games.rules.has_forbidden
     for game in range(games.count):
         outside = <uint64_t>cells[game] >= limit
         cell = cells[game] & (<uint64_t>outside - 1)  # 0 if outside, so that it is safe to read.
         taken = (~empties_in(&games, plane_of(&games, game, 0), cell >> 6) >> (cell & 63)) & 1
         if is_going(games.status[game]) & (outside | taken):
             return game
-        if has_fouls and is_foul(&games, game, cell):
+        if has_forbidden and is_forbidden_in(&games, game, cell):
             return game
     return -1
 
@@ -222,7 +222,7 @@ cdef inline Cell random_empty(BatchState* games, int64_t game) noexcept nogil:
     return 64 * word + nth_bit(empties_in(games, planes, word), rank)
 
 
-cdef inline uint64_t draw_each(BatchState games, int64_t* cells) noexcept nogil:
+cdef inline uint64_t sample_each(BatchState games, int64_t* cells) noexcept nogil:
     """Returns the new random state."""
     cdef int64_t game
     for game in range(games.count):
@@ -264,19 +264,19 @@ cdef inline void step_games(BatchState* games, const int64_t* cells) noexcept no
         step_each(with_words(games, 4), cells)
     else:
         step_each(games[0], cells)
-    if games.rules.has_fouls:
+    if games.rules.has_forbidden:
         end_stalemates(games)
 
 
-cdef inline void draw_moves(BatchState* games, int64_t* cells) noexcept nogil:
+cdef inline void sample_moves(BatchState* games, int64_t* cells) noexcept nogil:
     if games.plane_words == 1:
-        games.random = draw_each(with_words(games, 1), cells)
+        games.random = sample_each(with_words(games, 1), cells)
     elif games.plane_words == 4:
-        games.random = draw_each(with_words(games, 4), cells)
+        games.random = sample_each(with_words(games, 4), cells)
     else:
-        games.random = draw_each(games[0], cells)
-    if games.rules.has_fouls:
-        draw_again(games, cells)
+        games.random = sample_each(games[0], cells)
+    if games.rules.has_forbidden:
+        sample_again(games, cells)
 
 
 cdef inline void write_masks(const BatchState* games, uint8_t* out) noexcept nogil:
@@ -286,8 +286,8 @@ cdef inline void write_masks(const BatchState* games, uint8_t* out) noexcept nog
         mask_each(with_words(games, 4), out)
     else:
         mask_each(games[0], out)
-    if games.rules.has_fouls:
-        mask_fouls(games, out)
+    if games.rules.has_forbidden:
+        mask_forbidden(games, out)
 
 
 cdef inline void write_planes(const BatchState* games, uint8_t* out) noexcept nogil:

@@ -101,7 +101,7 @@ cdef class Census:
         cdef int64_t child
         if not is_finished(&self.pos) and spend_node(&self.meter):
             best = UNREACHED
-            if self.pos.rules.has_fouls:
+            if self.pos.rules.has_forbidden:
                 untried = self.legal_places(&self.pos)
             while untried:
                 place = lowest_bit(untried)
@@ -173,10 +173,10 @@ cdef class Census:
             if digits[place] == 0 and plies:
                 rank = self.ranks[index + (side + 1) * self.powers[place]]
                 best[cell] = value_of_rank(rank) == -value
-        if self.start.rules.has_fouls and plies:
-            self.allow_for_fouls(digits, side, facts, best)
+        if self.start.rules.has_forbidden and plies:
+            self.allow_for_forbidden(digits, side, facts, best)
 
-    cdef void allow_for_fouls(
+    cdef void allow_for_forbidden(
         self, const uint8_t* digits, Side side, int8_t* facts, uint8_t* best
     ) noexcept nogil:
         """Mend a row: no forbidden move is among the best, and with no other the game is over."""

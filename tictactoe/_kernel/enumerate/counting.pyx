@@ -217,7 +217,7 @@ cdef void play_from_empties(
         totals.endings[pos.winner + 1] += 1
 
 
-cdef inline Bit draw_bit(short* bits, int drawn, int count, uint64_t* random) noexcept nogil:
+cdef inline Bit sample_bit(short* bits, int drawn, int count, uint64_t* random) noexcept nogil:
     """One step of a Fisher-Yates shuffle. The list keeps all its bits, ready for the next game."""
     cdef int pick = drawn + random_below(random, count - drawn)
     cdef short bit = bits[pick]
@@ -245,7 +245,7 @@ cdef void play_on_words(
         mover, other = pos.stones[pos.side].words[0], pos.stones[pos.side ^ 1].words[0]
         ply, won = 0, False
         while ply < count and not won:
-            mover |= <Word>1 << draw_bit(bits, ply, count, &random)
+            mover |= <Word>1 << sample_bit(bits, ply, count, &random)
             won = word_has_long_run(pos.rules, mover)
             mover, other = other, mover
             ply += 1
@@ -275,7 +275,7 @@ cdef void play_on_tracks(
         ply, won, side = 0, False, pos.side
         while ply < count and not won:
             won = extends_to_long_run(
-                tracks[side], crossings[draw_bit(bits, ply, count, &random)], k
+                tracks[side], crossings[sample_bit(bits, ply, count, &random)], k
             )
             side ^= 1
             ply += 1

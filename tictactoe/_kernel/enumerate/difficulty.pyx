@@ -125,8 +125,8 @@ cdef int adopt_rules(Search* search, const Grid* grid, const Rules* rules, bint 
         raise ValueError("the rules are those of another board")
     for side in range(2):
         search.needs_exact_run[side] = not wins_by_long_runs(rules, side ^ o_moves)
-    search.is_strict = search.needs_exact_run[0] or search.needs_exact_run[1] or rules.has_fouls
-    if rules.has_fouls:
+    search.is_strict = search.needs_exact_run[0] or search.needs_exact_run[1] or rules.has_forbidden
+    if rules.has_forbidden:
         search.restricted = RESTRICTED ^ o_moves
     search.geometry = geometry
     for cell in range(geometry.cells):

@@ -151,7 +151,7 @@ cdef class LineGame:
         cdef short numbers[MAX_CELLS]
         cdef Side attacker = pos.side ^ (not by_mover)
         cdef int most_lines = 2 * DIRECTIONS * pos.geometry.cells
-        if pos.rules.has_fouls and attacker != RESTRICTED:
+        if pos.rules.has_forbidden and attacker != RESTRICTED:
             raise ValueError("a defender with forbidden moves has no relaxed game")
         graph.mover = ATTACKER if by_mover else DEFENDER
         graph.deadline = NO_DEADLINE

@@ -2,7 +2,7 @@
 
 Where a run can be too long or a move can be forbidden, a stone may harm its owner, and to have to
 move may lose. So this search never lets a side pass, never takes one move for better than another,
-and has no zones. It tries every legal move, but for the ladder's forced ones and these cuts:
+and has no zones. It tries every legal move, but for the forcing's forced ones and these cuts:
 
 - Too slow: the attacker has no window that the moves left could fill.
 - No move to spare: every such window needs all of those moves, so the next must go into one.
@@ -37,21 +37,21 @@ from ..game.renju cimport RESTRICTED
 from ..game.rules cimport GOMOKU_GAME, require
 from ..game.runs cimport run_beyond
 from ..game.snapshot cimport Snapshot
-from ..tactics.ladder cimport (
+from ..tactics.forcing cimport (
     CAN_DOUBLE_FOUR,
     CAN_WIN,
     CANNOT_BLOCK,
     STALEMATED,
     UNFORCED,
-    Rung,
-    drop_fouls,
+    Forcing,
+    drop_forbidden,
     forced_move,
     forced_moves,
-    rung_of,
+    forcing_of,
 )
 from ..tactics.patterns cimport MAX_PLY, Patterns, load_patterns, make, threat_at, unmake
 from ..tactics.ranking cimport Ranking, bit_of, ranked, take_best
-from .survey cimport SURE_POTENTIAL, Survey, Window, bit_in, sift, survey_board, turns_left
+from .survey cimport SURE_POTENTIAL, Survey, Window, bit_in, filter_windows, survey_board, turns_left
 
 from ..base.outcome import Outcome
 
@@ -76,25 +76,25 @@ cdef enum:
     HINT_WEIGHT = 1 << 20
     THREAD_NOISE = 256
 
-cdef enum Verdict:
+cdef enum Result:
     # In the attacker's order of preference.
     HOLDS_FOR_GOOD
     HOLDS_IN_TIME  # Until the deadline. What comes after it is not known.
     ATTACKER_WINS
 
-cdef struct Finding:
-    int16_t verdict
+cdef struct StoredResult:
+    int16_t result
     int16_t deadline
     int16_t move  # With which the mover succeeds, or NO_BIT.
 
-cdef union PackedFinding:
-    Finding finding
+cdef union PackedResult:
+    StoredResult stored
     uint64_t data
 
-cdef struct Level:
+cdef struct Frame:
     # One node on the path.
     Survey survey
-    Bit move  # As in a Finding. NO_BIT also stands for "any".
+    Bit move  # As in a StoredResult. NO_BIT also stands for "any".
     Ranking ranking
 
 cdef struct FullWidth:
@@ -106,103 +106,103 @@ cdef struct FullWidth:
     int64_t nodes
     int64_t fired[CUT_COUNT]
     Survey whole_board
-    Level levels[MAX_PLY + 1]  # From here on nothing is cleared, so that pages stay untouched.
+    Frame frames[MAX_PLY + 1]  # From here on nothing is cleared, so that pages stay untouched.
     Patterns board
     Window windows[(MAX_PLY + 2) * DIRECTIONS * MAX_CELLS]
 
 
-cdef Verdict search_node(FullWidth* search, const Survey* parent, int deadline) noexcept nogil:
+cdef Result search_node(FullWidth* search, const Survey* parent, int deadline) noexcept nogil:
     """Whether the attacker wins within `deadline` moves. It means nothing if the slice ends."""
     cdef Patterns* board = &search.board
-    cdef Level* level = &search.levels[board.ply]
+    cdef Frame* frame = &search.frames[board.ply]
     cdef bint attacking = board.pos.side == search.attacker
     cdef int64_t entered = search.nodes
     cdef Key key = toggled(board.key, search.salt)
-    cdef PackedFinding known
+    cdef PackedResult known
     cdef Entry entry
     if not spend_node(&search.meter):
         return HOLDS_IN_TIME
     search.nodes += 1
-    level.move, deadline = NO_BIT, min(deadline, turns_left(&board.pos, search.attacker))
-    sift(&level.survey, parent, &board.pos, search.attacker, deadline)
-    cdef Verdict held = HOLDS_IN_TIME if level.survey.is_cut_short else HOLDS_FOR_GOOD
+    frame.move, deadline = NO_BIT, min(deadline, turns_left(&board.pos, search.attacker))
+    filter_windows(&frame.survey, parent, &board.pos, search.attacker, deadline)
+    cdef Result held = HOLDS_IN_TIME if frame.survey.is_cut_short else HOLDS_FOR_GOOD
 
     # 1. Too slow. Every winning run includes a window that is not blocked.
-    if level.survey.count == 0:
+    if frame.survey.count == 0:
         search.fired[TOO_SLOW] += 1
         return held
 
-    # 2. The ladder. With a window in time, the attacker has one move left if a cell wins at once,
-    # and otherwise two, so the wins that the ladder sees are in time too.
-    cdef Rung rung = rung_of(board)
-    if rung == STALEMATED:
+    # 2. The forcing. With a window in time, the attacker has one move left if a cell wins at once,
+    # and otherwise two, so the wins that the forcing sees are in time too.
+    cdef Forcing forcing = forcing_of(board)
+    if forcing == STALEMATED:
         return HOLDS_FOR_GOOD
-    if rung == CAN_WIN or rung == CAN_DOUBLE_FOUR:
-        level.move = forced_move(board, rung)
+    if forcing == CAN_WIN or forcing == CAN_DOUBLE_FOUR:
+        frame.move = forced_move(board, forcing)
         return ATTACKER_WINS if attacking else HOLDS_FOR_GOOD
-    if rung == CANNOT_BLOCK:
+    if forcing == CANNOT_BLOCK:
         return HOLDS_FOR_GOOD if attacking else ATTACKER_WINS
 
     # 3. Potential. A defender who always takes the cell of most potential keeps the sum from
     # growing past twice what it is now, so below a half no window gets full. That asks nothing of
     # the defender's own runs. But the defender must be free to take any cell.
-    if attacking and 2 * level.survey.potential < SURE_POTENTIAL:
-        if not (board.pos.rules.has_fouls and search.attacker != RESTRICTED):
+    if attacking and 2 * frame.survey.potential < SURE_POTENTIAL:
+        if not (board.pos.rules.has_forbidden and search.attacker != RESTRICTED):
             search.fired[POTENTIAL] += 1
             return held
 
     # 4. The table.
     if probe(search.table, key, &entry):
         known.data = entry.data
-        level.move = known.finding.move
-        if settles(known.finding, deadline):
-            return <Verdict>known.finding.verdict
+        frame.move = known.stored.move
+        if settles(known.stored, deadline):
+            return <Result>known.stored.result
 
     # 5. The moves.
-    cdef Verdict verdict = search_moves(search, level, rung, deadline)
+    cdef Result result = search_moves(search, frame, forcing, deadline)
     if not search.meter.stopped:
         known.data = 0
-        known.finding = Finding(verdict, deadline, level.move)
+        known.stored = StoredResult(result, deadline, frame.move)
         store(
             search.table, &search.meter, key, known.data,
             min(search.nodes - entered, MAX_WORK) << WORK_SHIFT,
         )
-    return verdict
+    return result
 
 
-cdef inline bint settles(Finding finding, int deadline) noexcept nogil:
-    if finding.verdict == ATTACKER_WINS:
-        return finding.deadline <= deadline
-    return finding.verdict == HOLDS_FOR_GOOD or finding.deadline >= deadline
+cdef inline bint settles(StoredResult stored, int deadline) noexcept nogil:
+    if stored.result == ATTACKER_WINS:
+        return stored.deadline <= deadline
+    return stored.result == HOLDS_FOR_GOOD or stored.deadline >= deadline
 
 
-cdef Verdict search_moves(FullWidth* search, Level* level, Rung rung, int deadline) noexcept nogil:
-    """`level.move` comes in as a hint, and goes out as the move that succeeds, or NO_BIT."""
+cdef Result search_moves(FullWidth* search, Frame* frame, Forcing forcing, int deadline) noexcept nogil:
+    """`frame.move` comes in as a hint, and goes out as the move that succeeds, or NO_BIT."""
     cdef Patterns* board = &search.board
     cdef bint attacking = board.pos.side == search.attacker
-    cdef Bitboard moves = empty_bits(&board.pos) if rung == UNFORCED else forced_moves(board, rung)
-    cdef Verdict verdict, best = HOLDS_FOR_GOOD if attacking else ATTACKER_WINS
+    cdef Bitboard moves = empty_bits(&board.pos) if forcing == UNFORCED else forced_moves(board, forcing)
+    cdef Result result, best = HOLDS_FOR_GOOD if attacking else ATTACKER_WINS
     cdef Bit bit
-    if attacking and level.survey.fewest_gaps == deadline:
+    if attacking and frame.survey.fewest_gaps == deadline:
         # No move to spare: after any other move, every window is too slow.
         search.fired[NO_MOVE_TO_SPARE] += 1
-        keep_on_windows(&moves, &level.survey, board.pos.rules.k)
+        keep_on_windows(&moves, &frame.survey, board.pos.rules.k)
         if deadline < turns_left(&board.pos, search.attacker):
             best = HOLDS_IN_TIME
-    drop_fouls(&moves, board)
-    rank_moves(search, level, moves)
-    level.move = NO_BIT
-    while level.ranking.count:
-        bit = bit_of(take_best(&level.ranking))
+    drop_forbidden(&moves, board)
+    rank_moves(search, frame, moves)
+    frame.move = NO_BIT
+    while frame.ranking.count:
+        bit = bit_of(take_best(&frame.ranking))
         make(board, bit)
-        verdict = search_node(search, &level.survey, deadline - attacking)
+        result = search_node(search, &frame.survey, deadline - attacking)
         unmake(board)
         if search.meter.stopped:
             break
-        if (verdict == ATTACKER_WINS) == attacking:
-            level.move = bit
-            return verdict
-        best = max(best, verdict)
+        if (result == ATTACKER_WINS) == attacking:
+            frame.move = bit
+            return result
+        best = max(best, result)
     return best
 
 
@@ -239,11 +239,11 @@ cdef bint is_inert(const Patterns* board, Bit bit) noexcept nogil:
     return True
 
 
-cdef void rank_moves(FullWidth* search, Level* level, Bitboard moves) noexcept nogil:
+cdef void rank_moves(FullWidth* search, Frame* frame, Bitboard moves) noexcept nogil:
     """List the moves, with one for all the inert cells. The attacker's best windows weigh most."""
     cdef const Patterns* board = &search.board
-    cdef const Survey* survey = &level.survey
-    cdef Ranking* ranking = &level.ranking
+    cdef const Survey* survey = &frame.survey
+    cdef Ranking* ranking = &frame.ranking
     cdef int weights[MAX_BITS]
     cdef int i, place, weight
     cdef bint has_inert = False
@@ -263,7 +263,7 @@ cdef void rank_moves(FullWidth* search, Level* level, Bitboard moves) noexcept n
         weight = weights[bit] + THREAT_WEIGHT * threat_at(board, search.attacker ^ 1, bit)
         if search.thread:  # Each helper has an order of its own, so that the threads spread out.
             weight += mix(board.key.low + MAX_BITS * search.thread + bit) % THREAD_NOISE
-        ranking.moves[ranking.count] = ranked(bit, weight + HINT_WEIGHT * (bit == level.move))
+        ranking.moves[ranking.count] = ranked(bit, weight + HINT_WEIGHT * (bit == frame.move))
         ranking.count += 1
 
 
@@ -278,7 +278,7 @@ cdef class FullWidthSearch:
     cdef TableMemory memory
     cdef int deadline  # That of the question.
     cdef int horizon   # That of the next search.
-    cdef Verdict verdict
+    cdef Result result
     cdef bint is_settled
 
     def __cinit__(
@@ -291,7 +291,7 @@ cdef class FullWidthSearch:
         if search == NULL:
             raise MemoryError
         self.search, self.memory = search, memory
-        memset(search, 0, <char*>search.levels - <char*>search)
+        memset(search, 0, <char*>search.frames - <char*>search)
         search.table, search.attacker = &memory.table, game.pos.side ^ (not by_mover)
         search.salt = extended(game.pos.rules.key, FULL_WIDTH_KEYS + search.attacker)
         load_patterns(&search.board, game)
@@ -316,21 +316,21 @@ cdef class FullWidthSearch:
             limits.close_meter(&search.meter)
         if not self.is_settled:
             return Outcome.PAUSED
-        return Outcome.PROVEN if self.verdict == ATTACKER_WINS else Outcome.DISPROVEN
+        return Outcome.PROVEN if self.result == ATTACKER_WINS else Outcome.DISPROVEN
 
     cdef void deepen(self) noexcept nogil:
         """A question that is still open at the longest horizon goes on until a limit ends it."""
         while not self.is_settled:
-            self.verdict = search_node(self.search, &self.search.whole_board, self.horizon)
+            self.result = search_node(self.search, &self.search.whole_board, self.horizon)
             if self.search.meter.stopped:
                 return
-            self.is_settled = self.verdict != HOLDS_IN_TIME or self.horizon == self.deadline
+            self.is_settled = self.result != HOLDS_IN_TIME or self.horizon == self.deadline
             self.horizon = min(self.horizon + 1, LONGEST_DEADLINE)
 
     @property
     def move(self):
         """The cell with which the mover succeeds; None if there is none, or if any will do."""
-        cdef Bit bit = self.search.levels[0].move if self.is_settled else NO_BIT
+        cdef Bit bit = self.search.frames[0].move if self.is_settled else NO_BIT
         return None if bit == NO_BIT else self.search.board.pos.geometry.cell_of[bit]
 
     @property

@@ -1,7 +1,7 @@
 # The windows that the attacker could still turn into a winning run, in the moves that are left.
 #
 # Stones stay, so a blocked window stays blocked. Each move of the attacker's fills one gap at most
-# and uses up one move, so a window that is too slow stays too slow. So each node only has to sift
+# and uses up one move, so a window that is too slow stays too slow. So each node only has to filter_windows
 # its parent's list.
 from libc.stdint cimport int64_t
 
@@ -37,7 +37,7 @@ cdef inline void survey_board(
             survey.count += gaps_of(pos, attacker, room[survey.count]) != BLOCKED
 
 
-cdef inline void sift(
+cdef inline void filter_windows(
     Survey* survey, const Survey* parent, const Position* pos, Side attacker, int deadline
 ) noexcept nogil:
     """Keep the parent's windows that `deadline` moves could fill. The list follows the parent's."""

@@ -57,7 +57,7 @@ cdef inline bint has_slides(const Rules* rules) noexcept nogil:
 
 cdef inline bint is_restricted(const Position* pos) noexcept nogil:
     """Whether the side to move has renju's forbidden moves."""
-    return pos.rules.has_fouls and pos.side == RESTRICTED
+    return pos.rules.has_forbidden and pos.side == RESTRICTED
 
 
 cdef inline bint is_stalemated(const Position* pos) noexcept nogil:
@@ -109,7 +109,7 @@ cdef inline Bitboard legal_bits(const Position* pos) noexcept nogil:
     cdef Bit bit
     if is_finished(pos):
         clear_bits(&legal)
-    elif pos.rules.has_fouls:
+    elif pos.rules.has_forbidden:
         if is_restricted(pos):
             forbidden = forbidden_bits(pos)
             drop_all(&legal, &forbidden)

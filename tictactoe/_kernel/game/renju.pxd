@@ -41,7 +41,7 @@ cdef bint is_stalemate(
 cdef bint is_far_from_stalemate(const Position* pos, int moves_of_x) noexcept nogil
 
 # Add an empty cell, and every other on which a stone could change whether X may take it.
-cdef void add_grounds(Bitboard* bits, const Position* pos, Bit bit) noexcept nogil
+cdef void add_deciding_cells(Bitboard* bits, const Position* pos, Bit bit) noexcept nogil
 
 
 cdef inline Bitboard forbidden_bits(const Position* pos) noexcept nogil:

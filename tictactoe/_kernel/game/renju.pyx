@@ -49,7 +49,7 @@ cdef Foul foul_among(
     return foul_at(&stones, bit)
 
 
-cdef void add_grounds(Bitboard* bits, const Position* pos, Bit bit) noexcept nogil:
+cdef void add_deciding_cells(Bitboard* bits, const Position* pos, Bit bit) noexcept nogil:
     """To judge a cell takes only what lies within five steps of it, up to a stone of O's."""
     cdef Bitboard judged, grounds, own = pos.stones[0]
     cdef Stones stones = Stones(pos.geometry, &own.words[0], &pos.stones[1].words[0], &judged)

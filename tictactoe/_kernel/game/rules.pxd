@@ -60,7 +60,7 @@ cdef struct Rules:
     GameName game
     int options
     int longest_runs[2]    # By side: the longest run that wins, or ANY_LENGTH.
-    bint has_fouls         # Whether X has renju's forbidden moves.
+    bint has_forbidden         # Whether X has renju's forbidden moves.
     int guarantees
     bint wins_in_one_word  # Whether `word_has_long_run` alone can tell a win.
     Key key                # Of the game, its options, size and k, for table entries.

@@ -50,9 +50,9 @@ cdef class Ruleset:
         return gives(&self.rules, THREE_STONES_SLIDE)
 
     @property
-    def has_fouls(self):
+    def has_forbidden(self):
         """Whether X has renju's forbidden moves."""
-        return self.rules.has_fouls
+        return self.rules.has_forbidden
 
     def gives(self, int needs):
         """Whether the game gives all the guarantees in `needs`."""
@@ -78,7 +78,7 @@ cdef Ruleset intern(GameName game, int rows, int cols, int k, int options):
     for side in range(2):
         is_limited = (game == EXACT_RUN or (game == RENJU and side == 0)) and k < max(rows, cols)
         rules.longest_runs[side] = k if is_limited else ANY_LENGTH
-    rules.has_fouls = game == RENJU
+    rules.has_forbidden = game == RENJU
     rules.guarantees |= implied_guarantees(rules)
     rules.wins_in_one_word = rules.geometry.words == 1 and gives(rules, LONG_RUNS_WIN)
     shape = (rows << 16) | (cols << 8) | k
@@ -90,7 +90,7 @@ cdef int implied_guarantees(const Rules* rules) noexcept:
     cdef int found = 0
     if gives(rules, RUNS_OF_K_WIN) and wins_by_long_runs(rules, 0) and wins_by_long_runs(rules, 1):
         found |= LONG_RUNS_WIN
-    if gives(rules, RENJU_BANS_AT_MOST) and not rules.has_fouls:
+    if gives(rules, RENJU_BANS_AT_MOST) and not rules.has_forbidden:
         found |= FREE_AFTER_OPENING
     # Where stones stay, one can harm its owner only by spoiling a run or by barring a cell.
     if gives(rules, GOMOKU_GAME) and found == LONG_RUNS_WIN | FREE_AFTER_OPENING:

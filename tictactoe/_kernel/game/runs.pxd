@@ -71,7 +71,7 @@ cdef inline bint wins_on(const Rules* rules, Side side, const Word* stones, Bit 
     """Whether a side's `stones`, which hold no winning run, would with a stone on `bit`."""
     if rules.wins_in_one_word:
         return word_has_long_run(rules, stones[0] | (<Word>1 << bit))
-    cdef Word directions = hopeful_directions(rules, stones, bit)
+    cdef Word directions = possible_directions(rules, stones, bit)
     while directions:
         if in_winning_run(rules, side, stones, bit, lowest_bit(directions)):
             return True
@@ -79,7 +79,7 @@ cdef inline bint wins_on(const Rules* rules, Side side, const Word* stones, Bit 
     return False
 
 
-cdef inline Word hopeful_directions(const Rules* rules, const Word* stones, Bit bit) noexcept nogil:
+cdef inline Word possible_directions(const Rules* rules, const Word* stones, Bit bit) noexcept nogil:
     """A filter: a bit for each direction in which `bit` may lie in a run of k or more.
 
     Most moves win nothing, and this says so without a branch that the processor could mispredict.

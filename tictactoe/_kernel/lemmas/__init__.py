@@ -5,6 +5,6 @@ code with this, so that a fault here cannot hide itself.
 
 windows   numbers a board's windows, and counts their gaps
 lemma     a lemma, and the rules that derive one: start here
-library   the lemmas that the threat search has derived lately
+cache   the lemmas that the threat search has derived lately
 steps     the log of derivations that becomes a certificate
 """

@@ -4,7 +4,7 @@ cimport cython
 from ..base.bitboard cimport Bit, Bitboard
 from ..game.rules cimport Rules
 from .claim cimport Claim
-from .library cimport Library
+from .cache cimport Cache
 from .steps cimport StepLog
 from .windows cimport Windows
 
@@ -21,8 +21,8 @@ cdef class Lemma:
 
 
 @cython.final
-cdef class LemmaLibrary:
-    cdef Library library
+cdef class LemmaCache:
+    cdef Cache cache
     cdef size_t size
     cdef readonly StepLog log
     cdef bint is_busy

@@ -20,7 +20,7 @@ from .claim cimport (
     start_replies,
     unanswered,
 )
-from .library cimport Shelved
+from .cache cimport CachedClaim
 from .windows cimport BLOCK, GUARDED, MAX_WINDOWS, count_gaps, image_of
 
 
@@ -183,27 +183,27 @@ cdef enum:
 
 
 @cython.final
-cdef class LemmaLibrary:
+cdef class LemmaCache:
     """At most `size` bytes of lemmas on the board of `game`. A `log` takes their steps."""
 
     def __cinit__(self, Snapshot game not None, int64_t size, StepLog log=None):
-        cdef Library* library = &self.library
-        self.log, library.log = log, NULL if log is None else &log.log
-        library.windows = windows_for(game.pos.rules)
-        library.slot_size = sizeof(Shelved) - sizeof(Claim) + claim_size(library.windows)
-        cdef int64_t slot_bytes = library.slot_size + sizeof(int64_t)
-        library.slots = LEAST_SLOTS
-        while library.slots <= size // (2 * slot_bytes):
-            library.slots *= 2
-        self.size = library.slots * slot_bytes
-        library.chains = <int64_t*>reserve_pages(self.size)
-        if library.chains == NULL:
+        cdef Cache* cache = &self.cache
+        self.log, cache.log = log, NULL if log is None else &log.log
+        cache.windows = windows_for(game.pos.rules)
+        cache.slot_size = sizeof(CachedClaim) - sizeof(Claim) + claim_size(cache.windows)
+        cdef int64_t slot_bytes = cache.slot_size + sizeof(int64_t)
+        cache.slots = LEAST_SLOTS
+        while cache.slots <= size // (2 * slot_bytes):
+            cache.slots *= 2
+        self.size = cache.slots * slot_bytes
+        cache.chains = <int64_t*>reserve_pages(self.size)
+        if cache.chains == NULL:
             raise MemoryError
-        library.ring = <char*>(library.chains + library.slots)
+        cache.ring = <char*>(cache.chains + cache.slots)
 
     def __dealloc__(self):
-        if self.library.chains != NULL:
-            release_pages(self.library.chains, self.size)
+        if self.cache.chains != NULL:
+            release_pages(self.cache.chains, self.size)
 
 
 # Windows.

@@ -36,13 +36,13 @@ cdef inline void add_window(Bitboard* bits, const Windows* windows, int window) 
         add_bit(bits, windows.starts[window] + i * windows.steps[window])
 
 
-cdef inline void note_hero_stone(const Windows* windows, uint8_t* gaps, Bit bit) noexcept nogil:
+cdef inline void add_hero_stone(const Windows* windows, uint8_t* gaps, Bit bit) noexcept nogil:
     cdef int i
     for i in range(windows.degrees[bit]):
         gaps[windows.through[bit][i]] = GUARDED
 
 
-cdef inline void note_foe_stone(const Windows* windows, uint8_t* gaps, Bit bit) noexcept nogil:
+cdef inline void add_foe_stone(const Windows* windows, uint8_t* gaps, Bit bit) noexcept nogil:
     cdef int i, window
     for i in range(windows.degrees[bit]):
         window = windows.through[bit][i]
@@ -58,7 +58,7 @@ cdef inline void count_gaps(
     memset(gaps, GUARDED, windows.padded)
     memset(gaps, windows.k, windows.count)
     while (bit := take_bit(&stones)) >= 0:
-        note_hero_stone(windows, gaps, bit)
+        add_hero_stone(windows, gaps, bit)
     stones = pos.stones[hero ^ 1]
     while (bit := take_bit(&stones)) >= 0:
-        note_foe_stone(windows, gaps, bit)
+        add_foe_stone(windows, gaps, bit)

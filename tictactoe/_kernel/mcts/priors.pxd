@@ -81,7 +81,7 @@ cdef inline double uniform(uint64_t* random) noexcept nogil:
     return (random_below(random, UNIFORM_STEPS) + 0.5) / <double>UNIFORM_STEPS
 
 
-cdef inline double log_gamma_draw(double alpha, uint64_t* random) noexcept nogil:
+cdef inline double log_gamma_sample(double alpha, uint64_t* random) noexcept nogil:
     """The logarithm of a draw from Gamma(alpha), since for a small alpha the draw underflows.
 
     It is a draw from Gamma(alpha + 1), by Marsaglia and Tsang's rejection, times U ** (1 / alpha).
@@ -108,7 +108,7 @@ cdef inline void add_noise(
     cdef int move
     for move in range(count):
         if mask[move]:
-            draws[move] = log_gamma_draw(alpha, random)
+            draws[move] = log_gamma_sample(alpha, random)
             largest = max(largest, draws[move])
     for move in range(count):
         if mask[move]:

@@ -26,7 +26,7 @@ from .simulation cimport (
     finish_simulation,
     give_priors,
     is_growing,
-    plant,
+    start_tree,
     simulate,
     simulations_left,
 )
@@ -82,7 +82,7 @@ cdef class Forest:
             self.active[i] = &self.trees[i]
         with nogil:
             for i in range(self.count):
-                plant(search, &self.trees[i])
+                start_tree(search, &self.trees[i])
             self.drop_finished()
         self.check_memory()
 
@@ -226,18 +226,18 @@ cdef void list_root(
     cdef const Node* root = &tree.root
     cdef const Node* child
     cdef int64_t left = min(search.simulations, simulations_left(search, tree))
-    cdef int i, heirs = 0
+    cdef int i, best_children = 0
     for i in range(search.order.count):
         visits[i], values[i] = 0, NAN
     for i in range(root.tried):
-        heirs += keeps_outcome(root, &root.children[i])
+        best_children += keeps_outcome(root, &root.children[i])
     for i in range(root.tried):
         child = &root.children[i]
         visits[child.move], values[child.move] = child.visits, value_of(child)
         if keeps_outcome(root, child):
-            visits[child.move] += left // heirs
-    if heirs:
-        visits[root_move(tree)] += left % heirs
+            visits[child.move] += left // best_children
+    if best_children:
+        visits[root_move(tree)] += left % best_children
 
 
 cdef double root_value(const Node* root) noexcept nogil:

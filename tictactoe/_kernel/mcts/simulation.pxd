@@ -51,7 +51,7 @@ cdef struct Search:
     uint16_t codes[LONGEST_GAME + 1]
 
 
-cdef inline void plant(Search* search, Tree* tree) noexcept nogil:
+cdef inline void start_tree(Search* search, Tree* tree) noexcept nogil:
     """Start a tree whose `start` is set."""
     cdef Node* root = &tree.root
     cdef Move move

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from ..base.bitboard cimport Bitboard
-from ..base.notes cimport Notes, read_note, write_note
+from ..base.score_cache cimport ScoreCache, read_score, write_score
 from ..tactics.heuristic cimport (
     WorthSums,
     heuristic_priors,
@@ -15,7 +15,7 @@ from ..tactics.heuristic cimport (
 )
 from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport Ranking
-from .line_net cimport View, Weights, line_score, open_view, rank_line_moves
+from .nnue cimport Perspective, Weights, nnue_score, open_perspective, nnue_priors
 
 cdef enum:
     OWN_SCORES = 1 << 14
@@ -24,13 +24,13 @@ cdef struct Evaluator:
     # What one thread keeps from move to move. It points into itself, so it cannot be copied.
     bint has_network  # Each search has one set of tuned numbers with it, and one without.
     WorthSums sums
-    View views[2]  # By the side to move.
-    Notes scores   # The network's, by key: in `own_scores`, unless threads share them.
+    Perspective perspectives[2]  # By the side to move.
+    ScoreCache scores   # The network's, by key: in `own_scores`, unless threads share them.
     int64_t own_scores[OWN_SCORES]
 
 
 cdef inline void refresh(
-    Evaluator* evaluator, Weights weights, const Patterns* board, const Notes* shared
+    Evaluator* evaluator, Weights weights, const Patterns* board, const ScoreCache* shared
 ) noexcept:
     """Start from a position. The evaluator then serves it and all that is played from it.
 
@@ -42,8 +42,8 @@ cdef inline void refresh(
     if weights is None:
         start_sums(&evaluator.sums, board)
         return
-    open_view(&evaluator.views[0], &weights.for_x.net)
-    open_view(&evaluator.views[1], &weights.for_o.net)
+    open_perspective(&evaluator.perspectives[0], &weights.for_x.net)
+    open_perspective(&evaluator.perspectives[1], &weights.for_o.net)
     if shared != NULL:
         evaluator.scores = shared[0]
     else:
@@ -70,7 +70,7 @@ cdef inline void priors(
 ) noexcept nogil:
     """List the moves, each with its prior."""
     if evaluator.has_network:
-        rank_line_moves(&evaluator.views[board.pos.side], board, moves, ranking)
+        nnue_priors(&evaluator.perspectives[board.pos.side], board, moves, ranking)
     else:
         heuristic_priors(evaluator.sums.terms, board, moves, ranking)
 
@@ -78,7 +78,7 @@ cdef inline void priors(
 cdef inline int cached_score(Evaluator* evaluator, const Patterns* board) noexcept nogil:
     """Each depth of a search meets many positions of the last again, and so do other orders."""
     cdef int score
-    if not read_note(evaluator.scores, board.key.low, &score):
-        score = line_score(&evaluator.views[board.pos.side], board)
-        write_note(evaluator.scores, board.key.low, score)
+    if not read_score(evaluator.scores, board.key.low, &score):
+        score = nnue_score(&evaluator.perspectives[board.pos.side], board)
+        write_score(evaluator.scores, board.key.low, score)
     return score

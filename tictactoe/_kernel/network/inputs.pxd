@@ -6,13 +6,13 @@ from ..base.bitboard cimport NO_BIT, Bit
 from ..game.geometry cimport Geometry
 from ..game.position cimport Side
 from ..tactics.patterns cimport QUAD_BITS
-from ..tactics.shapes cimport COMBINATIONS, FOUL, THREAT_BITS, Profile, Quad, combination_of
+from ..tactics.shapes cimport COMBINATIONS, FORBIDDEN, THREAT_BITS, Profile, Quad, combination_of
 
 cdef enum:
     # The profiles of the dead combination come first, since renju's suspects are among them.
     DEAD_PROFILES = 1 << THREAT_BITS
     PROFILE_ROWS = DEAD_PROFILES - 1 + COMBINATIONS
-    SHAPE_PAIRS = (FOUL + 1) * (FOUL + 1)
+    SHAPE_PAIRS = (FORBIDDEN + 1) * (FORBIDDEN + 1)
     MARGINS = 6    # A cell's steps from the edges are told apart up to 5,
     DISTANCES = 6  # and so are its steps from a recent move.
 
@@ -29,7 +29,7 @@ cdef inline int profile_row(Profile profile) noexcept nogil:
 cdef inline uint32_t shape_pairs(uint32_t quads, Side mover) noexcept nogil:
     """A byte for each direction, which numbers the mover's shape and the opponent's together."""
     cdef uint32_t own = shapes_in_bytes(<Quad>(quads >> QUAD_BITS * mover))
-    return own * (FOUL + 1) + shapes_in_bytes(<Quad>(quads >> QUAD_BITS * (mover ^ 1)))
+    return own * (FORBIDDEN + 1) + shapes_in_bytes(<Quad>(quads >> QUAD_BITS * (mover ^ 1)))
 
 
 cdef inline uint32_t shapes_in_bytes(uint32_t quad) noexcept nogil:

@@ -13,15 +13,15 @@
 
 TTT_INLINE Vector rectified(Vector vector) { return vector_max(vector, vector_zero()); }
 
-TTT_INLINE Vector cell_at(const int16_t* field, int spot) {
-    return rectified(vector_load(field + spot * TTT_WIDTH));
+TTT_INLINE Vector cell_at(const int16_t* accumulator, int index) {
+    return rectified(vector_load(accumulator + index * TTT_WIDTH));
 }
 
 TTT_INLINE void add_into(int16_t* cell, Vector vector) {
     vector_store(cell, vector_add(vector_load(cell), vector));
 }
 
-TTT_INLINE Vector own_part(const ttt_LineWeights* weights, const ttt_CellInputs* cell) {
+TTT_INLINE Vector own_part(const ttt_NnueWeights* weights, const ttt_CellInputs* cell) {
     return vector_add(
         vector_load(weights->cell_by_profile[0][cell->own]),
         vector_load(weights->cell_by_profile[1][cell->other]));
@@ -29,7 +29,7 @@ TTT_INLINE Vector own_part(const ttt_LineWeights* weights, const ttt_CellInputs*
 
 /* What a cell's four messages have in common. For an inactive cell it is too low for any pair of
    shapes to lift above 0, so that the cell sends nothing. */
-TTT_INLINE Vector message_base(const ttt_LineWeights* weights, const ttt_CellInputs* cell) {
+TTT_INLINE Vector message_base(const ttt_NnueWeights* weights, const ttt_CellInputs* cell) {
 #define TTT_EIGHT(value) value, value, value, value, value, value, value, value
     static const int16_t silent[TTT_WIDTH] = {
         TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN)};
@@ -40,7 +40,7 @@ TTT_INLINE Vector message_base(const ttt_LineWeights* weights, const ttt_CellInp
 }
 
 TTT_INLINE Vector message_along(
-    const ttt_LineWeights* weights, const ttt_CellInputs* cell, Vector base, int direction) {
+    const ttt_NnueWeights* weights, const ttt_CellInputs* cell, Vector base, int direction) {
     uint8_t pair = (uint8_t)(cell->pairs >> 8 * direction);
     const int8_t* by_pair = weights->message_by_pair[direction / 2][pair];
     return rectified(vector_add(base, vector_load_bytes(by_pair)));
@@ -48,8 +48,8 @@ TTT_INLINE Vector message_along(
 
 /* Add a message to the cells on both sides of one, and return the share of that cell itself. */
 TTT_INLINE Vector spread_along(
-    const ttt_LineWeights* weights, int16_t* cell, Vector message, int direction) {
-    static const ptrdiff_t steps[4] = {1, TTT_FIELD_ROW, TTT_FIELD_ROW + 1, TTT_FIELD_ROW - 1};
+    const ttt_NnueWeights* weights, int16_t* cell, Vector message, int direction) {
+    static const ptrdiff_t steps[4] = {1, TTT_ROW_STRIDE, TTT_ROW_STRIDE + 1, TTT_ROW_STRIDE - 1};
     const int16_t(*taps)[TTT_WIDTH] = weights->taps[direction / 2];
     for (ptrdiff_t distance = 1; distance <= TTT_RADIUS; distance++) {
         Vector weighted = vector_multiply(message, vector_load(taps[distance]));
@@ -59,13 +59,13 @@ TTT_INLINE Vector spread_along(
     return vector_multiply(message, vector_load(taps[0]));
 }
 
-/* Correct the field for cells whose inputs have changed. Its sums wrap, so they come out the same
+/* Correct the accumulator for cells whose inputs have changed. Its sums wrap, so they come out the same
    in any order, and a change that is taken back leaves no trace. */
 TTT_ENTRY void TTT_NAMED(apply_changes)(
-    const ttt_LineWeights* weights, int16_t* field, const ttt_CellChange* changes, int count) {
+    const ttt_NnueWeights* weights, int16_t* accumulator, const ttt_CellChange* changes, int count) {
     for (const ttt_CellChange* change = changes; change != changes + count; change++) {
         const ttt_CellInputs *before = &change->before, *after = &change->after;
-        int16_t* cell = field + change->spot * TTT_WIDTH;
+        int16_t* cell = accumulator + change->index * TTT_WIDTH;
         Vector own = vector_subtract(own_part(weights, after), own_part(weights, before));
         if (before->is_active | after->is_active) {
             Vector old_base = message_base(weights, before);
@@ -83,15 +83,15 @@ TTT_ENTRY void TTT_NAMED(apply_changes)(
 }
 
 /* Pool the cells of a bitboard of so many words, and put the first dense layer's output into
-   `summary`. `spots` has the spot of each bit. */
+   `summary`. `indices` has the index of each bit. */
 TTT_ENTRY void TTT_NAMED(summarise)(
-    const ttt_LineWeights* weights, const int16_t* field, const uint64_t* cells, int words,
-    const short* spots, int16_t* summary) {
+    const ttt_NnueWeights* weights, const int16_t* accumulator, const uint64_t* cells, int words,
+    const short* indices, int16_t* summary) {
     int16_t pooled[2 * TTT_WIDTH];
     Vector sum = vector_zero(), largest = vector_zero();
-    for (int word = 0; word < words; word++, spots += 64) {
+    for (int word = 0; word < words; word++, indices += 64) {
         for (uint64_t left = cells[word]; left; left &= left - 1) {
-            Vector cell = cell_at(field, spots[ttt_lowest_bit(left)]);
+            Vector cell = cell_at(accumulator, indices[ttt_lowest_bit(left)]);
             sum = vector_add_to_sum(sum, cell);
             largest = vector_max(largest, cell);
         }
@@ -106,7 +106,7 @@ TTT_ENTRY void TTT_NAMED(summarise)(
 }
 
 /* The logarithm of the mover's odds, without its bias, in the square of the unit. */
-TTT_ENTRY int32_t TTT_NAMED(judge)(const ttt_LineWeights* weights, const int16_t* summary) {
+TTT_ENTRY int32_t TTT_NAMED(judge)(const ttt_NnueWeights* weights, const int16_t* summary) {
     Vector second = vector_dense(summary, TTT_SUMMARY_VECTORS * TTT_WIDTH, weights->second);
     second = rectified(vector_add(second, vector_load(weights->second_bias)));
     uint32_t log_odds =
@@ -118,13 +118,13 @@ TTT_ENTRY int32_t TTT_NAMED(judge)(const ttt_LineWeights* weights, const int16_t
     return (int32_t)log_odds;
 }
 
-/* How well the cell on each spot fits what the position asks for, in the square of the unit. */
+/* How well the cell on each index fits what the position asks for, in the square of the unit. */
 TTT_ENTRY void TTT_NAMED(rate_moves)(
-    const ttt_LineWeights* weights, const int16_t* field, const int16_t* summary,
-    const short* spots, int count, int32_t* ratings) {
+    const ttt_NnueWeights* weights, const int16_t* accumulator, const int16_t* summary,
+    const short* indices, int count, int32_t* ratings) {
     Vector query = vector_dense(summary, TTT_SUMMARY_VECTORS * TTT_WIDTH, weights->query);
     query = vector_add(query, vector_load(weights->query_bias));
-    for (int i = 0; i < count; i++) ratings[i] = vector_dot(cell_at(field, spots[i]), query);
+    for (int i = 0; i < count; i++) ratings[i] = vector_dot(cell_at(accumulator, indices[i]), query);
 }
 
 static const ttt_Layers TTT_NAMED(layers) = {

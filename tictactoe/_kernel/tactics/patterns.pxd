@@ -124,7 +124,7 @@ cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
 cdef inline void choose_tables(Patterns* board, const Rules* rules) noexcept:
     board.shape_table, board.wide_shape_table = shape_table(rules), wide_shape_table(rules)
     board.profile_tables[0] = board.profile_tables[1] = profile_table()
-    if rules.has_fouls:
+    if rules.has_forbidden:
         board.profile_tables[<int>RESTRICTED] = restricted_profile_table()
     board.reach = rules.k - (wins_by_long_runs(rules, 0) and wins_by_long_runs(rules, 1))
 

@@ -39,7 +39,7 @@ cdef enum:
     OPEN_FOUR = 10     # Two different cells would win.
     FIVE = 11          # The stone wins.
     SHAPES = 12
-    FOUL = 12          # For X under renju: an overline or two fours. It is in no combination.
+    FORBIDDEN = 12          # For X under renju: an overline or two fours. It is in no combination.
 
 cdef enum:
     # Threats. The proofs rely on their order. A cell is MAKES_THREE or above exactly when a stone

@@ -90,10 +90,10 @@ cdef int shape_for(
     cdef uint32_t stones = own & ~blocked
     cdef uint32_t spoilers = 0 if wins_by_long_runs(rules, side) else stones
     cdef int run, shape = classify(own, blocked, spoilers, centre, rules.k)
-    if rules.has_fouls and not wins_by_long_runs(rules, side):
+    if rules.has_forbidden and not wins_by_long_runs(rules, side):
         run = run_through(stones, centre)
         if run > rules.k or (shape == OPEN_FOUR and run != rules.k - 1):
-            return FOUL
+            return FORBIDDEN
     return shape
 
 
@@ -139,7 +139,7 @@ cdef const uint8_t* shape_table(const Rules* rules) noexcept:
 
 
 cdef const uint8_t* wide_shape_table(const Rules* rules) noexcept:
-    cdef int number = 0 if rules.has_fouls else rules.k
+    cdef int number = 0 if rules.has_forbidden else rules.k
     if rules.k > REACH + 1 or not needs_wide_table(rules):
         return NULL
     with cython.critical_section(building):
@@ -209,18 +209,18 @@ cdef const Profile* profile_table() noexcept:
 
 cdef Profile restricted_profile(Quad quad) noexcept:
     """A cell that may be forbidden gets the dead combination, so that no network prizes it."""
-    cdef int direction, shape, fouls = 0, fives = 0, fours = 0, threes = 0
-    cdef Quad without_fouls = 0
+    cdef int direction, shape, forbidden = 0, fives = 0, fours = 0, threes = 0
+    cdef Quad legal_quad = 0
     for direction in range(DIRECTIONS):
         shape = shape_in(quad, direction)
-        fouls += shape >= FOUL
+        forbidden += shape >= FORBIDDEN
         fives += shape == FIVE
         fours += FOUR <= shape <= OPEN_FOUR
         threes += OPEN_THREE <= shape < FOUR
-        without_fouls |= (shape if shape < FOUL else DEAD) << SHAPE_BITS * direction
-    if fives or (fouls == 0 and fours < 2 and threes < 2):
-        return profiles[without_fouls]
-    return SUSPECT_FOUR if fouls == 0 and fours == 1 else SUSPECT
+        legal_quad |= (shape if shape < FORBIDDEN else DEAD) << SHAPE_BITS * direction
+    if fives or (forbidden == 0 and fours < 2 and threes < 2):
+        return profiles[legal_quad]
+    return SUSPECT_FOUR if forbidden == 0 and fours == 1 else SUSPECT
 
 
 cdef const Profile* restricted_profile_table() noexcept:

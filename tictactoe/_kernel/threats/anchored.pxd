@@ -3,7 +3,7 @@
 # There a lemma is *anchored*: it speaks only of the position that it was derived in, with any more
 # stones of the foe's that it fits. That is all that the replies to a quiet move need. So the lemma
 # against a pass still answers the far replies, but the lemma for one reply answers no other, and
-# the library only saves deriving the same lemma twice. The rules of derivation then stay sound:
+# the cache only saves deriving the same lemma twice. The rules of derivation then stay sound:
 #
 # - The hero has just the same stones at every step, so the winning run is never too long.
 # - The foe keeps every stone, so a window that one of them spoils stays spoilt. Any other window is
@@ -19,12 +19,12 @@ from ..base.bitboard cimport NO_BIT, Bit
 from ..game.geometry cimport DIRECTIONS, on_board
 from ..game.moves cimport is_restricted
 from ..game.position cimport Position, Side
-from ..game.renju cimport add_grounds, is_far_from_stalemate
+from ..game.renju cimport add_deciding_cells, is_far_from_stalemate
 from ..game.rules cimport wins_by_long_runs
 from ..game.runs cimport has_flank
 from ..lemmas.lemma cimport Claim
 from ..lemmas.windows cimport GUARDED, Windows
-from ..tactics.ladder cimport may_be_foul
+from ..tactics.forcing cimport may_be_forbidden
 from ..tactics.patterns cimport Patterns, move_to
 
 
@@ -68,10 +68,10 @@ cdef inline void excuse_guarded(
         claim.needs[window] *= gaps[window] != GUARDED
 
 
-cdef inline void fix_verdict(Claim* claim, const Patterns* board, Bit bit) noexcept nogil:
+cdef inline void keep_legality(Claim* claim, const Patterns* board, Bit bit) noexcept nogil:
     """Widen the zone, so that the mover's `bit` stays legal if it is, and forbidden if it is."""
-    if may_be_foul(board, bit):
-        add_grounds(&claim.zone, &board.pos, bit)
+    if may_be_forbidden(board, bit):
+        add_deciding_cells(&claim.zone, &board.pos, bit)
 
 
 cdef inline bint may_be_stalemated(const Patterns* board) noexcept nogil:

@@ -4,8 +4,8 @@ from ..base.limits import Limits
 from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
-from ..lemmas.lemma import Lemma, LemmaLibrary
-from ..network.line_net import Weights
+from ..lemmas.lemma import Lemma, LemmaCache
+from ..network.nnue import Weights
 
 NEEDS: int
 LEMMA_NEEDS: int
@@ -18,7 +18,7 @@ class ThreatSearch:
         by_mover: bool,
         memory: TableMemory,
         weights: Weights | None,
-        library: LemmaLibrary,
+        cache: LemmaCache,
         hints: TableMemory | None = None,
         lemmas: bool = True,
     ) -> ThreatSearch: ...

@@ -10,12 +10,12 @@ cheaper. It keeps the costs in the table, and so can come back later.
 The attacker may leave any move out, which can only miss a win. The defender's replies are left out
 only where they are known to lose:
 
-- Against a four or an open three, the ladder says which few moves might hold.
+- Against a four or an open three, the forcing says which few moves might hold.
 - After a quiet move, the search first proves a win against a pass, and derives a lemma from that.
   The lemma still fits after most replies. The others are searched, and the lemma for each of them
   narrows them again.
 
-Lemmas are kept in a library, and settle any later position that they fit. Where an extra stone
+Lemmas are kept in a cache, and settle any later position that they fit. Where an extra stone
 can harm its owner, a lemma serves only the position that it came from: see anchored.pxd.
 """
 
@@ -49,7 +49,7 @@ from ..base.table cimport (
     TableMemory,
     prefetch_entry,
     probe,
-    shared_notes,
+    shared_scores,
     store,
 )
 from ..game.geometry cimport Geometry
@@ -70,27 +70,27 @@ from ..lemmas.claim cimport (
     start_replies,
     unanswered,
 )
-from ..lemmas.lemma cimport LemmaLibrary, lemma_from, windows_for
-from ..lemmas.library cimport Shelved, older_than, shelve
+from ..lemmas.lemma cimport LemmaCache, lemma_from, windows_for
+from ..lemmas.cache cimport CachedClaim, older_than, add_to_cache
 from ..lemmas.steps cimport BAR, REPLIES_RULE, STEP_TOKEN, add_line, add_move, add_step
-from ..lemmas.windows cimport Windows, count_gaps, note_foe_stone, note_hero_stone
+from ..lemmas.windows cimport Windows, count_gaps, add_foe_stone, add_hero_stone
 from ..network.evaluator cimport priors, refresh, value
-from ..network.line_net cimport Weights
-from ..tactics.ladder cimport (
+from ..network.nnue cimport Weights
+from ..tactics.forcing cimport (
     CANNOT_BLOCK,
     CAN_DOUBLE_FOUR,
     CAN_WIN,
     MUST_BLOCK,
     MUST_DEFEND,
     STALEMATED,
-    Rung,
-    drop_fouls,
+    Forcing,
+    drop_forbidden,
     forced_move,
     forced_moves,
     is_trap,
-    may_be_foul,
+    may_be_forbidden,
     may_trap,
-    rung_of,
+    forcing_of,
 )
 from ..tactics.patterns cimport (
     MAX_PLY,
@@ -106,7 +106,7 @@ from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_THREE, MAKES_T
 from .anchored cimport (
     anchor_tag,
     excuse_guarded,
-    fix_verdict,
+    keep_legality,
     guard_spoilt_by,
     guard_spoilt_windows,
     may_be_stalemated,
@@ -122,7 +122,7 @@ from .state cimport (
     PackedEstimate,
     ascend,
     descend,
-    idea_of,
+    cache_key_of,
     look_up,
 )
 from .tuning cimport (
@@ -132,7 +132,7 @@ from .tuning cimport (
     HINT_WEIGHT,
     LEAST_DERIVED_REPLIES,
     LEAST_SHARE,
-    LEAST_SHELVED,
+    MIN_CACHED_MOVES,
     LONGEST_CHAIN,
     OVERSHOOT,
     PROOF_PRIORITY,
@@ -141,8 +141,8 @@ from .tuning cimport (
     REPLY_SLOPE,
     STRONG_HINT_WEIGHT,
     WORST_ODDS,
-    Guesses,
-    guesses_for,
+    CostModel,
+    cost_model_for,
 )
 
 from ..base.outcome import Outcome
@@ -171,24 +171,24 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
     if not spend_node(&search.meter):
         return 1  # Any cost will do that is no result: the search unwinds, and stores nothing.
     search.nodes += 1
-    cdef Rung rung = rung_of(board)
-    if rung == CAN_WIN or rung == CAN_DOUBLE_FOUR:
-        move, cost = forced_move(board, rung), 0 if attacking else INFINITY
-    elif rung == CANNOT_BLOCK:
+    cdef Forcing forcing = forcing_of(board)
+    if forcing == CAN_WIN or forcing == CAN_DOUBLE_FOUR:
+        move, cost = forced_move(board, forcing), 0 if attacking else INFINITY
+    elif forcing == CANNOT_BLOCK:
         cost = INFINITY if attacking else 0
-    elif rung == STALEMATED or board.pos.empties == 0 or board.ply >= MAX_PLY - 1:
+    elif forcing == STALEMATED or board.pos.empties == 0 or board.ply >= MAX_PLY - 1:
         cost = INFINITY
-    elif rung == MUST_BLOCK:
-        move = forced_move(board, rung)
+    elif forcing == MUST_BLOCK:
+        move = forced_move(board, forcing)
         cost = cost_after(search, move, threshold)
     elif attacking and not search.is_anchored and is_known_win(search, &move):
         cost = 0
     elif attacking:
-        list_attacks(search, children, rung)
+        list_attacks(search, children, forcing)
         cost = attack(search, children, threshold)
         move = search.best
-    elif rung == MUST_DEFEND:
-        children.moves = forced_moves(board, rung)
+    elif forcing == MUST_DEFEND:
+        children.moves = forced_moves(board, forcing)
         cost = defend(search, children, threshold, False)
     else:
         cost = defend_quietly(search, children, threshold)
@@ -218,18 +218,18 @@ cdef float cost_after(Dfpn* search, Bit move, float threshold) noexcept nogil:
 
 cdef bint is_known_win(Dfpn* search, Bit* move) noexcept nogil:
     """Whether a lemma fits. If so, `move` gets its move."""
-    cdef const Shelved* shelved = NULL
+    cdef const CachedClaim* cached = NULL
     cdef const uint8_t* gaps = NULL
     cdef int _
     for _ in range(LONGEST_CHAIN):
-        shelved = older_than(search.library, search.ideas[search.board.ply], shelved)
-        if shelved == NULL:
+        cached = older_than(search.cache, search.cache_keys[search.board.ply], cached)
+        if cached == NULL:
             break
-        if has_room(&shelved.claim, &search.board.pos, search.attacker):
+        if has_room(&cached.claim, &search.board.pos, search.attacker):
             if gaps == NULL:
                 gaps = gaps_here(search)
-            if has_gaps(search.library.windows, &shelved.claim, gaps):
-                move[0] = shelved.claim.move
+            if has_gaps(search.cache.windows, &cached.claim, gaps):
+                move[0] = cached.claim.move
                 return True
     return False
 
@@ -293,9 +293,9 @@ cdef float defend_quietly(Dfpn* search, Children* children, float threshold) noe
     if same_key(known.key, search.board.key):
         children.moves = known.moves
     else:
-        cost = cost_after(search, PASS, threshold / search.guesses.pass_weight * NUDGE)
+        cost = cost_after(search, PASS, threshold / search.cost_model.pass_weight * NUDGE)
         if cost > 0:
-            return cost * search.guesses.pass_weight
+            return cost * search.cost_model.pass_weight
         children.moves = empty_bits(&search.board.pos)
         drop_beaten_replies(search, children, PASS)
     return defend(search, children, threshold, True)
@@ -304,7 +304,7 @@ cdef float defend_quietly(Dfpn* search, Children* children, float threshold) noe
 cdef void drop_beaten_replies(Dfpn* search, Children* children, Bit beaten) noexcept nogil:
     """Drop from `children.moves` a reply that is proven to lose, and all that lemmas answer."""
     cdef OpenReplies* known = &search.open_replies[search.board.key.low % REPLY_SLOTS]
-    cdef const Shelved* shelved = NULL
+    cdef const CachedClaim* cached = NULL
     cdef const Claim* claim
     cdef const uint8_t* gaps
     cdef int _
@@ -318,12 +318,12 @@ cdef void drop_beaten_replies(Dfpn* search, Children* children, Bit beaten) noex
         if claim != NULL:
             drop_answered(search, children, claim, gaps)
         for _ in range(LONGEST_CHAIN if beaten == PASS and not search.is_anchored else 0):
-            shelved = older_than(search.library, search.ideas[search.board.ply], shelved)
-            if shelved == NULL:
+            cached = older_than(search.cache, search.cache_keys[search.board.ply], cached)
+            if cached == NULL:
                 break
-            if has_room(&shelved.claim, &search.board.pos, search.attacker):
-                if has_gaps(search.library.windows, &shelved.claim, gaps):
-                    drop_answered(search, children, &shelved.claim, gaps)
+            if has_room(&cached.claim, &search.board.pos, search.attacker):
+                if has_gaps(search.cache.windows, &cached.claim, gaps):
+                    drop_answered(search, children, &cached.claim, gaps)
         search.spared += before - size_of(&children.moves)
     if not search.meter.stopped:
         known.key, known.moves = search.board.key, children.moves
@@ -333,39 +333,39 @@ cdef void drop_answered(
     Dfpn* search, Children* children, const Claim* claim, const uint8_t* gaps
 ) noexcept nogil:
     """The lemma fits as things stand, with the attacker to move. It wins wherever it still does."""
-    cdef Bitboard left = unanswered(search.library.windows, claim, &search.board.pos, gaps)
+    cdef Bitboard left = unanswered(search.cache.windows, claim, &search.board.pos, gaps)
     keep_only(&children.moves, &left)
 
 
 # These only choose where to work.
 
 
-cdef void list_attacks(Dfpn* search, Children* children, Rung rung) noexcept nogil:
+cdef void list_attacks(Dfpn* search, Children* children, Forcing forcing) noexcept nogil:
     """List the attacker's moves, each with its cost and the weight by which that is multiplied."""
     cdef const Patterns* board = &search.board
-    cdef const Guesses* guesses = &search.guesses
+    cdef const CostModel* cost_model = &search.cost_model
     cdef float base_cost = initial_cost(search)
     cdef Bit hint = hinted_move(search)
     cdef float hint_weight = STRONG_HINT_WEIGHT if search.trusts_hints else HINT_WEIGHT
     cdef bint lays_traps = may_trap(board)
     cdef int i, threat
-    if rung == MUST_DEFEND:
-        children.moves = forced_moves(board, rung)
+    if forcing == MUST_DEFEND:
+        children.moves = forced_moves(board, forcing)
     else:
         clear_bits(&children.moves)
         add_at_least(&children.moves, board, search.attacker, MAKES_TWO)
         add_at_least(&children.moves, board, search.attacker ^ 1, MAKES_TWO_TWOS)
     list_children(search, children)
-    if search.trusts_hints and rung != MUST_DEFEND and hint != NO_BIT:
+    if search.trusts_hints and forcing != MUST_DEFEND and hint != NO_BIT:
         include_move(children, board, hint)
     for i in range(children.count):
         threat = threat_at(board, search.attacker, children.bits[i])
-        children.weights[i] = guesses.move_weight * expf(
-            guesses.attack_slope * children.prior_gaps[i]
+        children.weights[i] = cost_model.move_weight * expf(
+            cost_model.attack_slope * children.prior_gaps[i]
         )
         children.costs[i] = base_cost * (
             FOUR_COST if threat >= MAKES_FOUR
-            else guesses.three_cost if threat >= MAKES_OPEN_THREE
+            else cost_model.three_cost if threat >= MAKES_OPEN_THREE
             else QUIET_COST
         )
         if children.bits[i] == hint or (lays_traps and is_trap(board, children.bits[i])):
@@ -393,17 +393,17 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
     cdef bint attacking = board.pos.side == search.attacker
     cdef int i, gap, top = -(1 << 30)
     # Under renju a closed three may threaten a four that has no block.
-    cdef int least_kept = MAKES_THREE if board.pos.rules.has_fouls else MAKES_OPEN_THREE
+    cdef int least_kept = MAKES_THREE if board.pos.rules.has_forbidden else MAKES_OPEN_THREE
     cdef Key key
     cdef Bit bit
-    drop_fouls(&children.moves, board)
+    drop_forbidden(&children.moves, board)
     priors(&search.evaluator, board, &children.moves, ranking)
     for i in range(ranking.count):
         top = max(top, prior_of(ranking.moves[i]))
     children.count = 0
     for i in range(ranking.count):
         bit, gap = bit_of(ranking.moves[i]), top - prior_of(ranking.moves[i])
-        if attacking and gap > search.guesses.unlikely:  # Only the attacker may leave a move out.
+        if attacking and gap > search.cost_model.unlikely:  # Only the attacker may leave a move out.
             if threat_at(board, search.attacker, bit) < least_kept:
                 continue
         key = toggled(key_after(board, bit), search.salt)
@@ -420,7 +420,7 @@ cdef float initial_cost(Dfpn* search) noexcept nogil:
     cdef float odds = value(&search.evaluator, &search.board) / <float>SCORE_UNIT
     if search.board.pos.side != search.attacker:
         odds = -odds
-    return 1 + EVEN_COST * expf(search.guesses.score_slope * min(-odds, WORST_ODDS))
+    return 1 + EVEN_COST * expf(search.cost_model.score_slope * min(-odds, WORST_ODDS))
 
 
 cdef Bit hinted_move(Dfpn* search) noexcept nogil:
@@ -445,20 +445,20 @@ cdef Bit hinted_move(Dfpn* search) noexcept nogil:
 # Where an extra stone can harm its owner, anchored.pxd says what changes.
 #
 # Each function returns a lemma that fits the position, or NULL if there is none or the slice has
-# ended. It points into `derivations` or into the library's ring, so use or copy it before anything
+# ended. It points into `derivations` or into the cache's ring, so use or copy it before anything
 # else is derived or searched.
 
 
 cdef inline const uint8_t* gaps_here(Dfpn* search) noexcept nogil:
     """Count the defender's gaps afresh, as a derivation must before it starts."""
     cdef uint8_t* gaps = search.derivations[search.board.ply].gaps
-    count_gaps(search.library.windows, gaps, &search.board.pos, search.attacker)
-    guard_spoilt_windows(search.library.windows, gaps, &search.board.pos, search.attacker ^ 1)
+    count_gaps(search.cache.windows, gaps, &search.board.pos, search.attacker)
+    guard_spoilt_windows(search.cache.windows, gaps, &search.board.pos, search.attacker ^ 1)
     return gaps
 
 
 cdef const Claim* derive_after(Dfpn* search, Bit move) noexcept nogil:
-    cdef const Windows* windows = search.library.windows
+    cdef const Windows* windows = search.cache.windows
     cdef Derivation* here = &search.derivations[search.board.ply]
     cdef bint attacking = search.board.pos.side == search.attacker
     cdef const Claim* claim
@@ -466,9 +466,9 @@ cdef const Claim* derive_after(Dfpn* search, Bit move) noexcept nogil:
         return NULL
     memcpy((here + 1).gaps, here.gaps, windows.padded)
     if move != PASS and attacking:
-        note_hero_stone(windows, (here + 1).gaps, move)
+        add_hero_stone(windows, (here + 1).gaps, move)
     elif move != PASS:
-        note_foe_stone(windows, (here + 1).gaps, move)
+        add_foe_stone(windows, (here + 1).gaps, move)
         guard_spoilt_by(windows, (here + 1).gaps, &search.board.pos, move)
     descend(search, move)
     claim = derive_replies(search) if attacking else derive_attack(search)
@@ -479,19 +479,19 @@ cdef const Claim* derive_after(Dfpn* search, Bit move) noexcept nogil:
 cdef const Claim* derive_attack(Dfpn* search) noexcept nogil:
     """The attacker is to move."""
     cdef Derivation* here = &search.derivations[search.board.ply]
-    cdef Rung rung = rung_of(&search.board)
+    cdef Forcing forcing = forcing_of(&search.board)
     cdef const Claim* claim
     cdef Bit move
-    if rung == CAN_WIN:
-        return derive_win_at_once(search, forced_move(&search.board, rung))
-    if rung == CANNOT_BLOCK or rung == STALEMATED or not spend_node(&search.meter):
+    if forcing == CAN_WIN:
+        return derive_win_at_once(search, forced_move(&search.board, forcing))
+    if forcing == CANNOT_BLOCK or forcing == STALEMATED or not spend_node(&search.meter):
         return NULL
-    if rung != CAN_DOUBLE_FOUR:
+    if forcing != CAN_DOUBLE_FOUR:
         claim = widest_lemma(search, here.gaps)
         if claim != NULL:
             return claim
-    if rung == CAN_DOUBLE_FOUR or rung == MUST_BLOCK:
-        move = forced_move(&search.board, rung)
+    if forcing == CAN_DOUBLE_FOUR or forcing == MUST_BLOCK:
+        move = forced_move(&search.board, forcing)
     else:
         move = proven_move(search)
     if move == NO_BIT:
@@ -499,11 +499,11 @@ cdef const Claim* derive_attack(Dfpn* search) noexcept nogil:
     claim = derive_after(search, move)
     if claim == NULL:
         return NULL
-    copy_claim(search.library.windows, &here.claim, claim)
+    copy_claim(search.cache.windows, &here.claim, claim)
     put_move_first(search, &here.claim, move)
-    fix_verdict(&here.claim, &search.board, move)
-    if here.claim.moves >= LEAST_SHELVED:
-        shelve(search.library, search.ideas[search.board.ply], tag_here(search), &here.claim)
+    keep_legality(&here.claim, &search.board, move)
+    if here.claim.moves >= MIN_CACHED_MOVES:
+        add_to_cache(search.cache, search.cache_keys[search.board.ply], tag_here(search), &here.claim)
     return &here.claim
 
 
@@ -516,8 +516,8 @@ cdef const Claim* derive_replies(Dfpn* search) noexcept nogil:
     cdef Bit reply
     if usual == NULL or may_be_stalemated(&search.board):
         return NULL
-    here.open = unanswered(search.library.windows, usual, &search.board.pos, here.gaps)
-    start_replies(search.library.windows, &here.claim, usual, here.open)
+    here.open = unanswered(search.cache.windows, usual, &search.board.pos, here.gaps)
+    start_replies(search.cache.windows, &here.claim, usual, here.open)
     here.tokens[0], here.tokens[1], here.length = REPLIES_RULE, STEP_TOKEN + usual.step, 2
     # The search has skipped the replies that the lemmas for the others answer, so those come last.
     for is_proven_only in range(1, -1, -1):
@@ -530,16 +530,16 @@ cdef const Claim* derive_replies(Dfpn* search) noexcept nogil:
             keep_only(&left, &here.open)
     if any_bit(&here.open):
         return NULL
-    if search.library.log != NULL:
-        here.claim.step = add_step(search.library.log, here.tokens, here.length)
+    if search.cache.log != NULL:
+        here.claim.step = add_step(search.cache.log, here.tokens, here.length)
     return &here.claim
 
 
 cdef bint answer_reply(Dfpn* search, Derivation* here, Bit reply) noexcept nogil:
     """Answer one of the open replies, and with the same lemma as many others as it can."""
     cdef Bitboard left, answered = here.open
-    if may_be_foul(&search.board, reply) and is_forbidden(&search.board.pos, reply):
-        fix_verdict(&here.claim, &search.board, reply)
+    if may_be_forbidden(&search.board, reply) and is_forbidden(&search.board.pos, reply):
+        keep_legality(&here.claim, &search.board, reply)
         drop_bit(&here.open, reply)
         return True
     cdef const Claim* answer = derive_after(search, reply)
@@ -549,11 +549,11 @@ cdef bint answer_reply(Dfpn* search, Derivation* here, Bit reply) noexcept nogil
         clear_bits(&answered)
         add_bit(&answered, reply)
     else:
-        left = unanswered(search.library.windows, answer, &search.board.pos, here.gaps)
+        left = unanswered(search.cache.windows, answer, &search.board.pos, here.gaps)
         invariant(not has_bit(&left, reply), "a lemma fits the position that it was derived for")
         drop_all(&answered, &left)
     drop_all(&here.open, &answered)
-    add_answer(search.library.windows, &here.claim, answer, answered)
+    add_answer(search.cache.windows, &here.claim, answer, answered)
     here.tokens[here.length], here.tokens[here.length + 1] = BAR, STEP_TOKEN + answer.step
     here.length += 2
     while any_bit(&answered):
@@ -563,7 +563,7 @@ cdef bint answer_reply(Dfpn* search, Derivation* here, Bit reply) noexcept nogil
 
 
 cdef const Claim* derive_win_at_once(Dfpn* search, Bit move) noexcept nogil:
-    cdef const Windows* windows = search.library.windows
+    cdef const Windows* windows = search.cache.windows
     cdef const Geometry* geometry = windows.geometry
     cdef Claim* claim = &search.derivations[search.board.ply].claim
     cdef int i, window = 0, first, stride = 0
@@ -576,20 +576,20 @@ cdef const Claim* derive_win_at_once(Dfpn* search, Bit move) noexcept nogil:
     claim_line(windows, claim, window)
     if search.is_anchored:
         excuse_guarded(windows, claim, search.derivations[search.board.ply].gaps)
-    if search.library.log != NULL:
+    if search.cache.log != NULL:
         first = geometry.cell_of[start]
         if windows.k > 1:
             stride = geometry.cell_of[start + windows.steps[window]] - first
-        claim.step = add_line(search.library.log, first, stride, windows.k)
+        claim.step = add_line(search.cache.log, first, stride, windows.k)
     put_move_first(search, claim, move)
     return claim
 
 
 cdef inline void put_move_first(Dfpn* search, Claim* claim, Bit move) noexcept nogil:
-    cdef const Windows* windows = search.library.windows
+    cdef const Windows* windows = search.cache.windows
     precede_by_move(windows, claim, move)
-    if search.library.log != NULL:
-        claim.step = add_move(search.library.log, claim.step, windows.geometry.cell_of[move])
+    if search.cache.log != NULL:
+        claim.step = add_move(search.cache.log, claim.step, windows.geometry.cell_of[move])
 
 
 cdef inline Bit proven_move(Dfpn* search) noexcept nogil:
@@ -604,19 +604,19 @@ cdef inline uint32_t tag_here(const Dfpn* search) noexcept nogil:
 
 
 cdef inline const Claim* widest_lemma(Dfpn* search, const uint8_t* gaps) noexcept nogil:
-    """Of the library's lemmas that fit, the one that asks for least; or NULL."""
-    cdef const Shelved* shelved = NULL
-    cdef const Shelved* best = NULL
+    """Of the cache's lemmas that fit, the one that asks for least; or NULL."""
+    cdef const CachedClaim* cached = NULL
+    cdef const CachedClaim* best = NULL
     cdef uint32_t tag = tag_here(search)
     cdef int _
     for _ in range(LONGEST_CHAIN):
-        shelved = older_than(search.library, search.ideas[search.board.ply], shelved)
-        if shelved == NULL:
+        cached = older_than(search.cache, search.cache_keys[search.board.ply], cached)
+        if cached == NULL:
             break
-        if shelved.tag == tag and (best == NULL or shelved.demands < best.demands):
-            if has_room(&shelved.claim, &search.board.pos, search.attacker):
-                if has_gaps(search.library.windows, &shelved.claim, gaps):
-                    best = shelved
+        if cached.tag == tag and (best == NULL or cached.demands < best.demands):
+            if has_room(&cached.claim, &search.board.pos, search.attacker):
+                if has_gaps(search.cache.windows, &cached.claim, gaps):
+                    best = cached
     if best == NULL:
         return NULL
     return &best.claim
@@ -627,25 +627,25 @@ cdef class ThreatSearch:
     """One thread's search for a win by the side to move, or with `by_mover` false, the other.
 
     It can be run in several slices. `hints` is the table of an engine's search of the position.
-    The `library` may serve other searches on the same board, but only one at a time.
+    The `cache` may serve other searches on the same board, but only one at a time.
     """
 
     cdef Dfpn* search
-    cdef LemmaLibrary library
+    cdef LemmaCache cache
     cdef tuple owners  # Of the memory that the search points into.
     cdef float cost
     cdef Bit best
 
     def __cinit__(
         self, Snapshot game not None, bint by_mover, TableMemory memory not None,
-        Weights weights, LemmaLibrary library not None, TableMemory hints=None,
+        Weights weights, LemmaCache cache not None, TableMemory hints=None,
         bint lemmas=True,
     ):
         require(game.pos.rules, NEEDS, "the threat search")
         if is_finished(&game.pos):
             raise ValueError("the game is over")
-        if library.library.windows != windows_for(game.pos.rules):
-            raise ValueError("the library is for another board")
+        if cache.cache.windows != windows_for(game.pos.rules):
+            raise ValueError("the cache is for another board")
         cdef Dfpn* search = <Dfpn*>malloc(sizeof(Dfpn))
         cdef const Geometry* geometry = game.pos.geometry
         if search == NULL:
@@ -657,16 +657,16 @@ cdef class ThreatSearch:
         search.attacker = game.pos.side ^ (not by_mover)
         search.uses_lemmas, search.is_anchored = lemmas, not gives(game.pos.rules, LEMMA_NEEDS)
         search.trusts_hints = search.is_anchored  # Few lemmas help there, so a wrong try is dear.
-        self.library, search.library = library, &library.library
+        self.cache, search.cache = cache, &cache.cache
         search.root_hint = NO_BIT
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
         load_patterns(&search.board, game)
-        refresh(&search.evaluator, weights, &search.board, shared_notes(search.table))
-        search.guesses = guesses_for(search.evaluator.has_network)
+        refresh(&search.evaluator, weights, &search.board, shared_scores(search.table))
+        search.cost_model = cost_model_for(search.evaluator.has_network)
         cdef Bitboard stones = game.pos.stones[search.attacker]
         cdef Bit bit
         while (bit := take_bit(&stones)) >= 0:
-            search.ideas[0] ^= idea_of(search, bit)
+            search.cache_keys[0] ^= cache_key_of(search, bit)
         if is_blank(&game.pos):
             # Moves near the last one come first, so this starts the search in the middle.
             move_to(&search.board, 0).move = (
@@ -712,19 +712,19 @@ cdef class ThreatSearch:
                 claim = derive_attack(search)
             else:
                 claim = derive_replies(search)
-        lemma = None if claim == NULL else lemma_from(search.library.windows, claim)
+        lemma = None if claim == NULL else lemma_from(search.cache.windows, claim)
         self.end(limits)
         return lemma
 
     cdef int begin(self, Limits limits) except -1:
-        if self.library.is_busy:
-            raise RuntimeError("another search is using this library")
-        self.library.is_busy = True
+        if self.cache.is_busy:
+            raise RuntimeError("another search is using this cache")
+        self.cache.is_busy = True
         limits.open_meter(&self.search.meter, NODES_PER_BATCH, self.search.thread == 0)
         return 0
 
     cdef int end(self, Limits limits) except -1:
-        self.library.is_busy = False
+        self.cache.is_busy = False
         return limits.close_meter(&self.search.meter)
 
     @property

@@ -15,7 +15,7 @@ from ..game.position cimport Position, empty_bits, is_finished
 from ..game.rules cimport FREE_AFTER_OPENING, OPENING_STONES, TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
 from ..tactics.heuristic cimport CellTerms, cell_terms, heuristic_priors
-from ..tactics.ladder cimport CAN_WIN, Rung, faces_a_win, forced_move, forced_moves, rung_of
+from ..tactics.forcing cimport CAN_WIN, Forcing, faces_a_win, forced_move, forced_moves, forcing_of
 from ..tactics.patterns cimport Patterns, add_at_least, load_patterns, make, unmake
 from ..tactics.ranking cimport Ranking, bit_of, take_best
 from ..tactics.shapes cimport MAKES_FOUR
@@ -42,17 +42,17 @@ cdef bint wins_within(PlainSearch* search, int plies) noexcept nogil:
     """
     cdef Patterns* board = &search.board
     cdef Ranking* ranking = &search.rankings[board.ply]
-    cdef Rung rung = rung_of(board)
+    cdef Forcing forcing = forcing_of(board)
     cdef Bitboard moves
     cdef Bit bit
     cdef bint wins
-    if rung == CAN_WIN:
-        search.winning_move = forced_move(board, rung)
+    if forcing == CAN_WIN:
+        search.winning_move = forced_move(board, forcing)
         return True
     if plies < 3:
         return False
-    if faces_a_win(rung):
-        moves = forced_moves(board, rung)
+    if faces_a_win(forcing):
+        moves = forced_moves(board, forcing)
     else:
         moves = threatening_moves(board) if plies < 5 else empty_bits(&board.pos)
     heuristic_priors(search.terms, board, &moves, ranking)
@@ -71,13 +71,13 @@ cdef bint loses_within(PlainSearch* search, int plies) noexcept nogil:
     """Whether every move loses within `plies`. To say False wrongly only ever misses a win."""
     cdef Patterns* board = &search.board
     cdef Ranking* ranking = &search.rankings[board.ply]
-    cdef Rung rung = rung_of(board)
+    cdef Forcing forcing = forcing_of(board)
     cdef Bitboard moves
     cdef bint loses = True
-    if rung == CAN_WIN or board.pos.empties == 0:
+    if forcing == CAN_WIN or board.pos.empties == 0:
         return False
-    if faces_a_win(rung):
-        moves = forced_moves(board, rung)  # Any other move loses at once.
+    if faces_a_win(forcing):
+        moves = forced_moves(board, forcing)  # Any other move loses at once.
     elif plies < 4:
         return False  # A mover who faces no win lasts at least four plies.
     else:

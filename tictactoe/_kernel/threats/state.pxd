@@ -8,14 +8,14 @@ from ..base.table cimport Entry, Table, probe
 from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport Side
 from ..lemmas.claim cimport Claim
-from ..lemmas.library cimport Library
+from ..lemmas.cache cimport Cache
 from ..lemmas.steps cimport MAX_TOKENS, Token
 from ..lemmas.windows cimport MAX_WINDOWS
 from ..network.evaluator cimport Evaluator, update
 from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, make_pass, unmake, unmake_pass
 from ..tactics.ranking cimport Ranking
 from ..tactics.shapes cimport MAKES_WIN
-from .tuning cimport Guesses
+from .tuning cimport CostModel
 
 cdef enum:
     PASS = NO_BIT
@@ -52,12 +52,12 @@ cdef struct Derivation:
     Token tokens[MAX_TOKENS]     # The step for the log.
 
 cdef struct Dfpn:
-    Library* library
+    Cache* cache
     Table* table
     Table* hints             # The engine's table, or NULL.
     Bit root_hint            # The engine's move at the root, or NO_BIT.
     bint trusts_hints        # Whether the engine's moves come well before the priors' favourites.
-    Guesses guesses
+    CostModel cost_model
     Meter meter
     Side attacker
     Key salt                 # Keeps these entries apart from the other searches' and attacker's.
@@ -68,7 +68,7 @@ cdef struct Dfpn:
     int64_t spared           # The replies that lemmas have covered.
     Bit best                 # The move of the node that has just been searched.
     OpenReplies open_replies[REPLY_SLOTS]
-    uint64_t ideas[MAX_PLY + 1]  # By ply: what the library files the position under.
+    uint64_t cache_keys[MAX_PLY + 1]  # By ply: what the cache files the position under.
     Ranking ranking          # The rest is large, so each part is set only when it is needed.
     Children children[MAX_PLY + 1]
     Derivation derivations[MAX_PLY + 1]
@@ -86,23 +86,23 @@ cdef inline Estimate look_up(Dfpn* search, Key key, float otherwise) noexcept no
     return packed.estimate
 
 
-cdef inline uint64_t idea_of(const Dfpn* search, Bit bit) noexcept nogil:
+cdef inline uint64_t cache_key_of(const Dfpn* search, Bit bit) noexcept nogil:
     return search.board.pos.geometry.stone_keys[0][bit].low
 
 
 cdef inline void descend(Dfpn* search, Bit move) noexcept nogil:
-    cdef uint64_t* idea = &search.ideas[search.board.ply]
-    idea[1] = idea[0]
-    # A forced block is no part of the idea, so that a proof is found again after a needless four.
+    cdef uint64_t* cache_key = &search.cache_keys[search.board.ply]
+    cache_key[1] = cache_key[0]
+    # A forced block is no part of the cache_key, so that a proof is found again after a needless four.
     if search.board.pos.side == search.attacker:
         if not count_of(&search.board, search.attacker ^ 1, MAKES_WIN):
-            idea[1] ^= idea_of(search, move)
+            cache_key[1] ^= cache_key_of(search, move)
     if move == PASS:
         make_pass(&search.board)
     else:
         make(&search.board, move)
     if search.is_anchored:  # Such a lemma serves one position, so it is filed under its key.
-        idea[1] = search.board.key.low
+        cache_key[1] = search.board.key.low
     update(&search.evaluator, &search.board)
 
 

@@ -3,8 +3,8 @@ from ..tactics.ranking cimport PRIOR_UNIT
 
 cdef enum:
     LEAST_DERIVED_REPLIES = 8  # To search fewer replies is quicker than to derive a lemma.
-    LONGEST_CHAIN = 256        # So many of the library's lemmas are tried on one position.
-    LEAST_SHELVED = 20         # A lemma of fewer moves is quicker to find again than to keep.
+    LONGEST_CHAIN = 256        # So many of the cache's lemmas are tried on one position.
+    MIN_CACHED_MOVES = 20         # A lemma of fewer moves is quicker to find again than to keep.
     PROOF_PRIORITY = 16        # The table keeps a proof as it would so many times the work.
 
 # These are in C because a .pxd file can define no constants but integers.
@@ -27,7 +27,7 @@ cdef extern from *:
     const float FOUR_COST, QUIET_COST, HINT_COST, QUIET_REPLY_COST, HINT_WEIGHT, STRONG_HINT_WEIGHT
     const float REPLY_SLOPE, EVEN_COST, WORST_ODDS, OVERSHOOT, LEAST_SHARE
 
-cdef struct Guesses:
+cdef struct CostModel:
     # The numbers that depend on the network.
     int unlikely        # The attacker skips a quiet move whose prior is so far below the best.
     float three_cost    # As FOUR_COST, for an open three.
@@ -37,13 +37,13 @@ cdef struct Guesses:
     float score_slope   # and from the logarithm of the attacker's odds.
 
 
-cdef inline Guesses guesses_for(bint has_network) noexcept nogil:
+cdef inline CostModel cost_model_for(bint has_network) noexcept nogil:
     if has_network:
-        return Guesses(
+        return CostModel(
             unlikely=6 * PRIOR_UNIT, three_cost=2, pass_weight=16, move_weight=1.15,
             attack_slope=0.35, score_slope=0.65,
         )
-    return Guesses(
+    return CostModel(
         unlikely=7 * PRIOR_UNIT, three_cost=3, pass_weight=8, move_weight=1.05,
         attack_slope=0.5, score_slope=0.5,
     )

@@ -10,7 +10,7 @@ from tictactoe._probe import ACTIVE, CANDIDATE, CELL_FIELDS, PatternProbe, descr
 
 import tictactoe
 from tictactoe import Board
-from tictactoe._kernel.network.line_net import FORMAT, INSTRUCTIONS, LineNetwork, Weights
+from tictactoe._kernel.network.nnue import FORMAT, INSTRUCTIONS, Nnue, Weights
 from tictactoe._search.networks import weights_for
 
 SHIPPED = (Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin").read_bytes()
@@ -100,7 +100,7 @@ def boards():
 @pytest.mark.parametrize("instructions", INSTRUCTIONS)
 @pytest.mark.parametrize("data", [SHIPPED, noise(1, 4), noise(2, 9), noise(3, 15)], ids=range(4))
 def test_every_instruction_set_gives_the_plain_models_numbers(instructions, data):
-    weights = Weights(*[LineNetwork(data, instructions)] * 2)
+    weights = Weights(*[Nnue(data, instructions)] * 2)
     for board in boards():
         probe, (score, priors) = PatternProbe(board._snapshot(), weights), plain_model(data, board)
         assert probe.value() == score, board
@@ -111,7 +111,7 @@ def test_every_instruction_set_gives_the_plain_models_numbers(instructions, data
 @pytest.mark.parametrize("instructions", INSTRUCTIONS)
 def test_a_move_that_is_taken_back_leaves_no_trace_even_if_the_sums_wrapped(instructions):
     board, rng = Board.from_moves("h8 h7 i7", 15), random.Random(1)
-    probe = PatternProbe(board._snapshot(), Weights(*[LineNetwork(noise(3, 15), instructions)] * 2))
+    probe = PatternProbe(board._snapshot(), Weights(*[Nnue(noise(3, 15), instructions)] * 2))
     before = probe.priors()
     for _ in range(20):
         moves = rng.sample(board.legal_moves(), rng.randint(1, 4))
@@ -126,7 +126,7 @@ def test_a_move_that_is_taken_back_leaves_no_trace_even_if_the_sums_wrapped(inst
 def test_the_plain_instructions_are_always_there_and_others_are_refused():
     assert INSTRUCTIONS[-1] == "plain"
     with pytest.raises(ValueError, match="not 'mmx'"):
-        LineNetwork(SHIPPED, "mmx")
+        Nnue(SHIPPED, "mmx")
 
 
 def opinion(board):

@@ -1,4 +1,4 @@
-/* The line network's numbers, and its arithmetic for each instruction set. See line_net.pxd. */
+/* The line network's numbers, and its arithmetic for each instruction set. See nnue.pxd. */
 #ifndef TICTACTOE_LINE_NET_H
 #define TICTACTOE_LINE_NET_H
 
@@ -16,7 +16,7 @@
 enum {
     TTT_WIDTH = 32,      /* Of every vector. */
     TTT_RADIUS = 4,      /* A message goes so many cells each way. */
-    TTT_FIELD_ROW = 24,  /* The widest board and a gap of TTT_RADIUS. */
+    TTT_ROW_STRIDE = 24,  /* The widest board and a gap of TTT_RADIUS. */
     TTT_UNIT_BITS = 10,  /* A 16-bit number is in 1/1024, and a tap or an 8-bit one in 1/32. */
     TTT_SUM_BITS = 4,    /* The pooled sum is divided by 16. */
     TTT_SUMMARY_VECTORS = 2, /* The first dense layer's output is so many vectors. */
@@ -46,7 +46,7 @@ typedef struct {
     int16_t last_bias[16];                        /* The first counts; the rest align the next. */
     int8_t message_by_profile[2][TTT_PROFILE_ROWS][TTT_WIDTH];
     int8_t message_by_pair[2][TTT_SHAPE_PAIRS][TTT_WIDTH];
-} ttt_LineWeights;
+} ttt_NnueWeights;
 
 typedef struct {
     uint16_t own, other; /* Profile rows. */
@@ -55,7 +55,7 @@ typedef struct {
 } ttt_CellInputs;
 
 typedef struct {
-    int spot;
+    int index;
     ttt_CellInputs before, after;
 } ttt_CellChange;
 
@@ -63,13 +63,13 @@ typedef struct {
 typedef struct {
     const char* name;
     uint64_t (*differences)(const uint32_t* one, const uint32_t* other);
-    void (*apply_changes)(const ttt_LineWeights*, int16_t* field, const ttt_CellChange*, int count);
+    void (*apply_changes)(const ttt_NnueWeights*, int16_t* accumulator, const ttt_CellChange*, int count);
     void (*summarise)(
-        const ttt_LineWeights*, const int16_t* field, const uint64_t* cells, int words,
-        const short* spots, int16_t* summary);
-    int32_t (*judge)(const ttt_LineWeights*, const int16_t* summary);
+        const ttt_NnueWeights*, const int16_t* accumulator, const uint64_t* cells, int words,
+        const short* indices, int16_t* summary);
+    int32_t (*judge)(const ttt_NnueWeights*, const int16_t* summary);
     void (*rate_moves)(
-        const ttt_LineWeights*, const int16_t* field, const int16_t* summary, const short* spots,
+        const ttt_NnueWeights*, const int16_t* accumulator, const int16_t* summary, const short* indices,
         int count, int32_t* ratings);
 } ttt_Layers;
 

@@ -1,4 +1,4 @@
-# The ladder of forced moves, which every search over patterns climbs in the same order:
+# The forcing of forced moves, which every search over patterns climbs in the same order:
 #
 #   1. If the mover can win at once, nothing else matters.
 #   2. If the opponent could, the mover must stop that.
@@ -6,11 +6,11 @@
 #   4. If the opponent could, the mover must stop that, or keep the opponent busy with a four.
 #
 # Where stones can be captured, a capture may stop two winning cells at once. So there the second
-# rung has more answers, the third is no sure win, and the moves of the fourth are only likely ones.
+# forcing has more answers, the third is no sure win, and the moves of the fourth are only likely ones.
 #
-# No rung supposes that an extra stone is harmless. No stone of the opponent's can make a run too
+# No forcing supposes that an extra stone is harmless. No stone of the opponent's can make a run too
 # long, so a winning cell outlasts any reply but a block, and so does a double four that is not
-# stopped. Renju adds forbidden blocks and stalemate, which `rung_with_fouls` sees to.
+# stopped. Renju adds forbidden blocks and stalemate, which `forcing_in_renju` sees to.
 from ..base.bitboard cimport (
     NO_BIT,
     Bit,
@@ -33,7 +33,7 @@ from ..game.renju cimport RESTRICTED, is_far_from_stalemate, is_forbidden
 from .patterns cimport Patterns, add_at_least, add_wins_after, count_of
 from .shapes cimport MAKES_DOUBLE_FOUR, MAKES_FOUR, MAKES_WIN, SUSPECT, SUSPECT_FOUR
 
-cdef enum Rung:
+cdef enum Forcing:
     CAN_WIN          # 1.
     CANNOT_BLOCK     # 2, with two winning cells, or one that is forbidden: the mover loses.
     MUST_BLOCK       # 2, with one.
@@ -44,12 +44,12 @@ cdef enum Rung:
     STALEMATED       # The mover has no legal move, and the game is drawn.
 
 
-cdef inline Rung rung_of(const Patterns* board) noexcept nogil:
+cdef inline Forcing forcing_of(const Patterns* board) noexcept nogil:
     cdef Side mover = board.pos.side, opponent = mover ^ 1
     if has_captures(board.pos.rules):
-        return rung_with_captures(board)
-    if board.pos.rules.has_fouls:
-        return rung_with_fouls(board)
+        return forcing_with_captures(board)
+    if board.pos.rules.has_forbidden:
+        return forcing_in_renju(board)
     if count_of(board, mover, MAKES_WIN):
         return CAN_WIN
     if count_of(board, opponent, MAKES_WIN):
@@ -59,7 +59,7 @@ cdef inline Rung rung_of(const Patterns* board) noexcept nogil:
     return MUST_DEFEND if count_of(board, opponent, MAKES_DOUBLE_FOUR) else UNFORCED
 
 
-cdef inline Rung rung_with_captures(const Patterns* board) noexcept nogil:
+cdef inline Forcing forcing_with_captures(const Patterns* board) noexcept nogil:
     cdef Bitboard wins
     cdef int whose
     for whose in range(2):
@@ -69,7 +69,7 @@ cdef inline Rung rung_with_captures(const Patterns* board) noexcept nogil:
     return MUST_DEFEND if count_of(board, board.pos.side ^ 1, MAKES_DOUBLE_FOUR) else UNFORCED
 
 
-cdef inline Rung rung_with_fouls(const Patterns* board) noexcept nogil:
+cdef inline Forcing forcing_in_renju(const Patterns* board) noexcept nogil:
     cdef Side mover = board.pos.side, opponent = mover ^ 1
     cdef Bitboard blocks = board.by_threat[opponent][MAKES_WIN]
     if count_of(board, mover, MAKES_WIN):  # A five is never forbidden.
@@ -79,7 +79,7 @@ cdef inline Rung rung_with_fouls(const Patterns* board) noexcept nogil:
     if count_of(board, opponent, MAKES_WIN) > 1:
         return CANNOT_BLOCK
     if count_of(board, opponent, MAKES_WIN):
-        drop_fouls(&blocks, board)
+        drop_forbidden(&blocks, board)
         return MUST_BLOCK if any_bit(&blocks) else CANNOT_BLOCK
     if has_sure_double_four(board, mover):
         return CAN_DOUBLE_FOUR
@@ -99,14 +99,14 @@ cdef inline int count_suspects(const Patterns* board) noexcept nogil:
     return count_of(board, RESTRICTED, SUSPECT) + count_of(board, RESTRICTED, SUSPECT_FOUR)
 
 
-cdef inline bint may_be_foul(const Patterns* board, Bit bit) noexcept nogil:
+cdef inline bint may_be_forbidden(const Patterns* board, Bit bit) noexcept nogil:
     """If not, the mover may take the cell, and still could after any stones of the opponent's."""
     return is_restricted(&board.pos) and (
         board.profiles[bit][<int>RESTRICTED] in (SUSPECT, SUSPECT_FOUR)
     )
 
 
-cdef inline void drop_fouls(Bitboard* moves, const Patterns* board) noexcept nogil:
+cdef inline void drop_forbidden(Bitboard* moves, const Patterns* board) noexcept nogil:
     """Drop the moves that renju forbids the mover."""
     cdef const Bitboard* by_threat = &board.by_threat[<int>RESTRICTED][0]
     cdef Bitboard suspects
@@ -114,13 +114,13 @@ cdef inline void drop_fouls(Bitboard* moves, const Patterns* board) noexcept nog
     if is_restricted(&board.pos) and count_suspects(board):
         suspects = both(moves[0], either(by_threat[<int>SUSPECT], by_threat[<int>SUSPECT_FOUR]))
         while (bit := take_bit(&suspects)) >= 0:
-            if may_be_foul(board, bit) and is_forbidden(&board.pos, bit):
+            if may_be_forbidden(board, bit) and is_forbidden(&board.pos, bit):
                 drop_bit(moves, bit)
 
 
 cdef inline bint may_trap(const Patterns* board) noexcept nogil:
     """Whether the mover's opponent may have forbidden cells."""
-    return board.pos.rules.has_fouls and not is_restricted(&board.pos) and count_suspects(board)
+    return board.pos.rules.has_forbidden and not is_restricted(&board.pos) and count_suspects(board)
 
 
 cdef inline bint is_trap(const Patterns* board, Bit bit) noexcept nogil:
@@ -131,45 +131,45 @@ cdef inline bint is_trap(const Patterns* board, Bit bit) noexcept nogil:
     return any_bit(&blocks) and is_forbidden(&board.pos, first_bit(&blocks))
 
 
-cdef inline bint faces_a_win(Rung rung) noexcept nogil:
-    """Whether this is the second rung."""
-    return rung == CANNOT_BLOCK or rung == MUST_BLOCK or rung == MUST_PARRY
+cdef inline bint faces_a_win(Forcing forcing) noexcept nogil:
+    """Whether this is the second forcing."""
+    return forcing == CANNOT_BLOCK or forcing == MUST_BLOCK or forcing == MUST_PARRY
 
 
-cdef inline Bitboard forced_moves(const Patterns* board, Rung rung) noexcept nogil:
-    """The moves that win, or the only ones that may save the mover. The rung must force some.
+cdef inline Bitboard forced_moves(const Patterns* board, Forcing forcing) noexcept nogil:
+    """The moves that win, or the only ones that may save the mover. The forcing must force some.
 
     They are legal, but for the blocks of a mover who CANNOT_BLOCK.
     """
     cdef Side mover = board.pos.side
     cdef Bitboard moves, capturing
-    invariant(rung < UNFORCED, "forced moves are asked for only where there are some")
-    if rung == CAN_WIN:
+    invariant(forcing < UNFORCED, "forced moves are asked for only where there are some")
+    if forcing == CAN_WIN:
         return winning_cells(board, mover)
-    if rung == CAN_DOUBLE_FOUR:
+    if forcing == CAN_DOUBLE_FOUR:
         return board.by_threat[mover][MAKES_DOUBLE_FOUR]
-    if rung == MUST_DEFEND:
+    if forcing == MUST_DEFEND:
         clear_bits(&moves)
         return defences(board, &moves)
     moves = winning_cells(board, mover ^ 1)
-    if rung == MUST_PARRY:
+    if forcing == MUST_PARRY:
         # A move that neither takes a winning cell nor captures leaves every such win as it was.
         capturing = capturing_bits(&board.pos, mover)
         add_all(&moves, &capturing)
     return moves
 
 
-cdef inline Bit forced_move(const Patterns* board, Rung rung) noexcept nogil:
-    """The first of `forced_moves`, for the rungs on which one is as good as another."""
+cdef inline Bit forced_move(const Patterns* board, Forcing forcing) noexcept nogil:
+    """The first of `forced_moves`, for the statuses on which one is as good as another."""
     cdef Bitboard moves
-    if rung == MUST_BLOCK:  # The commonest by far, and quicker without a copy of the set.
+    if forcing == MUST_BLOCK:  # The commonest by far, and quicker without a copy of the set.
         return first_bit(&board.by_threat[board.pos.side ^ 1][MAKES_WIN])
-    moves = forced_moves(board, rung)
+    moves = forced_moves(board, forcing)
     return first_bit(&moves)
 
 
 cdef inline Bitboard defences(const Patterns* board, Bitboard* involved) noexcept nogil:
-    """The moves of the fourth rung. `involved` gains the cells that the opponent's threats need.
+    """The moves of the fourth forcing. `involved` gains the cells that the opponent's threats need.
 
     After any other move the opponent makes two winning cells, while the mover has none. To hold, a
     move must make a four, or else stop every double four: by taking its cell, or by taking one of
@@ -191,7 +191,7 @@ cdef inline Bitboard defences(const Patterns* board, Bitboard* involved) noexcep
         keep_only(&moves, &stoppers)
         bit = take_bit(&double_fours)
     add_at_least(&moves, board, opponent ^ 1, MAKES_FOUR)
-    drop_fouls(&moves, board)
+    drop_forbidden(&moves, board)
     return moves
 
 

@@ -12,10 +12,10 @@
 #
 # Nothing depends on the board's size, or changes under a mirror image.
 #
-# The sums that reach the cells are the field. It is in the mover's terms, so each side has a view
-# with a field of its own. A view remembers the quads that it last saw, and corrects its field only
-# for the cells that differ, whichever moves have been made or taken back since. The field has gaps
-# round the board, so that a message needs no test for the edge. A cell's place in it is its spot.
+# The sums that reach the cells are the accumulator. It is in the mover's terms, so each side has a perspective
+# with a accumulator of its own. A perspective remembers the quads that it last saw, and corrects its accumulator only
+# for the cells that differ, whichever moves have been made or taken back since. The accumulator has gaps
+# round the board, so that a message needs no test for the edge. A cell's place in it is its index.
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint64_t
 
@@ -25,16 +25,16 @@ from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport Ranking
 
 
-cdef extern from "line_net.h" nogil:
+cdef extern from "nnue.h" nogil:
     enum:
         WIDTH "TTT_WIDTH"
         SUMMARY_VECTORS "TTT_SUMMARY_VECTORS"
         RADIUS "TTT_RADIUS"
-        FIELD_ROW "TTT_FIELD_ROW"
+        ROW_STRIDE "TTT_ROW_STRIDE"
         UNIT_BITS "TTT_UNIT_BITS"
 
     # Only the fields that are read outside the header, and with no true sizes.
-    ctypedef struct LineWeights "ttt_LineWeights":
+    ctypedef struct NnueWeights "ttt_NnueWeights":
         int16_t cell_by_profile[1][1][1]
         int16_t cell_by_margins[1][1]
         int16_t prior_by_profile[1][1]
@@ -47,60 +47,60 @@ cdef extern from "line_net.h" nogil:
         bint is_active
 
     ctypedef struct CellChange "ttt_CellChange":
-        int spot
+        int index
         CellInputs before, after
 
     ctypedef struct Layers "ttt_Layers":
         const char* name
         uint64_t (*differences)(const uint32_t*, const uint32_t*) noexcept nogil
-        void (*apply_changes)(const LineWeights*, int16_t*, const CellChange*, int) noexcept nogil
+        void (*apply_changes)(const NnueWeights*, int16_t*, const CellChange*, int) noexcept nogil
         void (*summarise)(
-            const LineWeights*, const int16_t*, const uint64_t*, int, const short*, int16_t*
+            const NnueWeights*, const int16_t*, const uint64_t*, int, const short*, int16_t*
         ) noexcept nogil
-        int32_t (*judge)(const LineWeights*, const int16_t*) noexcept nogil
+        int32_t (*judge)(const NnueWeights*, const int16_t*) noexcept nogil
         void (*rate_moves)(
-            const LineWeights*, const int16_t*, const int16_t*, const short*, int, int32_t*
+            const NnueWeights*, const int16_t*, const int16_t*, const short*, int, int32_t*
         ) noexcept nogil
 
     int list_layers "ttt_list_layers"(const Layers** found)
 
 cdef enum:
     CACHE_LINE = 64
-    FIELD_NUMBERS = (28 * 24 + 8) * 32  # For the largest board, with RADIUS to spare all round.
+    ACCUMULATOR_SIZE = (28 * 24 + 8) * 32  # For the largest board, with RADIUS to spare all round.
 
-cdef struct LineNet:
-    const LineWeights* weights
+cdef struct Network:
+    const NnueWeights* weights
     const Layers* layers  # The arithmetic, in the instructions that were chosen.
 
-cdef struct View:
-    const LineNet* net
-    int16_t* field               # In `memory`, at the start of a cache line. NULL until first used.
+cdef struct Perspective:
+    const Network* net
+    int16_t* accumulator               # In `memory`, at the start of a cache line. NULL until first used.
     int16_t summary[64]          # The first layer's output.
-    uint32_t quads[MAX_BITS]     # The quads and the inputs that the field was last made from.
+    uint32_t quads[MAX_BITS]     # The quads and the inputs that the accumulator was last made from.
     CellInputs inputs[MAX_BITS]
-    short spots[MAX_BITS]
+    short indices[MAX_BITS]
     Bitboard active
     CellChange changes[MAX_CELLS]
-    int16_t memory[FIELD_NUMBERS + CACHE_LINE]
+    int16_t memory[ACCUMULATOR_SIZE + CACHE_LINE]
 
 
 @cython.final
-cdef class LineNetwork:
-    cdef LineNet net
+cdef class Nnue:
+    cdef Network net
 
 
 @cython.final
 cdef class Weights:
-    cdef LineNetwork for_x
-    cdef LineNetwork for_o
+    cdef Nnue for_x
+    cdef Nnue for_o
 
 
-cdef inline void open_view(View* view, const LineNet* net) noexcept nogil:
-    """The view then serves one side's turns, on boards of one size."""
-    view.net, view.field = net, NULL
+cdef inline void open_perspective(Perspective* perspective, const Network* net) noexcept nogil:
+    """The perspective then serves one side's turns, on boards of one size."""
+    perspective.net, perspective.accumulator = net, NULL
 
 
-cdef int line_score(View* view, const Patterns* board) noexcept nogil
-cdef void rank_line_moves(
-    View* view, const Patterns* board, const Bitboard* moves, Ranking* ranking
+cdef int nnue_score(Perspective* perspective, const Patterns* board) noexcept nogil
+cdef void nnue_priors(
+    Perspective* perspective, const Patterns* board, const Bitboard* moves, Ranking* ranking
 ) noexcept nogil
