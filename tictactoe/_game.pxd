@@ -14,7 +14,7 @@ cdef class Game:
     cdef Position pos        # Its geometry is NULL until `__init__` has run.
     cdef uint16_t* history   # The moves pushed.
     cdef int plies
-    cdef int room            # `history` has room for so many moves.
+    cdef int room            # How many moves `history` has room for.
 
     cdef void start(self, const Rules* rules, Side side) noexcept
     cdef int set_up(self, const Rules* rules, stones, turn, tuple pairs=*) except -1

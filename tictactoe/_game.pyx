@@ -9,7 +9,7 @@ cimport cython
 from cpython.list cimport PyList_New
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
+from cpython.object cimport PyObject, PyTypeObject, Py_TYPE
 from cpython.sequence cimport PySequence_Fast_ITEMS
 from cpython.type cimport PyType_IsSubtype
 from libc.string cimport memcpy, memset
@@ -85,7 +85,7 @@ cdef class Game:
         self.plies = 0
 
     cdef int set_up(self, const Rules* rules, stones, turn, tuple pairs=(0, 0)) except -1:
-        """Start from a checked grid of the rules' size, with so many captured pairs."""
+        """Start from a checked grid of the rules' size, with `pairs` captured by each side."""
         cdef Position pos
         cdef Cell cell
         start_position(&pos, rules, side_of(turn))

@@ -4,7 +4,7 @@ from enum import IntFlag
 
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint16_t, uint8_t
 from libc.stdlib cimport free, malloc
 
 from ._game cimport Game
@@ -38,7 +38,14 @@ from ._kernel.network.inputs cimport (
     shape_pairs,
 )
 from ._kernel.network.nnue cimport Weights
-from ._kernel.tactics.forcing cimport CAN_WIN, UNFORCED, Forcing, forced_moves, forcing_of, winning_cells
+from ._kernel.tactics.forcing cimport (
+    CAN_WIN,
+    UNFORCED,
+    Forcing,
+    forced_moves,
+    forcing_of,
+    winning_cells,
+)
 from ._kernel.tactics.patterns cimport (
     MAX_PLY,
     RECENT_MOVES,
@@ -157,12 +164,13 @@ cdef class PatternProbe:
         }
 
     def forcing(self):
-        """The forcing's name, and the forced moves or None."""
+        """The status's name, and the forced moves or None."""
         cdef const Patterns* board = &self.state.board
         cdef Forcing forcing = forcing_of(board)
         if forcing >= UNFORCED:
             return FORCING_NAMES[forcing - CAN_WIN], None
-        return FORCING_NAMES[forcing - CAN_WIN], cells_of(board.pos.geometry, forced_moves(board, forcing))
+        cells = cells_of(board.pos.geometry, forced_moves(board, forcing))
+        return FORCING_NAMES[forcing - CAN_WIN], cells
 
     def patterns(self):
         """All that is kept incrementally, by name."""

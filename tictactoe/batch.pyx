@@ -2,19 +2,19 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport int8_t, int64_t, uint8_t
+from libc.stdint cimport int64_t, int8_t, uint8_t
 
 from ._kernel.base.hashing cimport mix
 from ._kernel.enumerate.batch cimport (
     BatchState,
     Status,
     allocate_games,
-    sample_moves,
     first_illegal,
     free_games,
     is_going,
     load_game,
     reset_games,
+    sample_moves,
     step_games,
     unload_game,
     write_masks,

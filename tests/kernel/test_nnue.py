@@ -1,4 +1,4 @@
-"""The line network against a plain model in NumPy, and each instruction set against the others."""
+"""The network against a plain model in NumPy, and each instruction set against the others."""
 
 import random
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Checks the training of the line networks, on a plan of a few seconds. It needs the extra `train`.
+"""Checks the training of the networks, on a plan of a few seconds. It needs the extra `train`.
 
 Run it with pytest, which does not collect it by itself.
 """

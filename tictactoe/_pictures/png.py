@@ -19,7 +19,7 @@ from .drawing import MARGIN, UNIT, Drawing
 from .scene import Scene, describe
 from .shapes import Group, Shape
 
-USUAL_PIXELS = 640  # Of the longer side. A phone shows about so many.
+USUAL_PIXELS = 640  # Of the longer side. That suits a phone.
 MAX_PIXELS = 4096  # Of either side.
 LEAST_TILE = 20  # In pixels. A smaller picture is painted at this scale, and shrunk.
 MAX_FRAMES, MAX_FILM_PIXELS = 1000, 250_000_000  # All the frames are in memory at once.

@@ -20,7 +20,7 @@ from . import shapes
 from .drawing import MARGIN, UNIT
 from .shapes import Box, Circle, Cross, Line, Shape, Text
 
-OVERSAMPLING = 4  # A tile is painted so many times too large, and then shrunk.
+OVERSAMPLING = 4  # A tile is painted at this many times its size, and then shrunk.
 LARGEST_KEPT_TILE = 160  # In pixels. Larger ones would take too much memory to remember.
 KEPT_TILES = 1024
 COLOUR_SPACING = 14  # Pillow finds a palette's nearest colour only if they lie well apart.

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from .shapes import BLUE, GRID, INK, PAPER, RED
 from .svg import label, tag
 
-SCORE_UNIT = 200  # A score is so many times the logarithm of the odds of winning.
+SCORE_UNIT = 200  # score = SCORE_UNIT * log(odds of winning)
 BARS = "▁▂▃▄▅▆▇█"
 HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 150, 56, 14, 12, 24  # In pixels: the whole, and its margins.
 MOST_LABELS = 8

@@ -35,7 +35,7 @@ class Box(NamedTuple):
 
 
 class Line(NamedTuple):
-    """With round ends. It goes from (x, y), by so much to the right and down."""
+    """A line with round ends, from (x, y) to a point further right and down."""
 
     x: float
     y: float

@@ -24,8 +24,8 @@ QUIET_SHARE = 0.04
 HOPELESS_SHARE = 0.25  # Where the search sees a loss, which no proof would save.
 
 HEAD_START = 2_000  # On top of that, where a proof looks near.
-LEAST_SLICE = 200  # So few nodes would not pay for setting the provers up.
-DEPTH_HEAD_START = 2_000  # A depth may take so much more than all before it without a pause.
+LEAST_SLICE = 200  # Fewer nodes would not pay for setting the provers up.
+DEPTH_HEAD_START = 2_000  # A depth pauses after this many nodes more than all before it took.
 
 # Once the value is known: for the distance, and for choosing among equal moves.
 REFINING_NODES = 30_000
@@ -111,6 +111,6 @@ def short_win_tries(
 
 
 def move_proof_nodes(is_solvable: bool, searched: int, moves: int) -> int:
-    """In an analysis, the next slice for each of so many moves that are to be proven."""
+    """In an analysis, the next slice for each of the `moves` that are to be proven."""
     share = SOLVABLE_SHARE if is_solvable else PROMISING_SHARE
     return int(share * searched / moves) + HEAD_START

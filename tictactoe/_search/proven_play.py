@@ -46,7 +46,7 @@ class ProvenPlay:
             self.is_solvable = ValueSearch(cast(Board, root), self._space).is_narrow()
 
     def verdict(self, board: Game, nodes: float, score: int) -> ProvenValue | None:
-        """The value, if about so many nodes prove it. `score` says what to look for first."""
+        """The value, if about `nodes` nodes prove it. `score` says what to look for first."""
         if board.is_over:
             return ProvenValue(-1 if board.winner else 0, None)
         if wins := board.winning_moves():

@@ -66,7 +66,7 @@ class _Column:
 class _Counts(_Column):
     """A column whose numbers say how many rows of another belong to each of its own."""
 
-    STRIDE = 256  # The sum is kept before every so many numbers.
+    STRIDE = 256  # A running sum is stored once for every STRIDE numbers.
 
     def __init__(self, planes: list[bytes]) -> None:
         super().__init__(planes)

@@ -201,7 +201,7 @@ class Engine:
         return checks.limits(time, nodes, stop, progress)
 
     def _candidates(self, board: Game) -> list[int]:
-        """The moves of an unfinished game that look best at a glance, in that order."""
+        """The moves of an unfinished game that the evaluation likes best, in that order."""
         if board._rules.slides:
             return board.legal_moves()
         return Driver(board, SearchThreads(1, Limits()), self._scores, self._rng).main.choices

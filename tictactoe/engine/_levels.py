@@ -8,7 +8,7 @@ from typing import NamedTuple
 class Level(NamedTuple):
     nodes: int
     depth: int  # In plies.
-    noise: int  # Up to so much is added at random to each move's score.
+    noise: int  # The most that is added at random to each move's score.
     blunder_rate: float  # How often a move is played without looking ahead.
     defence_weight: float  # How much such a move weighs the opponent's lines beside its own.
     horizon: int  # In terni lapilli, an end more plies away than this looks like a draw.

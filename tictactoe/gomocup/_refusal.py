@@ -15,5 +15,5 @@ class Refusal(Exception):
 
 def read_numbers(text: str, count: int) -> list[int]:
     if not _NUMBERS.fullmatch(text.strip()) or text.count(",") != count - 1:
-        raise Refusal(f"expected {count} number{'s' * (count > 1)}, not {show(text)}")
+        raise Refusal(f"expected {count} {'numbers' if count > 1 else 'number'}, not {show(text)}")
     return [int(number) for number in text.split(",")]

@@ -41,7 +41,7 @@ def search(
     stop: checks.StopEvent | None = None,
     progress: checks.ProgressCallback | None = None,
 ) -> Result:
-    """Run so many simulations of PUCT from each of the boards, which are of one game and size.
+    """Run `simulations` of PUCT from each of the boards, which are of one game and size.
 
     `evaluate(planes, masks)` gets at most one unfinished position from each tree, in arrays like
     those of `Batch.observe` and `Batch.legal_mask`. It returns `(priors, values)`: probabilities in

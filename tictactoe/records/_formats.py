@@ -19,7 +19,7 @@ from ._record import BranchedRecord, Record
 
 SUFFIXES = (".psq", ".sgf", ".txt")
 DEFAULT_SIDE = 15
-HEAD_CHARACTERS = 8_000  # So much of the start of a file decides its format.
+HEAD_CHARACTERS = 8_000  # This much of the start of a file decides its format.
 FOREIGN_SUFFIXES = {
     ".rec": "a Gomotur record",
     ".sav": "a game saved by Yixin",

@@ -16,7 +16,7 @@ class Difficulty:
     """A position has the last level whose `least_nodes` it reaches, or else the first.
 
     The other fields narrow down what `generate` makes, so that a level means the same to other
-    solvers as to the reference_search.
+    solvers as to the reference search.
     """
 
     least_nodes: int

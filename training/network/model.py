@@ -1,4 +1,4 @@
-"""The line network in PyTorch. `tictactoe/_kernel/network/nnue.pxd` describes it.
+"""The network in PyTorch. `tictactoe/_kernel/network/nnue.pxd` describes it.
 
 The engine's tables are not fitted entry by entry. A row is a sum of factors, such as one for each
 of a profile's shapes, and a small remainder of its own, so rare rows borrow from common ones. In

@@ -1,4 +1,4 @@
-"""Train the engine's line networks from nothing but self-play.
+"""Train the engine's networks from nothing but self-play.
 
 Each generation plays with the networks of the one before. The first has the hand-made evaluation.
 Everything is kept in FOLDER as soon as it is made, so the same command goes on after any stop.

@@ -18,7 +18,7 @@ from .tuning cimport FEW_CANDIDATES, MAX_HISTORY, Selectivity
 
 
 cdef inline Bitboard candidates(const Patterns* board, Forcing forcing, bint wide) noexcept nogil:
-    """The forced moves, or else the legal ones that make something for either side."""
+    """The forced moves, or else those that make a shape. `wide` adds all cells near a stone."""
     cdef Bitboard bits, near
     if forcing != UNFORCED:
         return forced_moves(board, forcing)
@@ -35,7 +35,9 @@ cdef inline Bitboard candidates(const Patterns* board, Forcing forcing, bint wid
     return bits
 
 
-cdef inline void add_capture_moves(Bitboard* bits, const Position* pos, Forcing forcing) noexcept nogil:
+cdef inline void add_capture_moves(
+    Bitboard* bits, const Position* pos, Forcing forcing
+) noexcept nogil:
     """Add the moves that make, stop or threaten a capture, unless a win must be parried."""
     cdef Bitboard more
     cdef int side

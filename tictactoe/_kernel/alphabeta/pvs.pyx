@@ -7,8 +7,8 @@ depth or none, so that forcing play is followed much further than quiet play.
 Threads search the same tree and share the table. Each counts itself in on the move that it is
 searching, and leaves for last a move that another thread is on, as in the algorithm ABDADA.
 Each has its own history, and so would reduce that move by another amount, miss the table, and
-search it all again. So a thread also scores where a move fails, and any search of that table
-believes the note.
+search it all again. So a thread also caches the upper bound of a move that fails low, and every
+search of that table trusts the bound.
 """
 
 from libc.math cimport log
@@ -18,8 +18,8 @@ from libc.stdlib cimport abs
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bitboard, has_bit
 from ..base.hashing cimport Key, mix
 from ..base.limits cimport spend_node
-from ..base.scores cimport read_score, write_score
 from ..base.platform cimport atomic_add, atomic_read
+from ..base.score_cache cimport read_score, write_score
 from ..base.scores cimport (
     AT_LEAST,
     AT_MOST,
@@ -35,8 +35,8 @@ from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport NOBODY, owner
 from ..network.evaluator cimport update, value
 from ..tactics.forcing cimport (
-    CAN_WIN,
     CANNOT_BLOCK,
+    CAN_WIN,
     MUST_BLOCK,
     MUST_DEFEND,
     MUST_PARRY,
@@ -99,7 +99,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
         return 0
     prefetch_entry(searcher.table, key)
 
-    # 1. The forcing. A block uses up no depth.
+    # 1. Forced moves. A block uses up no depth.
     cdef Forcing forcing = forcing_of(board)
     if forcing == CAN_WIN:
         return WIN - ply - 1
@@ -153,7 +153,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     if searcher.meter.stopped:
         return score
 
-    # 6. What is learnt. A bound shows an error of the static score only if it excludes that score.
+    # 6. Update the correction history, unless a bound allows that the static score was right.
     known.entry.bound = AT_LEAST if score >= beta else EXACT if score > alpha else AT_MOST
     cdef int excluding_bound = AT_LEAST if score > frame.static_score else AT_MOST
     if forcing != MUST_PARRY and known.entry.bound & excluding_bound:
@@ -168,7 +168,8 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
 
 
 cdef int search_moves(
-    Searcher* searcher, Forcing forcing, Bitboard* moves, Bit* best_move, int alpha, int beta, int depth
+    Searcher* searcher, Forcing forcing, Bitboard* moves, Bit* best_move, int alpha, int beta,
+    int depth,
 ) noexcept nogil:
     """`best_move` comes in as the table's move, to be tried first, and goes out as the best."""
     cdef Patterns* board = &searcher.board
@@ -256,10 +257,10 @@ cdef int search_move(
 cdef int search_shared_move(
     Searcher* searcher, Bit bit, int alpha, int beta, int depth, int reduction, bint is_first
 ) noexcept nogil:
-    """Tell the other threads that this one is on the move, and then the most that it can score.
+    """Mark the move as busy during its search, and then cache its upper bound for other threads.
 
-    A move with such a note is skipped if that cannot beat `alpha`. The first is searched anyway,
-    since the note may come from a reduced search.
+    A move is skipped if its cached bound cannot beat `alpha`. The first is searched anyway, since
+    the bound may come from a reduced search.
     """
     cdef int64_t* busy = busy_counter(searcher.table.busy, searcher.board.key, bit)
     cdef uint64_t subject = mix(searcher.board.key.high + depth * MAX_BITS + bit)
@@ -296,7 +297,9 @@ cdef inline int play_and_search(
 
 
 cdef inline int leaf_depth(const Selectivity* tuned, Forcing forcing) noexcept nogil:
-    return PARRY_BELOW if forcing == MUST_PARRY else tuned.defend_below if forcing == MUST_DEFEND else 0
+    if forcing == MUST_PARRY:
+        return PARRY_BELOW
+    return tuned.defend_below if forcing == MUST_DEFEND else 0
 
 
 cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexcept nogil:
@@ -305,7 +308,9 @@ cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexc
     return WIN - searcher.board.ply - plies if plies else static_score
 
 
-cdef inline int futility_margin(const Selectivity* tuned, Forcing forcing, int depth) noexcept nogil:
+cdef inline int futility_margin(
+    const Selectivity* tuned, Forcing forcing, int depth
+) noexcept nogil:
     cdef int margin = tuned.futility_margin * max(depth, 0) // PLY
     return margin if forcing == UNFORCED else margin + tuned.defence_margin
 
@@ -347,13 +352,13 @@ cdef bint is_busy(Searcher* searcher, Bit bit, int depth) noexcept nogil:
 
 
 cdef inline int shift_decisive(int score, int plies) noexcept nogil:
-    """A decisive score as it looks from so many plies further down. Others stay as they are."""
+    """Make a win or a loss `plies` plies nearer. Other scores stay as they are."""
     if abs(score) < DECISIVE:
         return score
     return score + plies if score > 0 else score - plies
 
 
 cdef inline int table_priority(const Patterns* board, int depth) noexcept nogil:
-    """The depth, plus a ply for each stone at the root, so that earlier moves' entries go first."""
+    """The depth plus a ply for each stone at the root, so older searches' entries go first."""
     cdef int root_empties = board.pos.empties + board.ply
     return max(depth, 1) + PLY * (MAX_CELLS + MAX_PLY - root_empties)

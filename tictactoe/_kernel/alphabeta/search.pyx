@@ -37,7 +37,7 @@ from ..tactics.forcing cimport (
 from ..tactics.nearby cimport natural_moves
 from ..tactics.patterns cimport Patterns, add_at_least, make, unmake
 from ..tactics.ranking cimport RankedMove, Ranking, bit_of, prior_of, raise_prior, take_best
-from ..tactics.shapes cimport MAKES_FOUR, MAKES_DOUBLE_FOUR
+from ..tactics.shapes cimport MAKES_DOUBLE_FOUR, MAKES_FOUR
 from .ordering cimport candidates, order_moves
 from .pvs cimport is_busy, late_move_reduction, search_move
 from .state cimport (

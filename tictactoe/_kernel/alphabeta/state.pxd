@@ -30,7 +30,7 @@ cdef struct DeferredMove:
 cdef struct Frame:
     # One ply of the present path.
     Bit killer         # The quiet move that last caused a cutoff at this ply, or NO_BIT.
-    int static_score   # Corrected. At a leaf, a block or a parry, it is the parent's, negated.
+    int static_score   # With its correction. A leaf or a forced node has minus its parent's.
     Ranking ranking    # The moves that are still to be tried.
     DeferredMove deferred[MAX_DEFERRED]  # Moves that another thread was on, to be tried last.
     Variation variation

@@ -7,74 +7,74 @@ cdef enum:
     PLY = 16
 
     # The root.
-    ASPIRATION_MARGIN = 60     # The first window lies so far on each side of the last score,
-    ASPIRATION_PLIES = 4       # from this depth in plies on.
-    TIE_BREAK = 16             # Up to so much is added at random to the prior of a root move.
+    ASPIRATION_MARGIN = 60     # The first window is the last score ± this margin.
+    ASPIRATION_PLIES = 4       # Shallower depths use the full window.
+    TIE_BREAK = 16             # A root move's prior gains a random amount below this.
 
-    # Where the search stops. A quiet node is a leaf at depth 0, and these go on for longer:
-    PARRY_BELOW = -64          # one that faces a win, where stones can be captured;
+    # Quiescence. A quiet node is a leaf at depth 0, and these go on to a negative depth:
+    PARRY_BELOW = -64          # a node that faces a win, where stones can be captured;
     DOUBLE_FOUR_BELOW = -32    # and one that has a double four, where that is no sure win.
     VCF_FOURS = 8              # The longest chain of fours that a leaf tries.
 
-    # With fewer candidate moves than this, even a shallow node tries the cells that make little.
+    # With fewer candidate moves than this, even a shallow node adds all the cells near a stone.
     FEW_CANDIDATES = 12
 
     # The history heuristic.
     MAX_HISTORY = 8192
-    HISTORY_PER_DEPTH = 4      # What a cutoff adds to a move's history,
-    MAX_HISTORY_STEP = 1200    # up to this.
-    FAILURE_DIVISOR = 4        # A move that fails loses that over this.
+    HISTORY_PER_DEPTH = 4      # A cutoff's bonus = min(depth * HISTORY_PER_DEPTH, MAX_HISTORY_STEP)
+    MAX_HISTORY_STEP = 1200
+    FAILURE_DIVISOR = 4        # The penalty of a move that fails low = bonus / FAILURE_DIVISOR
 
     # The static score.
-    MAX_DEFICIT = 300           # Its distance from alpha changes a reduction only up to this.
-    MAX_CORRECTION_ERROR = 300  # A larger error of it counts as this.
-    CORRECTION_DEPTHS = 192     # An error weighs its depth plus a ply over this, up to half.
+    MAX_DEFICIT = 300           # For reductions, alpha - static score is clamped to ± this.
+    MAX_CORRECTION_ERROR = 300  # For the correction history, an error is clamped to ± this.
+    CORRECTION_DEPTHS = 192     # Its update rate = min((depth + PLY) / CORRECTION_DEPTHS, 0.5)
 
     # Threads.
-    SHARED_DEPTH = 48          # From this depth on, they split the moves and note failures.
-    MAX_DEFERRED = 8           # A node puts off at most so many.
+    SHARED_DEPTH = 48          # From this depth on, they split the moves and share upper bounds.
+    MAX_DEFERRED = 8           # How many moves a node may defer because other threads are on them.
 
 cdef enum:
     NEVER = 100_000  # A margin or a count that nothing reaches.
     ALWAYS = -NEVER  # A depth that every node has.
 
 cdef struct Selectivity:
-    # The numbers that depend on how far the network can be trusted.
+    # The numbers that depend on how far the evaluation can be trusted.
 
     # How deep a move is searched.
-    int defence_step           # The depth that a forced defence uses up, in place of a ply.
-    int threat_extension       # For an unforced move that makes an open three or more.
-    int defend_below           # A node that faces a double four is a leaf at this depth or less.
-    int prune_below            # A move that is reduced to less depth than this is not searched.
-    int no_hint_depth          # From this depth on, a node for which the table has no move
-    int no_hint_reduction      # loses so much.
-    int root_reduction_percent  # So much of the usual reduction applies to a root move.
+    int defence_step            # The depth that a forced defence uses up, in place of a ply.
+    int threat_extension        # For an unforced move that makes an open three or more.
+    int defend_below            # A node that faces a double four is a leaf at this depth or less.
+    int prune_below             # A move that is reduced to less depth than this is not searched.
+    int no_hint_depth           # Internal iterative reduction: from this depth on, a node with no
+    int no_hint_reduction       # move in the table is reduced by `no_hint_reduction`.
+    int root_reduction_percent  # A root move gets this percentage of the usual reduction.
 
-    # Reductions, in quarters of the unit of depth:
-    int prior_reduction        # for each unit by which a move's prior is below the best;
-    int late_reduction         # and times the logarithms of the depth and of the move's rank.
-    # And in whole units:
-    int null_window_reduction  # for a quiet move;
-    int deficit_reduction      # for each SCORE_UNIT by which the static score is below alpha;
-    int improving_relief       # less this, if that score is better than at the mover's last turn.
+    # A late move's reduction is the sum of these terms.
+    int prior_reduction        # + this / 4 * (best prior - the move's prior) / PRIOR_UNIT
+    int late_reduction         # + this / 4 * log(depth in plies) * log(the move's rank)
+    int null_window_reduction  # + this, for a quiet move in a null window
+    int deficit_reduction      # + this * (alpha - static score) / SCORE_UNIT
+    int improving_relief       # - this, if the static score is better than two plies ago
 
-    int correction_percent     # So much of the static score's usual error is added to it.
-    int cutoff_percent         # So much of a cutoff's lead over beta is believed.
+    int correction_percent     # The static score gains this percentage of its usual error.
+    int cutoff_percent         # A cutoff returns beta + this percentage of (score - beta).
 
-    int least_moves            # A quiet node tries so many moves, plus half its plies squared.
-    int wide_depth             # From this depth on, cells that make little are moves too.
+    int least_moves            # A quiet node tries least_moves + plies ** 2 / 2 moves.
+    int wide_depth             # From this depth on, every cell near a stone is a candidate.
 
-    # A null-window node is not searched if its static score is so far from the window.
-    int futility_margin        # Above it, for each ply,
-    int defence_margin         # and more if the node faces a double four.
-    int futility_percent       # So much of its lead over the window is then believed.
-    int razor_margin           # Below it, for each ply,
-    int least_razor_margin     # on top of this.
+    # Reverse futility pruning: a null-window node cuts if static score - margin >= beta.
+    int futility_margin        # The margin for each ply of depth.
+    int defence_margin         # Added to it if the node faces a double four.
+    int futility_percent       # The node returns beta + this percentage of (static score - beta).
+    # Razoring: it becomes a leaf if static score + margin <= alpha.
+    int razor_margin           # The margin for each ply of depth.
+    int least_razor_margin     # Added to it.
 
     # The order of the moves.
     int killer_bonus
     int counter_bonus          # For the move that last refuted the opponent's latest move.
-    int history_weight         # A move's bonus is so many 1024ths of its history.
+    int history_weight         # A move's bonus = its history * history_weight / 1024
     bint learns_defences       # Whether forced defences go into the history and the counters.
 
 

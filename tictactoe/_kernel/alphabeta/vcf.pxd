@@ -12,16 +12,16 @@ from ..game.geometry cimport DIRECTIONS, Crossing
 from ..game.moves cimport has_captures, is_restricted
 from ..game.position cimport Side
 from ..tactics.forcing cimport (
-    CAN_DOUBLE_FOUR,
     CANNOT_BLOCK,
+    CAN_DOUBLE_FOUR,
     MUST_BLOCK,
     STALEMATED,
     Forcing,
     drop_forbidden,
     forced_move,
     forced_moves,
-    may_trap,
     forcing_of,
+    may_trap,
 )
 from ..tactics.patterns cimport (
     MAX_PLY,
@@ -35,10 +35,10 @@ from ..tactics.patterns cimport (
     unmake,
 )
 from ..tactics.shapes cimport (
+    MAKES_DOUBLE_FOUR,
     MAKES_FOUR,
     MAKES_FOUR_AND_MORE,
     MAKES_FOUR_THREE,
-    MAKES_DOUBLE_FOUR,
     MAKES_TWO_THREES,
 )
 from .tuning cimport VCF_FOURS

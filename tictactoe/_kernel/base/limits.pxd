@@ -1,7 +1,7 @@
 # The clock, the node budget and the stop flag. This is the only place that retakes the GIL.
 #
 # A call such as `solve` has one `Limits`. The call is cut into slices, in each of which one search
-# runs for so many nodes, on one thread or on several. Each thread draws nodes from the shared
+# runs for a set number of nodes, on one thread or several. Each thread takes nodes from the shared
 # budget in batches, through a meter of its own, and so looks at the clock only once a batch.
 cimport cython
 from cpython.object cimport PyObject

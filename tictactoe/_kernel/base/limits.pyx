@@ -38,7 +38,7 @@ cdef bint out_of_time(Meter* meter) noexcept nogil:
 
 
 cdef bint refill(Meter* meter) noexcept nogil:
-    """Draw the next batch of nodes, or what is left of the slice. False if that is nothing."""
+    """Take the next batch of nodes, or what is left of the slice. False if that is nothing."""
     cdef Budget* budget = meter.budget
     cdef int64_t excess
     if meter.stopped or out_of_time(meter):
@@ -96,7 +96,7 @@ cdef class Limits:
         return self.budget.deadline - clock_seconds()
 
     def begin_slice(self, nodes=None):
-        """Allow the next search so many nodes, or all that are left."""
+        """Allow the next search `nodes` nodes, or all that are left."""
         cdef Budget* budget = &self.budget
         budget.slice_end = budget.max_nodes
         if nodes is not None:

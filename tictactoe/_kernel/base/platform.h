@@ -1,4 +1,4 @@
-/* Everything that depends on the compiler, the processor or the system, each with a plain fallback. */
+/* What depends on the compiler, the processor or the system, each with a plain fallback. */
 #ifndef TICTACTOE_PLATFORM_H
 #define TICTACTOE_PLATFORM_H
 

@@ -1,29 +1,28 @@
-# A cache of 16-bit numbers by hash, for opinions that are cheap to lose. A new note replaces
-# whichever is in its slot.
+# A cache of 16-bit scores by hash. A new entry replaces whichever is in its slot.
 #
 #     bit 63            16       0
-#         | the hash's top | number |
+#         | the hash's top | score |
 #
-# A note is one word, so threads can share scores without a lock, and none is ever torn.
+# An entry is one word, so threads can share the cache without a lock, and none is ever torn.
 from libc.stdint cimport int16_t, int64_t, uint16_t, uint64_t
 
 from .platform cimport atomic_read, atomic_write
 
 cdef enum:
-    NUMBER_BITS = 16
+    SCORE_BITS = 16
 
 cdef struct ScoreCache:
     int64_t* words  # Not owned. They start as zeros.
     uint64_t mask   # Their count, which is a power of two, less one.
 
 
-cdef inline bint read_score(ScoreCache scores, uint64_t hash, int* number) noexcept nogil:
-    """Whether there is one. If not, `number` gets a meaningless value."""
-    cdef uint64_t word = atomic_read(&scores.words[hash & scores.mask])
-    number[0] = <int16_t>word
-    return word >> NUMBER_BITS == hash >> NUMBER_BITS
+cdef inline bint read_score(ScoreCache cache, uint64_t hash, int* score) noexcept nogil:
+    """Whether there is one. If not, `score` gets a meaningless value."""
+    cdef uint64_t word = atomic_read(&cache.words[hash & cache.mask])
+    score[0] = <int16_t>word
+    return word >> SCORE_BITS == hash >> SCORE_BITS
 
 
-cdef inline void write_score(ScoreCache scores, uint64_t hash, int number) noexcept nogil:
-    cdef uint64_t word = hash >> NUMBER_BITS << NUMBER_BITS | <uint16_t>number
-    atomic_write(&scores.words[hash & scores.mask], word)
+cdef inline void write_score(ScoreCache cache, uint64_t hash, int score) noexcept nogil:
+    cdef uint64_t word = hash >> SCORE_BITS << SCORE_BITS | <uint16_t>score
+    atomic_write(&cache.words[hash & cache.mask], word)

@@ -15,8 +15,8 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from .hashing cimport Key
 from .limits cimport Meter
-from .score_cache cimport ScoreCache
 from .platform cimport atomic_read, invariant, prefetch, try_lock, unlock
+from .score_cache cimport ScoreCache
 
 cdef enum:
     WAYS = 5             # Entries in a bucket.
@@ -51,7 +51,7 @@ cdef struct Table:
     bint reserved      # Whether `buckets` has room for `capacity` yet.
     bint shared        # Whether several threads use it at once.
     int64_t* busy      # If shared, the counters of `busy_counter`.
-    ScoreCache scores        # If shared: the network's scores of positions, and the moves that failed.
+    ScoreCache scores  # If shared: the network's scores, and upper bounds of moves that failed.
 
 
 @cython.final

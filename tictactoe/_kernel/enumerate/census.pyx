@@ -9,7 +9,7 @@ Each entry is a rank, a byte that orders the results as the side to move sees th
 """
 
 cimport cython
-from libc.stdint cimport int8_t, int64_t, uint8_t
+from libc.stdint cimport int64_t, int8_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 

@@ -186,9 +186,9 @@ cdef void play_by_rules(
 cdef void play_from_empties(
     const Position* start, uint64_t games, uint64_t random, Meter* meter, Totals* totals
 ) noexcept nogil:
-    """Keep a list of the empty cells, and draw again if the rules bar the one drawn.
+    """Keep a list of the empty cells, and pick again if the rules bar the one picked.
 
-    An opening's rules may bar nearly all the first moves, so those are listed once and drawn from.
+    An opening's rules may bar nearly all the first moves, so those are listed once and picked from.
     """
     cdef short bits[MAX_CELLS]
     cdef short first_picks[MAX_CELLS]

@@ -7,7 +7,7 @@ A game is *strict* if a run can be too long to win, as under the exact rule and 
 then harm its owner, so the search also tries the moves that it would otherwise take for a pass.
 """
 
-from libc.stdint cimport int8_t, int16_t, int64_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, int8_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from ..base.bitboard cimport Bit, Bitboard, flip_bit
@@ -44,7 +44,7 @@ cdef struct Entry:
 
 cdef struct Search:
     int k
-    int bias  # The attacker's windows weigh as if they had so many more stones.
+    int bias  # The attacker's windows weigh as if they had this many more stones.
     bint is_sharp
     int cell_count, window_count
     int8_t taken[MAX_CELLS]  # For each cell that is empty at the root, row by row.
@@ -304,7 +304,7 @@ cdef bint weigh_strict_moves(
     """As `weigh_moves`, for a strict game, in which a window with an overhang is not live.
 
     The cells on no live window come last. Those among them whose windows all have stones of both
-    sides can never have a part in a run or a foul, so the first stands for them all.
+    sides can never have a part in a run or a ban, so the first stands for them all.
     """
     cdef const Window* window
     cdef int index, place, cell, stones, weight, block = MAX_CELLS

@@ -6,7 +6,7 @@ one that is lost in n - 1, and lost in n if all its moves lead to won ones, the 
 Whatever gets no result in this way is a draw, because neither side can force an end from there.
 """
 
-from libc.stdint cimport int16_t, uint8_t, uint16_t
+from libc.stdint cimport int16_t, uint16_t, uint8_t
 
 from ..game.moves cimport list_moves, play
 from ..game.position cimport NOBODY, Position, is_finished
@@ -57,7 +57,7 @@ cdef int explore(Vertex* vertices, int16_t* index_of, const uint8_t* visits) noe
 
 
 cdef bint mark_endings(Vertex* vertices, int total, int plies) noexcept nogil:
-    """Mark the vertices that end in just so many plies, given all the shorter. False if none do."""
+    """Mark the vertices that end in just `plies`, given all shorter ends. False if none do."""
     cdef Vertex* vertex
     cdef bint has_quick_win, all_lose, marked = False
     cdef int i, j, child_plies

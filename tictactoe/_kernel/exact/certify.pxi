@@ -118,7 +118,7 @@ cdef void answer_by_fork(Negamax* search, const Node* node, Bit cell, Cells wins
 
 
 cdef int hold_by_pairs(Negamax* search, const Node* node, int count) noexcept nogil:
-    """The first so many pairs of `search.pairing` cover the attacker's lines. Returns DEFENDER."""
+    """The first `count` pairs of `search.pairing` cover the attacker's lines. Returns DEFENDER."""
     cdef Token tokens[WIDTH + 1]
     cdef int demand, length = 1
     cdef Step step

@@ -20,7 +20,7 @@ cdef enum:
 
 cdef enum:
     NO_DEADLINE = 255
-    LOSSLESS_CELLS = 36   # On a board of up to so many cells, a table key is the position itself.
+    LOSSLESS_CELLS = 36   # On a board of up to this many cells, a table key is the position itself.
 
 cdef struct Span:
     # A window on the board: its first bit, and the step to the next.

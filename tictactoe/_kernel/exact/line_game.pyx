@@ -26,7 +26,7 @@ cdef inline bint is_renumbered(const Geometry* geometry) noexcept:
 
 
 cdef int list_spans(const Position* pos, Side side, int most_gaps, Span* spans) noexcept:
-    """Write the side's windows that have at most so many gaps, track by track, and count them."""
+    """Write the side's windows with up to `most_gaps` gaps, track by track, and count them."""
     cdef const Geometry* geometry = pos.geometry
     cdef int direction, step, count = 0
     cdef Cell cell

@@ -86,9 +86,9 @@ cdef struct Pairing:
     Cells allowed[MAX_DEMANDS]   # By demand: the cells that it may choose from.
     Cells held[MAX_DEMANDS]      # By demand: its pair.
     short holders[WIDTH]         # By taken cell: the demand that holds it.
-    int backbone                 # So many of the demands were made before any backtracking.
+    int backbone                 # How many of the demands were made before any backtracking.
     uint16_t* loose              # The lines that have no demand in the backbone.
-    uint16_t* anchors            # By line, if loose: the backbone's last demand before it.
+    uint16_t* anchors            # For each loose line, the index of the backbone's previous demand.
 
 ctypedef uint64_t LineSet  # Of the attacker's, by their places in the survey.
 

@@ -2,7 +2,7 @@
 # whole pair. The defender then answers either cell of a pair with the other, and so gets a stone
 # on every line. Only the finished pairing matters to the proof, so giving up is always safe.
 #
-# A demand is a wish for one pair, to be chosen from some allowed cells. Giving each demand two
+# A demand is one pair that is required, to be chosen from allowed cells. Giving each demand two
 # cells of its own is a bipartite matching, which is quick. The hard part is that one pair can
 # serve several overlapping lines, and usually must. That is found by backtracking:
 #

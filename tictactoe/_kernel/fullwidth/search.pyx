@@ -1,8 +1,8 @@
-"""The full-width search: can the attacker force a win, within so many moves?
+"""The full-width search: can the attacker force a win, within a deadline?
 
 Where a run can be too long or a move can be forbidden, a stone may harm its owner, and to have to
 move may lose. So this search never lets a side pass, never takes one move for better than another,
-and has no zones. It tries every legal move, but for the forcing's forced ones and these cuts:
+and has no zones. It tries every legal move, or the forced ones, with only these cuts:
 
 - Too slow: the attacker has no window that the moves left could fill.
 - No move to spare: every such window needs all of those moves, so the next must go into one.
@@ -38,9 +38,9 @@ from ..game.rules cimport GOMOKU_GAME, require
 from ..game.runs cimport run_beyond
 from ..game.snapshot cimport Snapshot
 from ..tactics.forcing cimport (
+    CANNOT_BLOCK,
     CAN_DOUBLE_FOUR,
     CAN_WIN,
-    CANNOT_BLOCK,
     STALEMATED,
     UNFORCED,
     Forcing,
@@ -51,7 +51,15 @@ from ..tactics.forcing cimport (
 )
 from ..tactics.patterns cimport MAX_PLY, Patterns, load_patterns, make, threat_at, unmake
 from ..tactics.ranking cimport Ranking, bit_of, ranked, take_best
-from .survey cimport SURE_POTENTIAL, Survey, Window, bit_in, filter_windows, survey_board, turns_left
+from .survey cimport (
+    SURE_POTENTIAL,
+    Survey,
+    Window,
+    bit_in,
+    filter_windows,
+    survey_board,
+    turns_left,
+)
 
 from ..base.outcome import Outcome
 
@@ -132,8 +140,8 @@ cdef Result search_node(FullWidth* search, const Survey* parent, int deadline) n
         search.fired[TOO_SLOW] += 1
         return held
 
-    # 2. The forcing. With a window in time, the attacker has one move left if a cell wins at once,
-    # and otherwise two, so the wins that the forcing sees are in time too.
+    # 2. Forced moves. With a window in time, the attacker has one move left if a cell wins at once,
+    # and otherwise two, so the wins that `forcing_of` sees are in time too.
     cdef Forcing forcing = forcing_of(board)
     if forcing == STALEMATED:
         return HOLDS_FOR_GOOD
@@ -176,11 +184,15 @@ cdef inline bint settles(StoredResult stored, int deadline) noexcept nogil:
     return stored.result == HOLDS_FOR_GOOD or stored.deadline >= deadline
 
 
-cdef Result search_moves(FullWidth* search, Frame* frame, Forcing forcing, int deadline) noexcept nogil:
+cdef Result search_moves(
+    FullWidth* search, Frame* frame, Forcing forcing, int deadline
+) noexcept nogil:
     """`frame.move` comes in as a hint, and goes out as the move that succeeds, or NO_BIT."""
     cdef Patterns* board = &search.board
     cdef bint attacking = board.pos.side == search.attacker
-    cdef Bitboard moves = empty_bits(&board.pos) if forcing == UNFORCED else forced_moves(board, forcing)
+    cdef Bitboard moves = (
+        empty_bits(&board.pos) if forcing == UNFORCED else forced_moves(board, forcing)
+    )
     cdef Result result, best = HOLDS_FOR_GOOD if attacking else ATTACKER_WINS
     cdef Bit bit
     if attacking and frame.survey.fewest_gaps == deadline:
@@ -220,7 +232,7 @@ cdef bint is_inert(const Patterns* board, Bit bit) noexcept nogil:
     """Whether neither side has room for k in a row through an empty cell.
 
     Then no stone on it can be part of a winning run, make one too long, or block one. Nor can it
-    have a part in a foul, which also takes five cells in a row without O. All that lasts, so a move
+    help forbid a move, which also takes five cells in a row without O. All that lasts, so a move
     there only passes the turn, and leaves one inert cell fewer. It does not matter which.
     """
     cdef const Position* pos = &board.pos
@@ -271,7 +283,7 @@ cdef void rank_moves(FullWidth* search, Frame* frame, Bitboard moves) noexcept n
 cdef class FullWidthSearch:
     """One thread's search for a win by the side to move, or with `by_mover` false, the other.
 
-    With a `deadline`, the win may take only so many moves. It can be run in several slices.
+    With a `deadline`, the win may take only that many moves. It can be run in several slices.
     """
 
     cdef FullWidth* search

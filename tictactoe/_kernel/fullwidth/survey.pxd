@@ -1,7 +1,7 @@
 # The windows that the attacker could still turn into a winning run, in the moves that are left.
 #
 # Stones stay, so a blocked window stays blocked. Each move of the attacker's fills one gap at most
-# and uses up one move, so a window that is too slow stays too slow. So each node only has to filter_windows
+# and uses up one move, so a window that is too slow stays too slow. So each node only has to filter
 # its parent's list.
 from libc.stdint cimport int64_t
 

@@ -36,7 +36,7 @@ from .position cimport (
     put_stone,
 )
 from .renju cimport RESTRICTED, forbidden_bits, is_forbidden, is_stalemate
-from .rules cimport FREE_AFTER_OPENING, FREE_OPENING, FREESTYLE, PENTE, TERNI_LAPILLI, Rules, gives
+from .rules cimport FREESTYLE, FREE_AFTER_OPENING, FREE_OPENING, PENTE, TERNI_LAPILLI, Rules, gives
 from .runs cimport bits_in_runs, wins_on
 from .terni cimport TERNI_MOVE_NUMBERS, list_terni_moves, terni_allows
 

@@ -1,5 +1,5 @@
 # The state of a game, without its history. `moves` changes it by the rules.
-from libc.stdint cimport int8_t, int16_t, uint8_t
+from libc.stdint cimport int16_t, int8_t, uint8_t
 
 from ..base.bitboard cimport (
     Bit,

@@ -15,6 +15,7 @@ cdef enum:
     RESTRICTED = 0  # The side that has forbidden moves: X.
 
 cdef enum Foul:
+    # Why a move is forbidden.
     NO_FOUL
     OVERLINE
     TWO_FOURS
@@ -37,7 +38,7 @@ cdef bint is_stalemate(
     const Geometry* geometry, const Word* crosses, const Word* noughts
 ) noexcept nogil
 
-# True only if X will still have a legal move after so many more stones of X's, and one of O's.
+# True only if X will still have a legal move after `moves_of_x` more stones, and one of O's.
 cdef bint is_far_from_stalemate(const Position* pos, int moves_of_x) noexcept nogil
 
 # Add an empty cell, and every other on which a stone could change whether X may take it.
@@ -73,7 +74,7 @@ cdef inline int stones_near(
 ) noexcept nogil:
     """At least the number of stones within three steps of a cell, either way along one track.
 
-    A three, a four or a longer run through the cell has two others so near. Steps that wrap round
+    A three, a four or a longer run through the cell has two others that near. Steps that wrap round
     the edge may add to the count, which only lets more cells through a filter.
     """
     cdef Word ahead = word_from(stones, geometry.words, bit), behind = word_up_to(stones, bit)

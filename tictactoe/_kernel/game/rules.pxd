@@ -33,7 +33,7 @@ cdef enum Guarantee:
     RENJU_BANS_AT_MOST = 1024
 
 cdef enum:
-    OPENING_STONES = 3  # The opening is over once so many stones have been played.
+    OPENING_STONES = 3  # The opening is over once this many stones have been played.
     ANY_LENGTH = 255
 
     # The players take turns to fill any empty cell for good, until one has a winning run.

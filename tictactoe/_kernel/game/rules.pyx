@@ -25,7 +25,7 @@ GUARANTEES = {
 }
 
 # By game: its name in the package, its name in a message, and the guarantees that it gives whatever
-# its runs and fouls. `implied_guarantees` adds those that follow from these.
+# its runs and bans. `implied_guarantees` adds those that follow from these.
 cdef dict GAMES = {
     <int>FREESTYLE: ("freestyle", "Board", <int>GOMOKU_GAME),
     <int>EXACT_RUN: ("exact", 'rule="exact"', <int>GOMOKU_GAME),

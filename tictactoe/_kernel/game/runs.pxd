@@ -79,7 +79,9 @@ cdef inline bint wins_on(const Rules* rules, Side side, const Word* stones, Bit 
     return False
 
 
-cdef inline Word possible_directions(const Rules* rules, const Word* stones, Bit bit) noexcept nogil:
+cdef inline Word possible_directions(
+    const Rules* rules, const Word* stones, Bit bit
+) noexcept nogil:
     """A filter: a bit for each direction in which `bit` may lie in a run of k or more.
 
     Most moves win nothing, and this says so without a branch that the processor could mispredict.

@@ -8,9 +8,9 @@
 
 #include "platform.h"
 
-/* The sets have so many words of zeros on each side: four steps are at most 88 bits. */
+/* The sets have this many words of zeros on each side: four steps are at most 88 bits. */
 #define TTT_MARGIN 2
-/* They are read and written in blocks of so many words. */
+/* They are read and written in blocks of this many words. */
 #define TTT_BLOCK 4
 
 /* Bit b of the result is bit b + offset of the set that starts at `words`. */

@@ -1,8 +1,8 @@
 # The latest lemmas of one thread's threat search, each for a position with the hero to move.
 #
 # Positions that a lemma is likely to fit have the same stones of the hero's, and differ in the
-# foe's. So lemmas are filed under an *cache_key*: a hash of the moves that the hero chose freely. Those
-# of one cache_key form a chain, newest first. All lie in one ring, where a new one replaces the oldest.
+# foe's. So a lemma's key is a hash of the moves that the hero chose freely. Those of one key form
+# a chain, newest first. All lie in one ring buffer, where a new one replaces the oldest.
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..base.bitboard cimport size_of
@@ -11,7 +11,7 @@ from .steps cimport Log
 from .windows cimport Windows
 
 cdef enum:
-    CELL_WEIGHT = 8  # A cell in the zone makes a lemma as narrow as so many gaps that it needs.
+    CELL_WEIGHT = 8  # A lemma's demands = CELL_WEIGHT * the size of its zone + the gaps it needs
 
 cdef struct CachedClaim:
     uint64_t cache_key
@@ -26,7 +26,7 @@ cdef struct Cache:
     char* ring
     size_t slot_size
     int64_t slots    # A power of two. There are as many chains.
-    int64_t* chains  # By cache_key: the serial number of the newest lemma.
+    int64_t* chains  # By key: the serial number of the newest lemma.
     int64_t newest   # Serial numbers count from 1.
 
 
@@ -37,7 +37,7 @@ cdef inline CachedClaim* slot_of(const Cache* cache, int64_t serial) noexcept no
 cdef inline const CachedClaim* older_than(
     const Cache* cache, uint64_t cache_key, const CachedClaim* cached
 ) noexcept nogil:
-    """The next lemma of an cache_key, or NULL. After NULL comes the newest."""
+    """The next older lemma with this key, or NULL. Pass NULL to get the newest."""
     cdef int64_t serial
     if cache.newest == 0:
         return NULL

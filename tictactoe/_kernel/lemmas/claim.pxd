@@ -1,14 +1,14 @@
-# A lemma says that the hero gets their way, against the foe, in every position that it fits: where
-# the hero has `stones`, the cells of `zone` are empty, and each window without a stone of the
-# hero's has at least as many gaps as the lemma needs for it. The checker also allows the hero's
-# stones in the zone. Here they are not allowed, so that `move` is always legal.
+# A lemma says that one side, the hero, wins or draws against the other, the foe, in every position
+# that it fits. It fits where the hero has `stones`, the cells of `zone` are empty, and each window
+# without a stone of the hero's has at least as many gaps as the lemma needs for it. The checker
+# also allows the hero's stones in the zone. Here they are not, so that `move` is always legal.
 #
 # On an open board a win by fours needs two gaps in each window, since the foe must never have a
 # four of their own. A three in the proof makes that three gaps, and each quiet move one more. So a
 # lemma says just which of the foe's far stones it can bear, and one lemma answers most replies.
 #
 # Whose move it is, and whether the hero wins or only holds, is for the caller to know.
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from ..base.bitboard cimport (
@@ -51,7 +51,7 @@ cdef inline bint has_room(const Claim* claim, const Position* pos, Side hero) no
 cdef inline bint has_gaps(
     const Windows* windows, const Claim* claim, const uint8_t* gaps
 ) noexcept nogil:
-    """The second half."""
+    """The second half of fitting: whether each window has the gaps that the lemma needs."""
     cdef uint8_t is_short = 0
     cdef int window
     for window in range(windows.padded):

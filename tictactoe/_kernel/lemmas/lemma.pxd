@@ -3,8 +3,8 @@ cimport cython
 
 from ..base.bitboard cimport Bit, Bitboard
 from ..game.rules cimport Rules
-from .claim cimport Claim
 from .cache cimport Cache
+from .claim cimport Claim
 from .steps cimport StepLog
 from .windows cimport Windows
 

@@ -10,6 +10,7 @@ from ..game.geometry cimport DIRECTIONS, Geometry, on_board
 from ..game.position cimport Side
 from ..game.rules cimport POSITIONAL_GAME, freestyle_rules, require
 from ..game.snapshot cimport Snapshot
+from .cache cimport CachedClaim
 from .claim cimport (
     add_answer,
     claim_size,
@@ -20,7 +21,6 @@ from .claim cimport (
     start_replies,
     unanswered,
 )
-from .cache cimport CachedClaim
 from .windows cimport BLOCK, GUARDED, MAX_WINDOWS, count_gaps, image_of
 
 

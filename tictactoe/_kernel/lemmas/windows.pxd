@@ -1,5 +1,5 @@
 # A board's windows, numbered by direction and then by first cell. Journals depend on that order.
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memset
 
 from ..base.bitboard cimport MAX_BITS, Bit, Bitboard, add_bit, take_bit

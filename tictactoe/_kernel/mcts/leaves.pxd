@@ -88,7 +88,7 @@ cdef inline bint can_win_at_once(const Position* pos) noexcept nogil:
     hopeful = empty_bits(pos)
     if pos.geometry.cells - pos.empties < pos.rules.k - 1:  # Too few stones for any run.
         clear_bits(&hopeful)
-    elif pos.rules.k >= 4:  # Every cell of so long a run has two more of it on one side.
+    elif pos.rules.k >= 4:  # Every cell of a run of four has two more of it on one side.
         paired = beside_pairs(pos)
         keep_only(&hopeful, &paired)
     for i in range(list_bits(&hopeful, found)):

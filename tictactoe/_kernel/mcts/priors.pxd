@@ -4,7 +4,7 @@
 # its best KEPT_PRIORS moves, and its memory does not depend on the size of the board. One that has
 # tried them all and wants another is evaluated again, and then keeps enough to grow fourfold.
 from libc.math cimport M_PI, cos, exp, log, sqrt
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, uint64_t, uint8_t
 
 from ..base.hashing cimport random_below
 from ..game.geometry cimport MAX_CELLS
@@ -13,7 +13,7 @@ from .tree cimport Candidate
 cdef enum:
     UNIFORM_STEPS = 1 << 30
     KEPT_PRIORS = 16
-    REGROWTH = 3  # On a later evaluation, a node keeps so many candidates for each child.
+    REGROWTH = 3  # On a later evaluation, a node keeps this many candidates for each child.
 
 cdef struct MoveOrder:
     # Every move number, shuffled. Each node reads it from a random place, and of moves with equal
@@ -54,7 +54,7 @@ cdef inline void keep_best(
     const double* priors, const uint8_t* mask, double total, const int16_t* order, int count,
     Candidate* out, int wanted,
 ) noexcept nogil:
-    """Write the best `wanted` of the moves under `mask`, the best last. There must be so many."""
+    """Write the best `wanted` of the moves under `mask`, the best last. There must be enough."""
     cdef double best[MAX_CELLS]
     cdef int16_t moves[MAX_CELLS]
     cdef double prior, bar = -1
@@ -82,9 +82,9 @@ cdef inline double uniform(uint64_t* random) noexcept nogil:
 
 
 cdef inline double log_gamma_sample(double alpha, uint64_t* random) noexcept nogil:
-    """The logarithm of a draw from Gamma(alpha), since for a small alpha the draw underflows.
+    """The logarithm of a sample of Gamma(alpha), since for a small alpha that underflows.
 
-    It is a draw from Gamma(alpha + 1), by Marsaglia and Tsang's rejection, times U ** (1 / alpha).
+    It is a sample of Gamma(alpha + 1), by Marsaglia and Tsang's rejection, times U ** (1 / alpha).
     """
     cdef double normal, cube, centre = alpha + 2.0 / 3
     while True:
@@ -102,18 +102,18 @@ cdef inline void add_noise(
     double* priors, const uint8_t* mask, int count, double total, double share, double alpha,
     uint64_t* random,
 ) noexcept nogil:
-    """Give `share` of the legal moves' `total` to a draw from Dirichlet(alpha). It then is 1."""
-    cdef double draws[MAX_CELLS]
-    cdef double largest = -1e300, drawn = 0
+    """Give `share` of the legal moves' `total` to a sample of Dirichlet(alpha). It then is 1."""
+    cdef double samples[MAX_CELLS]
+    cdef double largest = -1e300, sampled = 0
     cdef int move
     for move in range(count):
         if mask[move]:
-            draws[move] = log_gamma_sample(alpha, random)
-            largest = max(largest, draws[move])
+            samples[move] = log_gamma_sample(alpha, random)
+            largest = max(largest, samples[move])
     for move in range(count):
         if mask[move]:
-            draws[move] = exp(draws[move] - largest)
-            drawn += draws[move]
+            samples[move] = exp(samples[move] - largest)
+            sampled += samples[move]
     for move in range(count):
         if mask[move]:
-            priors[move] = (1 - share) * (priors[move] / total) + share * draws[move] / drawn
+            priors[move] = (1 - share) * (priors[move] / total) + share * samples[move] / sampled

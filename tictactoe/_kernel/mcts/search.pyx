@@ -6,7 +6,7 @@ game in which the players take turns.
 
 cimport cython
 from libc.math cimport NAN
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
@@ -26,9 +26,9 @@ from .simulation cimport (
     finish_simulation,
     give_priors,
     is_growing,
-    start_tree,
     simulate,
     simulations_left,
+    start_tree,
 )
 from .tree cimport UNKNOWN, Blocks, Node, value_of
 

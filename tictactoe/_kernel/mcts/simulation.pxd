@@ -2,7 +2,7 @@
 #
 # A simulation that ends in a playout or on a known outcome is done in one go. One that needs the
 # caller's evaluator stops at its leaf, and `finish_simulation` takes it up again.
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
 from ..base.hashing cimport mix, random_below
 from ..enumerate.counting cimport random_winner
@@ -26,7 +26,7 @@ from .tree cimport (
 )
 
 cdef enum:
-    NOISE_CONCENTRATION = 10  # By default, Dirichlet's alpha is this over the number of moves.
+    NOISE_CONCENTRATION = 10  # By default, Dirichlet's alpha = this / the number of moves.
 
 cdef struct Tree:
     Node root

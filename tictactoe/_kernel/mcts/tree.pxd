@@ -6,7 +6,7 @@
 #
 # Every value in a node is for the side whose move led to it, since that side does the choosing.
 from libc.math cimport sqrt
-from libc.stdint cimport int8_t, int16_t, uint32_t
+from libc.stdint cimport int16_t, int8_t, uint32_t
 from libc.string cimport memcpy
 
 from ..base.platform cimport invariant, lowest_bit

@@ -15,7 +15,7 @@ from ..tactics.heuristic cimport (
 )
 from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport Ranking
-from .nnue cimport Perspective, Weights, nnue_score, open_perspective, nnue_priors
+from .nnue cimport Perspective, Weights, nnue_priors, nnue_score, open_perspective
 
 cdef enum:
     OWN_SCORES = 1 << 14

@@ -1,4 +1,4 @@
-# What the line network is told of an empty cell. Each input is the number of a row in some table.
+# What the network is told of an empty cell. Each input is the number of a row in some table.
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport abs
 

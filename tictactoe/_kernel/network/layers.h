@@ -1,4 +1,4 @@
-/* The line network's layers, written once for every instruction set.
+/* The network's layers, written once for every instruction set.
 
    A vectors_*.h includes this at its end. It has defined the operations on a Vector, TTT_NAMED to
    give this copy's functions names of their own, and TTT_INLINE and TTT_ENTRY to declare them. */
@@ -59,10 +59,11 @@ TTT_INLINE Vector spread_along(
     return vector_multiply(message, vector_load(taps[0]));
 }
 
-/* Correct the accumulator for cells whose inputs have changed. Its sums wrap, so they come out the same
+/* Update the accumulator for cells whose inputs have changed. Its sums wrap, so they are the same
    in any order, and a change that is taken back leaves no trace. */
 TTT_ENTRY void TTT_NAMED(apply_changes)(
-    const ttt_NnueWeights* weights, int16_t* accumulator, const ttt_CellChange* changes, int count) {
+    const ttt_NnueWeights* weights, int16_t* accumulator, const ttt_CellChange* changes,
+    int count) {
     for (const ttt_CellChange* change = changes; change != changes + count; change++) {
         const ttt_CellInputs *before = &change->before, *after = &change->after;
         int16_t* cell = accumulator + change->index * TTT_WIDTH;
@@ -82,7 +83,7 @@ TTT_ENTRY void TTT_NAMED(apply_changes)(
     }
 }
 
-/* Pool the cells of a bitboard of so many words, and put the first dense layer's output into
+/* Pool the cells of a bitboard of `words` words, and put the first dense layer's output into
    `summary`. `indices` has the index of each bit. */
 TTT_ENTRY void TTT_NAMED(summarise)(
     const ttt_NnueWeights* weights, const int16_t* accumulator, const uint64_t* cells, int words,
@@ -124,7 +125,9 @@ TTT_ENTRY void TTT_NAMED(rate_moves)(
     const short* indices, int count, int32_t* ratings) {
     Vector query = vector_dense(summary, TTT_SUMMARY_VECTORS * TTT_WIDTH, weights->query);
     query = vector_add(query, vector_load(weights->query_bias));
-    for (int i = 0; i < count; i++) ratings[i] = vector_dot(cell_at(accumulator, indices[i]), query);
+    for (int i = 0; i < count; i++) {
+        ratings[i] = vector_dot(cell_at(accumulator, indices[i]), query);
+    }
 }
 
 static const ttt_Layers TTT_NAMED(layers) = {

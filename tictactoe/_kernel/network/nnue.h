@@ -1,4 +1,4 @@
-/* The line network's numbers, and its arithmetic for each instruction set. See nnue.pxd. */
+/* The network's numbers, and its arithmetic for each instruction set. See nnue.pxd. */
 #ifndef TICTACTOE_LINE_NET_H
 #define TICTACTOE_LINE_NET_H
 
@@ -15,11 +15,11 @@
 
 enum {
     TTT_WIDTH = 32,      /* Of every vector. */
-    TTT_RADIUS = 4,      /* A message goes so many cells each way. */
+    TTT_RADIUS = 4,      /* A message goes this many cells each way. */
     TTT_ROW_STRIDE = 24,  /* The widest board and a gap of TTT_RADIUS. */
     TTT_UNIT_BITS = 10,  /* A 16-bit number is in 1/1024, and a tap or an 8-bit one in 1/32. */
     TTT_SUM_BITS = 4,    /* The pooled sum is divided by 16. */
-    TTT_SUMMARY_VECTORS = 2, /* The first dense layer's output is so many vectors. */
+    TTT_SUMMARY_VECTORS = 2, /* The first dense layer's output, in vectors. */
     TTT_PROFILE_ROWS = 1380,
     TTT_SHAPE_PAIRS = 169,
     TTT_STEP_PAIRS = 36
@@ -63,14 +63,15 @@ typedef struct {
 typedef struct {
     const char* name;
     uint64_t (*differences)(const uint32_t* one, const uint32_t* other);
-    void (*apply_changes)(const ttt_NnueWeights*, int16_t* accumulator, const ttt_CellChange*, int count);
+    void (*apply_changes)(
+        const ttt_NnueWeights*, int16_t* accumulator, const ttt_CellChange*, int count);
     void (*summarise)(
         const ttt_NnueWeights*, const int16_t* accumulator, const uint64_t* cells, int words,
         const short* indices, int16_t* summary);
     int32_t (*judge)(const ttt_NnueWeights*, const int16_t* summary);
     void (*rate_moves)(
-        const ttt_NnueWeights*, const int16_t* accumulator, const int16_t* summary, const short* indices,
-        int count, int32_t* ratings);
+        const ttt_NnueWeights*, const int16_t* accumulator, const int16_t* summary,
+        const short* indices, int count, int32_t* ratings);
 } ttt_Layers;
 
 /* Each vectors_*.h defines these names, and layers.h is compiled once on top of each. */

@@ -1,4 +1,4 @@
-# The line network, which scores a position of five in a row and its moves, in integers.
+# The efficiently updatable neural network (NNUE), which scores positions and moves in integers.
 #
 # An empty cell is active if either side has a stone in a window through it. Along each of its four
 # lines, an active cell sends a message: a vector that is looked up from its two profiles and its
@@ -12,10 +12,10 @@
 #
 # Nothing depends on the board's size, or changes under a mirror image.
 #
-# The sums that reach the cells are the accumulator. It is in the mover's terms, so each side has a perspective
-# with a accumulator of its own. A perspective remembers the quads that it last saw, and corrects its accumulator only
-# for the cells that differ, whichever moves have been made or taken back since. The accumulator has gaps
-# round the board, so that a message needs no test for the edge. A cell's place in it is its index.
+# The sums that reach the cells are the accumulator. It is in the mover's terms, so each side has a
+# perspective with its own. A perspective remembers the quads that it last saw, and updates only the
+# cells that differ, whichever moves have been made or taken back since. The accumulator is padded
+# round the board, so that a message needs no test for the edge.
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint64_t
 
@@ -74,11 +74,11 @@ cdef struct Network:
 
 cdef struct Perspective:
     const Network* net
-    int16_t* accumulator               # In `memory`, at the start of a cache line. NULL until first used.
+    int16_t* accumulator         # In `memory`, aligned to a cache line. NULL until first used.
     int16_t summary[64]          # The first layer's output.
-    uint32_t quads[MAX_BITS]     # The quads and the inputs that the accumulator was last made from.
+    uint32_t quads[MAX_BITS]     # The quads and the inputs that the accumulator was made from.
     CellInputs inputs[MAX_BITS]
-    short indices[MAX_BITS]
+    short indices[MAX_BITS]      # By bit: its cell's place in the accumulator.
     Bitboard active
     CellChange changes[MAX_CELLS]
     int16_t memory[ACCUMULATOR_SIZE + CACHE_LINE]
@@ -96,7 +96,7 @@ cdef class Weights:
 
 
 cdef inline void open_perspective(Perspective* perspective, const Network* net) noexcept nogil:
-    """The perspective then serves one side's turns, on boards of one size."""
+    """Reset it. It then serves one side's turns, on boards of one size."""
     perspective.net, perspective.accumulator = net, NULL
 
 

@@ -1,4 +1,4 @@
-"""Loads a line network, and keeps its perspectives up to date. nnue.pxd says what those are."""
+"""Loads a network, and keeps its accumulators up to date. nnue.pxd has the design."""
 
 cimport cython
 from libc.string cimport memcpy, memset
@@ -97,7 +97,9 @@ cdef void nnue_priors(
     ranking.count = list_bits(moves, bits)
     for i in range(ranking.count):
         indices[i] = perspective.indices[bits[i]]
-    perspective.net.layers.rate_moves(weights, perspective.accumulator, perspective.summary, indices, ranking.count, ratings)
+    perspective.net.layers.rate_moves(
+        weights, perspective.accumulator, perspective.summary, indices, ranking.count, ratings
+    )
     for i in range(ranking.count):
         prior = (
             (ratings[i] >> UNIT_BITS)
@@ -123,7 +125,9 @@ cdef void catch_up(Perspective* perspective, const Patterns* board) noexcept nog
         active = perspective.active.words[word] & ~changed
         while changed:
             place = lowest_bit(changed)
-            is_now_active = record_change(perspective, board, 64 * word + place, &perspective.changes[count])
+            is_now_active = record_change(
+                perspective, board, 64 * word + place, &perspective.changes[count]
+            )
             active |= <uint64_t>is_now_active << place
             changed &= changed - 1
             count += 1
@@ -131,7 +135,8 @@ cdef void catch_up(Perspective* perspective, const Patterns* board) noexcept nog
     if count or is_new:
         net.layers.apply_changes(net.weights, perspective.accumulator, perspective.changes, count)
         net.layers.summarise(
-            net.weights, perspective.accumulator, perspective.active.words, words, perspective.indices, perspective.summary
+            net.weights, perspective.accumulator, perspective.active.words, words,
+            perspective.indices, perspective.summary,
         )
 
 
@@ -139,17 +144,19 @@ cdef void start_accumulator(Perspective* perspective, const Geometry* geometry) 
     """Make the perspective that of a board on which every quad is 0, as it is under a stone."""
     cdef const NnueWeights* weights = perspective.net.weights
     cdef int16_t* numbers
-    cdef int cell, i, margins
+    cdef int cell, i, index, margins
     cdef Bit bit
-    perspective.accumulator = <int16_t*>((<size_t>perspective.memory + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE)
+    cdef size_t address = <size_t>perspective.memory
+    perspective.accumulator = <int16_t*>((address + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE)
     clear_bits(&perspective.active)
     memset(perspective.accumulator, 0, ACCUMULATOR_SIZE * sizeof(int16_t))
     memset(perspective.quads, 0, sizeof(perspective.quads))
     memset(perspective.inputs, 0, sizeof(perspective.inputs))
     for cell in range(geometry.cells):
         bit = geometry.bit_of[cell]
-        perspective.indices[bit] = CORNER_INDEX + row_of(geometry, bit) * ROW_STRIDE + col_of(geometry, bit)
-        numbers, margins = perspective.accumulator + perspective.indices[bit] * WIDTH, margins_of(geometry, bit)
+        index = CORNER_INDEX + row_of(geometry, bit) * ROW_STRIDE + col_of(geometry, bit)
+        perspective.indices[bit] = index
+        numbers, margins = perspective.accumulator + index * WIDTH, margins_of(geometry, bit)
         for i in range(WIDTH):
             numbers[i] = (
                 weights.cell_by_margins[margins][i]
@@ -168,6 +175,7 @@ cdef inline bint record_change(
         profile_row(board.profiles[bit][mover]), profile_row(board.profiles[bit][mover ^ 1]),
         shape_pairs(quads, mover), is_active(quads),
     )
-    change.index, change.before, change.after = perspective.indices[bit], perspective.inputs[bit], inputs
+    change.index = perspective.indices[bit]
+    change.before, change.after = perspective.inputs[bit], inputs
     perspective.quads[bit], perspective.inputs[bit] = quads, inputs
     return inputs.is_active

@@ -1,16 +1,16 @@
-# The forcing of forced moves, which every search over patterns climbs in the same order:
+# Whether the mover's hand is forced. Every search over patterns asks these in the same order:
 #
 #   1. If the mover can win at once, nothing else matters.
 #   2. If the opponent could, the mover must stop that.
 #   3. If the mover can make two winning cells, a double four, only one of them can be blocked.
 #   4. If the opponent could, the mover must stop that, or keep the opponent busy with a four.
 #
-# Where stones can be captured, a capture may stop two winning cells at once. So there the second
-# forcing has more answers, the third is no sure win, and the moves of the fourth are only likely ones.
+# Where stones can be captured, a capture may stop two winning cells at once. There case 2 has more
+# answers, case 3 is no sure win, and the moves of case 4 are only likely ones.
 #
-# No forcing supposes that an extra stone is harmless. No stone of the opponent's can make a run too
+# No case assumes that an extra stone is harmless. No stone of the opponent's can make a run too
 # long, so a winning cell outlasts any reply but a block, and so does a double four that is not
-# stopped. Renju adds forbidden blocks and stalemate, which `forcing_in_renju` sees to.
+# stopped. Renju adds forbidden blocks and stalemate, which `forcing_in_renju` handles.
 from ..base.bitboard cimport (
     NO_BIT,
     Bit,
@@ -87,7 +87,10 @@ cdef inline Forcing forcing_in_renju(const Patterns* board) noexcept nogil:
 
 
 cdef inline bint has_sure_double_four(const Patterns* board, Side side) noexcept nogil:
-    """X's is legal, as shapes.pxd says. O's would only draw if it left X with no legal move."""
+    """Under renju, whether the side has a double four that is sure to win.
+
+    X's is always legal; see shapes.pxd. O's would only draw if it left X with no legal move.
+    """
     cdef int moves_of_x_first = 1 if is_restricted(&board.pos) else 0
     return count_of(board, side, MAKES_DOUBLE_FOUR) != 0 and (
         side == RESTRICTED or is_far_from_stalemate(&board.pos, moves_of_x_first)
@@ -100,7 +103,7 @@ cdef inline int count_suspects(const Patterns* board) noexcept nogil:
 
 
 cdef inline bint may_be_forbidden(const Patterns* board, Bit bit) noexcept nogil:
-    """If not, the mover may take the cell, and still could after any stones of the opponent's."""
+    """Whether the cell might be forbidden. False stays false whatever the opponent plays."""
     return is_restricted(&board.pos) and (
         board.profiles[bit][<int>RESTRICTED] in (SUSPECT, SUSPECT_FOUR)
     )
@@ -132,12 +135,12 @@ cdef inline bint is_trap(const Patterns* board, Bit bit) noexcept nogil:
 
 
 cdef inline bint faces_a_win(Forcing forcing) noexcept nogil:
-    """Whether this is the second forcing."""
+    """Whether the opponent threatens to win at once."""
     return forcing == CANNOT_BLOCK or forcing == MUST_BLOCK or forcing == MUST_PARRY
 
 
 cdef inline Bitboard forced_moves(const Patterns* board, Forcing forcing) noexcept nogil:
-    """The moves that win, or the only ones that may save the mover. The forcing must force some.
+    """The moves that win, or the only ones that may save the mover. The status must force some.
 
     They are legal, but for the blocks of a mover who CANNOT_BLOCK.
     """
@@ -160,7 +163,7 @@ cdef inline Bitboard forced_moves(const Patterns* board, Forcing forcing) noexce
 
 
 cdef inline Bit forced_move(const Patterns* board, Forcing forcing) noexcept nogil:
-    """The first of `forced_moves`, for the statuses on which one is as good as another."""
+    """The first of `forced_moves`, for the statuses in which one is as good as another."""
     cdef Bitboard moves
     if forcing == MUST_BLOCK:  # The commonest by far, and quicker without a copy of the set.
         return first_bit(&board.by_threat[board.pos.side ^ 1][MAKES_WIN])
@@ -169,7 +172,7 @@ cdef inline Bit forced_move(const Patterns* board, Forcing forcing) noexcept nog
 
 
 cdef inline Bitboard defences(const Patterns* board, Bitboard* involved) noexcept nogil:
-    """The moves of the fourth forcing. `involved` gains the cells that the opponent's threats need.
+    """The moves for MUST_DEFEND. `involved` gains the cells that the opponent's threats need.
 
     After any other move the opponent makes two winning cells, while the mover has none. To hold, a
     move must make a four, or else stop every double four: by taking its cell, or by taking one of

@@ -9,7 +9,7 @@
 # such threat are counted, all in one word, which answers "at least this strong?" with one shift:
 #
 #     tally   | wins: 10 | double four | four-three | four and more | four | two threes: 10 | bit 0
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, add_all, add_bit, flip_bit
@@ -46,7 +46,7 @@ from .shapes cimport (
 
 cdef enum:
     MAX_PLY = 128      # No search goes further from its root.
-    RECENT_MOVES = 2   # So many moves from before the root are known.
+    RECENT_MOVES = 2   # How many moves from before the root are known.
     # A stone changes its own cell, and at most all the others on each of its tracks.
     MAX_CHANGES = (MAX_CELLS + 1) * (1 + DIRECTIONS * (MAX_SIDE - 1))
     LAST_PLACE = 23    # The last for which a track has REACH cells to spare on each side.
@@ -71,7 +71,7 @@ cdef struct Patterns:
     const uint8_t* shape_table       # NULL for k > 5, and where a run can be too long.
     const uint8_t* wide_shape_table  # For the latter, or NULL.
     const Profile* profile_tables[2]  # By side.
-    int reach                        # A stone changes no shape more than so many cells away.
+    int reach                        # A stone changes no shape further away than this.
     uint64_t tracks[MAX_TRACKS]
     uint32_t quads[MAX_BITS]         # | O's quad | X's quad |, or 0 for a cell with a stone.
     Profile profiles[MAX_BITS][2]    # By cell, then side.

@@ -23,7 +23,7 @@
 #     bit 63 | walls ... | last place | ... | place 1 | place 0 | 4 walls | bit 0
 #
 # To see whether a run would be too long takes one more neighbour on each side, and a wider table.
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t, uint8_t
 
 from ..game.rules cimport Rules
 
@@ -39,7 +39,7 @@ cdef enum:
     OPEN_FOUR = 10     # Two different cells would win.
     FIVE = 11          # The stone wins.
     SHAPES = 12
-    FORBIDDEN = 12          # For X under renju: an overline or two fours. It is in no combination.
+    FORBIDDEN = 12     # For X under renju: an overline or two fours. It is in no combination.
 
 cdef enum:
     # Threats. The proofs rely on their order. A cell is MAKES_THREE or above exactly when a stone

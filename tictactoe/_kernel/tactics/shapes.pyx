@@ -45,7 +45,7 @@ cdef int classify(
     cdef uint32_t window, gaps, previous = 0
     cdef int start, size
     cdef int fewest = MAX_SIDE  # The gaps of the best window.
-    cdef int ways = 0           # How many different sets of so few gaps there are.
+    cdef int ways = 0           # How many different sets of `fewest` gaps there are.
     cdef int linked = 0         # How many of those share a gap with the one before.
     own |= 1U << centre
     for start in range(max(0, centre - k + 1), min(centre, 32 - k) + 1):
@@ -106,7 +106,7 @@ cdef uint8_t shapes_at(uint64_t track, int place, const Rules* rules) noexcept n
 
 
 cdef bint can_occur(uint64_t before, uint64_t after, int cells) noexcept:
-    """Whether every wall among so many neighbours on each side has only walls beyond it."""
+    """Whether, among `cells` neighbours on each side, every wall has only walls beyond it."""
     cdef uint64_t places = 0x5555555555555555ULL >> (64 - 2 * cells)
     before, after = before & (before >> 1) & places, after & (after >> 1) & places
     return (before >> 2) & ~before == 0 and (after << 2) & places & ~after == 0
@@ -124,7 +124,7 @@ cdef void fill_shape_table(uint8_t* table, int reach, const Rules* rules) noexce
 
 
 cdef bint needs_wide_table(const Rules* rules) noexcept:
-    """Renju on a board too small for an overline does not: it has no foul on one track."""
+    """Renju on a board too small for an overline does not: it bans nothing on one track."""
     return not wins_by_long_runs(rules, 0)
 
 

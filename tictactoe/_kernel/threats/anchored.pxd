@@ -13,7 +13,7 @@
 #   rests on joins the zone.
 # - O must not stalemate X. Each pass on the path stands for one more stone of X's, so at each of
 #   X's turns there must be room for that many.
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t, uint8_t
 
 from ..base.bitboard cimport NO_BIT, Bit
 from ..game.geometry cimport DIRECTIONS, on_board

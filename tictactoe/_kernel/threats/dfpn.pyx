@@ -10,7 +10,7 @@ cheaper. It keeps the costs in the table, and so can come back later.
 The attacker may leave any move out, which can only miss a win. The defender's replies are left out
 only where they are known to lose:
 
-- Against a four or an open three, the forcing says which few moves might hold.
+- Against a four or an open three, forcing.pxd says which few moves might hold.
 - After a quiet move, the search first proves a win against a pass, and derives a lemma from that.
   The lemma still fits after most replies. The others are searched, and the lemma for each of them
   narrows them again.
@@ -59,6 +59,7 @@ from ..game.renju cimport is_forbidden
 from ..game.rules cimport GOMOKU_GAME, POSITIONAL_GAME, gives, require
 from ..game.runs cimport window_gaps
 from ..game.snapshot cimport Snapshot
+from ..lemmas.cache cimport CachedClaim, add_to_cache, older_than
 from ..lemmas.claim cimport (
     Claim,
     add_answer,
@@ -71,9 +72,8 @@ from ..lemmas.claim cimport (
     unanswered,
 )
 from ..lemmas.lemma cimport LemmaCache, lemma_from, windows_for
-from ..lemmas.cache cimport CachedClaim, older_than, add_to_cache
 from ..lemmas.steps cimport BAR, REPLIES_RULE, STEP_TOKEN, add_line, add_move, add_step
-from ..lemmas.windows cimport Windows, count_gaps, add_foe_stone, add_hero_stone
+from ..lemmas.windows cimport Windows, add_foe_stone, add_hero_stone, count_gaps
 from ..network.evaluator cimport priors, refresh, value
 from ..network.nnue cimport Weights
 from ..tactics.forcing cimport (
@@ -87,10 +87,10 @@ from ..tactics.forcing cimport (
     drop_forbidden,
     forced_move,
     forced_moves,
+    forcing_of,
     is_trap,
     may_be_forbidden,
     may_trap,
-    forcing_of,
 )
 from ..tactics.patterns cimport (
     MAX_PLY,
@@ -106,9 +106,9 @@ from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_THREE, MAKES_T
 from .anchored cimport (
     anchor_tag,
     excuse_guarded,
-    keep_legality,
     guard_spoilt_by,
     guard_spoilt_windows,
+    keep_legality,
     may_be_stalemated,
 )
 from .state cimport (
@@ -121,8 +121,8 @@ from .state cimport (
     OpenReplies,
     PackedEstimate,
     ascend,
-    descend,
     cache_key_of,
+    descend,
     look_up,
 )
 from .tuning cimport (
@@ -132,8 +132,8 @@ from .tuning cimport (
     HINT_WEIGHT,
     LEAST_DERIVED_REPLIES,
     LEAST_SHARE,
-    MIN_CACHED_MOVES,
     LONGEST_CHAIN,
+    MIN_CACHED_MOVES,
     OVERSHOOT,
     PROOF_PRIORITY,
     QUIET_COST,
@@ -258,7 +258,7 @@ cdef float attack(Dfpn* search, Children* children, float threshold) noexcept no
 
 
 cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet) noexcept nogil:
-    """Work on the dearest of `children.moves`, until all lose or the sum reaches the threshold."""
+    """Work on the costliest of `children.moves` until all lose or the sum reaches `threshold`."""
     cdef float total, base_cost = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
     cdef int i, best
     list_children(search, children)
@@ -403,7 +403,7 @@ cdef void list_children(Dfpn* search, Children* children) noexcept nogil:
     children.count = 0
     for i in range(ranking.count):
         bit, gap = bit_of(ranking.moves[i]), top - prior_of(ranking.moves[i])
-        if attacking and gap > search.cost_model.unlikely:  # Only the attacker may leave a move out.
+        if attacking and gap > search.cost_model.unlikely:  # The defender keeps every move.
             if threat_at(board, search.attacker, bit) < least_kept:
                 continue
         key = toggled(key_after(board, bit), search.salt)
@@ -503,7 +503,9 @@ cdef const Claim* derive_attack(Dfpn* search) noexcept nogil:
     put_move_first(search, &here.claim, move)
     keep_legality(&here.claim, &search.board, move)
     if here.claim.moves >= MIN_CACHED_MOVES:
-        add_to_cache(search.cache, search.cache_keys[search.board.ply], tag_here(search), &here.claim)
+        add_to_cache(
+            search.cache, search.cache_keys[search.board.ply], tag_here(search), &here.claim
+        )
     return &here.claim
 
 
@@ -656,7 +658,7 @@ cdef class ThreatSearch:
         search.hints = NULL if hints is None else &hints.table
         search.attacker = game.pos.side ^ (not by_mover)
         search.uses_lemmas, search.is_anchored = lemmas, not gives(game.pos.rules, LEMMA_NEEDS)
-        search.trusts_hints = search.is_anchored  # Few lemmas help there, so a wrong try is dear.
+        search.trusts_hints = search.is_anchored  # There a wrong try costs much more.
         self.cache, search.cache = cache, &cache.cache
         search.root_hint = NO_BIT
         search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)

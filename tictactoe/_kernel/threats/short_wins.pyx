@@ -14,8 +14,8 @@ from ..game.pente cimport capture_threats, capturing_bits
 from ..game.position cimport Position, empty_bits, is_finished
 from ..game.rules cimport FREE_AFTER_OPENING, OPENING_STONES, TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
-from ..tactics.heuristic cimport CellTerms, cell_terms, heuristic_priors
 from ..tactics.forcing cimport CAN_WIN, Forcing, faces_a_win, forced_move, forced_moves, forcing_of
+from ..tactics.heuristic cimport CellTerms, cell_terms, heuristic_priors
 from ..tactics.patterns cimport Patterns, add_at_least, load_patterns, make, unmake
 from ..tactics.ranking cimport Ranking, bit_of, take_best
 from ..tactics.shapes cimport MAKES_FOUR

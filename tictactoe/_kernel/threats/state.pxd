@@ -1,5 +1,5 @@
 # What one thread of the threat search keeps, and its entries in the table.
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from ..base.bitboard cimport NO_BIT, Bit, Bitboard
 from ..base.hashing cimport Key, toggled
@@ -7,8 +7,8 @@ from ..base.limits cimport Meter
 from ..base.table cimport Entry, Table, probe
 from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport Side
-from ..lemmas.claim cimport Claim
 from ..lemmas.cache cimport Cache
+from ..lemmas.claim cimport Claim
 from ..lemmas.steps cimport MAX_TOKENS, Token
 from ..lemmas.windows cimport MAX_WINDOWS
 from ..network.evaluator cimport Evaluator, update
@@ -68,7 +68,7 @@ cdef struct Dfpn:
     int64_t spared           # The replies that lemmas have covered.
     Bit best                 # The move of the node that has just been searched.
     OpenReplies open_replies[REPLY_SLOTS]
-    uint64_t cache_keys[MAX_PLY + 1]  # By ply: what the cache files the position under.
+    uint64_t cache_keys[MAX_PLY + 1]  # By ply: the position's key in the lemma cache.
     Ranking ranking          # The rest is large, so each part is set only when it is needed.
     Children children[MAX_PLY + 1]
     Derivation derivations[MAX_PLY + 1]
@@ -93,7 +93,7 @@ cdef inline uint64_t cache_key_of(const Dfpn* search, Bit bit) noexcept nogil:
 cdef inline void descend(Dfpn* search, Bit move) noexcept nogil:
     cdef uint64_t* cache_key = &search.cache_keys[search.board.ply]
     cache_key[1] = cache_key[0]
-    # A forced block is no part of the cache_key, so that a proof is found again after a needless four.
+    # Forced blocks stay out of the key, so that a pointless four does not hide a cached proof.
     if search.board.pos.side == search.attacker:
         if not count_of(&search.board, search.attacker ^ 1, MAKES_WIN):
             cache_key[1] ^= cache_key_of(search, move)
@@ -101,7 +101,7 @@ cdef inline void descend(Dfpn* search, Bit move) noexcept nogil:
         make_pass(&search.board)
     else:
         make(&search.board, move)
-    if search.is_anchored:  # Such a lemma serves one position, so it is filed under its key.
+    if search.is_anchored:  # Such a lemma serves one position, so its key is the position's.
         cache_key[1] = search.board.key.low
     update(&search.evaluator, &search.board)
 

@@ -3,9 +3,9 @@ from ..tactics.ranking cimport PRIOR_UNIT
 
 cdef enum:
     LEAST_DERIVED_REPLIES = 8  # To search fewer replies is quicker than to derive a lemma.
-    LONGEST_CHAIN = 256        # So many of the cache's lemmas are tried on one position.
-    MIN_CACHED_MOVES = 20         # A lemma of fewer moves is quicker to find again than to keep.
-    PROOF_PRIORITY = 16        # The table keeps a proof as it would so many times the work.
+    LONGEST_CHAIN = 256        # The most cached lemmas that are tried on one position.
+    MIN_CACHED_MOVES = 20      # A lemma of fewer moves is quicker to find again than to keep.
+    PROOF_PRIORITY = 16        # A proof's priority in the table = its nodes * PROOF_PRIORITY
 
 # These are in C because a .pxd file can define no constants but integers.
 cdef extern from *:
@@ -16,9 +16,9 @@ cdef extern from *:
     #define HINT_COST 1.0f
 
     #define QUIET_REPLY_COST 0.3f  /* Most replies to a quiet move are far from the play. */
-    #define HINT_WEIGHT 0.3f       /* For a move with which the engine believes that it wins. */
+    #define HINT_WEIGHT 0.3f       /* The weight of a move that the engine thinks wins. */
     #define STRONG_HINT_WEIGHT 0.02f  /* The same, for a search that trusts its hints. */
-    #define REPLY_SLOPE 0.5f       /* From the prior of a reply to the logarithm of its cost. */
+    #define REPLY_SLOPE 0.5f       /* A reply's cost falls as exp(-this * its prior's gap). */
     #define EVEN_COST 4.0f         /* What an even position adds to the cost of an untried move. */
     #define WORST_ODDS 12.0f       /* A logarithm of odds counts as no worse than minus this. */
     #define OVERSHOOT 1.5f         /* Going a little past the second best move saves many trips. */
@@ -28,13 +28,13 @@ cdef extern from *:
     const float REPLY_SLOPE, EVEN_COST, WORST_ODDS, OVERSHOOT, LEAST_SHARE
 
 cdef struct CostModel:
-    # The numbers that depend on the network.
-    int unlikely        # The attacker skips a quiet move whose prior is so far below the best.
+    # The numbers that depend on the evaluation.
+    int unlikely        # The attacker skips a quiet move if best prior - its prior > this.
     float three_cost    # As FOUR_COST, for an open three.
-    float pass_weight   # A proof against a pass is only the start of the real one.
-    float move_weight   # Above 1, so that no chain of fours is free.
-    float attack_slope  # To the logarithm of a cost: from the prior of the attacker's move,
-    float score_slope   # and from the logarithm of the attacker's odds.
+    float pass_weight   # A quiet move's cost = the cost of the win against a pass * this
+    float move_weight   # Each attack multiplies the cost by this, so that no chain is free.
+    float attack_slope  # It also multiplies it by exp(this * (best prior - the move's prior)).
+    float score_slope   # An untried move costs 1 + EVEN_COST * exp(-this * the attacker's odds).
 
 
 cdef inline CostModel cost_model_for(bint has_network) noexcept nogil:

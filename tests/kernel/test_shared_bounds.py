@@ -33,7 +33,7 @@ def test_a_score_is_never_taken_from_another_size_or_rule():
 
 
 def test_a_second_thread_does_not_search_the_failed_moves_again():
-    """The table is too small to help, so only the notes can."""
+    """The table is too small to help, so only the shared bounds can."""
     nodes = {False: 0, True: 0}
     for moves in "h8 h7 j9 g9 i6 k7", "h8 h7 j9", "h8 i9 k7 g7":
         for is_shared in nodes:
