@@ -23,7 +23,7 @@ cdef class Game:
     cdef Cell read_cell(self, move) except -1
 
     # Hooks.
-    cdef int load(self, text) except -1               # Become the position that a string names.
+    cdef int load(self, text) except -1               # Become the position that a pickle holds.
     cdef int copy_from(self, Game other) except -1    # Become a copy of a board of the same class.
     cdef Move read_move(self, move) except -1         # A move's number, from any spelling.
     cdef int push_move(self, Move move) except -1     # Check it, play it, and return its captures.

@@ -7,7 +7,7 @@ from typing_extensions import Self, disjoint_base
 
 from ._kernel.game.rules import Ruleset
 from ._kernel.game.snapshot import Snapshot
-from ._notation.position_writing import Grid
+from ._notation.names import Grid
 from .player import Player
 from .results import Solution
 

@@ -45,7 +45,7 @@ from ._kernel.game.symmetry cimport source_cell
 
 from . import _subclasses
 from . import _checks as checks
-from ._notation import names, position_writing
+from ._notation import names, positions
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import O, X
 
@@ -523,11 +523,11 @@ cdef class Game:
         options = self._options()
         if moves and self.plies:
             options.update(self._history_options())
-        return position_writing.write_position(self._grid(), options)
+        return positions.write_position(self._grid(), options)
 
     @cython.critical_section
     def __str__(self):
-        return position_writing.write_diagram(self._grid(), self._options())
+        return positions.write_diagram(self._grid(), self._options())
 
     @cython.critical_section
     def __repr__(self):
@@ -625,7 +625,7 @@ cdef class Game:
         cdef Position pos = self.pos
         cdef int[3] marks = [0, 1, -1]
         stones = [marks[owner(&pos, geometry.bit_of[cell]) + 1] for cell in range(geometry.cells)]
-        return position_writing.Grid(geometry.rows, geometry.cols, stones)
+        return names.Grid(geometry.rows, geometry.cols, stones)
 
     @cython.critical_section
     def _ends(self, move):
@@ -666,12 +666,12 @@ cdef class Game:
 
     def _options(self):
         """What a position string must say beyond its grid."""
-        usual = position_writing.usual_turn(self._grid().stones)
+        usual = positions.usual_turn(self._grid().stones)
         return {} if self.turn is usual else {"turn": str(self.turn)}
 
     def _history_options(self):
         """What a position string must say to keep the moves."""
-        return position_writing.history_from_start(base_copy(self, "to_string"))
+        return positions.history_from_start(base_copy(self, "to_string"))
 
 
 cdef int refuse_unready(game) except -1:
@@ -827,7 +827,7 @@ def base_copy(game, what, only=None):
 
 
 def restore(cls, version, text):
-    """Rebuild a pickled board. Stored pickles name this function, so it stays here."""
+    """Rebuild a pickled board. Pickles name this function as `board.restore`, or by this path."""
     if not (isinstance(cls, type) and PyType_IsSubtype(cls, Game) and isinstance(text, str)):
         raise InvalidBoardError("the pickle is damaged: it holds no board")
     if version != PICKLE_VERSION:

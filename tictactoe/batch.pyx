@@ -107,7 +107,7 @@ cdef str rule_note(rule):
 
 
 def restore(cls, version, shape, random, grids, rule="freestyle"):
-    """Rebuild a pickled batch. Stored pickles name this function, so it stays here."""
+    """Rebuild a pickled batch. Stored pickles name this function, and old ones have no rule."""
     if version != PICKLE_VERSION:
         raise InvalidBoardError(
             f"the pickle has format {checks.show(version)}; this release reads {PICKLE_VERSION}"
@@ -330,6 +330,5 @@ cdef class Batch:
         grids = numpy.hstack([turns, (planes[:, 0] - planes[:, 1]) * turns]).tobytes()
         shape = (self.games.count, geometry.rows, geometry.cols, self.games.rules.k)
         state = getattr(self, "__dict__", None) or None
-        name = (<Ruleset>self.games.rules.owner).game
-        rule = () if name == "freestyle" else (name,)
-        return restore, (type(self), PICKLE_VERSION, shape, self.games.random, grids, *rule), state
+        rule = (<Ruleset>self.games.rules.owner).game
+        return restore, (type(self), PICKLE_VERSION, shape, self.games.random, grids, rule), state

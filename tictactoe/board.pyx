@@ -11,11 +11,14 @@ from ._kernel.game.rules cimport Rules, Ruleset, board_rules, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
 
 from . import _checks as checks
-from ._notation import names, position_writing
+from ._game import restore
+from ._notation import names, positions
 from .errors import IllegalMoveError, InvalidBoardError
 from .player import X
 
 __all__ = ["Board"]
+
+restore.__module__ = __name__  # So that the pickle of any board names a public module.
 
 cdef int LONGEST_DEFAULT_K = checks.LONGEST_DEFAULT_K
 cdef str FREESTYLE = "freestyle"
@@ -52,7 +55,7 @@ cdef class Board(Game):
         >>> Board.from_string("x o . / . x . / . . .").turn
         Player.O
         """
-        return as_class(cls, from_text(text, k, turn, rule))
+        return as_class(cls, from_text(text, k, turn, rule, False))
 
     @classmethod
     def from_array(cls, array, k=None, turn=None, *, rule="freestyle"):
@@ -63,7 +66,7 @@ cdef class Board(Game):
         >>> Board.from_array([[1, 0, 0], [0, -1, 0], [0, 0, 0]])
         Board.from_string('X../.O./...')
         """
-        from ._notation import grids, positions
+        from ._notation import grids
 
         grid = grids.read_array(array)
         turn = positions.read_turn(grid.stones, None, turn)
@@ -76,7 +79,7 @@ cdef class Board(Game):
         >>> Board.from_moves("h8 h7", 15).moves
         (112, 97)
         """
-        return names.push_all(new_board(cls, rows, cols, k, turn, checks.rule(rule)), moves)
+        return names.push_all(cls(rows, cols, k, turn=turn, rule=rule), moves)
 
     @property
     @cython.critical_section
@@ -109,7 +112,7 @@ cdef class Board(Game):
     @cython.critical_section
     def __str__(self):
         forbidden = Board.forbidden_moves(self)
-        return position_writing.write_diagram(self._grid(), self._options(), forbidden)
+        return positions.write_diagram(self._grid(), self._options(), forbidden)
 
     # These three are the base class's. CPython calls a method faster on its very own class.
 
@@ -146,7 +149,7 @@ cdef class Board(Game):
         return cell_list(geometry, &legal)
 
     cdef int load(self, text) except -1:
-        return self.copy_from(from_text(text, None, None, None))
+        return self.copy_from(from_text(text, None, None, None, True))
 
     cdef str objection(self, Move move):
         cdef const Geometry* geometry = self.pos.geometry
@@ -220,10 +223,8 @@ cdef Board from_grid(grid, k, turn, rule):
     return board
 
 
-cdef Board from_text(text, k, turn, rule):
-    from ._notation import positions
-
-    grid, options, marked = positions.read_board(text, rule)
+cdef Board from_text(text, k, turn, rule, bint strict):
+    grid, options, marked = positions.read_board(text, rule, strict)
     if "k" in options:
         written = positions.read_number(options["k"], "k")
         if k is not None and checks.integer(k, "k") != written:
@@ -257,12 +258,5 @@ cdef as_class(cls, Board board):
     """The board as an instance of a subclass, whose own `__init__` gets to run."""
     if cls is Board:
         return board
-    made = new_board(cls, board.rows, board.cols, board.k, board.turn, board.rule)
+    made = cls(board.rows, board.cols, board.k, turn=board.turn, rule=board.rule)
     return filled_from(made, board)
-
-
-cdef new_board(cls, rows, cols, k, turn, rule):
-    """A subclass that plays only freestyle need not take `rule`."""
-    if rule == FREESTYLE:
-        return cls(rows, cols, k, turn=turn)
-    return cls(rows, cols, k, turn=turn, rule=rule)

@@ -33,7 +33,6 @@ from ._kernel.game.terni cimport (
 from . import _checks as checks
 from ._legacy.pickles import add_old_modules
 from ._notation import names, positions
-from ._notation.position_writing import usual_turn
 from .errors import IllegalMoveError, InvalidBoardError
 
 __all__ = ["Pente", "TerniLapilli"]
@@ -68,7 +67,7 @@ cdef class Pente(Game):
         >>> Pente.from_string(Pente.from_moves("j10").to_string())["j10"]
         Player.X
         """
-        board = pente_from_text(text, turn)
+        board = pente_from_text(text, turn, False)
         made = cls(tournament=board.tournament)
         return filled_from(made, board)
 
@@ -100,7 +99,7 @@ cdef class Pente(Game):
         return self.pos.pairs[side]
 
     cdef int load(self, text) except -1:
-        return self.copy_from(pente_from_text(text, None))
+        return self.copy_from(pente_from_text(text, None, True))
 
     cdef int copy_from(self, Game other) except -1:
         cdef Pente source = <Pente?>other
@@ -131,7 +130,7 @@ cdef class Pente(Game):
             options["pairs"] = f"{by_x},{by_o}"
         if self.tournament:
             options["rule"] = "tournament"
-        if self.turn is not usual_turn(stones_played(self._grid(), by_x, by_o)):
+        if self.turn is not positions.usual_turn(stones_played(self._grid(), by_x, by_o)):
             options["turn"] = str(self.turn)
         return options
 
@@ -168,8 +167,9 @@ cdef Pente pente_from_grid(grid, options, turn):
     return board
 
 
-cdef Pente pente_from_text(text, turn):
-    return positions.read_with_history(text, ("pairs", "rule", "turn"), turn, pente_from_grid)
+cdef Pente pente_from_text(text, turn, bint strict):
+    known = ("pairs", "rule", "turn")
+    return positions.read_with_history(text, known, turn, pente_from_grid, strict)
 
 
 # Each option of a position string, with the one value that it can have.
@@ -201,7 +201,7 @@ cdef class TerniLapilli(Game):
         >>> TerniLapilli.from_string("XOX/O../.XO slide=anywhere").adjacent
         False
         """
-        board = terni_from_text(text, turn)
+        board = terni_from_text(text, turn, False)
         made = cls(centre_opening=board.centre_opening, adjacent=board.adjacent)
         return filled_from(made, board)
 
@@ -263,7 +263,7 @@ cdef class TerniLapilli(Game):
         return winning
 
     cdef int load(self, text) except -1:
-        return self.copy_from(terni_from_text(text, None))
+        return self.copy_from(terni_from_text(text, None, True))
 
     cdef Move read_move(self, move) except -1:
         cdef Cell source
@@ -346,5 +346,6 @@ cdef TerniLapilli terni_from_grid(grid, options, turn):
     return board
 
 
-cdef TerniLapilli terni_from_text(text, turn):
-    return positions.read_with_history(text, (*TERNI_OPTIONS, "turn"), turn, terni_from_grid)
+cdef TerniLapilli terni_from_text(text, turn, bint strict):
+    known = (*TERNI_OPTIONS, "turn")
+    return positions.read_with_history(text, known, turn, terni_from_grid, strict)

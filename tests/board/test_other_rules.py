@@ -170,16 +170,14 @@ def test_the_rule_goes_wherever_the_board_does(rule):
         assert [cells[cell] for cell in image.forbidden_moves()] == board.forbidden_moves()
 
 
-def test_a_subclass_of_the_first_release_need_not_know_the_rule():
-    class Older(Board):
-        def __init__(self, rows=3, cols=None, k=None, *, turn=X):
-            super().__init__(rows, cols, k, turn=turn)
+def test_a_subclass_is_given_the_rule():
+    class Own(Board):
+        def __init__(self, *shape, turn, rule):
+            super().__init__(*shape, turn=turn, rule=rule)
+            self.given = rule
 
-    class Newer(Board):
-        pass
-
-    assert Older.from_moves("b2") == Older.from_string(".../.X./...")
-    assert Newer.from_string(".../.X./... rule=exact").rule == "exact"
+    assert Own.from_moves("b2").given == "freestyle"
+    assert Own.from_string(".../.X./... rule=exact").given == "exact"
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ FAULTS = [
     ),
     Fault(
         "a damaged pickle gets an obscure error",
-        "tictactoe/_notation/positions.py",
+        "tictactoe/_notation/positions.pyx",
         'raise InvalidBoardError("moves= does not lead to this grid")',
         'raise KeyError("moves")',
         pytest("project/test_bad_input.py", "damaged_pickles"),

@@ -1,10 +1,10 @@
-"""Cells, sizes and lists of moves as people write them."""
+"""The names of cells, moves and sizes, and the signs that grids are written with."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from .._checks import show
 from ..errors import IllegalMoveError, InvalidBoardError
@@ -12,9 +12,27 @@ from ..errors import IllegalMoveError, InvalidBoardError
 MAX_TEXT = 50_000  # The longest game of terni lapilli has 41,000 characters.
 COLUMNS = "abcdefghijklmnopqrst"
 SIZE = re.compile(r"\s*([0-9]{1,9})\s*(?:[xX×]\s*([0-9]{1,9})\s*)?")
+SMALLEST_USUAL_SIDE = 3  # A smaller board is an unlikely reading of a doubtful text.
+
+FORBIDDEN = "*"  # An empty cell that renju forbids to X.
+FORBIDDEN_LEGEND = f"({FORBIDDEN} is forbidden to X)"
+EMOJI_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F1E6 + 26)))  # 🇦 and the rest.
+EMOJI_FORBIDDEN = "🚫"
+# What a keyboard makes of a dash, a digit or a letter, in a grid and in a typed move alike.
+KEYBOARD_SIGNS = (
+    dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\ufe0e\ufe0f\u20e3", "")  # These turn a sign into an emoji.
+    | dict(zip(EMOJI_LETTERS, "abcdefghijklmnopqrstuvwxyz", strict=True))
+)
 
 _NAME = re.compile(r"\s*([A-Za-z])([1-9][0-9]?)\s*")
 _MOVE_OR_GAP = re.compile(r"([A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?)|[0-9]+[.)]+|[\s,;_\ufeff]+")
+
+
+class Grid(NamedTuple):
+    rows: int
+    cols: int
+    stones: list[int]  # By cell: 1, -1 or 0.
 
 
 class Pushable(Protocol):

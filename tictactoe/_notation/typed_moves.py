@@ -11,8 +11,7 @@ from typing import Any
 
 from .._checks import show
 from ..errors import IllegalMoveError
-from .grid_symbols import KEYBOARD_SIGNS
-from .names import cell_name
+from .names import KEYBOARD_SIGNS, cell_name
 
 LONGEST_TEXT = 100
 

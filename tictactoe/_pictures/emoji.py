@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from .._notation.grid_symbols import EMOJI_FORBIDDEN, EMOJI_LETTERS
-from .._notation.position_writing import write_options
+from .._notation.names import EMOJI_FORBIDDEN, EMOJI_LETTERS
+from .._notation.positions import write_options
 from .scene import Scene
 
 MARKS = {1: "❌", -1: "⭕", 0: "⬜"}

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .. import _checks as checks
-from .._notation.position_writing import Grid
+from .._notation.names import Grid
 from ..results import Solution
 
 LARGEST_WITH_MARKS = 6  # A board with a longer side gets stones, not crosses and noughts.

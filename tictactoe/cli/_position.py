@@ -14,7 +14,7 @@ from .._files import reading
 from .._game import Game
 from .._notation import names
 from .._notation.game_files import FOREIGN_SUFFIXES, SUFFIXES, Format, format_of_file
-from .._notation.grid_cells import SMALLEST_USUAL_SIDE
+from .._notation.names import SMALLEST_USUAL_SIDE
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, RecordError
 from ..player import Player, X

@@ -10,9 +10,8 @@ from typing import TextIO
 
 from .._checks import RULES, printable
 from .._game import Game
-from .._notation.grid_captions import FORBIDDEN_LEGEND
-from .._notation.names import COLUMNS
-from .._notation.position_writing import FORBIDDEN, marks_by_cell
+from .._notation.names import COLUMNS, FORBIDDEN, FORBIDDEN_LEGEND
+from .._notation.positions import marks_by_cell
 from .._notation.tables import count
 from .._pictures.scene import forbidden_cells
 

@@ -121,7 +121,7 @@ def check(
 
     try:
         proven = checker.check(name, memory_mb, seconds, on_step)
-        grid = "/".join(proven.rows) + "/" * (len(proven.rows) == 1)
+        grid = f"{proven.rows[0]}/" if len(proven.rows) == 1 else "/".join(proven.rows)
         board = Board.from_string(grid, proven.k, Player[proven.turn])
     except (checker.Refusal, InvalidBoardError) as refusal:
         raise ProofError(f"{name}, {refusal}") from None
