@@ -27,7 +27,8 @@ def test_the_solver_is_loaded_on_first_use():
 
 
 def test_the_reader_of_grids_is_loaded_only_to_read_one():
-    code = "import sys, tictactoe as t; b = t.Board(); str(b), b.from_string(b.to_string()); print(*sys.modules)"
+    code = "import sys, tictactoe as t; b = t.Board(); str(b), b.from_string(b.to_string())"
+    code += "; print(*sys.modules)"
     assert "tictactoe._notation.grids" not in python(code).stdout.split()
     read = python(code.replace("t.Board()", "t.Board.from_string('x../.../...')"))
     assert "tictactoe._notation.grids" in read.stdout.split()

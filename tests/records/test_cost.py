@@ -9,7 +9,7 @@ import pytest
 
 from tictactoe import RecordError, records
 from tictactoe._files import reading
-from tictactoe.records import _files, _lines
+from tictactoe.records import _files, _reading
 
 GAMES = {
     "a.psq": "Piskvorky 15x15, 0:0, 0\n8,8,0\n9,9,0\na.exe\nb.exe\n-1\n",
@@ -109,16 +109,14 @@ def test_long_gaps_in_headers_do_not_hang_the_reader(tmp_path):
     subprocess.run([sys.executable, "-c", code, tmp_path / "a.txt"], check=True, timeout=60)
 
 
-def test_read_holds_only_so_much(tmp_path, monkeypatch):
-    monkeypatch.setattr(_files, "MAX_HELD_BYTES", 2 << 20)
+def test_read_holds_only_so_many_games(tmp_path, monkeypatch):
+    monkeypatch.setattr(_files, "MAX_GAMES", 50)
     path = tmp_path / "a.txt"
-    path.write_text("a1 a2\n" * 5000)
-
-    def read():
-        with pytest.raises(RecordError, match=r"2 MB of memory.*iterate"):
-            records.read(path, on_error=print)
-
-    assert peak_bytes(read) < 1.3 * _files.MAX_HELD_BYTES
+    path.write_text("a1 a2\n" * 50)
+    assert len(records.read(path)) == 50
+    path.write_text("a1 a2\n" * 51)
+    with pytest.raises(RecordError, match=r"more than 50 games.*iterate"):
+        records.read(path, on_error=print)
 
 
 def test_only_read_limits_the_file(tmp_path, monkeypatch):
@@ -140,16 +138,16 @@ def test_only_read_limits_the_file(tmp_path, monkeypatch):
 )
 def test_a_huge_game_is_skipped_without_being_held(tmp_path, name, template):
     path, errors, games = tmp_path / name, [], []
-    path.write_text(template.format("x" * 8 * _lines.MAX_GAME_CHARACTERS) + GAMES[name])
+    path.write_text(template.format("x" * 8 * _reading.MAX_GAME_CHARACTERS) + GAMES[name])
     peak = peak_bytes(lambda: games.extend(records.iterate(path, on_error=errors.append)))
     assert len(games) == 1 and ["at most 4,000,000" in error.cause for error in errors] == [True]
-    assert peak < 6 * _lines.MAX_GAME_CHARACTERS
+    assert peak < 6 * _reading.MAX_GAME_CHARACTERS
 
 
 def test_a_game_that_could_not_be_read_is_not_written(tmp_path):
     (tmp_path / "a.txt").write_text("a1")
     (record,) = records.read(tmp_path / "a.txt")
-    record.tags["C"] = "x" * _lines.MAX_GAME_CHARACTERS
+    record.tags["C"] = "x" * _reading.MAX_GAME_CHARACTERS
     with pytest.raises(RecordError, match="a game has at most"):
         records.write(record, tmp_path / "b.txt")
 

@@ -151,13 +151,12 @@ def test_pente_text(load):
         ("a.psq", PSQ.replace("Freestyle", "Caro"), 8, "not freestyle"),
         ("a.psq", PSQ.replace("15x15", "30x30"), 1, "from 1 to 20"),
         ("a.psq", "", 1, "no game"),
-        ("a.sgf", SGF.replace("[ig]", "[hh]"), 4, "taken"),
-        ("a.sgf", SGF.replace("W[ig]", "B[ig]"), 4, "O's turn"),
-        ("a.sgf", SGF.replace("[ig]", "[]"), 4, "pass"),
+        ("a.sgf", SGF.replace("[ig]", "[hh]"), 1, "move 2.*taken"),
+        ("a.sgf", SGF.replace("W[ig]", "B[ig]"), 1, "move 2.*O's turn"),
+        ("a.sgf", SGF.replace("[ig]", "[]"), 1, "move 2.*pass"),
         ("a.sgf", SGF.replace("GM[4]", "RU[9]"), 1, "not known"),
         ("a.sgf", SGF.replace("GM[4]", "RU[Caro]"), 1, "not freestyle"),
-        ("a.sgf", SGF.replace(")", ""), 5, "damaged"),
-        ("a.sgf", "(;" * 5000 + ")" * 5000, 1, "nest"),
+        ("a.sgf", SGF.replace(")", ""), 1, "damaged"),
         ("a.txt", "h8\n\nh8", 3, "taken"),
         ("a.txt", "h8 what", 1, "expected a move"),
         ("a.txt", PENTE.replace("A1", "I1"), 6, "expected a move"),
@@ -174,4 +173,9 @@ def test_bad_games_can_be_skipped(load):
     skipped = []
     text = SGF + SGF.replace("[ig]", "[hh]") + SGF.replace(")", "") + SGF
     assert len(load("a.sgf", text, on_error=skipped.append)) == 2
-    assert [(error.cause[:6], error.line) for error in skipped] == [("game 2", 9), ("game 3", 15)]
+    assert [(error.cause[:6], error.line) for error in skipped] == [("game 2", 6), ("game 3", 11)]
+
+
+def test_variations_may_nest_deeply(load):
+    (record,) = load("a.sgf", "(;SZ[15];B[hh]" + "(;" * 5000 + ";W[ig]" + ")" * 5001)
+    assert record.board == Board.from_moves("h8 i7", 15)

@@ -126,3 +126,35 @@ def test_where_the_chunks_end_makes_no_difference(load, monkeypatch, chunk_bytes
     assert load("a.sgf", text, on_error=errors.append) == games
     assert [game.comments[0] for game in games] == ["é]\n(" * 900] * 3
     assert [error.line for error in errors] == [each.line for each in expected] == [903, 1806, 2709]
+
+
+def test_each_game_is_decoded_by_its_own_charset(load):
+    games = [("cp1251", "Иван"), ("Shift_JIS", "表"), ("", "Zoë"), ("Big5", "許功蓋")]
+    data = b"".join(
+        f"(;{f'CA[{charset}]' if charset else ''}PB[{name}](;B[aa]C[{name}])(;B[bb]))".encode(
+            charset or "utf-8"
+        )
+        for charset, name in games
+    )
+    read = [(game.tags["PB"], *game.comments) for game in load("a.sgf", data)]
+    assert read == [(name, name) for _, name in games]
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "name"),
+    [
+        ("(;CA[cp1251]PB[Иван])".encode("utf-8-sig"), None, "Иван"),
+        ("(;CA[cp1251]PB[Иван])".encode("koi8-r"), "koi8-r", "Иван"),
+        ("(;CA[UTF-16]PB[Иван])".encode(), None, "Иван"),
+        ("(;CA[nonsense]PB[Иван])".encode(), None, "Иван"),
+        (b"(;PB[Zo\xeb])", None, "Zo\ufffd"),
+    ],
+)
+def test_what_comes_before_the_charset(load, data, encoding, name):
+    assert load("a.sgf", data, encoding=encoding)[0].tags == {"PB": name}
+
+
+def test_property_names_in_small_letters(load):
+    (record,) = load("a.sgf", "(;sz[9]PlayerBlack[ann];b[aa]c[so];w [bb])")
+    assert (record.board, record.tags) == (Board.from_moves("a1 b2", 9), {"PB": "ann"})
+    assert record.comments == ["so", ""]

@@ -1,32 +1,32 @@
-"""Reading and writing game files: the arguments, the limits and the reports of bad games."""
+"""Reads and writes game files: the arguments, the choice of format, and reports of bad games."""
 
 from __future__ import annotations
 
 import contextlib
 import itertools
 import mmap
-import re
-import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
 from typing import cast
 
 from .. import _checks as checks
 from .._checks import flag, show
 from .._files import reading, writing
 from .._game import Game, base_copy
+from .._notation import game_files
+from .._notation.game_files import SUFFIXES, Format
 from .._trees import WinningTree
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
-from ._formats import DEFAULT_SIDE, parse, serialise_each
-from ._reading import Choices
-from ._record import Record, checked
+from . import _movelist, _pente, _psq
+from ._reading import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, READABLE, TOO_LARGE, Choices
+from ._record import BranchedRecord, Record, checked
 
 OnError = Callable[[RecordError], object]
 Writable = Record | Game | WinningTree
 
-MAX_HELD_BYTES = 512 << 20  # Of the games that `read` returns.
-# What a record takes beside its board and its texts, and each move's time and places in two lists.
-RECORD_BYTES, MOVE_BYTES = 400, 40
+MAX_GAMES = 1_000_000  # That `read` returns. `iterate` has no limit.
+DEFAULT_SIDE = 15
 
 
 def read(
@@ -43,7 +43,8 @@ def read(
 
     `rule` is for a file that names none, which otherwise has `board`'s. A damaged game, or one
     under an unknown rule or another than `rule`, raises `RecordError`; with `on_error`, that is
-    called with the error instead, and the game is skipped. `encoding` overrides the guess.
+    called with the error instead, and the game is skipped. The text is UTF-8, unless a byte order
+    mark, `encoding` or an SGF game's CA says otherwise.
     With `rows_from_bottom`, row 1 of a move list is the bottom one. With `drop_illegal_end`, a
     game whose last move is illegal is read up to it, and the tag `illegal` says what it was.
     A last move that renju forbids is always dropped so, and the tag RE says that O has won.
@@ -54,21 +55,13 @@ def read(
     """
     name = checks.path(path)
     choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
-    records: list[Record] = []
-    held = 0
-    games = _good_games(_text(name, encoding, any_size=False), name, choices, on_error)
-    with contextlib.closing(games):
-        for record in games:
-            shares_tags = bool(records) and record.tags is records[-1].tags
-            held += _bytes_held(record, with_tags=not shares_tags)
-            if held > MAX_HELD_BYTES:
-                records.clear()  # The error's traceback would keep them all.
-                raise RecordError(
-                    f"the games take more than {MAX_HELD_BYTES >> 20} MB of memory: "
-                    "records.iterate reads them one at a time",
-                    name,
-                )
-            records.append(record)
+    chunks = reading.read_chunks(name)
+    with contextlib.closing(_good_games(chunks, name, encoding, choices, on_error)) as games:
+        records = list(itertools.islice(games, MAX_GAMES + 1))
+    if len(records) > MAX_GAMES:
+        records.clear()  # The error's traceback would keep them all.
+        cause = f"there are more than {MAX_GAMES:,} games: records.iterate reads them one at a time"
+        raise RecordError(cause, name)
     return records
 
 
@@ -93,7 +86,7 @@ def iterate(
     """
     name = checks.path(path)
     choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
-    return _good_games(_text(name, encoding, any_size=True), name, choices, on_error)
+    return _good_games(reading.read_chunks(name, any_size=True), name, encoding, choices, on_error)
 
 
 def _checked_choices(
@@ -118,22 +111,41 @@ def _checked_choices(
     )
 
 
-def _text(name: str, encoding: str | None, any_size: bool) -> Generator[str, None, None]:
-    with contextlib.closing(reading.read_chunks(name, any_size=any_size)) as chunks:
-        head = next(chunks, b"")
-        is_lenient = re.search(rb"\(\s*;|\0.*\0", head) is not None  # SGF, or no text at all.
-        if not encoding and (declared := re.search(rb"CA\[([\w-]+)\]", head)):
-            with contextlib.suppress(LookupError):
-                encoding = reading.find_codec(declared[1].decode()).name
-        errors = "replace" if is_lenient else "strict"
-        yield from reading.decode_chunks(itertools.chain([head], chunks), name, encoding, errors)
+def _games(
+    chunks: Iterator[bytes], name: str, encoding: str | None, choices: Choices
+) -> Iterator[Record | RecordError]:
+    """Hand the file to the reader of its format."""
+    looked_at, chunks = itertools.tee(chunks)
+    head = game_files.head_of(looked_at, name, encoding)
+    del looked_at  # Or `tee` would keep the whole file for it.
+    if not head:
+        return iter([])
+    format = game_files.format_of(head, name)
+    if format is Format.SGF:
+        from . import _sgf
+
+        if not isinstance(choices.shape, Board):
+            choices = replace(choices, shape=Board(DEFAULT_SIDE))
+        return _sgf.read(chunks, name, encoding, choices)
+    text = reading.decode_chunks(chunks, name, encoding)
+    if format is Format.PSQ:
+        return _psq.read(text, choices)
+    if format is Format.PENTE:
+        return _pente.read(text, choices)
+    if format is None or format is Format.MOVE_LIST:
+        return _movelist.read(text, head, choices)
+    return iter([RecordError(f"this is {format.value}; {READABLE}")])
 
 
 def _good_games(
-    chunks: Generator[str, None, None], name: str, choices: Choices, on_error: OnError | None
+    chunks: Generator[bytes, None, None],
+    name: str,
+    encoding: str | None,
+    choices: Choices,
+    on_error: OnError | None,
 ) -> Generator[Record, None, None]:
     with contextlib.closing(chunks):
-        games = parse(chunks, name, choices)
+        games = _games(chunks, name, encoding, choices)
         first = next(games, None) or RecordError("the file holds no game", line=1)
         # An error gives the game's number unless it is the only one, which the next game shows.
         second = next(games, None) if isinstance(first, RecordError) and on_error else None
@@ -147,15 +159,6 @@ def _good_games(
             if on_error is None:
                 raise report
             on_error(report)
-
-
-def _bytes_held(record: Record, with_tags: bool) -> int:
-    size = RECORD_BYTES + record.board.__sizeof__() + MOVE_BYTES * len(record.times)
-    if any(record.comments):
-        size += sum(map(sys.getsizeof, filter(None, record.comments)))
-    if with_tags and record.tags:
-        size += sum(map(sys.getsizeof, [record.tags, *record.tags, *record.tags.values()]))
-    return size
 
 
 def write(records: Iterable[Writable] | Writable, path: checks.Path) -> None:
@@ -181,7 +184,7 @@ def write(records: Iterable[Writable] | Writable, path: checks.Path) -> None:
     # The text waits on the disk and not in memory, since the games may come from `iterate`.
     with tempfile.SpooledTemporaryFile(reading.CHUNK_BYTES) as draft:
         try:
-            for game in serialise_each(map(checked, records), name):
+            for game in _serialise_each(map(checked, records), name):
                 draft.write(game)
                 if draft.tell() > reading.MAX_FILE_BYTES:
                     break  # `write_whole` refuses it.
@@ -206,4 +209,47 @@ def to_bytes(records: Iterable[Writable] | Writable, suffix: str) -> bytes:
     """
     if isinstance(records, (Record, Game, WinningTree)):
         records = [records]
-    return b"".join(serialise_each(map(checked, records), f"games{suffix}"))
+    return b"".join(_serialise_each(map(checked, records), f"games{suffix}"))
+
+
+def _serialise_each(records: Iterable[Record], name: str) -> Iterator[bytes]:
+    """The bytes of the file `name`, a game at a time."""
+    suffix = game_files.suffix_of(name)
+    if suffix not in SUFFIXES:
+        raise RecordError(f"the suffix must be one of {', '.join(SUFFIXES)}, not {show(suffix)}")
+    remaining = iter(records)
+    first = next(remaining, None)
+    if first is None:
+        raise RecordError("there is no game to write")
+    if suffix == ".psq" and (others := sum(1 for _ in remaining)):
+        raise RecordError(f"a .psq file holds one game, not {others + 1}: use .sgf")
+    write = _writer(suffix, first)
+    for record in itertools.chain([first], remaining):
+        if isinstance(record, BranchedRecord) and suffix != ".sgf":
+            raise RecordError(f"a {suffix} file cannot hold a tree's variations: use .sgf")
+        if suffix == ".txt" and _is_pente(record) != _is_pente(first):
+            raise RecordError("one file cannot hold both Pente and another game")
+        separator = b"\n" if _is_pente(record) and record is not first else b""
+        yield separator + _readable(write(record), suffix)
+
+
+def _is_pente(record: Record) -> bool:
+    return bool(record.board._rules.game == "pente")
+
+
+def _writer(suffix: str, first: Record) -> Callable[[Record], bytes]:
+    if suffix == ".psq":
+        return _psq.write
+    if suffix == ".sgf":
+        from . import _sgf
+
+        return _sgf.write
+    return _pente.write if _is_pente(first) else _movelist.write
+
+
+def _readable(game: bytes, suffix: str) -> bytes:
+    """Refuse to write a game that is too large to be read again."""
+    parts = game.count(b"]" if suffix == ".sgf" else b"\n")
+    if len(game) > MAX_GAME_CHARACTERS or parts > MAX_GAME_PARTS:
+        raise RecordError(TOO_LARGE)
+    return game

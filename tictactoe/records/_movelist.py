@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from .._checks import RULES, default_k, show
+from .._checks import RULES, show
 from .._game import Game
 from .._notation.names import MAX_TEXT, cell_name, mirrored, read_size, split_moves
 from .._notation.positions import read_number
@@ -15,8 +16,6 @@ from ..board import Board
 from ..errors import InvalidBoardError, RecordError, TicTacToeError
 from ..player import O, Player
 from ..variants import TerniLapilli
-from . import _offsets
-from ._lines import Line, lines_of
 from ._movelist_layout import (
     MAX_COPIED_TAGS,
     NAME,
@@ -25,10 +24,29 @@ from ._movelist_layout import (
     ListedGame,
     require_first_move,
     split_games,
+    without_quotes,
 )
-from ._reading import READABLE, Choices, WrittenMove, WrittenRule, play, refuse_told_rule, rule_of
-from ._record import Record, has_stones, one_line, require_game, start_of
-from ._results import LOSSES, SCORES, loss_of, require_agreement
+from ._reading import (
+    READABLE,
+    Choices,
+    Line,
+    WrittenMove,
+    WrittenRule,
+    lines_of,
+    play,
+    refuse_told_rule,
+    rule_of,
+)
+from ._record import (
+    LOSSES,
+    SCORES,
+    Record,
+    has_stones,
+    loss_of,
+    one_line,
+    require_agreement,
+    require_game,
+)
 from ._rule_names import known_rule
 
 
@@ -44,7 +62,7 @@ class Section:
 
 def read(chunks: Iterable[str], head: str, choices: Choices) -> Iterator[Record | RecordError]:
     """`head` is the start of the text, which shows whether its numbers are offsets."""
-    has_offsets = _offsets.are_evident(head)
+    has_offsets = _shows_offsets(head)
     section: Section | None = Section(choices.shape, has_header=False, has_offsets=has_offsets)
     for part in split_games(lines_of(chunks)):
         if isinstance(part, Header):
@@ -174,8 +192,8 @@ def _read_moves(number: int, line: str, section: Section, choices: Choices) -> l
         # Most lines are plain names between spaces, which need no pattern.
         with contextlib.suppress(KeyError):
             return [(cells[name], name, number) for name in line.split()]
-    if _offsets.is_numbers(line):
-        return _offsets.read(number, line, section.start, section.has_offsets)
+    if _is_numbers(line):
+        return _read_offsets(number, line, section.start, section.has_offsets)
     try:
         names = split_moves(line)
     except TicTacToeError as error:
@@ -198,16 +216,53 @@ def _cells_by_name(rows: int, cols: int, from_bottom: bool) -> dict[str, int]:
 def write(record: Record) -> bytes:
     board = record.board
     require_game(board, [*RULES, "terni"], "a move list")
-    start, rule = start_of(board), board._rules.game
+    start, rule = record.start, board._rules.game
     if has_stones(start) or (start.turn is O and rule not in RULES):
         raise RecordError("a move list has no room for set-up stones: use .sgf")
     if rule in RULES:
         header = [f"size={start.rows}x{start.cols}"]
-        header += [f"k={start.k}"] * (start.k != default_k(start.rows, start.cols))
-        header += [f"rule={rule}"] * (rule != "freestyle")
-        header += ["turn=O"] * (start.turn is O)
+        header += map("=".join, start._options().items())
     else:
         header = ["game=terni", *map("=".join, start._options().items())]
     tags = [f"# {key}: {one_line(text)}" for key, text in record.tags.items()]
     moves = " ".join(map(board.name, board.moves))
     return "\n".join([f"# {' '.join(header)}", *filter(TAG.fullmatch, tags), moves, ""]).encode()
+
+
+# Gomocup's openings are offsets from the centre: `8,-3, 6,-4`. Other programs write pairs that
+# count from a corner, or a digit for each cell. Those look the same, so numbers are taken for
+# offsets only where something shows that they are.
+
+# On a board of this size nobody opens in the corner, so a first move of 0,0 is the centre.
+GOMOKU_SIDE = 15
+
+_NUMBERS = re.compile(r"-?[0-9]{1,3}([\s,;]+-?[0-9]{1,3})+[,;]?")
+_OPENS_AT_ZERO = re.compile(r"0,0, +[0-9]+,[0-9]")
+
+
+def _is_numbers(line: str) -> bool:
+    return len(line) < MAX_TEXT and _NUMBERS.fullmatch(line) is not None
+
+
+def _shows_offsets(text: str) -> bool:
+    """Whether a line of numbers has a negative one, which only an offset can be."""
+    lines = without_quotes(text).split("\n")
+    return any("-" in line and _is_numbers(line.strip()) for line in lines)
+
+
+def _read_offsets(number: int, line: str, board: Game, are_known: bool) -> list[WrittenMove]:
+    opens_in_centre = min(board.rows, board.cols) >= GOMOKU_SIDE and _OPENS_AT_ZERO.match(line)
+    if not (are_known or "-" in line or opens_in_centre):
+        raise RecordError(
+            f"the numbers {show(line)} could count from the centre or from a corner: write moves "
+            f"such as 'h8', or put '# size={board.rows}x{board.cols} pairs=offsets' above offsets "
+            f"from the centre; {READABLE}",
+            line=number,
+        )
+    offsets = [int(offset) for offset in re.findall("-?[0-9]+", line)]
+    if len(offsets) % 2:
+        raise RecordError("offsets from the centre must come in pairs", line=number)
+    return [
+        ((y + board.rows // 2, x + board.cols // 2), f"{x},{y}", number)
+        for x, y in zip(offsets[::2], offsets[1::2], strict=True)
+    ]

@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from .._notation.game_files import MOVE_LIST_HEADER
 from .._notation.names import MAX_TEXT
 from ..errors import RecordError
-from ._lines import TOO_LARGE, GameLines, Line
-from ._reading import WrittenRule
-from ._results import LOSSES, SCORES
+from ._reading import TOO_LARGE, GameLines, Line, WrittenRule
+from ._record import LOSSES, SCORES
 from ._rule_names import speaks_of_a_rule
 
-HEADER = re.compile(r"#\s*(?:(?:k|turn|pairs|rule)=\w{1,9} +){0,4}(size|game)\s*=", re.I)
 TAG = re.compile(r"#\s*(\w{1,50}):(.*)")
 NAME = re.compile("[A-Za-z][0-9]+(?:-[A-Za-z][0-9]+)?")
 
@@ -55,7 +54,7 @@ def split_games(lines: Iterable[Line]) -> Iterator[Header | ListedGame | RecordE
                 if new_rules:
                     section.rule_remarks, new_rules = list(new_rules.values()), {}
                 yield from section.add((number, line))
-        elif HEADER.match(line):
+        elif MOVE_LIST_HEADER.match(line):
             yield from section.finish()
             section = _Section(has_header=True)
             yield Header(number, line)

@@ -12,12 +12,20 @@ from .._checks import show
 from ..errors import IllegalMoveError, RecordError
 from ..player import O, X
 from ..variants import Pente
-from ._lines import MAX_GAME_PARTS, TOO_LARGE, GameLines, Line, lines_of
-from ._reading import READABLE, Choices, WrittenMove, play, refuse_told_rule
-from ._record import Record, one_line, start_of
-from ._results import SCORES, is_drawn, require_agreement, winner_of
+from ._reading import (
+    MAX_GAME_PARTS,
+    READABLE,
+    TOO_LARGE,
+    Choices,
+    GameLines,
+    Line,
+    WrittenMove,
+    lines_of,
+    play,
+    refuse_told_rule,
+)
+from ._record import SCORES, Record, one_line, require_agreement
 
-SIGNATURE = re.compile(r'\s*\[[^\]\n"]{1,60}"')
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 SIDE = len(COLUMNS)
 TAG_NAMES = {
@@ -144,9 +152,9 @@ def _is_rated(tags: dict[str, str]) -> bool:
 
 def write(record: Record) -> bytes:
     board = record.board
-    if start_of(board) != board._empty():
+    if record.start != board._empty():
         raise RecordError("Pente's game text has no room for set-up stones")
-    result = {X: "1-0", O: "0-1", None: "1/2-1/2" if is_drawn(record) else "*"}[winner_of(record)]
+    result = {X: "1-0", O: "0-1", None: "1/2-1/2" if record.is_drawn else "*"}[record.winner]
     tags = {"Game": "Pente"}
     kept = _writable_tags(record.tags)
     if "rule" in board._options():

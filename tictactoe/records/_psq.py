@@ -22,13 +22,19 @@ from .._game import Game
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from ..player import O, X
-from ._lines import GameLines, Line, lines_of
-from ._reading import READABLE, Choices, WrittenMove, WrittenRule, play, rule_of
-from ._record import RESULTS, Record, has_stones, one_line, require_game, start_of
-from ._results import is_drawn, loss_of, winner_of
+from ._reading import (
+    READABLE,
+    Choices,
+    GameLines,
+    Line,
+    WrittenMove,
+    WrittenRule,
+    lines_of,
+    play,
+    rule_of,
+)
+from ._record import RESULTS, Record, has_stones, loss_of, one_line, require_game
 from ._rule_names import WRITTEN, speaks_of_a_rule
-
-SIGNATURE = re.compile(r"\s*piskvorky", re.IGNORECASE)
 
 # Piskvork stops reading after the names, so a last line of our own does no harm. The first of these
 # marks stored files in which the digit is the winner's colour, and 0 says nothing.
@@ -197,7 +203,7 @@ def _result(board: Game, trailer: Trailer) -> str:
 def write(record: Record) -> bytes:
     board, tags = record.board, record.tags
     require_game(board, RULES, "a .psq file", ": use .txt")
-    start = start_of(board)
+    start = record.start
     if has_stones(start) or start.turn is O or board.k != default_k(board.rows, board.cols):
         raise RecordError(
             "a .psq file has no room for set-up stones, O first or another k: use .sgf"
@@ -229,7 +235,7 @@ def _name(text: str, seat: int) -> str:
 
 
 def _write_ending(record: Record) -> list[str]:
-    board, winner = record.board, winner_of(record)
+    board, winner = record.board, record.winner
     result = RESULTS[board.winner] if board.is_over else one_line(record.tags.get("RE", ""))
     trailer = Trailer(code=NORMAL_END if board.is_over else SAVED)
     for code, reason in LOSS_CODES.items():
@@ -238,7 +244,7 @@ def _write_ending(record: Record) -> list[str]:
     lines = [str(trailer.code)]
     event, rule = record.tags.get("EV", ""), board._rules.game
     has_league = re.fullmatch(f"({LEAGUES[rule]})[0-9]*", event) is not None
-    if winner or is_drawn(record) or has_league or rule != "freestyle":
+    if winner or record.is_drawn or has_league or rule != "freestyle":
         trailer.digit = {X: 1, O: 2, None: 0}[winner]
         lines.append(f"{trailer.digit},{event if has_league else WRITTEN[rule]}")
     if _result(board, trailer) != result:

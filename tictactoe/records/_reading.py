@@ -1,16 +1,21 @@
-"""What the readers of all formats share: the caller's choices, and playing a file's moves."""
+"""What the readers of all formats share: the caller's choices, limits, and playing a file's moves.
+
+A reader yields a `Record` for each good game and a `RecordError` for each bad one, and goes on.
+It raises only if the file itself cannot be read further.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from .._checks import show
+from .._files.reading import split_lines
 from .._game import Game
 from ..board import Board
 from ..errors import IllegalMoveError, RecordError
 from ..player import O, X
-from ._results import contradicts, loss_of, named_winner
+from ._record import Record, contradicts, loss_of, named_winner
 from ._rule_names import read_rule
 
 READABLE = "the formats that can be read are Piskvork's .psq, SGF, move lists and pente.org's text"
@@ -70,14 +75,14 @@ def play(
         except IllegalMoveError as error:
             cause = f"move {len(board.moves) + 1}, {show(written)}: {error}"
             is_last = next(remaining, None) is None
-            is_foul = is_last and _is_forbidden(board, move)
-            if is_foul and not contradicts(result, O):
+            is_forbidden = is_last and _is_forbidden(board, move)
+            if is_forbidden and not contradicts(result, O):
                 return {"illegal": cause, "RE": result if named_winner(result) else loss_of(X)}
             if is_last and choices.drop_illegal_end:
                 return {"illegal": cause}
-            if is_foul:
+            if is_forbidden:
                 cause += f", so O has won, but the result is {show(result)}"
-            if size_is_assumed and " is off the " in str(error):
+            if size_is_assumed and not _is_on_the_board(board, move):
                 cause += f"; {assumed_size(board)}"
             elif _is_won_by_a_long_run(board):
                 cause += (
@@ -90,13 +95,18 @@ def play(
     return {}
 
 
-def _is_forbidden(board: Game, move: int | str | tuple[int, int]) -> bool:
-    if not isinstance(board, Board) or board.is_over:
-        return False
+def _is_on_the_board(board: Game, move: int | str | tuple[int, int]) -> bool:
     try:
-        return board.cell(move) in board.forbidden_moves()
+        board.cell(move)
     except IllegalMoveError:
         return False
+    return True
+
+
+def _is_forbidden(board: Game, move: int | str | tuple[int, int]) -> bool:
+    if not isinstance(board, Board) or board.is_over or not _is_on_the_board(board, move):
+        return False
+    return board.cell(move) in board.forbidden_moves()
 
 
 def _is_won_by_a_long_run(board: Game) -> bool:
@@ -110,3 +120,52 @@ def assumed_size(board: Game) -> str:
         f"the file gives no size, so {board.rows}x{board.cols} was assumed: "
         "give another with --size or board="
     )
+
+
+# The limits on one game, and the lines of a text within them.
+
+MAX_GAME_CHARACTERS = 4_000_000
+# A line or an SGF value takes far more memory than its few characters, so they are counted too.
+MAX_GAME_PARTS = 100_000
+TOO_LARGE = (
+    f"a game has at most {MAX_GAME_CHARACTERS:,} characters, "
+    f"and {MAX_GAME_PARTS:,} lines or SGF values"
+)
+
+Line = tuple[int, str]  # Its number, from 1, and its text.
+
+
+def lines_of(chunks: Iterable[str]) -> Iterator[Line]:
+    """Yield the lines that are not blank, stripped. One that no game has room for is cut short."""
+    for number, line in enumerate(split_lines(chunks, MAX_GAME_CHARACTERS), 1):
+        if len(line) <= MAX_GAME_CHARACTERS:  # A longer one must stay too long, to be refused.
+            line = line.strip()
+            if line[:1] == "\ufeff":  # Files that were joined have byte order marks inside.
+                line = line.lstrip("\ufeff").lstrip()
+        if line:
+            yield number, line
+
+
+class GameLines:
+    """The lines of one game. Past the limits, they are no longer kept."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self.characters = 0
+        self.is_too_large = False
+
+    def add(self, line: Line) -> None:
+        self.characters += len(line[1])
+        if self.characters <= MAX_GAME_CHARACTERS and len(self.lines) < MAX_GAME_PARTS:
+            self.lines.append(line)
+        else:
+            self.is_too_large = True
+            self.lines = self.lines or [line]  # The error needs a line's number.
+
+    def read_with(self, reader: Callable[[list[Line]], Record]) -> Record | RecordError:
+        if self.is_too_large:
+            return RecordError(TOO_LARGE, line=self.lines[0][0])
+        try:
+            return reader(self.lines)
+        except RecordError as error:
+            return error

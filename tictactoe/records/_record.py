@@ -1,4 +1,4 @@
-"""A game with what is known about it, and what the formats' readers and writers share."""
+"""A game with what is known about it: its tags, its result, and each move's time and comment."""
 
 from __future__ import annotations
 
@@ -6,15 +6,12 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from .._checks import show
 from .._game import Game, base_copy
 from .._trees import Branch, WinningTree
 from ..errors import RecordError
 from ..player import O, Player, X
-
-BoardT = TypeVar("BoardT", bound=Game)
 
 RESULTS = {X: "B+", O: "W+", None: "0"}
 REASONS = {"resignation": "R", "time": "T", "forfeit": "F"}  # With their letters in the tag RE.
@@ -140,16 +137,39 @@ def require_game(board: Game, games: Sequence[str], holder: str, advice: str = "
         raise RecordError(f"{holder} cannot hold {board._rules.title}{advice}")
 
 
-def start_of(board: BoardT) -> BoardT:
-    start = board.copy()
-    for _ in board.moves:
-        start.pop()
-    return start
-
-
 def has_stones(board: Game) -> bool:
     return any(board._grid().stones)
 
 
 def one_line(text: str) -> str:
     return " ".join(text.encode("utf-8", "replace").decode().split())
+
+
+# Results, as files spell them.
+
+# An empty result stands for a game that is not finished.
+SCORES = {"1-0": "B+", "0-1": "W+", "1/2-1/2": "0", "*": "", "?": ""}
+# A word in the place of a move, and the reason that RE gives for the loss of its player.
+LOSSES = {
+    "resign": "R",
+    "resigns": "R",
+    "resigned": "R",
+    "time": "T",
+    "timeout": "T",
+    "forfeit": "F",
+}
+
+
+def loss_of(loser: Player, reason: str = "") -> str:
+    return RESULTS[loser.opponent] + reason
+
+
+def contradicts(result: str, winner: Player) -> bool:
+    is_stated = named_winner(result) is not None or result.lower() in _DRAWS
+    return is_stated and named_winner(result) is not winner
+
+
+def require_agreement(result: str, winner: Player | None, line: int) -> None:
+    """Refuse a result that goes against a win of which the file has other evidence."""
+    if winner and contradicts(result, winner):
+        raise RecordError(f"the result contradicts {winner}'s win", line=line)
