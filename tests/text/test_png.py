@@ -6,8 +6,8 @@ import pytest
 from PIL import Image, ImageChops, ImageColor
 
 from tictactoe import Board, solve_moves
-from tictactoe._pictures import png, raster, shapes
-from tictactoe._pictures.drawing import MARGIN, UNIT
+from tictactoe._pictures import layout, png, raster
+from tictactoe._pictures.layout import MARGIN, UNIT
 from tictactoe.variants import Pente, TerniLapilli
 
 
@@ -26,38 +26,38 @@ def colour_at(board, move, right=0, down=0, **options):
 def test_each_stone_is_on_its_cell_and_the_last_has_a_ring():
     board = Board.from_moves("b7 i2", 7, 9)
     assert [colour_at(board, move, 5, 5) for move in ("b7", "i2", "g2")] == [
-        shapes.INK,
-        shapes.WHITE,
-        shapes.WOOD,
+        layout.INK,
+        layout.WHITE,
+        layout.WOOD,
     ]
     assert [colour_at(board, move, 13, 13) for move in ("i2", "g2")] == [
-        shapes.LAST_RING,
-        shapes.WOOD,
+        layout.LAST_RING,
+        layout.WOOD,
     ]
 
 
 def test_a_small_board_has_crosses_and_noughts():
     board = Board.from_moves("a1 c2")
-    assert [colour_at(board, "a1"), colour_at(board, "a1", 11)] == [shapes.INK, shapes.PAPER]
-    assert [colour_at(board, "c2"), colour_at(board, "c2", 11)] == [shapes.LAST_SQUARE, shapes.BLUE]
+    assert [colour_at(board, "a1"), colour_at(board, "a1", 11)] == [layout.INK, layout.PAPER]
+    assert [colour_at(board, "c2"), colour_at(board, "c2", 11)] == [layout.LAST_SQUARE, layout.BLUE]
 
 
 def test_values_marks_and_forbidden_cells_show():
     board = Board.from_string("XX./OO./...")
     values = solve_moves(board)
     assert [colour_at(board, move, 11, 9, values=values) for move in ("c1", "c2", "a3")] == [
-        shapes.BLUE,
-        shapes.GREY,
-        shapes.ORANGE,
+        layout.BLUE,
+        layout.GREY,
+        layout.ORANGE,
     ]
-    assert colour_at(board, "b3", 11, marks={"b3": 1}) == shapes.GREEN
+    assert colour_at(board, "b3", 11, marks={"b3": 1}) == layout.GREEN
     renju = Board.from_moves("c4 a1 d4 a3 e3 a5 e2 g1", 6, 7, rule="renju")
-    assert colour_at(renju, "e4", 0, 6) == shapes.RED
+    assert colour_at(renju, "e4", 0, 6) == layout.RED
 
 
 def test_a_winning_run_tints_the_board_between_its_stones():
     board = Board.from_moves("a1 g1 b2 g2 c3 g3 d4 g4 e5", 7)
-    assert colour_at(board, "b2", 20, 20) != shapes.WOOD == colour_at(board, "e2", 20, 20)
+    assert colour_at(board, "b2", 20, 20) != layout.WOOD == colour_at(board, "e2", 20, 20)
 
 
 def test_pictures_differ_wherever_their_boards_or_labels_do():
@@ -71,7 +71,7 @@ def test_pictures_differ_wherever_their_boards_or_labels_do():
 def test_what_is_remembered_does_not_change_a_picture():
     board = Board.from_moves("d4 e4 d5 c3", 7)
     warm = [board.to_png(numbers=True) for _ in range(2)]
-    raster._remembered_tile.cache_clear()
+    raster._cached_tile.cache_clear()
     png._empty_board.cache_clear()
     assert warm == [board.to_png(numbers=True)] * 2
 
@@ -82,7 +82,7 @@ def test_painting_a_tile_again_leaves_its_colours_as_they_were():
     assert (
         ImageChops.difference(raster._in_palette(colours).convert("RGB"), colours).getbbox() is None
     )
-    assert {*map(ImageColor.getrgb, shapes.COLOURS)} <= {each for _, each in colours.getcolors()}
+    assert {*map(ImageColor.getrgb, layout.COLOURS)} <= {each for _, each in colours.getcolors()}
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 1), (1, 20, 5), (20, 1, 5), (4, 4, 4)])

@@ -1,4 +1,4 @@
-"""Writes a drawing as PNG, and a game as an animated GIF. Both need Pillow."""
+"""Draws a board as PNG, and a game as an animated GIF. Both need Pillow."""
 
 from __future__ import annotations
 
@@ -15,19 +15,18 @@ except ImportError:
 
 from .. import _checks as checks
 from . import raster
-from .drawing import MARGIN, UNIT, Drawing
+from .layout import MARGIN, UNIT, Group, Layout, Shape
 from .scene import Scene, describe
-from .shapes import Group, Shape
 
-USUAL_PIXELS = 640  # Of the longer side. That suits a phone.
+DEFAULT_PIXELS = 640  # Of the longer side. That suits a phone.
 MAX_PIXELS = 4096  # Of either side.
-LEAST_TILE = 20  # In pixels. A smaller picture is painted at this scale, and shrunk.
-MAX_FRAMES, MAX_FILM_PIXELS = 1000, 250_000_000  # All the frames are in memory at once.
+MIN_TILE = 20  # In pixels. A smaller picture is painted at this scale, and shrunk.
+MAX_FRAMES, MAX_GIF_PIXELS = 1000, 250_000_000  # All the frames are in memory at once.
 FRAME_MS, LAST_FRAME_MS = 700, 3000
 
 
 def draw(scene: Scene, size: object) -> bytes:
-    """`size` is the width in pixels, or None for the usual one."""
+    """`size` is the width in pixels, or None for the default."""
     file = io.BytesIO()
     _picture(scene, size).save(file, "PNG", compress_level=1)
     return file.getvalue()
@@ -36,7 +35,7 @@ def draw(scene: Scene, size: object) -> bytes:
 def animate(board: Any, numbers: object, size: object) -> bytes:
     """A frame for the start and for each move, with a pause on the last. `board` may be any."""
     last = _picture(describe(board, numbers, None), size)
-    most = min(MAX_FRAMES, MAX_FILM_PIXELS // (last.width * last.height)) - 1
+    most = min(MAX_FRAMES, MAX_GIF_PIXELS // (last.width * last.height)) - 1
     if len(board.moves) > most:
         raise ValueError(f"a GIF of this size has at most {most:,} moves, not {len(board.moves):,}")
     board, frames = board.copy(), [last]
@@ -57,32 +56,32 @@ def animate(board: Any, numbers: object, size: object) -> bytes:
 
 
 def _picture(scene: Scene, size: object) -> Image.Image:
-    drawing = Drawing(scene)
-    longest = max(drawing.width, drawing.height)
-    width = round(USUAL_PIXELS * drawing.width / longest)
+    layout = Layout(scene)
+    longest = max(layout.width, layout.height)
+    width = round(DEFAULT_PIXELS * layout.width / longest)
     if size is not None:
-        width = checks.bounded(size, "size", 16, MAX_PIXELS * drawing.width // longest)
-    least_width = math.ceil(drawing.width * LEAST_TILE / UNIT)
-    picture = _painted(drawing, max(width, least_width))
-    if width >= least_width:
+        width = checks.bounded(size, "size", 16, MAX_PIXELS * layout.width // longest)
+    min_width = math.ceil(layout.width * MIN_TILE / UNIT)
+    picture = _painted(layout, max(width, min_width))
+    if width >= min_width:
         return picture
-    return picture.convert("RGB").resize(_size(drawing, width), Image.Resampling.LANCZOS)
+    return picture.convert("RGB").resize(_size(layout, width), Image.Resampling.LANCZOS)
 
 
-def _size(drawing: Drawing, width: int) -> tuple[int, int]:
-    return width, max(1, round(width * drawing.height / drawing.width))
+def _size(layout: Layout, width: int) -> tuple[int, int]:
+    return width, max(1, round(width * layout.height / layout.width))
 
 
-def _painted(drawing: Drawing, width: int) -> Image.Image:
+def _painted(layout: Layout, width: int) -> Image.Image:
     # A cell has a whole number of pixels, and the margins share what that leaves over.
-    size, side = _size(drawing, width), width * UNIT // drawing.width
+    size, side = _size(layout, width), width * UNIT // layout.width
     left, top = (
         round(MARGIN * side / UNIT + (pixels - units * side / UNIT) / 2)
-        for pixels, units in zip(size, (drawing.width, drawing.height), strict=True)
+        for pixels, units in zip(size, (layout.width, layout.height), strict=True)
     )
     tiling = raster.Tiling(side, left, top)
-    picture = _empty_board(size, tiling, drawing.background, tuple(drawing.empty_board())).copy()
-    raster.paint(picture, tiling, _ungrouped(drawing.position()))
+    picture = _empty_board(size, tiling, layout.background, tuple(layout.empty_board())).copy()
+    raster.paint(picture, tiling, _ungrouped(layout.position()))
     return picture
 
 

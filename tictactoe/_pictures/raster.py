@@ -1,7 +1,7 @@
 """Paints shapes with Pillow, with smooth edges, on a picture of 256 fixed colours.
 
 A file of so few colours is small and quick to write, but smooth edges are slow to paint. So the
-picture is cut into tiles, one for each cell, and a painted tile is remembered: most stones of a
+picture is cut into tiles, one for each cell, and a painted tile is cached: most stones of a
 game look alike, and most of a position's tiles were in the last one.
 """
 
@@ -16,13 +16,12 @@ from typing import NamedTuple
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from . import shapes
-from .drawing import MARGIN, UNIT
-from .shapes import Box, Circle, Cross, Line, Shape, Text
+from . import layout
+from .layout import MARGIN, UNIT, Box, Circle, Cross, Line, Shape, Text
 
 OVERSAMPLING = 4  # A tile is painted at this many times its size, and then shrunk.
-LARGEST_KEPT_TILE = 160  # In pixels. Larger ones would take too much memory to remember.
-KEPT_TILES = 1024
+MAX_CACHED_TILE = 160  # In pixels. Larger ones would take too much memory to cache.
+CACHED_TILES = 1024
 COLOUR_SPACING = 14  # Pillow finds a palette's nearest colour only if they lie well apart.
 WIDEST_LETTER = 1.0  # As a share of the font's size.
 
@@ -45,11 +44,11 @@ def paint(picture: Image.Image, tiling: Tiling, painted: Iterable[Shape]) -> Non
     by_tile = defaultdict(list)
     for shape in painted:
         x, y = shape.x - MARGIN, shape.y - MARGIN
-        west, north, east, south = _reach(shape)
+        west, north, east, south = _bounding_box(shape)
         for row, col in itertools.product(_tiles(y + north, y + south), _tiles(x + west, x + east)):
-            # As tuples, a circle could equal a box of the same numbers. The class parts them.
+            # As tuples, a circle could equal a box of the same numbers. The class tells them apart.
             by_tile[row, col].append((type(shape), x - col * UNIT, y - row * UNIT, *shape[2:]))
-    paint_tile = _remembered_tile if side <= LARGEST_KEPT_TILE else _tile
+    paint_tile = _cached_tile if side <= MAX_CACHED_TILE else _tile
     for (row, col), own in by_tile.items():
         box = (left + col * side, top + row * side, left + (col + 1) * side, top + (row + 1) * side)
         picture.paste(paint_tile(picture.crop(box).tobytes(), side, tuple(own)), box)
@@ -59,8 +58,8 @@ def _tiles(start: float, end: float) -> range:
     return range(math.floor(start / UNIT), math.floor(end / UNIT) + 1)
 
 
-def _reach(shape: Shape) -> tuple[float, float, float, float]:
-    """How far it may go from its point: to the west, the north, the east and the south."""
+def _bounding_box(shape: Shape) -> tuple[float, float, float, float]:
+    """A shape's bounding box, relative to its (x, y): west, north, east and south."""
     match shape:
         case Line(_, _, right, down, _, width):
             half = width / 2
@@ -77,17 +76,17 @@ def _reach(shape: Shape) -> tuple[float, float, float, float]:
 
 
 def _tile(below: bytes, side: int, own: tuple[tuple, ...]) -> Image.Image:  # type: ignore[type-arg]
-    """`below` has the tile's pixels so far, and `own` the class and the fields of each shape."""
+    """Paint one tile over the pixels in `below`. `own` has each shape's class and fields."""
     tile = Image.frombytes("P", (side, side), below)
     tile.putpalette(_palette())
-    factor = OVERSAMPLING if side <= LARGEST_KEPT_TILE else 2
+    factor = OVERSAMPLING if side <= MAX_CACHED_TILE else 2
     large = tile.convert("RGB").resize((factor * side, factor * side), Image.Resampling.NEAREST)
     for kind, *fields in own:
         _paint_shape(large, kind(*fields), factor * side / UNIT)
     return _in_palette(large.reduce(factor))
 
 
-_remembered_tile = functools.lru_cache(KEPT_TILES)(_tile)
+_cached_tile = functools.lru_cache(CACHED_TILES)(_tile)
 
 
 def _paint_shape(tile: Image.Image, shape: Shape, scale: float) -> None:
@@ -116,7 +115,7 @@ def _paint_shape(tile: Image.Image, shape: Shape, scale: float) -> None:
             font = _font(max(size * scale, 1))
             # The one font that Pillow ships is thin, so it gets an outline of its own colour.
             bold = {"stroke_width": round(size * scale / 50), "stroke_fill": fill}
-            baseline = y + shapes.BASELINE_DROP * size * scale
+            baseline = y + layout.BASELINE_DROP * size * scale
             pen.text((x, baseline), text, fill, font, "ms", **bold)  # type: ignore[arg-type]
 
 
@@ -149,9 +148,9 @@ def _in_palette(picture: Image.Image) -> Image.Image:
 @functools.cache
 def _palette() -> bytes:
     """Each colour of a drawing, and then blends of any two for the edges, the coarsest first."""
-    plain: list[tuple[int, ...]] = [ImageColor.getrgb(colour) for colour in shapes.COLOURS]
-    run, papers = ImageColor.getrgb(shapes.RUN), map(ImageColor.getrgb, shapes.PAPERS)
-    plain += [_blend(paper, run, shapes.RUN_OPACITY) for paper in papers]
+    plain: list[tuple[int, ...]] = [ImageColor.getrgb(colour) for colour in layout.COLOURS]
+    run, papers = ImageColor.getrgb(layout.RUN), map(ImageColor.getrgb, layout.PAPERS)
+    plain += [_blend(paper, run, layout.RUN_OPACITY) for paper in papers]
     colours = plain[:]
     for share in (1 / 2, 1 / 4, 3 / 4, 1 / 8, 3 / 8, 5 / 8, 7 / 8):
         for blend in (_blend(*pair, share) for pair in itertools.combinations(plain, 2)):

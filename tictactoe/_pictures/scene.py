@@ -13,7 +13,7 @@ LARGEST_WITH_MARKS = 6  # A board with a longer side gets stones, not crosses an
 LONGEST_LABEL = 6
 
 
-class Verdict(NamedTuple):
+class MoveValue(NamedTuple):
     """The value of one move, and the plies to the end if it wins or loses and they are known."""
 
     source: int | None  # The cell that a slide leaves.
@@ -39,7 +39,7 @@ class Scene(NamedTuple):
     numbers: dict[int, int]  # By cell, the number of the move that put its stone there.
     winning_runs: list[tuple[int, int]]  # The first and the last cell of each.
     forbidden: list[int]
-    verdicts: list[Verdict]
+    move_values: list[MoveValue]
     marks: list[Mark]
     captured_pairs: tuple[int, int] | None
 
@@ -58,7 +58,7 @@ def describe(board: Any, numbers: object, values: object, marks: object = None) 
         numbers={cell: ply for ply, cell in enumerate(targets, 1)} if numbered else {},
         winning_runs=board._winning_runs(),
         forbidden=forbidden_cells(board),
-        verdicts=[] if values is None else _verdicts(board, values),
+        move_values=[] if values is None else _move_values(board, values),
         marks=[] if marks is None else _marks(board, marks),
         captured_pairs=board._captured_pairs(),
     )
@@ -69,10 +69,10 @@ def forbidden_cells(board: Any) -> list[int]:
     return board.forbidden_moves() if board._rules.game in checks.RULES else []
 
 
-def _verdicts(board: Any, values: object) -> list[Verdict]:
+def _move_values(board: Any, values: object) -> list[MoveValue]:
     if not isinstance(values, Mapping):
         raise TypeError(f"values must be what solve_moves returns, not {checks.show(values)}")
-    verdicts = []
+    move_values = []
     for move, solution in values.items():
         if not isinstance(solution, Solution) or solution.value not in (-1, 0, 1):
             raise TypeError(f"values must be what solve_moves returns, not {checks.show(solution)}")
@@ -82,8 +82,8 @@ def _verdicts(board: Any, values: object) -> list[Verdict]:
             )
         source, target = board._ends(move)
         plies = solution.plies if solution.value else None
-        verdicts.append(Verdict(source, target, solution.value, plies))
-    return verdicts
+        move_values.append(MoveValue(source, target, solution.value, plies))
+    return move_values
 
 
 def _marks(board: Any, marks: object) -> list[Mark]:

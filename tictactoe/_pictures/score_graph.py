@@ -6,17 +6,17 @@ import math
 import re
 from collections.abc import Collection, Sequence
 
-from .shapes import BLUE, GRID, INK, PAPER, RED
+from .layout import BLUE, GRID, INK, PAPER, RED
 from .svg import label, tag
 
 SCORE_UNIT = 200  # score = SCORE_UNIT * log(odds of winning)
 BARS = "▁▂▃▄▅▆▇█"
 HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 150, 56, 14, 12, 24  # In pixels: the whole, and its margins.
-MOST_LABELS = 8
+MAX_LABELS = 8
 
 
 def chance(score: int) -> float:
-    """The share of the point that a score promises."""
+    """The expected result of a game with this score, from 0 for a loss to 1 for a win."""
     return (1 + math.tanh(score / SCORE_UNIT / 2)) / 2
 
 
@@ -56,7 +56,7 @@ def _graph(width: int, scores: Sequence[int], mistakes: Collection[int]) -> list
         y = y_of(share)
         parts.append(tag("line", x1=LEFT, y1=y, x2=width - RIGHT, y2=y, stroke=GRID, opacity=0.4))
         parts.append(label(text, LEFT / 2, y, 12))
-    step = math.ceil(len(scores) / MOST_LABELS)
+    step = math.ceil(len(scores) / MAX_LABELS)
     plies = range(step, len(scores) + 1, step)
     parts += [label(ply, x_of(ply), HEIGHT - BOTTOM / 2 + 2, 11, INK) for ply in plies]
     points = {ply: (x_of(ply), y_of(chance(score))) for ply, score in enumerate(scores, 1)}

@@ -1,15 +1,14 @@
-"""Writes a drawing as SVG."""
+"""Draws a board as SVG."""
 
 from __future__ import annotations
 
 from html import escape
 
 from .. import _checks as checks
-from .drawing import Drawing
+from .layout import BASELINE_DROP, INK, Box, Circle, Cross, Group, Layout, Line, Shape, Text
 from .scene import Scene
-from .shapes import BASELINE_DROP, INK, Box, Circle, Cross, Group, Line, Shape, Text
 
-USUAL_SCALE, USUAL_PIXELS = 1.8, 620  # Unless a size is given, a picture is within both.
+DEFAULT_SCALE, DEFAULT_PIXELS = 1.8, 620  # Unless a size is given, a picture is within both.
 
 
 def tag(name: str, text: object = None, **attributes: object) -> str:
@@ -28,19 +27,19 @@ def label(text: object, x: float, y: float, size: float, fill: str = INK) -> str
 
 
 def draw(scene: Scene, size: object) -> str:
-    """`size` is the width in pixels, or None for the usual one."""
-    drawing = Drawing(scene)
-    width, height = drawing.width, drawing.height
-    usual = round(width * min(USUAL_SCALE, USUAL_PIXELS / max(width, height)))
-    pixels = usual if size is None else checks.bounded(size, "size", 16, 20_000)
+    """`size` is the width in pixels, or None for the default."""
+    layout = Layout(scene)
+    width, height = layout.width, layout.height
+    default = round(width * min(DEFAULT_SCALE, DEFAULT_PIXELS / max(width, height)))
+    pixels = default if size is None else checks.bounded(size, "size", 16, 20_000)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{pixels}" '
         f'height="{max(1, round(pixels * height / width))}" role="img" font-family="sans-serif" '
         'text-anchor="middle">',
         tag("title", scene.title),
-        tag("rect", width=width, height=height, rx=6, fill=drawing.background),
-        *map(_element, drawing.empty_board()),
-        *map(_element, drawing.position()),
+        tag("rect", width=width, height=height, rx=6, fill=layout.background),
+        *map(_element, layout.empty_board()),
+        *map(_element, layout.position()),
         "</svg>",
     ]
     return "\n".join(parts)

@@ -260,7 +260,9 @@ def _moves(nodes: list[Node], board: Board, line: int) -> Iterator[WrittenMove]:
         colour, value = _move_of(node)
         written, point = f"{colour}[{value}]", _point(value)
         if point is None:
-            raise RecordError(f"move {number}, {show(written)}: that is no point, and nobody may pass")
+            raise RecordError(
+                f"move {number}, {show(written)}: that is no point, and nobody may pass"
+            )
         if colour != due and not board.is_over:
             cause = f"move {number}, {show(written)}: it is {COLOURS[due]}'s turn"
             raise RecordError(cause)
