@@ -45,7 +45,7 @@ def test_time_is_saved_only_where_a_later_move_can_use_it(info, usual):
     settings = Settings()
     for line in info:
         settings.take_info(line)
-    assert settings.usual_seconds() == usual
+    assert settings.target_seconds() == usual
 
 
 def test_the_search_ends_at_the_depth_that_the_pace_accepts(monkeypatch):

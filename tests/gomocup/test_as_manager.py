@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from tictactoe import Board
-from tictactoe.gomocup import Brain, BrainError, _brain, _game_clock
+from tictactoe.gomocup import Brain, BrainError, _brain
 
 PATIENCE = 60
 # It fills the top row from the left, and writes down all that it hears.
@@ -55,7 +55,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def two_seconds_a_step(monkeypatch):
     """A game's clock sees each start and each move take exactly 2 s."""
     readings = iter(range(0, 1000, 2))
-    monkeypatch.setattr(_game_clock, "time", SimpleNamespace(monotonic=lambda: next(readings)))
+    clock = SimpleNamespace(**{**vars(time), "monotonic": lambda: next(readings)})
+    monkeypatch.setattr(_brain, "clock", clock)
 
 
 def mock(
@@ -142,7 +143,7 @@ def test_time_left_runs_down_in_a_game_and_is_full_in_the_next():
 
 @pytest.mark.usefixtures("two_seconds_a_step")
 def test_an_engine_that_has_used_up_its_clock_loses_that_game_only(monkeypatch):
-    monkeypatch.setattr(_game_clock, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(_brain, "GRACE_SECONDS", 0)
     with mock(info={"timeout_match": 60000}) as brain:
         board = play(brain, Board(15), 1)
         brain._clock.used = 60

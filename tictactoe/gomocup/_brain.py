@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import math
 import os
 import re
 import shlex
@@ -23,10 +24,14 @@ from .._swap2 import rules as _swap2
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, TicTacToeError
 from ..player import O, Player, X
-from . import _commands
-from ._answers import kind_of_answer, points_in
-from ._game_clock import GameClock
-from ._rule_numbers import NUMBERS
+from ._protocol import (
+    RULE_NUMBERS,
+    kind_of_answer,
+    points_in,
+    position_lines,
+    require_evident_colours,
+    swap2_lines,
+)
 
 Result = TypeVar("Result")
 
@@ -34,6 +39,8 @@ START_SECONDS = 30.0
 RESTART_SECONDS = 1.0  # Some engines ignore RESTART, so after this a new process is started.
 MAX_SECONDS = 86_400.0
 SETTLE_SECONDS = 0.02  # Some engines drop a command that comes just after their move.
+UNLIMITED_MS = 2**31 - 1
+GRACE_SECONDS = 1.0  # An engine may overrun by this much, as Gomocup's own judge allows.
 
 # The attributes that belong to one running engine, and so are left out of copies and pickles.
 _RUNNING_STATE = ("_process", "_expected", "_opening", "_clock", "_answered", "_busy", "_owner")
@@ -145,7 +152,7 @@ class Brain:
         if board.is_over:
             raise IllegalMoveError("there is no move to choose: the game is over")
         if board.rule == "renju":
-            _commands.require_evident_colours(board)
+            require_evident_colours(board)
         return self._exclusively(self._move, board)
 
     def swap2(self, board: Board) -> Player | list[int] | NotImplementedType:
@@ -196,7 +203,7 @@ class Brain:
         if lines is None:
             if not self._continues_opening(board):
                 self._set_up(board, game_clock)
-            lines = _commands.for_move(board)
+            lines = position_lines(board)
         self._opening = None
         (move,) = self._push(board, self._ask(board, lines, game_clock, ["move", "suggestion"]))
         self._expected = game_clock.position = board
@@ -207,10 +214,10 @@ class Brain:
         if not self._continues_opening(board):
             self._set_up(board, game_clock)
         kinds = ["move", "moves", "swap", "suggestion", "unknown"]
-        answer = self._ask(board, _commands.for_swap2(board), game_clock, [*kinds, "error"])
+        answer = self._ask(board, swap2_lines(board), game_clock, [*kinds, "error"])
         if answer.kind == "error":  # Rapfi wants each stone's owner, unlike the protocol.
             self._start_afresh(board, game_clock)
-            answer = self._ask(board, _commands.for_swap2(board, owners=True), game_clock, kinds)
+            answer = self._ask(board, swap2_lines(board, owners=True), game_clock, kinds)
         if answer.kind == "unknown":
             self._start_afresh(board, game_clock)
             return NotImplemented  # type: ignore[no-any-return]
@@ -267,7 +274,7 @@ class Brain:
         self._set_up(board, game_clock)
 
     def _restart(self, empty: Board) -> bool:
-        """Whether a running engine could be given this empty board. RESTART is optional."""
+        """Try to empty a running engine's board, and say if that worked. RESTART is optional."""
         known = self._expected
         if not self._process or not known or known._rules is not empty._rules:
             return False
@@ -291,7 +298,7 @@ class Brain:
         seconds = self.start_timeout or max(START_SECONDS, self.timeout)
         self._ask_for_ok(command, seconds)
         defaults = {"timeout_turn": round(1000 * self.time), "timeout_match": 0}
-        info = {**defaults, "rule": NUMBERS[empty.rule], **self.info}
+        info = {**defaults, "rule": RULE_NUMBERS[empty.rule], **self.info}
         lines = [f"INFO {key} {value}" for key, value in info.items()]
         try:
             self._send(lines, clock.perf_counter() + seconds)
@@ -306,7 +313,10 @@ class Brain:
             raise BrainError(self._answered_with(answer))
 
     def _ask(self, board: Board, lines: list[str], game_clock: GameClock, kinds: list[str]) -> Line:
-        """Unless it is among `kinds`, UNKNOWN is passed over: it may be about an INFO line."""
+        """Send `lines` on the game's clock, and return the answer.
+
+        UNKNOWN is ignored unless it is among `kinds`, since it may be about an INFO line.
+        """
         seconds, lateness = self.timeout, f"gave no answer within {self.timeout:g} s"
         if game_clock.seconds_until_loss < seconds:
             seconds = game_clock.seconds_until_loss
@@ -379,3 +389,45 @@ def _five_in_a_row(board: Board) -> Board:
     if board.k != 5:
         raise InvalidBoardError(f"a Gomocup engine plays five in a row, not k={board.k}")
     return board
+
+
+class GameClock:
+    """An outside engine's clock for one game, set by `timeout_match` among its INFO lines."""
+
+    def __init__(self, info: Mapping[str, int | str]) -> None:
+        self.allowance = math.inf
+        for key, value in info.items():
+            if str(key).lower() == "timeout_match":
+                with contextlib.suppress(ValueError):  # The engine cannot read it either.
+                    is_limited = 0 < float(value) < UNLIMITED_MS
+                    self.allowance = float(value) / 1000 if is_limited else math.inf
+        self.used = 0.0
+        self.position: Board | None = None  # The board after the engine's latest move.
+
+    @property
+    def time_left_ms(self) -> int:
+        """What INFO time_left says. It is negative during the grace period."""
+        return math.floor(min(1000 * (self.allowance - self.used), UNLIMITED_MS))
+
+    @property
+    def seconds_until_loss(self) -> float:
+        return self.allowance + GRACE_SECONDS - self.used
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        started = clock.monotonic()
+        yield
+        self.used += clock.monotonic() - started
+
+    def covers(self, board: Board) -> bool:
+        """Whether the engine's turn on this board belongs to the same game.
+
+        The stones are compared and not the moves, since a board made from an array has none.
+        """
+        earlier = self.position
+        if earlier is None:
+            return True
+        if board._rules is not earlier._rules or board.turn is earlier.turn:
+            return False
+        cells = range(board.rows * board.cols)
+        return all(earlier[cell] in (None, board[cell]) for cell in cells)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from .. import _checks as checks
 from .._checks import StopEvent, show
@@ -16,10 +16,10 @@ from ..board import Board
 from ..engine import Engine, warm_up
 from ..errors import TicTacToeError
 from ..player import O, Player, X
-from ._lines import first_word
-from ._refusal import Refusal, read_numbers
+from ._protocol import Refusal, first_word, read_numbers
 from ._settings import Settings
-from ._stones import Stones, position, side_to_move
+
+Stones = dict[int, bool]  # Cells in the order played; True for our own.
 
 K = 5
 SHORTEST_TARGET_SECONDS = 1e-6  # For a clock that has run out.
@@ -32,9 +32,10 @@ class Ended(Exception):
 
 
 class Conversation:
-    """The protocol knows only own stones and the opponent's, so the engine is X unless it matters.
+    """Our engine's side of the protocol.
 
-    That is under renju. `stop` is set if END arrives ahead of its turn in `lines`.
+    The protocol knows only own stones and the opponent's. So the engine always plays X, except
+    under renju, where the colours matter. `stop` is set if END arrives during a search.
     """
 
     def __init__(
@@ -176,7 +177,7 @@ class Conversation:
         self.settings.spend(1000 * (time.perf_counter() - started))
 
     def move(self, stones: Stones, side: Player) -> str:
-        """A refusal leaves the board as it was."""
+        """Search, play the move and return it. A refusal leaves the board as it was."""
         with self.thinking():
             rule = self.settings.rule()
             board = position(self.shape, stones, side if rule == "renju" else X, rule)
@@ -187,18 +188,18 @@ class Conversation:
 
     def search(self, board: Board, seconds: float | None) -> int:
         settings, engine = self.settings, self.current_engine()
-        usual = settings.usual_seconds()
+        target = settings.target_seconds()
         return engine.move(
             board,
             depth=settings.depth and min(settings.depth, checks.MAX_DEPTH),
             time=seconds,
             nodes=settings.nodes,
             stop=self.stop,
-            target_time=None if usual is None else max(usual, SHORTEST_TARGET_SECONDS),
+            target_time=None if target is None else max(target, SHORTEST_TARGET_SECONDS),
         )
 
     def swap2(self, _: str) -> str:
-        """BOARD should follow. For a manager that sends TURN, the stones are kept all the same."""
+        """Answer SWAP2BOARD. BOARD should follow, but keep the stones in case TURN does."""
         lines = self.lines_until_done()
         with self.thinking():
             board = self.swap2_position(lines)
@@ -223,9 +224,9 @@ class Conversation:
 
     def swap2_decision(self, board: Board) -> tuple[Player, list[int]]:
         """Our side, and the stones that we place. Taking O comes with a move, in the same time."""
-        seconds, usual = self.settings.seconds_for_move(), self.settings.usual_seconds()
-        if seconds is not None and usual is not None and usual > 0:
-            seconds = min(seconds, usual)  # This decision takes all the time that it is given.
+        seconds, target = self.settings.seconds_for_move(), self.settings.target_seconds()
+        if seconds is not None and target is not None and target > 0:
+            seconds = min(seconds, target)  # This decision takes all the time that it is given.
         if board.moves and seconds is not None:
             seconds /= 2
         self.engine = None  # Two tables at once could exceed max_memory.
@@ -242,3 +243,42 @@ class Conversation:
 
     def points(self, cells: list[int]) -> str:
         return " ".join(f"{cell % self.shape.cols},{cell // self.shape.cols}" for cell in cells)
+
+
+def side_to_move(stones: Stones) -> Player:
+    """Our side, if it is our turn. The counts decide, since not every manager keeps the order.
+
+    Where no game leads to these counts, the first stone is X's.
+    """
+    lead = sum(-1 if own else 1 for own in stones.values())  # The opponent's.
+    if lead in (0, 1):
+        return O if lead else X
+    return X if next(iter(stones.values())) else O
+
+
+def position(empty: Board, stones: Stones, side: Player, rule: str) -> Board:
+    """The board on which we are to move as `side`.
+
+    The last stones are pushed as far as they alternate, for the search and the book. The manager
+    is the judge, so a forbidden move that it has let stand becomes a set-up stone.
+    """
+    played, first = list(stones), len(stones)
+    while first >= 2 and stones[played[first - 2]] and not stones[played[first - 1]]:
+        first -= 2
+
+    def set_up(cells: Sequence[int]) -> Board:
+        grid = [[0] * empty.cols for _ in range(empty.rows)]
+        for cell in cells:
+            grid[cell // empty.cols][cell % empty.cols] = side if stones[cell] else side.opponent
+        return Board.from_array(grid, empty.k, side, rule=rule)
+
+    for start in (first, len(played)):
+        with contextlib.suppress(TicTacToeError):
+            board = set_up(played[:start])
+            for cell in played[start:]:
+                board.push(cell)
+            if not board.is_over:
+                return board
+            if board.winner is None and board.forbidden_moves():
+                raise Refusal("the game is drawn: only forbidden points are left")
+    raise Refusal("the game is over")

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from .. import _checks as checks
-from ._lines import first_word
-from ._refusal import Refusal, read_numbers
-from ._rule_numbers import rule_of
+from ._protocol import Refusal, first_word, read_numbers, rule_of
 
 KEYS = (
     "timeout_turn",
@@ -19,11 +17,13 @@ KEYS = (
 )
 DEFAULT_TURN_MS = 1000  # For a manager that sets no limit of any kind.
 ENDLESS_MS = 10**9  # Managers write "no limit" as 2147483647, and some count down from there.
-MOVES_TO_COME = 16  # A move usually takes about this share of the match's clock,
-DOUBT_FACTOR = 3  # and at most so many times that.
-USED_SHARE = 0.95  # The rest of a limit is kept back for the pipes and a busy machine,
-LEAST_RESERVE_MS = 5  # and so is this much, or half of a limit that is shorter than twice this.
+MOVES_TO_COME = 16  # target time = (the game's clock - MATCH_RESERVE_MS) / MOVES_TO_COME
+DOUBT_FACTOR = 3  # hard limit = DOUBT_FACTOR * target time
 MATCH_RESERVE_MS = 400  # Enough to fill the board at the least time a move.
+# Some of each limit is kept back for the pipes and a busy machine:
+# time used = min(USED_SHARE * limit, max(limit - LEAST_RESERVE_MS, limit / 2))
+USED_SHARE = 0.95
+LEAST_RESERVE_MS = 5
 LEAST_SECONDS = 0.0005
 PROCESS_MB = 32  # What the process needs beside its tables.
 TABLE_MB = 256
@@ -109,7 +109,7 @@ class Settings:
         used = min(USED_SHARE * allowed, max(allowed - LEAST_RESERVE_MS, allowed / 2))
         return max(used / 1000, LEAST_SECONDS)
 
-    def usual_seconds(self) -> float | None:
+    def target_seconds(self) -> float | None:
         """What the match's clock can spare for a move, or `None` if saving time would gain none."""
         share_ms = self._share_ms()
         if share_ms is None or share_ms >= self.info.get("timeout_turn", ENDLESS_MS):

@@ -1,8 +1,7 @@
 """Monte Carlo tree search on many boards in step, with your own network or random playouts."""
 
 from .._public import publish
-from ._result import Result
-from ._search import search
+from ._search import Result, search
 
 __all__ = ["Result", "search"]
 

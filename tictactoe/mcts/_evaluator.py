@@ -19,7 +19,7 @@ LARGEST_VALUE = 1.01  # Rounding, in half precision above all, can take a value 
 
 
 class Evaluator:
-    """The kernel works on arrays that `evaluate` never sees, so that nothing can spoil them."""
+    """Calls `evaluate` on copies of the kernel's arrays, so that it cannot spoil them."""
 
     def __init__(self, evaluate: Evaluate, count: int, rows: int, cols: int, moves: int) -> None:
         self.evaluate = evaluate

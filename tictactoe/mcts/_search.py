@@ -1,11 +1,13 @@
-"""Checks the arguments of a search, and runs its rounds."""
+"""Checks the arguments of a search, runs its rounds, and gathers its result."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _checks as checks
 from .._game import Game, base_copy
@@ -15,7 +17,6 @@ from ..batch import Batch
 from ..board import Board
 from ..errors import InvalidBoardError
 from ._evaluator import Evaluate, Evaluator
-from ._result import Result
 
 MAX_SIMULATIONS = 10**9
 MAX_BOARDS = 10**6
@@ -23,6 +24,30 @@ MAX_SLIDING_BOARDS = 10**4  # Each has a table of 39 KB, to count repetitions.
 MAX_TOTAL_CELLS = 5 * 10**7
 MAX_EXPLORATION = 1000
 MIN_ALPHA, MAX_ALPHA = 1e-6, 1e6
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Result:
+    """Arrays with a row for each board. Values run from -1 to 1, for the side to move.
+
+    `visits` counts the simulations that began with each move, and `move_values` has what they made
+    of it, or NaN. `values` is exact where `proven` is true, and elsewhere the mean of `move_values`
+    by their visits. `moves` has the move to play: the most visited, unless a proof knows better.
+    A finished game has no visits, and -1 for its move. `nodes` counts the simulations run in all.
+
+    >>> from tictactoe import mcts
+    >>> result = mcts.search(Board.from_string("XX./OO./..."), simulations=50)
+    >>> result.moves.tolist(), result.values.tolist(), result.proven.tolist()
+    ([2], [1.0], [True])
+    """
+
+    visits: NDArray[np.int32]
+    move_values: NDArray[np.float32]
+    values: NDArray[np.float32]
+    moves: NDArray[np.int64]
+    proven: NDArray[np.bool_]
+    nodes: int
+    seconds: float
 
 
 def search(
@@ -109,7 +134,7 @@ def real(value: Any, name: str, low: float, high: float) -> float:
 
 
 def read_boards(boards: object) -> tuple[Game | None, list[Snapshot]]:
-    """A board that shows the game and size, if any does, and a copy of each position."""
+    """Return a sample board, which shows the game and size, and a copy of each position."""
     first: Game | None = None
     given: Iterable[Game]
     if isinstance(boards, Game):
