@@ -1,7 +1,7 @@
 """Reproduce the opening books in tictactoe/engine/books from proofs that X wins.
 
 A size that has no certificate N.proof in the folder is proven first, which takes long, but goes on
-where it was stopped. Each certificate is checked, cut off, and packed. The cut-offs are where a
+where it was stopped. Each certificate is checked, cut off, and packed. The exits are where a
 search under the engine's network soon wins, so new weights for freestyle call for new books.
 """
 
@@ -10,7 +10,7 @@ import gc
 import time
 from pathlib import Path
 
-import cut_off
+import exits
 import packing
 import strategy
 
@@ -25,10 +25,10 @@ BUDGET = 1_000_000  # Bytes, for all the books together.
 
 def make(certificate, board, nodes):
     """The book's file, from a certificate that is checked."""
-    root = strategy.read(certificate, board, cut_off.lightest(nodes))
+    root = strategy.read(certificate, board, exits.lightest(nodes))
     if root.step is None:
         raise ValueError(f"{certificate} is too short for a book that is cut off at {nodes} nodes")
-    return packing.pack(cut_off.moves_to_keep(root, board, nodes), board)
+    return packing.pack(exits.moves_to_keep(root, board, nodes), board)
 
 
 def main(arguments=None):

@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 import zlib
 
-from cut_off import answers_to
+from exits import answers_to
 from strategy import Move
 
 from tictactoe import Board
 from tictactoe.engine._book import Symmetries
 from tictactoe.engine._book_file import (
-    CUT_OFF,
+    EXIT,
     HEADER,
     JUMP,
     MAGIC,
@@ -37,7 +37,7 @@ def pack(kept: list[Move], board: Board) -> bytes:
         counts.append(len(answers))
         for (target, symmetry), replies in answers:
             if target is None:
-                kinds.append(CUT_OFF)
+                kinds.append(EXIT)
             elif target in numbers and rows[target][1]:  # A bare move is shorter than a jump to it.
                 kinds.append(JUMP)
                 jumps.append(numbers[target])
@@ -59,7 +59,7 @@ def pack(kept: list[Move], board: Board) -> bytes:
 
 
 def _distinct_rows(kept: list[Move], symmetries: Symmetries) -> list[Row]:
-    """Moves that differ only past the cut-off share a row. The game's first move has the last."""
+    """Moves that differ only past the exit share a row. The game's first move has the last."""
     rows: dict[Row, int] = {}
     row_of: dict[Move, int] = {}
     for move in reversed(kept):
