@@ -19,7 +19,7 @@ import tictactoe as ttt
 from tictactoe import Board, suites
 
 LEVELS = ["easy", "medium", "hard"]
-MOST_NODES = 500_000  # For the search in Python.
+MAX_NODES = 500_000  # For the search in Python.
 
 
 def grading(_):
@@ -113,7 +113,7 @@ def steps(args):
     for board in (Board(5, k=4), Board(7), Board(15)):
         sets = [suites.generate(board, args.count, seed=1, difficulty=level) for level in LEVELS]
         for name, count in counters.items():
-            cap = MOST_NODES if count is table_nodes else math.inf
+            cap = MAX_NODES if count is table_nodes else math.inf
             easy, medium, hard = (median_nodes(count, cases, cap) for cases in sets)
             more = " or more" * (hard >= cap)
             print(

@@ -10,7 +10,7 @@ from positions import forced_wins, read_table, solution_of
 
 from tictactoe import Engine
 
-MOST_NODES = 1_000_000
+MAX_NODES = 1_000_000
 
 
 def in_time(boards):
@@ -29,7 +29,7 @@ def in_time(boards):
 def in_nodes(boards):
     settled, missed = 0, {}
     for number, board in enumerate(boards, 1):
-        if not board.is_over and (solution := solution_of(board, nodes=MOST_NODES)):
+        if not board.is_over and (solution := solution_of(board, nodes=MAX_NODES)):
             settled += 1
             result = Engine(seed=0).search(board, nodes=3 * solution.nodes + 10_000)
             assert result.value in (None, solution.value), board

@@ -666,7 +666,7 @@ cdef class Game:
 
     def _options(self):
         """What a position string must say beyond its grid."""
-        usual = positions.usual_turn(self._grid().stones)
+        usual = positions.turn_by_counts(self._grid().stones)
         return {} if self.turn is usual else {"turn": str(self.turn)}
 
     def _history_options(self):

@@ -6,7 +6,7 @@ from ._kernel.base.bitboard cimport Bitboard, clear_bits
 from ._kernel.game.geometry cimport MAX_SIDE, Cell, Geometry, off_centre
 from ._kernel.game.moves cimport Move, is_legal, is_restricted, legal_bits
 from ._kernel.game.position cimport NOBODY
-from ._kernel.game.renju cimport OVERLINE, TWO_FOURS, Foul, forbidden_bits, foul_among
+from ._kernel.game.renju cimport OVERLINE, TWO_FOURS, Violation, forbidden_bits, violation_among
 from ._kernel.game.rules cimport Rules, Ruleset, board_rules, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
 
@@ -153,12 +153,12 @@ cdef class Board(Game):
 
     cdef str objection(self, Move move):
         cdef const Geometry* geometry = self.pos.geometry
-        cdef Foul foul = foul_among(
+        cdef Violation violation = violation_among(
             geometry, self.pos.stones[0].words, self.pos.stones[1].words, geometry.bit_of[move]
         )
-        if foul == OVERLINE:
+        if violation == OVERLINE:
             return "renju forbids X an overline, which is six or more in a row"
-        return f"renju forbids X a double {'four' if foul == TWO_FOURS else 'three'}"
+        return f"renju forbids X a double {'four' if violation == TWO_FOURS else 'three'}"
 
     def _goal(self):
         if self.rule == "renju":

@@ -1,4 +1,4 @@
-"""Chooses where a strategy is cut off: wherever a cold threat search soon finds a win of its own.
+"""Chooses a book's exits: wherever a cold threat search soon finds a win of its own.
 
 Many positions lead to one move of a strategy, far too many to search. So a sample is, and the move
 stays in the book if any of those takes too long. The first samples are spread over all the answers.
@@ -26,26 +26,27 @@ from tictactoe.engine._book import Symmetries
 
 # A lemma's weight is a loose guide. A search takes a tenth as many nodes at the median, but it may
 # overlook the first move of a very light one.
-LIGHTEST = 32  # A lighter lemma is cut off untried, if a search may take so many nodes.
-HEAVIEST_SHARE = 2  # Of those nodes. A heavier lemma is kept untried.
+LIGHTEST = 32  # A lemma lighter than min(LIGHTEST, nodes) is an exit, untried.
+HEAVIEST_SHARE = 2  # A lemma heavier than HEAVIEST_SHARE * nodes stays in the book, untried.
 
 # Short games are the likeliest, so their positions get the most samples.
 EVERY_POSITION_STONES = 4  # With no more stones, every position is tried.
 SAMPLES_BY_STONES = {6: 4, 8: 2}  # For each answer. With more stones, one.
-ANSWERS_TRIED = 4  # Where more answers than this lead to one move, only so many count.
-NEAR = 3  # Half of the sampled replies are within so many cells of X's move, if they can be.
+ANSWERS_TRIED = 4  # The most answers that are sampled, of those that lead to one move.
+NEAR = 3  # Half of the sampled replies are within this distance of X's move, if they can be.
 TABLE_BYTES = 1 << 17
 
 GAMES_PER_MOVE = 4  # For each move that the first samples have kept.
-IDLE_SHARE = 0.15  # Of O's moves in those games, but for forced ones, so many are anywhere,
-NEARBY_SHARE = 0.15  # and so many are near X's move. The others are the engine's, at a glance,
-MEAN_RANK = 3  # with about this mean rank among its choices.
+# O's unforced moves in those games:
+IDLE_SHARE = 0.15  # The share that is played anywhere.
+NEARBY_SHARE = 0.15  # The share that is played near X's move.
+MEAN_RANK = 3  # The others are the network's choices, with about this mean rank.
 FORCED_CHOICES = 10  # With fewer choices, O must stop a threat.
 
 # The stubborn defences are rare among those, but hardest for the threat search.
-MOST_SEARCHED_GAMES = 2_000  # Up to this, there is one for each move that has been kept.
-SEARCHED_SHARE = 0.85  # Of O's moves in these games, but for the first, so many are searched,
-SEARCHED_NODES = (1_000, 8_000)  # with a limit in this range.
+MAX_SEARCHED_GAMES = 2_000  # Up to this, there is one for each move that has been kept.
+SEARCHED_SHARE = 0.85  # The share of O's moves that is searched, after the first.
+SEARCHED_NODES = (1_000, 8_000)  # The range of each search's limit.
 
 
 Defender = Callable[[Board, int], int]  # Gives O's reply to X's move on a cell.
@@ -82,8 +83,8 @@ def moves_to_keep(root: Lemma, board: Board, nodes: int) -> list[Move]:
     kept: dict[Move, int] = {}
     _Chooser(board, nodes, kept).keep(root, Sample((), root.symmetry))
     games = _Games(board, nodes, kept)
-    games.play(root, GAMES_PER_MOVE * len(kept), games.glanced_reply)
-    games.play(root, min(len(kept), MOST_SEARCHED_GAMES), games.searched_reply)
+    games.play(root, GAMES_PER_MOVE * len(kept), games.quick_reply)
+    games.play(root, min(len(kept), MAX_SEARCHED_GAMES), games.searched_reply)
     return sorted(kept, key=lambda move: -kept[move])
 
 
@@ -179,7 +180,7 @@ class _Chooser:
 
 
 class _Games:
-    """Plays games to their cut-offs, and keeps the move wherever the search is slow."""
+    """Plays games to their exits, and keeps the move wherever the search is slow."""
 
     def __init__(self, board: Board, nodes: int, kept: dict[Move, int]) -> None:
         self._board, self._nodes, self._kept = board, nodes, kept
@@ -222,10 +223,10 @@ class _Games:
 
     def searched_reply(self, board: Board, cell: int) -> int:
         if len(board.moves) == 1 or self._rng.random() >= SEARCHED_SHARE:
-            return self.glanced_reply(board, cell)
+            return self.quick_reply(board, cell)
         return self._engine.move(board, nodes=self._rng.randint(*SEARCHED_NODES))
 
-    def glanced_reply(self, board: Board, cell: int) -> int:
+    def quick_reply(self, board: Board, cell: int) -> int:
         choices, draw = self._engine._candidates(board), self._rng.random()
         if len(choices) < FORCED_CHOICES:
             return self._rng.choice(choices)

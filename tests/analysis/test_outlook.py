@@ -39,7 +39,7 @@ def test_the_opening_book_does_not_make_o_resign():
     assert not any(outlook(Board.from_moves(moves, 15), O).should_resign for moves in ("", "h8 h7"))
 
 
-def test_the_relatives():
+def test_the_variants():
     assert advice(Pente.from_moves("j10 k10"), X) == (False, False)
     assert advice(TerniLapilli(), O) == (True, True)
 

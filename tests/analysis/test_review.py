@@ -61,7 +61,7 @@ def test_every_move_is_reviewed_whatever_the_limit():
         assert [each.move for each in review(BLUNDER, **limits)] == list(BLUNDER.moves)
 
 
-def test_the_relatives_and_a_game_without_moves():
+def test_the_variants_and_a_game_without_moves():
     first, second = review(TerniLapilli.from_moves("b1 b2"))
     assert first.is_mistake and first.proven and first.board.name(first.better) == "b2"
     assert second.proven and not second.is_mistake

@@ -129,7 +129,7 @@ def test_a_finished_game_has_none_and_a_board_is_left_alone():
 
 
 @pytest.mark.parametrize(("kind", "plain"), [(TerniLapilli, PlainTerni), (Pente, PlainPente)])
-def test_the_wins_and_fours_of_the_relatives_can_be_played(kind, plain):
+def test_the_wins_and_fours_of_the_variants_can_be_played(kind, plain):
     rng, checked = random.Random(1), 0
     for _ in range(30 if kind is TerniLapilli else 2):
         board, model = kind(), plain()

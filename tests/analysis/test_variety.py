@@ -35,7 +35,7 @@ def test_a_forced_move_does_not_vary():
     assert choices(board, 4, margin=5000) == {board.cell("l8")}
 
 
-def test_the_relatives():
+def test_the_variants():
     assert choices(TerniLapilli()) == {4}
     assert len(choices(Pente.from_moves("j10"), nodes=2000)) > 1
 

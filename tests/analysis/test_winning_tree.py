@@ -109,7 +109,7 @@ def test_the_outline_has_each_move_once_and_a_tree_pickles():
     assert pickle.loads(pickle.dumps(tree)) == tree
 
 
-def test_finished_games_limits_and_the_relatives():
+def test_finished_games_limits_and_the_variants():
     won = winning_tree(Board.from_string("XXX/OO./..."))
     assert (won.winner, won.branches, str(won)) == (X, (), "")
     with pytest.raises(ttt.LimitReached):

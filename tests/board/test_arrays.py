@@ -33,7 +33,7 @@ def test_they_are_a_batchs(shape):
 @pytest.mark.parametrize(
     ("start", "size"), [(Pente(tournament=True), 361), (TerniLapilli(centre_opening=False), 90)]
 )
-def test_a_relatives_mask_has_its_legal_moves(start, size):
+def test_a_variants_mask_has_its_legal_moves(start, size):
     for board in random_game(start, 2):
         mask = board.legal_mask()
         assert mask.shape == (size,) and np.flatnonzero(mask).tolist() == board.legal_moves()

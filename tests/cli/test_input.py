@@ -68,7 +68,7 @@ def test_the_tags_below_a_game_are_not_options(run):
     assert run("show", "-", typed=run("show", "a.sgf")) == run("show", "h8 h7")
 
 
-def test_a_relatives_output_is_not_taken_for_another_game(run):
+def test_a_variants_output_is_not_taken_for_another_game(run):
     printed = run("show", "--game", "terni")
     assert "expected one game" in run("show", "-", "--game", "pente", typed=printed)
 

@@ -70,7 +70,7 @@ def test_every_move_of_a_small_book_keeps_the_win(tmp_path, side, k, nodes):
         assert solver.solve(board._after(other)).value == -1, board
 
 
-def test_a_book_with_no_cut_off_wins_against_every_defence(tmp_path):
+def test_a_book_with_no_exit_wins_against_every_defence(tmp_path):
     book = small_book(tmp_path, 4, 3, 0)
     for board, move in positions_in(book, book.empty, random.Random(1), 16):
         after = board._after(move)
@@ -153,7 +153,7 @@ def test_the_books_are_small():
 
 @pytest.mark.parametrize("side", SIDES)
 def test_each_move_of_a_game_is_proven_to_win(side):
-    """The cut-offs were chosen on samples, so a rare one takes the search longer than it gets."""
+    """The exits were chosen on samples, so a rare one takes the search longer than it gets."""
     slow_moves = 0
     for seed in range(3):
         board, rng = Board(side), random.Random(seed)

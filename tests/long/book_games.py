@@ -73,7 +73,7 @@ class TimedPlayer:
 
 class ColdPlayer:
     def __init__(self):
-        self.unproven, self.at_cut_off, self.later = [], [], []
+        self.unproven, self.at_exit, self.later = [], [], []
         self.was_in_book = False
 
     def __call__(self, board, rng):
@@ -86,14 +86,14 @@ class ColdPlayer:
         space = Workspace(SearchThreads(1, limits), TableMemory(1 << 20))
         threats = ThreatProver(board, True, space)
         outcome = threats.run(NODES_PAST_BOOK)
-        (self.at_cut_off if was_in_book else self.later).append(limits.nodes)
+        (self.at_exit if was_in_book else self.later).append(limits.nodes)
         if outcome is Outcome.PROVEN:
             return threats.move
         self.unproven.append(board.to_string(moves=True))
         return best_move(board)
 
     def __str__(self):
-        return f"nodes at the cut-off: {spread(self.at_cut_off)}; later: {spread(self.later)}"
+        return f"nodes at the exit: {spread(self.at_exit)}; later: {spread(self.later)}"
 
 
 def spread(numbers):

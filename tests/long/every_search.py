@@ -27,8 +27,8 @@ def main():
     for board, threads in zip(boards, itertools.cycle([1, 1, 2])):
         with contextlib.suppress(ttt.LimitReached):
             ttt.Solver(threads=threads).solve(board, distance=True, nodes=4000)
-    relatives = [Pente.from_moves("j10 k10 k11 l10 l12 i9 m10"), Pente(), TerniLapilli()]
-    for board, threads in zip(boards + relatives, itertools.cycle([1, 2, 1])):
+    variants = [Pente.from_moves("j10 k10 k11 l10 l12 i9 m10"), Pente(), TerniLapilli()]
+    for board, threads in zip(boards + variants, itertools.cycle([1, 2, 1])):
         for level in (1, 6, 10):
             ttt.Engine(level=level, seed=1, threads=threads).search(board, nodes=2500)
         ttt.perft(board, 2)

@@ -18,16 +18,16 @@ from simulated import MODELS
 from tictactoe.arena import SPRT
 
 FIELDS = [(0, 0), (0, 150), (0, 30, 60, 90), (0, 200, 400, 600, 800), (0, 50, 100, 150, -700)]
-LEAST_COVERAGE = 0.84  # Wilson's interval dips to this, where a single upset is unlikely.
-LEAST_MEAN_COVERAGE = 0.945
-MOST_ERRORS = 0.07  # 5%, and three standard errors.
+MIN_COVERAGE = 0.84  # Wilson's interval dips to this, where a single upset is unlikely.
+MIN_MEAN_COVERAGE = 0.945
+MAX_ERRORS = 0.07  # 5%, and three standard errors.
 
 
 def report(title, coverages):
     worst = min(coverages, key=coverages.get)
     mean = statistics.fmean(coverages.values())
     print(f"{title}: mean {mean:.1%}, least {coverages[worst]:.1%} at {worst}", flush=True)
-    return coverages[worst] >= LEAST_COVERAGE and mean >= LEAST_MEAN_COVERAGE
+    return coverages[worst] >= MIN_COVERAGE and mean >= MIN_MEAN_COVERAGE
 
 
 def matches(rng):
@@ -66,7 +66,7 @@ def sprt(rng):
         rate = statistics.fmean(verdict == wrong for verdict, _ in runs)
         games = statistics.fmean(games for _, games in runs)
         print(f"{model.__name__}, {elo:g} Elo: {rate:.1%} wrong, {games:.0f} games", flush=True)
-        yield rate <= MOST_ERRORS
+        yield rate <= MAX_ERRORS
 
 
 def main():

@@ -169,7 +169,7 @@ FAULTS = [
     Fault(
         "rules: a three counts though its straight four is forbidden",
         "tictactoe/_kernel/game/renju.pyx",
-        " and foul_at(stones, completions[i][end]) == NO_FOUL:",
+        " and violation_at(stones, completions[i][end]) == NO_VIOLATION:",
         ":",
         pytest("board/test_other_rules.py", "every_depth"),
     ),

@@ -51,7 +51,7 @@ def use(thing, name):
 def test_a_subclass_that_skips_init(kind):
     lazy = kind()
     names = {name for name in dir(kind) if not name.startswith(("_", "from_"))}
-    names -= set() if kind is LazyBoard else {"can_win"}  # The relatives refuse it anyway.
+    names -= set() if kind is LazyBoard else {"can_win"}  # The variants refuse it anyway.
     for name in [*sorted(names), "__getitem__", "__reduce__"]:
         with pytest.raises(InvalidBoardError, match=r"must call super\(\).__init__"):
             use(lazy, name)

@@ -129,7 +129,7 @@ def test_the_stored_certificate():
 
 
 @pytest.mark.parametrize(("game", "name"), [(Pente, "Pente"), (TerniLapilli, "TerniLapilli")])
-def test_the_relatives_are_refused_by_name(game, name, path):
+def test_the_variants_are_refused_by_name(game, name, path):
     with pytest.raises(TypeError, match=f"prove does not apply to {name}"):
         proofs.prove(game(), path)
 

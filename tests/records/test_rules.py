@@ -166,8 +166,8 @@ def test_a_forbidden_last_move_loses(load, tmp_path, suffix, result, foul):
 
 
 def test_a_file_keeps_its_own_reason_for_a_forbidden_move(load):
-    (record,) = load("a.sgf", text(".sgf", FOULS["overline"], "Renju", "W+Foul"))
-    assert record.tags["RE"] == "W+Foul"
+    (record,) = load("a.sgf", text(".sgf", FOULS["overline"], "Renju", "W+Violation"))
+    assert record.tags["RE"] == "W+Violation"
 
 
 @pytest.mark.parametrize(

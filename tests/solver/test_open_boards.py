@@ -92,7 +92,7 @@ def test_a_dear_choice_finds_a_strong_move_that_has_a_poor_prior():
     def choices(cost, effort):
         worker = Worker(board, TableMemory(1 << 25), 1 << 20)
         ((_, hard),) = worker.work(Job(board, goal, (), (), effort, cost, 0), Limits()).unsolved
-        assert len(hard.moves) == costs.MOST_MOVES
+        assert len(hard.moves) == costs.MAX_MOVES
         return {board.name(move) for move, _ in hard.moves}
 
     strongest = {"g9", "i7"}  # Mirror images, whose proof is a tenth as long as that of f7.

@@ -36,7 +36,7 @@ def test_numbers_and_values_are_text():
         board.to_svg(values={0: "<script>"})
 
 
-def test_the_relatives():
+def test_the_variants():
     assert "black 1, white 0" in Pente.from_moves("j10 k10 a1 l10 m10").to_svg(numbers=True)
     board = TerniLapilli.from_moves("a1 b1 c1 a2 b3 c3")
     assert len(texts(board.to_svg(values=solve_moves(board)))) == 6 + len(board.legal_moves())

@@ -22,7 +22,7 @@ cdef tuple BOARD_OPTIONS = ("k", "rule", "turn", "moves")
 # Writing.
 
 
-def usual_turn(list stones not None):
+def turn_by_counts(list stones not None):
     """Return who is to move if X began and the players alternated, or None if they did not."""
     cdef int stone, lead = 0
     for stone in stones:
@@ -174,23 +174,23 @@ cdef read_rule(written, given):
         return rule or "freestyle"
     if written.lower() not in checks.RULES:
         raise InvalidBoardError(f"rule= must be freestyle, exact or renju, not {show(written)}")
-    if rule not in (None, written.lower()):
+    if rule is not None and rule != written.lower():
         raise InvalidBoardError(f"the argument rule={rule} contradicts the text's rule={written}")
     return written.lower()
 
 
-def read_turn(stones, written, given):
+def read_turn(list stones not None, written, given):
     """The side to move, from the text's `turn=`, the caller's argument, or the counts."""
     turn = None if given is None else checks.player(given, "turn", InvalidBoardError)
     if written is not None:
         if written.upper() not in ("X", "O"):
             raise InvalidBoardError(f"turn= must be X or O, not {show(written)}")
-        if turn not in (None, Player[written.upper()]):
+        if turn is not None and turn is not Player[written.upper()]:
             raise InvalidBoardError(
                 f"the argument turn={turn} contradicts the text's turn={written}"
             )
         return Player[written.upper()]
-    turn = turn or usual_turn(stones)
+    turn = turn or turn_by_counts(stones)
     if turn is None:
         raise InvalidBoardError(
             f"X has {stones.count(1)} stones and O has {stones.count(-1)}: expected equal counts "

@@ -13,8 +13,8 @@ from .jobs import Unsolved
 
 NODES_PER_COST = 250_000
 
-# cost = LEAST_COST + exp((EASY_SCORE - max(score, WORST_SCORE)) / SCORE_SCALE)
-LEAST_COST = 0.2
+# cost = MIN_COST + exp((EASY_SCORE - max(score, WORST_SCORE)) / SCORE_SCALE)
+MIN_COST = 0.2
 EASY_SCORE = 1000
 WORST_SCORE = -1000
 SCORE_SCALE = 130
@@ -28,7 +28,7 @@ PASS_WEIGHT = 8.0  # A factor while the pass is unanswered, since the real repli
 WASTE_WEIGHT = 3.0  # A factor on the work that went into moves which were given up.
 
 # The moves to try.
-MOST_MOVES = 8  # Of the engine's.
+MAX_MOVES = 8  # Of the engine's.
 # The engine's second choice costs OTHER_MOVE_WEIGHT * (its first) + OTHER_MOVE_COST, and each
 # further choice twice as much as the one before.
 OTHER_MOVE_WEIGHT = 4.0
@@ -62,7 +62,7 @@ EXACT_REPLIES = 8  # The most replies in a job of exact searches, to leave some 
 
 
 def cost_of(score: int) -> float:
-    return LEAST_COST + math.exp((EASY_SCORE - max(score, WORST_SCORE)) / SCORE_SCALE)
+    return MIN_COST + math.exp((EASY_SCORE - max(score, WORST_SCORE)) / SCORE_SCALE)
 
 
 PROMISING_COST = cost_of(PROMISING_SCORE)
@@ -73,7 +73,7 @@ def choice(score: int, moves: list[int]) -> Unsolved:
     """Estimate the costs of the engine's moves, which come best first."""
     cost = cost_of(score)
     second = cost * OTHER_MOVE_WEIGHT + OTHER_MOVE_COST
-    costs = [cost, *(second * 2**rank for rank in range(MOST_MOVES - 1))]
+    costs = [cost, *(second * 2**rank for rank in range(MAX_MOVES - 1))]
     return Unsolved(cost, list(zip(moves, costs, strict=False)))
 
 

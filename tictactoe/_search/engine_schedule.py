@@ -23,8 +23,8 @@ PROMISING_SHARE = 0.8
 QUIET_SHARE = 0.04
 HOPELESS_SHARE = 0.25  # Where the search sees a loss, which no proof would save.
 
-HEAD_START = 2_000  # On top of that, where a proof looks near.
-LEAST_SLICE = 200  # Fewer nodes would not pay for setting the provers up.
+HEAD_START = 2_000  # Extra nodes for the provers, where a proof looks near.
+MIN_SLICE = 200  # Fewer nodes would not pay for setting the provers up.
 DEPTH_HEAD_START = 2_000  # A depth pauses after this many nodes more than all before it took.
 
 # Once the value is known: for the distance, and for choosing among equal moves.
@@ -33,12 +33,12 @@ OPEN_REFINING_NODES = 300  # On an open board, where that is rarely within reach
 PLAYFUL_CELLS = 16  # With more empty cells, a draw is played for a win and not at random.
 
 # For each move of a proven line that an analysis plays out.
-LINE_SEARCH_NODES = 1_000  # To find the quickest win, or the longest defence,
-LINE_PROOF_NODES = 10_000  # and to prove that win.
+LINE_SEARCH_NODES = 1_000  # To find the quickest win, or the longest defence.
+LINE_PROOF_NODES = 10_000  # To prove that win.
 
-# Past the book's cut-off, the threat search goes first.
+# Past the book's exit, the threat search goes first.
 NODES_PAST_BOOK = 30_000
-NODES_NEAR_BOOK = 3_000  # Without a history, the stones may lead to a cut-off by mere chance.
+NODES_NEAR_BOOK = 3_000  # Without a history, the stones may lead to an exit by mere chance.
 THREAT_NODES_PER_SECOND = 300_000
 
 # In a game such as Pente, which only the search for short wins can prove.
@@ -70,7 +70,7 @@ def proof_nodes(score: int, is_solvable: bool, searched: int, proved: int) -> in
     else:
         share = PROMISING_SHARE if score > PROMISING_SCORE else QUIET_SHARE
         nodes = int(share * searched) - proved
-    return nodes if nodes > LEAST_SLICE else 0
+    return nodes if nodes > MIN_SLICE else 0
 
 
 def wants_tree(score: int) -> bool:
@@ -84,7 +84,7 @@ def favours_mover(score: int) -> bool:
 
 
 def nodes_past_book(wanted: int, nodes_left: int, seconds_left: float) -> int:
-    """About half of a short limit is left for the search, in case no win is found."""
+    """The threat search's nodes: at most half of the limits, in case it finds no win."""
     affordable = min(nodes_left, seconds_left * THREAT_NODES_PER_SECOND)
     return max(0, int(min(wanted, affordable / 2)))
 

@@ -20,7 +20,7 @@ CACHE_BYTES = 14 << 20  # For the cached lemmas of all the workers.
 TREE_BYTES = 16 << 20  # The trees also get what the table leaves of `memory_mb`.
 # One search of a job may take this many turns' nodes. More would hold up the other provers.
 TURNS_PER_SEARCH = 4
-LEAST_SEARCH_NODES = 150_000
+MIN_SEARCH_NODES = 150_000
 
 
 class TreeResources:
@@ -52,7 +52,7 @@ class GuidedProver:
     def run(self, nodes: int) -> Outcome:
         tree, limits = self._tree, self._limits
         last_node = limits.nodes + self._credit + nodes
-        most = JobLimits(nodes=max(TURNS_PER_SEARCH * nodes, LEAST_SEARCH_NODES))
+        most = JobLimits(nodes=max(TURNS_PER_SEARCH * nodes, MIN_SEARCH_NODES))
 
         def next_job() -> Job | None:
             return tree.next_job(most) if limits.nodes < last_node else None

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..board import Board
 from .jobs import PASS
 
-MOST_STONES = 24  # A larger shape hardly ever comes again in another place.
+MAX_STONES = 24  # A larger shape hardly ever comes again in another place.
 
 Place = tuple[int, int]
 
@@ -69,7 +69,7 @@ class Precedents:
 def _shape_of(board: Board) -> tuple[bytes, View] | None:
     """The same bytes for all the images of the stones, and the view that shows them so."""
     cells = board.rows * board.cols
-    if not 0 < cells - board._empties() <= MOST_STONES:
+    if not 0 < cells - board._empties() <= MAX_STONES:
         return None
     taken = set(range(cells)).difference(board.legal_moves())
     stones = [(board.coords(cell), board[cell] is board.turn) for cell in taken]

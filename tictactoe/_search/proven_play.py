@@ -149,22 +149,22 @@ class ProvenPlay:
             search.run(self.limits)
         return search
 
-    def _short_win(self, board: Game, last_node: float, most_plies: int) -> ProvenValue | None:
+    def _short_win(self, board: Game, last_node: float, max_plies: int) -> ProvenValue | None:
         """The shortest first, so that a line of such moves comes to an end."""
         if wins := board.winning_moves():
             return ProvenValue(1, wins[0])
         if board.is_over:
             return None
         search = ShortWinSearch(board._snapshot())
-        for plies in range(3, min(most_plies, LONGEST_SHORT_WIN) + 1, 2):
+        for plies in range(3, min(max_plies, LONGEST_SHORT_WIN) + 1, 2):
             self.limits.begin_slice(int(min(last_node - self.limits.nodes, self.limits.nodes_left)))
             outcome = search.run(self.limits, plies)
             if outcome is not Outcome.INCONCLUSIVE:
                 return ProvenValue(1, search.move) if outcome is Outcome.PROVEN else None
         return None
 
-    def _short_loss(self, board: Game, last_node: float, most_plies: int) -> ProvenValue | None:
+    def _short_loss(self, board: Game, last_node: float, max_plies: int) -> ProvenValue | None:
         children = map(board._after, board.legal_moves())
-        if all(self._short_win(child, last_node, most_plies - 1) for child in children):
+        if all(self._short_win(child, last_node, max_plies - 1) for child in children):
             return ProvenValue(-1, self.defences(board)[0])
         return None

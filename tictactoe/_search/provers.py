@@ -125,7 +125,7 @@ class FullWidthProver:
         defender = board.turn.opponent if by_mover else board.turn
         is_defender_free = not (board._rules.has_forbidden and defender is X)
         self._relaxed: ExactProver | None = None
-        if is_defender_free and deadline is None and self.width > schedule.LEAST_RELAXED_WIDTH:
+        if is_defender_free and deadline is None and self.width > schedule.MIN_RELAXED_WIDTH:
             self._relaxed = ExactProver(board, by_mover, space, relaxed=True)
 
     def run(self, nodes: int | None) -> Outcome:

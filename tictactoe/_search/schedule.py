@@ -13,11 +13,11 @@ LESSER_SHARE = 8  # The less likely question, and the less suited prover, get an
 # A board's width is its number of live cells: empty ones on a line that can still be filled.
 NARROW = 64  # Up to this width the exact search fits one word, and has the first turn.
 CROWDED = 24  # Up to this width the threat search gets no turn,
-LEAST_HELPED_ROUND = 2048  # and on a narrow board it gets none in a shorter round than this.
+MIN_HELPED_ROUND = 2048  # and on a narrow board it gets none in a shorter round than this.
 LINES_PER_NODE = 24  # On a wide board, an exact node costs lines / LINES_PER_NODE threat nodes.
 
 FULL_WIDTH_REACH = 30  # Up to this width the full-width search stands a chance.
-LEAST_RELAXED_WIDTH = 6  # Above this width, the search of a relaxed game takes turns with it.
+MIN_RELAXED_WIDTH = 6  # Above this width, the search of a relaxed game takes turns with it.
 
 FIRST_GUIDED_ROUND = 1 << 14  # From rounds of this length on, a wide board gets a tree of jobs.
 LOADING_SECONDS = 0.1  # Its imports cannot be interrupted, so this much time must be left.
@@ -25,7 +25,7 @@ GUIDED_SHARE = 32  # While the tree looks promising, the other provers get nodes
 
 HINT_SHARE = 2  # Under rules that allow no tree, the engine's search gets nodes / HINT_SHARE.
 
-LEAST_TILED_K = 8  # There is no general draw for a smaller k.
+MIN_TILED_K = 8  # There is no general draw for a smaller k.
 TILING_SECONDS = 0.1  # Looking for one cannot be interrupted, and may take this long.
 
 SPARSE_SHARE = 0.6  # A large board with this share of its cells empty is taken to be wide.
@@ -52,7 +52,7 @@ def threats_come_first(width: int) -> bool:
 
 
 def may_tile(k: int, seconds_left: float) -> bool:
-    return k >= LEAST_TILED_K and seconds_left >= TILING_SECONDS
+    return k >= MIN_TILED_K and seconds_left >= TILING_SECONDS
 
 
 def is_time_to_guide(nodes: int, width: int) -> bool:
@@ -72,7 +72,7 @@ def threat_nodes(nodes: int, width: int) -> int:
     """The threat search's part of a question's nodes."""
     if threats_come_first(width):
         return nodes
-    return nodes // LESSER_SHARE if width > CROWDED and nodes >= LEAST_HELPED_ROUND else 0
+    return nodes // LESSER_SHARE if width > CROWDED and nodes >= MIN_HELPED_ROUND else 0
 
 
 def exact_nodes(nodes: int, width: int, lines: int, is_alone: bool) -> int:

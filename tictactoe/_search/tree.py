@@ -239,7 +239,7 @@ class ProofTree:
         moves = [] if node.is_visited or not self.goal.wins else self._precedents.recall(node.board)
         node.is_visited = True
         if isinstance(node, FoeNode):
-            node.expected.update(dict.fromkeys(moves, costs.LEAST_COST))
+            node.expected.update(dict.fromkeys(moves, costs.MIN_COST))
         elif moves:
             node.borrow(moves[0], costs.PRECEDENT_PATIENCE)
         # A quick filter: most cached lemmas need a cell that the foe has here.

@@ -141,7 +141,7 @@ class Worker:
         That is enough to win a game, but the proof can be ten times as long.
         """
         game, weights = board._snapshot(), weights_for(board)
-        search = AlphaBetaSearch(game, self._table, weights, count=costs.MOST_MOVES)
+        search = AlphaBetaSearch(game, self._table, weights, count=costs.MAX_MOVES)
         lines = search.lines
         limits.begin_slice(nodes)
         for depth in range(1, DEEPEST + 1):

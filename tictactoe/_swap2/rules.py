@@ -16,7 +16,7 @@ from ..errors import IllegalMoveError, InvalidBoardError
 from ..player import O, Player, X
 
 OFFERED, EXTENDED = 3, 5  # The stones on the board when a side is chosen.
-LEAST_K = 3  # With less, the three stones could end the game.
+MIN_K = 3  # With less, the three stones could end the game.
 TAG, UNDECIDED = "Swap2", "no side chosen"
 
 Decision = Player | list[int]  # A side to take, or stones to place.
@@ -49,8 +49,8 @@ def check_start(start: Game) -> None:
     """Refuse a board that a game with Swap2 cannot start from."""
     if not isinstance(start, Board):
         raise InvalidBoardError(f"Swap2 does not apply to {start._rules.title}")
-    if start.k < LEAST_K or start.rows * start.cols <= EXTENDED:
-        raise InvalidBoardError(f"Swap2 needs k of {LEAST_K} or more, and over {EXTENDED} cells")
+    if start.k < MIN_K or start.rows * start.cols <= EXTENDED:
+        raise InvalidBoardError(f"Swap2 needs k of {MIN_K} or more, and over {EXTENDED} cells")
     if start._empties() < start.rows * start.cols or start.turn is not X:
         raise InvalidBoardError("Swap2 starts from the empty board, with X to move")
 
@@ -100,7 +100,8 @@ def checked_decision(board: Game, answer: object) -> Decision:
             for index in range(count):
                 place(after, answer[index])
             return list(after.moves[-count:])
-    options = ["tictactoe.X or tictactoe.O"] * may_choose(board)
-    options += [f"a list of {count} moves"] * (count > 0)
+    options = ["tictactoe.X or tictactoe.O"] if may_choose(board) else []
+    if count:
+        options.append(f"a list of {count} moves")
     given = str(answer) if isinstance(answer, Player) else show(answer)
     raise IllegalMoveError(f"Swap2 expects {', or '.join(options)}, not {given}")

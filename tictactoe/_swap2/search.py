@@ -16,15 +16,15 @@ from ..player import Player, X
 from ..results import SearchResult
 from . import rules
 
-USUAL_NODES = 50_000  # For a decision with no limit, and the most for one below level 10.
+DEFAULT_NODES = 50_000  # For a decision with no limit, and the most for one below level 10.
 MEMORY_MB = 16
 
-# An offer is found by successive halving. Many random positions get a glance, and each later round
-# searches the most even of them more deeply.
-MOST_DRAWS = 200
-ESTIMATE_NODES = 100
-GLANCE_SHARE = 0.3  # Of the limits.
-THINNING = 3  # One candidate in so many goes on to the next round.
+# An offer is found by successive halving. Many random positions get a shallow search, and each
+# later round searches the most even of them more deeply.
+MAX_CANDIDATES = 200
+FIRST_ROUND_NODES = 100
+FIRST_ROUND_SHARE = 0.3  # Of the limits.
+THINNING = 3  # Each round keeps 1 / THINNING of the candidates.
 EVEN_SCORE = 10  # Scores within this count as equal, so that a long search still varies by seed.
 TIME_SHARE = 0.95  # The rest is for the work between the searches.
 
@@ -49,7 +49,7 @@ class Candidate:
         return max(abs(self.score), EVEN_SCORE)
 
 
-class Budget:
+class Allowance:
     """What is left of one decision's limits, which many searches share."""
 
     def __init__(self, time: float | None, nodes: int | None, stop: StopEvent | None) -> None:
@@ -65,9 +65,9 @@ class Budget:
     def is_spent(self) -> bool:
         return self.seconds <= 0 or self.nodes <= 0 or bool(self.stop and self.stop.is_set())
 
-    def score(self, engine: Engine, board: Game, share: float, most_nodes: float = math.inf) -> int:
+    def score(self, engine: Engine, board: Game, share: float, max_nodes: float = math.inf) -> int:
         """Search with this share of what is left."""
-        seconds, nodes = max(share * self.seconds, 1e-6), min(share * self.nodes, most_nodes)
+        seconds, nodes = max(share * self.seconds, 1e-6), min(share * self.nodes, max_nodes)
         result = engine.search(
             board,
             time=None if math.isinf(seconds) else seconds,
@@ -79,7 +79,7 @@ class Budget:
 
 
 class Swap2Search:
-    """The limits hold for each decision. With no `time`, the decisions depend on `seed` alone.
+    """Makes Swap2's decisions, each within the limits. With no `time`, they follow from `seed`.
 
     A weak level judges at full strength but briefly, since its own scores are mostly noise.
     """
@@ -95,57 +95,67 @@ class Swap2Search:
         stop: StopEvent | None = None,
     ) -> None:
         if level < MAX_LEVEL or (time is None and nodes is None):
-            nodes = min(nodes or USUAL_NODES, USUAL_NODES)
+            nodes = min(nodes or DEFAULT_NODES, DEFAULT_NODES)
         self.limits = time, nodes, stop
         self.memory_mb = min(memory_mb, MEMORY_MB)
         self.rng = random.Random(checks.seed(seed))
 
     def decide(self, board: Game) -> rules.Decision:
-        """It never adds two stones: that would give away the choice, which is worth something."""
+        """Offer three stones, or take a side. Adding two stones would give away the choice."""
         return self.better_side(board) if rules.may_choose(board) else self.even_stones(board)
 
     def better_side(self, board: Game) -> Player:
-        score = Budget(*self.limits).score(self._new_engine(), board, share=1)
+        score = Allowance(*self.limits).score(self._new_engine(), board, share=1)
         return board.turn if score >= 0 else board.turn.opponent
 
     def even_stones(self, board: Game) -> list[int]:
         """The stones that are still to be placed, such that the other player gains least."""
-        budget, engine = Budget(*self.limits), self._new_engine()
-        field = self._glance(board, engine, budget)
-        while len(field) > THINNING and not budget.is_spent:
-            field = sorted(field, key=Candidate.imbalance)[: math.ceil(len(field) / THINNING)]
-            rounds_left = math.ceil(math.log(len(field), THINNING) - 1e-9)
-            for done, candidate in enumerate(field):
-                if budget.is_spent:
+        allowance, engine = Allowance(*self.limits), self._new_engine()
+        candidates = self._first_round(board, engine, allowance)
+        while len(candidates) > THINNING and not allowance.is_spent:
+            candidates = sorted(candidates, key=Candidate.imbalance)[
+                : math.ceil(len(candidates) / THINNING)
+            ]
+            rounds_left = math.ceil(math.log(len(candidates), THINNING) - 1e-9)
+            for done, candidate in enumerate(candidates):
+                if allowance.is_spent:
                     break
-                share = 1 / (rounds_left * len(field) - done)
+                share = 1 / (rounds_left * len(candidates) - done)
                 # Scores swing from one depth to the next, so the earlier ones keep some weight.
-                score = budget.score(engine, candidate.board, share)
+                score = allowance.score(engine, candidate.board, share)
                 candidate.score = (candidate.score + 2 * score) / 3
-        return list(min(field, key=Candidate.imbalance).board.moves[len(board.moves) :])
+        return list(min(candidates, key=Candidate.imbalance).board.moves[len(board.moves) :])
 
-    def _glance(self, board: Game, engine: Engine, budget: Budget) -> list[Candidate]:
-        """At least one candidate, and no two that are mirror images."""
-        kept_seconds, kept_nodes = ((1 - GLANCE_SHARE) * x for x in (budget.seconds, budget.nodes))
-        field: dict[int, Candidate] = {}
-        for _ in range(MOST_DRAWS):
-            drawn = self._draw(board)
-            if (key := drawn.key(symmetric=True)) not in field:
-                field[key] = Candidate(drawn, budget.score(engine, drawn, 1, ESTIMATE_NODES))
-            if budget.is_spent or budget.seconds < kept_seconds or budget.nodes < kept_nodes:
+    def _first_round(self, board: Game, engine: Engine, allowance: Allowance) -> list[Candidate]:
+        """Score random offers: at least one, and no two that are mirror images."""
+        kept_seconds, kept_nodes = (
+            (1 - FIRST_ROUND_SHARE) * x for x in (allowance.seconds, allowance.nodes)
+        )
+        candidates: dict[int, Candidate] = {}
+        for _ in range(MAX_CANDIDATES):
+            offer = self._random_offer(board)
+            if (key := offer.key(symmetric=True)) not in candidates:
+                candidates[key] = Candidate(
+                    offer, allowance.score(engine, offer, 1, FIRST_ROUND_NODES)
+                )
+            if (
+                allowance.is_spent
+                or allowance.seconds < kept_seconds
+                or allowance.nodes < kept_nodes
+            ):
                 break
-        return list(field.values())
+        return list(candidates.values())
 
-    def _draw(self, board: Game) -> Game:
-        """The first stone may lie anywhere, since an edge takes away some of X's advantage."""
-        drawn = board.copy()
+    def _random_offer(self, board: Game) -> Game:
+        """Add random stones. The first may lie anywhere, since an edge lessens X's advantage."""
+        offer = board.copy()
         for _ in range(rules.stones_to_place(board)):
-            move = random_nearby_move(drawn, self.rng)
-            if not drawn.moves or drawn._after(move).is_over:
-                moves = drawn.legal_moves()
-                move = self.rng.choice([m for m in moves if not drawn._after(m).is_over] or moves)
-            drawn.push(move)
-        return drawn
+            move = random_nearby_move(offer, self.rng)
+            if not offer.moves or offer._after(move).is_over:
+                moves = offer.legal_moves()
+                move = self.rng.choice([m for m in moves if not offer._after(m).is_over] or moves)
+            offer.push(move)
+        return offer
 
     def _new_engine(self) -> Engine:
         return Engine(memory_mb=self.memory_mb, seed=self.rng.getrandbits(64), book=False)

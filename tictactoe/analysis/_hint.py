@@ -157,7 +157,7 @@ def _is_forbidden(board: Game, cell: int) -> bool:
 
 
 def _at(board: Game, moves: Iterable[int], joint: str = "and") -> str:
-    """Such as "at a1, b2 and c3", or for slides "by a1-b2"."""
+    """List moves in words: "at a1, b2 and c3", or for slides "by a1-b2"."""
     *others, last = map(board.name, moves)
     listed = f"{', '.join(others)} {joint} {last}" if others else last
     return f"{'by' if '-' in last else 'at'} {listed}"

@@ -19,7 +19,7 @@ from ..results import SearchResult, sign
 
 CLEAR_SCORE = 400  # Odds of about seven to one.
 MEMORY_MB = 64
-USUAL_SECONDS = 0.2  # For each move.
+DEFAULT_SECONDS = 0.2  # For each move.
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,11 @@ class MoveReview:
     def is_mistake(self) -> bool:
         """Whether the move gives up a win or a draw that the best keeps, by proof or by far."""
         is_clear = self.proven or self.best.score - self.played.score >= CLEAR_SCORE
-        return is_clear and outlook(self.best) > outlook(self.played)
+        return is_clear and likely_value(self.best) > likely_value(self.played)
 
 
-def outlook(result: SearchResult) -> int:
-    """The value, or else the likely one."""
+def likely_value(result: SearchResult) -> int:
+    """The proven value, or else the one that a clear score suggests."""
     if result.value is not None:
         return result.value
     return sign(result.score) if abs(result.score) >= CLEAR_SCORE else 0
@@ -91,7 +91,7 @@ def review(
     """
     board = base_copy(game.board if isinstance(game, Record) else game, "review")
     if time is None and nodes is None:
-        time = USUAL_SECONDS * max(len(board.moves), 1)
+        time = DEFAULT_SECONDS * max(len(board.moves), 1)
     if not board._rules.slides:
         board._rules.require(NEEDS, "the engine")
     if on_move is not None and not callable(on_move):

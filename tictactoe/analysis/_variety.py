@@ -11,7 +11,7 @@ from ..engine import Engine
 from ..results import SearchResult
 
 CANDIDATES = 12
-USUAL_NODES = 20_000
+DEFAULT_NODES = 20_000
 MAX_MARGIN = 5000
 
 
@@ -38,7 +38,7 @@ def varied_move(
     # With the position in it, one seed can serve for all the moves of a game.
     rng = random.Random(None if seed is None else f"{checks.seed(seed)} {board.to_string()}")
     if time is None and nodes is None and stop is None:
-        nodes = USUAL_NODES
+        nodes = DEFAULT_NODES
     best, *others = Engine(seed=0).analyse(
         board, CANDIDATES, time=time, nodes=nodes, stop=stop, progress=progress
     )

@@ -18,7 +18,7 @@ from ..errors import LimitReached
 from ..results import winner_of
 
 MEMORY_MB = 256
-MOST_POSITIONS = 100_000  # In which the winner is to move.
+MAX_POSITIONS = 100_000  # In which the winner is to move.
 THREAT_NODES = 100_000  # To find what the winner threatens.
 ANSWER_NODES = 20_000  # To prove that an answer serves another defence too.
 
@@ -66,17 +66,17 @@ class _Grower:
         self._attacks: dict[int, Branch] = {}  # By the key of the position.
 
     def attack(self, board: Board) -> Branch:
-        """The winner is to move."""
+        """The subtree of a position in which the winner is to move."""
         key, limits = board.key(), self._play.limits
         if key not in self._attacks:
-            if limits.reached or len(self._attacks) >= MOST_POSITIONS:
+            if limits.reached or len(self._attacks) >= MAX_POSITIONS:
                 raise LimitReached(limits.nodes, limits.seconds)
             move = self._play.winning_move(board)
             self._attacks[key] = Branch(move, self.defences(board._after(move)))
         return self._attacks[key]
 
     def defences(self, board: Board) -> tuple[Branch, ...]:
-        """The loser is to move."""
+        """The subtrees of a position in which the loser is to move, longest first."""
         if board.is_over:
             return ()
         moves = list(dict.fromkeys(self._play.defences(board) + board.legal_moves()))
@@ -98,7 +98,7 @@ class _Grower:
     def _needing_new_answers(
         self, board: Board, moves: list[int], threat: Branch | None
     ) -> list[Branch]:
-        """Those of the moves that beat both the threat and the answers to the earlier ones."""
+        """The subtrees of the moves that neither the threat nor an earlier answer refutes."""
         plans, found = [] if threat is None else [threat], []
         for move in moves:
             child = board._after(move)

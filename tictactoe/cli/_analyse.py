@@ -30,7 +30,7 @@ EXAMPLES = [
     "analyse 'h8 a1 i9 a15' --tree win.sgf",
 ]
 POSITION_SECONDS, GAME_SECONDS, TREE_SECONDS = 1.0, 0.2, 30.0
-USUAL_COUNT = 5
+DEFAULT_COUNT = 5
 LISTED_MOVES = 10  # Where every move is solved, unless --count asks for more.
 
 
@@ -51,9 +51,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--count",
         type=int,
-        default=USUAL_COUNT,
+        default=DEFAULT_COUNT,
         metavar="N",
-        help=f"how many of a position's moves to score (default: {USUAL_COUNT})",
+        help=f"how many of a position's moves to score (default: {DEFAULT_COUNT})",
     )
     parser.add_argument(
         "--tree", type=GamesPath, metavar="FILE", help="save a position's forced win as SGF"

@@ -18,36 +18,36 @@ from ..player import O, Player, X
 from ._book_file import BookFile, Edge
 
 FOLDER = os.path.join(os.path.dirname(__file__), "books")
-MOST_VISITS = 600  # To entries and cut-offs, in looking for an order of O's stones.
+MAX_VISITS = 600  # Entries and exits that one search for an order of O's stones may visit.
 CACHED_ENTRIES = 256
 
 
 class Advice(NamedTuple):
-    """A winning move. Or, past a cut-off, the nodes with which the threat search goes first."""
+    """A winning move or, once out of book, a node budget for an initial threat search."""
 
     move: int | None
     threat_nodes: int = 0
 
 
 class Symmetries:
-    """Those of a square board, by their places in `Board.symmetry_maps`."""
+    """The symmetries of a square board. Each is an index into `Board.symmetry_maps`."""
 
     def __init__(self, board: Board) -> None:
         self.board, self.maps = board, board.symmetry_maps()
-        # Where the first two cells go tells them all apart.
-        self._places = {cells[:2]: place for place, cells in enumerate(self.maps)}
+        # The images of cells 0 and 1 identify a symmetry.
+        self._indexes = {cells[:2]: index for index, cells in enumerate(self.maps)}
         self.inverses = [
             self.maps[self.taking_first_cells_to(cells.index(0), cells.index(1))]
             for cells in self.maps
         ]
 
     def taking_first_cells_to(self, first: int, second: int) -> int:
-        return self._places[first, second]
+        return self._indexes[first, second]
 
     def combined(self, outer: int, inner: int) -> int:
-        """`inner`, and then `outer`."""
+        """The symmetry that applies `inner`, and then `outer`."""
         cells, (first, second) = self.maps[outer], self.maps[inner][:2]
-        return self._places[cells[first], cells[second]]
+        return self._indexes[cells[first], cells[second]]
 
 
 class Book:
@@ -59,7 +59,7 @@ class Book:
         self.entry = functools.lru_cache(CACHED_ENTRIES)(file.entry)
 
     def advice(self, board: Board, rng: random.Random) -> Advice | None:
-        """None if the book knows nothing. `rng` chooses among the mirror images that serve."""
+        """Look the position up. `rng` chooses among the mirror images that are in the book."""
         if board._rules is not self.empty._rules or board.turn is not X:
             return None
         stones = [board[cell] for cell in range(board.rows * board.cols)]
@@ -74,7 +74,7 @@ class Book:
             move = lookup.move(Edge(0, symmetry), frozenset(), (*set_up, *played))
             if move is not None:
                 return Advice(move)
-        if not lookup.has_met_cut_off:
+        if not lookup.has_met_exit:
             return None
         return Advice(
             None, engine_schedule.NODES_NEAR_BOOK if set_up else engine_schedule.NODES_PAST_BOOK
@@ -82,21 +82,21 @@ class Book:
 
 
 class _Lookup:
-    """Looks for a game of the book's that leads to the stones."""
+    """Searches the book for a game that leads to the given stones."""
 
     def __init__(self, book: Book, stones: list[Player | None], is_in_order: bool) -> None:
         self._book, self._stones, self._is_in_order = book, stones, is_in_order
-        self.has_met_cut_off = False
+        self.has_met_exit = False
         self._visited: set[tuple[Edge, tuple[int, ...]]] = set()
 
     def move(self, at: Edge, placed: frozenset[int], replies: tuple[int, ...]) -> int | None:
         """X's move at the end of such a game, given what X has `placed` and O has yet to play."""
         if not self._is_in_order:
-            if len(self._visited) >= MOST_VISITS or (at, replies) in self._visited:
+            if len(self._visited) >= MAX_VISITS or (at, replies) in self._visited:
                 return None
             self._visited.add((at, replies))
         if at.entry is None:
-            self.has_met_cut_off = True
+            self.has_met_exit = True
             return None
         symmetries = self._book.symmetries
         cell = symmetries.maps[at.symmetry][self._book.move(at.entry)]
@@ -104,11 +104,11 @@ class _Lookup:
             return None if replies else cell
         entry = self._book.entry(at.entry)
         if cell in placed:  # It is as if X had just played it, and O had passed.
-            return self.move(self._turned(entry.usual, at.symmetry), placed, replies)
+            return self.move(self._turned(entry.default, at.symmetry), placed, replies)
         placed |= {cell}
-        for place, reply in enumerate(replies[:1] if self._is_in_order else replies):
-            answer = entry.answers.get(symmetries.inverses[at.symmetry][reply], entry.usual)
-            left = replies[:place] + replies[place + 1 :]
+        for index, reply in enumerate(replies[:1] if self._is_in_order else replies):
+            answer = entry.answers.get(symmetries.inverses[at.symmetry][reply], entry.default)
+            left = replies[:index] + replies[index + 1 :]
             if (move := self.move(self._turned(answer, at.symmetry), placed, left)) is not None:
                 return move
         return None
@@ -118,7 +118,7 @@ class _Lookup:
 
 
 def advice(board: Game, rng: random.Random) -> Advice | None:
-    """That of the book that is shipped for this board, if there is one."""
+    """Look the position up in the book that is shipped for its board, if there is one."""
     if not isinstance(board, Board) or board.rule != "freestyle":
         return None
     if board.rows != board.cols or board.turn is not X:

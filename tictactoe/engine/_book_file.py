@@ -1,9 +1,9 @@
 """The file of an opening book: the top of X's winning strategy on one square board.
 
 An *entry* has a move of X's, and *answers* to O's replies. An answer names the next entry, and a
-symmetry in which to read it and all below it. Or it is a *cut-off*: X still has a forced win, which
-is left to the threat search. An entry's first answer is the usual one, for each reply that no
-other answer lists. An entry with no answers has a cut-off after every reply. The game starts at
+symmetry in which to read it and all below it. Or it is an *exit*: X still has a forced win, which
+is left to the threat search. An entry's first answer is the default one, for each reply that no
+other answer lists. An entry with no answers has an exit after every reply. The game starts at
 entry 0.
 
     byte 0          8         10        12     14           18           22         26         30
@@ -15,8 +15,8 @@ has the lowest bytes of all its numbers, then their next bytes, and so on, which
     Column   One for each   Bytes  Meaning
     moves    entry          2      X's cell, counted row by row from 0
     counts   entry          2      How many answers it has. They follow those of the entry before
-    kinds    answer         1      0 is a cut-off; the nth 1 names entry n; 2 takes the next jump
-    images   answer         1      A place in `Board.symmetry_maps`. The map takes the next entry's
+    kinds    answer         1      0 is an exit; the nth 1 names entry n; 2 takes the next jump
+    images   answer         1      An index in `Board.symmetry_maps`. The map takes the next entry's
                                    cells to this entry's
     lengths  answer         2      How many replies it lists. They follow those of the answer before
     jumps    answer of 2    4      The number of an entry
@@ -34,18 +34,18 @@ from typing import NamedTuple
 
 MAGIC, VERSION = b"TTT-BOOK", 1
 HEADER = struct.Struct("<8s3H4I")
-CUT_OFF, NEXT, JUMP = range(3)
+EXIT, NEXT, JUMP = range(3)
 MAX_BYTES = 1 << 26  # Unpacked.
 
 
 class Edge(NamedTuple):
-    entry: int | None  # None at a cut-off.
+    entry: int | None  # None at an exit.
     symmetry: int
 
 
 class Entry(NamedTuple):
     move: int
-    usual: Edge
+    default: Edge
     answers: dict[int, Edge]  # By reply.
 
 
@@ -59,12 +59,12 @@ class _Column:
     def __init__(self, planes: list[bytes]) -> None:
         self.planes = planes
 
-    def __getitem__(self, place: int) -> int:
-        return int.from_bytes([plane[place] for plane in self.planes], "little")
+    def __getitem__(self, index: int) -> int:
+        return int.from_bytes([plane[index] for plane in self.planes], "little")
 
 
 class _Counts(_Column):
-    """A column whose numbers say how many rows of another belong to each of its own."""
+    """A column of lengths: number i says how many rows of another column belong to row i."""
 
     STRIDE = 256  # A running sum is stored once for every STRIDE numbers.
 
@@ -77,14 +77,14 @@ class _Counts(_Column):
         low, high = self.planes
         return sum(low[start:end]) + (sum(high[start:end].strip(b"\0")) << 8)
 
-    def rows(self, place: int) -> range:
-        block = place // self.STRIDE
-        first = self._sums[block] + self._sum(block * self.STRIDE, place)
-        return range(first, first + self[place])
+    def rows(self, index: int) -> range:
+        block = index // self.STRIDE
+        first = self._sums[block] + self._sum(block * self.STRIDE, index)
+        return range(first, first + self[index])
 
 
 class BookFile:
-    """Any other file is a `ValueError`."""
+    """Reads single entries of a book. Raises `ValueError` if the data is no book."""
 
     def __init__(self, data: bytes) -> None:
         if len(data) < HEADER.size or not data.startswith(MAGIC):
@@ -107,24 +107,24 @@ class BookFile:
         self._counts, self._lengths = _Counts(answers), _Counts(lengths)
 
     def move(self, number: int) -> int:
-        """That of an entry, which is far quicker to read than its answers."""
+        """An entry's move, which is far quicker to read than the whole entry."""
         return self._moves[number]
 
     def entry(self, number: int) -> Entry:
         rows = self._counts.rows(number)
         seen = [self._kinds.count(kind, 0, rows.start) if kind else 0 for kind in range(3)]
-        usual, answers = Edge(None, 0), {}
+        default, answers = Edge(None, 0), {}
         for row in rows:
             kind, target = self._kinds[row], None
             seen[kind] += 1
-            if kind != CUT_OFF:
+            if kind != EXIT:
                 target = seen[NEXT] if kind == NEXT else self._jumps[seen[JUMP] - 1]
             answer = Edge(target, self._images[row])
             if row == rows.start:
-                usual = answer
+                default = answer
             for reply in itertools.accumulate(self._listed[at] for at in self._lengths.rows(row)):
                 answers[reply] = answer
-        return Entry(self.move(number), usual, answers)
+        return Entry(self.move(number), default, answers)
 
 
 def _unpacked(data: bytes, size: int) -> bytes:

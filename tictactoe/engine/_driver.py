@@ -54,7 +54,7 @@ class Driver:
     def play(
         self, proofs: TableMemory, depth: int, hurry: bool, threat_nodes: int = 0
     ) -> SearchResult:
-        """At full strength. With `hurry` no score is wanted, so a forced move is not searched."""
+        """Play at full strength. With `hurry` no score is wanted, so a forced move is instant."""
         if not can_prove(self.board):
             return self._play_with_short_wins(depth, hurry)
         if hurry and len(self.main.choices) == 1 and self.board._empties() > NARROW:
@@ -66,13 +66,13 @@ class Driver:
         return self._play_with_proof(proof, depth)
 
     def _finish_book_win(self, proof: ValueSearch, wanted: int) -> SearchResult | None:
-        """The book is cut off where the threat search soon wins, so that search goes first."""
+        """The book exits where the threat search soon wins, so that search goes first."""
         limits, threats = self.limits, ThreatProver(proof.board, True, proof.space)
         nodes = engine_schedule.nodes_past_book(wanted, limits.nodes_left, limits.seconds_left)
         if threats.run(nodes) is not Outcome.PROVEN:
             return None
         # The proof finds that win in the table, and may then find a shorter one.
-        if proof.settle(engine_schedule.LEAST_SLICE):
+        if proof.settle(engine_schedule.MIN_SLICE):
             return self._refine(proof, proof.is_narrow())
         return self._result(threats.move, 1)
 

@@ -247,7 +247,7 @@ class Engine:
 
 
 def _plies(depth: int | None) -> int:
-    """DEEPEST stands for no limit."""
+    """Check a depth limit. DEEPEST stands for none."""
     if depth is None:
         return DEEPEST
     return min(checks.bounded(depth, "depth", 1, checks.MAX_DEPTH), DEEPEST - 1)

@@ -13,7 +13,7 @@ from ._levels import Level
 
 
 def play(board: Game, level: Level | None, limits: Limits, rng: random.Random) -> SearchResult:
-    """Without a `level`, perfectly."""
+    """Choose a move at this level. Without one, the move is perfect."""
     positions, scores = score_moves(board._snapshot())
     if level is not None:
         horizon = 1 if rng.random() < level.blunder_rate else level.horizon

@@ -75,7 +75,7 @@ class AgentBoard:
         self.place(row, col)
         return True
 
-    def foul_info(self, action: Any) -> dict[str, Any]:
+    def refusal_info(self, action: Any) -> dict[str, Any]:
         """What an `info` says of an action that `act` refused: the rule that forbids it, if any."""
         number = checks.integer(action, "an action")
         if number in self.forbidden:

@@ -85,7 +85,9 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         if self.render_mode == "human":
             self.render()
         reward = float((board.winner or 0) * self.side) if legal else -1.0
-        info = {"illegal": False} if legal else {"illegal": True, **self._table.foul_info(action)}
+        info = (
+            {"illegal": False} if legal else {"illegal": True, **self._table.refusal_info(action)}
+        )
         return self._observe(), reward, self._ended, False, info
 
     def render(self) -> Any:

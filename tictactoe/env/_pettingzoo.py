@@ -88,7 +88,7 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
             return
         if not self._table.act(action):
             self.rewards[agent] = -1
-            self.infos[agent] = self._table.foul_info(action)
+            self.infos[agent] = self._table.refusal_info(action)
             self.truncations = dict.fromkeys(PLAYERS, True)
             self._finish()
             self._deads_step_first()

@@ -21,10 +21,10 @@ MOVES_TO_COME = 16  # target time = (the game's clock - MATCH_RESERVE_MS) / MOVE
 DOUBT_FACTOR = 3  # hard limit = DOUBT_FACTOR * target time
 MATCH_RESERVE_MS = 400  # Enough to fill the board at the least time a move.
 # Some of each limit is kept back for the pipes and a busy machine:
-# time used = min(USED_SHARE * limit, max(limit - LEAST_RESERVE_MS, limit / 2))
+# time used = min(USED_SHARE * limit, max(limit - MIN_RESERVE_MS, limit / 2))
 USED_SHARE = 0.95
-LEAST_RESERVE_MS = 5
-LEAST_SECONDS = 0.0005
+MIN_RESERVE_MS = 5
+MIN_SECONDS = 0.0005
 PROCESS_MB = 32  # What the process needs beside its tables.
 TABLE_MB = 256
 
@@ -106,8 +106,8 @@ class Settings:
         if not limits_ms and (self.nodes or self.depth):
             return None
         allowed = min(limits_ms, default=DEFAULT_TURN_MS)
-        used = min(USED_SHARE * allowed, max(allowed - LEAST_RESERVE_MS, allowed / 2))
-        return max(used / 1000, LEAST_SECONDS)
+        used = min(USED_SHARE * allowed, max(allowed - MIN_RESERVE_MS, allowed / 2))
+        return max(used / 1000, MIN_SECONDS)
 
     def target_seconds(self) -> float | None:
         """What the match's clock can spare for a move, or `None` if saving time would gain none."""

@@ -159,13 +159,13 @@ def read_boards(boards: object) -> tuple[Game | None, list[Snapshot]]:
                 f"the boards must have the same size and rules, but board {index} is "
                 f"{describe(board)} and board 0 is {describe(first)}"
             )
-        if index == most_boards(board):
+        if index == max_boards(board):
             raise ValueError(f"mcts.search takes at most {index:,} boards of {describe(board)}")
         snapshots.append(board._snapshot())
     return first, snapshots
 
 
-def most_boards(board: Game) -> int:
+def max_boards(board: Game) -> int:
     if board._rules.slides:
         return MAX_SLIDING_BOARDS
     return min(MAX_BOARDS, MAX_TOTAL_CELLS // (board.rows * board.cols))

@@ -57,7 +57,7 @@ def first_try(
 
 def general_draw(board: Board, hero_moves: bool) -> Iterator[tuple[Goal, JobResult]]:
     """Yield a result if pairs or tiles show that the hero holds. No job looks for those."""
-    if board.k >= schedule.LEAST_TILED_K and not board.is_over:
+    if board.k >= schedule.MIN_TILED_K and not board.is_over:
         from .._search.general_draws import find_general_draw
 
         if found := find_general_draw(board, board.turn if hero_moves else board.turn.opponent):

@@ -106,9 +106,9 @@ class Forest:
     def _job_among(self, goals: list[Goal], most: JobLimits) -> Job | None:
         goals = sorted(goals, key=lambda goal: self._turn(goal, most))
         # Never fall back on a less likely tree: its job would keep the worker for long.
-        most_handicap = self._handicap(goals[0])
+        max_handicap = self._handicap(goals[0])
         for goal in goals:
-            if self._handicap(goal) <= most_handicap and (job := self._tree(goal).next_job(most)):
+            if self._handicap(goal) <= max_handicap and (job := self._tree(goal).next_job(most)):
                 return job
         return None
 

@@ -21,7 +21,7 @@ COMPRESSION = 6
 # checker holds them all at once. A run ends with a `keep` of the lemmas that are still wanted.
 RUN_STEPS = 900_000
 RUN_LEMMAS = 50_000
-MOST_UNMERGED_JOBS = 2  # The steps of this few jobs are copied as they are.
+MAX_UNMERGED_JOBS = 2  # The steps of this few jobs are copied as they are.
 STEP_FILE_MEMORY = 1 << 20  # Beyond this many bytes it moves to the disk.
 
 # By place in `Board.symmetry_maps`.
@@ -82,9 +82,9 @@ def _text(lines: list[str]) -> bytes:
 class Writer:
     """It counts the lemmas as the checker will, so that it knows how far back each one is."""
 
-    def __init__(self, file: BinaryIO, board: Board, steps: StepFile, most_steps: int) -> None:
+    def __init__(self, file: BinaryIO, board: Board, steps: StepFile, max_steps: int) -> None:
         self._file, self._board, self._steps = file, board, steps
-        self._steps_per_run = min(most_steps, RUN_STEPS)
+        self._steps_per_run = min(max_steps, RUN_STEPS)
         self._count = 0
         self._places: dict[Derivation, int] = {}  # In the checker's list.
         self._run_start = 0
@@ -106,7 +106,7 @@ class Writer:
         self._put(_text([*_claim_lines(self._board), f"value {value}"]))
         for number, lemmas in sorted(from_jobs.items()):
             result = result_of(number)
-            if len(from_jobs) <= MOST_UNMERGED_JOBS:
+            if len(from_jobs) <= MAX_UNMERGED_JOBS:
                 self._copy(result.steps, len(result.lemmas), lemmas)
             else:
                 self._merge(gzip.decompress(result.steps), lemmas)

@@ -26,7 +26,7 @@ _MOVE_NUMBER = re.compile(r"(?<![\w-])([0-9]{1,4})[.)]")
 _ONE_MOVE = re.compile(rf"({NAME.pattern}|-?[0-9]{{1,3}}\s*[,;\s]\s{{0,9}}-?[0-9]{{1,3}})[,;]?")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|[A-Z]{3,5}[!?])([,;\t]|\Z)")  # It is no remark.
 _LONGEST_MOVE = 30
-_MOST_RULE_REMARKS = 10  # Above one game. Each game below them has to go through them all.
+_MAX_RULE_REMARKS = 10  # Above one game. Each game below them has to go through them all.
 
 
 @dataclass
@@ -63,7 +63,7 @@ def split_games(lines: Iterable[Line]) -> Iterator[Header | ListedGame | RecordE
         elif stated := _SHAPE_REMARK.fullmatch(line):
             name = "k" if stated[1].lower() == "k" else "size"
             section.remarked = section.remarked | {name: stated[2].lower()}
-        elif (name := _rule_in_remark(line)) and len(new_rules) < _MOST_RULE_REMARKS:
+        elif (name := _rule_in_remark(line)) and len(new_rules) < _MAX_RULE_REMARKS:
             new_rules[name] = name, number
     if new_rules:  # No game follows, so they can only mean the last one.
         section.add_rules_to_last_game(list(new_rules.values()))

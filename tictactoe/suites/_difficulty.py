@@ -13,16 +13,16 @@ from ..player import O
 
 @dataclass(frozen=True)
 class Difficulty:
-    """A position has the last level whose `least_nodes` it reaches, or else the first.
+    """A position has the last level whose `min_nodes` it reaches, or else the first.
 
     The other fields narrow down what `generate` makes, so that a level means the same to other
     solvers as to the reference search.
     """
 
-    least_nodes: int
-    most_nodes: int | None  # A tenth of the next level's least.
-    sharp_nodes: int  # What the sharp search takes at least, if the board has such positions.
-    least_plies: int  # Of a win or a loss.
+    min_nodes: int
+    max_nodes: int | None  # A tenth of the next level's `min_nodes`.
+    sharp_nodes: int  # The least for `measure(sharp=True)`, if the board has such positions.
+    min_plies: int  # Of a win or a loss.
     empties: range
 
 
@@ -54,5 +54,5 @@ def reference_search(board: Board, max_nodes: int) -> tuple[int | None, int]:
 
 def difficulty_of(board: Board) -> str:
     board = base_copy(board, "a difficulty", RULES)
-    nodes = 1 if board.is_over else reference_search(board, LEVELS["hard"].least_nodes)[1]
-    return next((name for name in reversed(LEVELS) if nodes >= LEVELS[name].least_nodes), "easy")
+    nodes = 1 if board.is_over else reference_search(board, LEVELS["hard"].min_nodes)[1]
+    return next((name for name in reversed(LEVELS) if nodes >= LEVELS[name].min_nodes), "easy")

@@ -25,7 +25,7 @@ ORDER_TRIES = 4  # To find an order of the moves in which none is forbidden.
 class Endgames:
     """Positions that play can reach from `start`, with the same side to move in all.
 
-    Changes give more lines to the side that must win if the position is to have `value`.
+    Random changes favour the side that should win, going by the wanted `value`.
     """
 
     def __init__(self, start: Board, value: int, rng: random.Random) -> None:

@@ -40,11 +40,11 @@ MAX_LEAD = 256  # How many cases one series may be ahead of another.
 
 # A series is exhausted after `patience` attempts in a row with no new case.
 PATIENCE = 300
-# With a difficulty, patience = min(FIRST_PATIENCE + PATIENCE_PER_CASE * cases, MOST_PATIENCE). It
+# With a difficulty, patience = min(FIRST_PATIENCE + PATIENCE_PER_CASE * cases, MAX_PATIENCE). It
 # starts low, so that a kind which the board does not have is soon given up.
 FIRST_PATIENCE = 4
 PATIENCE_PER_CASE = 8
-MOST_PATIENCE = 100
+MAX_PATIENCE = 100
 
 
 def generate(
@@ -112,7 +112,7 @@ class Series:
     def patience_left(self) -> int:
         if self.kind is None:
             return 0 if self._was_exhausted else PATIENCE - self._fruitless
-        patience = min(FIRST_PATIENCE + PATIENCE_PER_CASE * len(self.found), MOST_PATIENCE)
+        patience = min(FIRST_PATIENCE + PATIENCE_PER_CASE * len(self.found), MAX_PATIENCE)
         return patience - self._fruitless
 
     @property

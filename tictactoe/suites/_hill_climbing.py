@@ -1,4 +1,4 @@
-"""Finds one position of a given value and difficulty.
+"""Finds one position of a given value and difficulty, by hill climbing.
 
 Few random positions are hard, and fewer still are hard and decided. So a nearly full board is
 changed a little at a time, and a change is kept unless it makes the search shorter. Long wins and
@@ -23,30 +23,30 @@ SHARP_CLIMBS = 4
 PLAIN_CLIMBS = 3
 OPEN_CLIMBS = 2
 LONGEST_SHORT_LINE = 3
-MOST_NODES = 250_000
+MAX_NODES = 250_000
 MAX_STEPS = 1500
 STEPS_WITHOUT_GAIN = 150
 GROWTH_PER_CELL = (7, 6)  # One more empty cell is a gain only if the nodes grow by this ratio.
-MOST_NODES_ON_THE_WAY = 10_000  # Of a draw that is only the way to a win or a loss.
+MAX_NODES_ON_THE_WAY = 10_000  # For a draw that is only a step towards a win or a loss.
 
 
-class Height(NamedTuple):
-    """How far a climb has come. A greater one is better."""
+class Score(NamedTuple):
+    """What the climb maximises. Scores compare field by field."""
 
-    has_value: bool
-    worth: int  # The nodes, less a discount for each empty cell.
+    has_value: bool  # Whether the position has the wanted value.
+    adjusted_nodes: int  # The nodes, less a discount for each empty cell.
     nodes: int
 
 
-GROUND = Height(False, 0, 0)
+WORST = Score(False, 0, 0)
 
 
 def find_position(start: Board, level: Difficulty, value: int, rng: random.Random) -> Board | None:
     """A position that play can reach from `start`, or `None` after a fixed amount of work.
 
-    The first climbs look for one that the sharp search finds difficult too, which not every board
-    has. With a short line to win, a nearly full board always has a win at once. But then every game
-    is short and can be solved, so the last climbs for an easy case start from the open board.
+    The first climbs look for one that is also difficult for `measure(sharp=True)`. Not every
+    board has one. With a small k, a nearly full board always has a win at once. But then every
+    game is short and can be solved, so the last climbs for an easy case start from the open board.
     """
     open_level = replace(level, empties=range(level.empties[0], start._empties() + 1))
     climbs = [(level, True)] * SHARP_CLIMBS + [(level, False)] * PLAIN_CLIMBS
@@ -66,7 +66,7 @@ class Climb:
     level: Difficulty
     value: int
     is_sharp: bool
-    height: Height = GROUND
+    score: Score = WORST
 
     def run(self, stones: Stones) -> Board | None:
         last_gain, seen = 0, {tuple(stones)}
@@ -74,49 +74,49 @@ class Climb:
             if step - last_gain > STEPS_WITHOUT_GAIN:
                 break
             changed = self.endgames.changed(stones)
-            most_empties = max(self.level.empties[-1], self.endgames.empties(stones))
-            if tuple(changed) in seen or self.endgames.empties(changed) > most_empties:
+            max_empties = max(self.level.empties[-1], self.endgames.empties(stones))
+            if tuple(changed) in seen or self.endgames.empties(changed) > max_empties:
                 continue
             seen.add(tuple(changed))
-            height = self._height_of(changed)
-            if self._is_goal(changed, height):
+            score = self._score_of(changed)
+            if self._is_goal(changed, score):
                 return self.endgames.board(changed)
-            if height >= self.height:
-                last_gain = step if height > self.height else last_gain
-                stones, self.height = changed, height
+            if score >= self.score:
+                last_gain = step if score > self.score else last_gain
+                stones, self.score = changed, score
         return None
 
-    def _is_goal(self, stones: Stones, height: Height) -> bool:
+    def _is_goal(self, stones: Stones, score: Score) -> bool:
         level = self.level
         return (
-            height.has_value
-            and height.nodes >= (level.sharp_nodes if self.is_sharp else level.least_nodes)
+            score.has_value
+            and score.nodes >= (level.sharp_nodes if self.is_sharp else level.min_nodes)
             and self.endgames.empties(stones) in level.empties
-            and self._search(stones)(level.least_nodes)[1] >= level.least_nodes
+            and self._search(stones)(level.min_nodes)[1] >= level.min_nodes
             and self.endgames.can_be_played(stones)
         )
 
-    def _height_of(self, stones: Stones) -> Height:
-        """`GROUND` also stands for any height that is below the present one."""
+    def _score_of(self, stones: Stones) -> Score:
+        """Score a position. Return WORST early if it cannot beat the current score."""
         level, search = self.level, self._search(stones)
         spare_cells = level.empties[-1] - self.endgames.empties(stones)
-        least_nodes = max_nodes = level.most_nodes or MOST_NODES
+        min_nodes = max_nodes = level.max_nodes or MAX_NODES
         # The search for an early end comes first, since it is short and rules out most changes.
-        if spare_cells < 0 or search(max_nodes, plies=level.least_plies - 1, sharp=True)[0] != 0:
-            return GROUND
-        if self.value and not self.height.has_value:
-            max_nodes = min(max_nodes, MOST_NODES_ON_THE_WAY)
+        if spare_cells < 0 or search(max_nodes, plies=level.min_plies - 1, sharp=True)[0] != 0:
+            return WORST
+        if self.value and not self.score.has_value:
+            max_nodes = min(max_nodes, MAX_NODES_ON_THE_WAY)
         more, less = GROWTH_PER_CELL
         # A position that is difficult in only one order of moves would be easy for most solvers.
         for bold in (True, False):
             value, nodes = search(max_nodes, bold=bold, sharp=self.is_sharp)
-            least_nodes = min(least_nodes, nodes)
-            worth = least_nodes * more**spare_cells // less**spare_cells
-            height = Height(value == self.value, worth, least_nodes)
-            if value not in (0, self.value) or height < self.height:
-                return GROUND
-        is_too_difficult = level.most_nodes is not None and search(level.most_nodes)[0] is None
-        return GROUND if is_too_difficult else height
+            min_nodes = min(min_nodes, nodes)
+            adjusted_nodes = min_nodes * more**spare_cells // less**spare_cells
+            score = Score(value == self.value, adjusted_nodes, min_nodes)
+            if value not in (0, self.value) or score < self.score:
+                return WORST
+        is_too_difficult = level.max_nodes is not None and search(level.max_nodes)[0] is None
+        return WORST if is_too_difficult else score
 
     def _search(self, stones: Stones) -> functools.partial[tuple[int | None, int]]:
         start, cells = self.endgames.start, self.endgames.grid(stones).tobytes()

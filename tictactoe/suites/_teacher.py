@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 MAX_COUNT = 10_000_000
-MOST_OPENING_PLIES = 8  # Random moves at the start of a game, which are not searched.
+MAX_OPENING_PLIES = 8  # Random moves at the start of a game, which are not searched.
 RANDOM_MOVE_RATE = 0.1  # Later ones show the student how mistakes are punished.
 PATIENCE = 500  # The work ends after this many games in a row with no new position.
 MAX_PENDING = 512  # Games on an executor.
@@ -134,7 +134,7 @@ class TeacherGame(NamedTuple):
 def play_game(start: Board, nodes: int, seed: int, number: int) -> TeacherGame:
     """Game number n depends on the seed and on n alone."""
     rng, board, game = random.Random(number << 64 | seed), start.copy(), TeacherGame([], [])
-    for _ in range(rng.randint(0, min(MOST_OPENING_PLIES, start._empties() - 1))):
+    for _ in range(rng.randint(0, min(MAX_OPENING_PLIES, start._empties() - 1))):
         move = random_nearby_move(board, rng)
         if not board._after(move).is_over:
             board.push(move)

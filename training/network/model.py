@@ -21,7 +21,7 @@ from trunk import Ratings, Trunk
 from tictactoe._kernel.network.nnue import FORMAT
 
 PROFILE_ROWS, RADIUS, WIDTH = FORMAT.sizes
-SUMMARY_UNITS = 2 * WIDTH  # The first dense layer has so many units.
+SUMMARY_UNITS = 2 * WIDTH  # The size of the first dense layer.
 SHAPES, FIRST_TWO, STEP_PAIRS = 13, 2, 36
 UNIT, SMALL_UNIT = 1024, 32  # The engine's integers count in the inverses of these.
 REMAINDER_SHARE = ROLE_SHARE = 0.3

@@ -28,9 +28,9 @@ class Generation(NamedTuple):
     tasks: int
     games: int  # In each task. The first task's are kept back, to measure the fit by.
     nodes: int  # For each move.
-    window: int  # The games of so many generations are fitted on, this one and those before,
-    passes: int  # so many times,
-    rate: float  # from this learning rate.
+    window: int  # The number of generations whose games are fitted on, this one included.
+    passes: int  # Over those games.
+    rate: float  # The first learning rate.
 
 
 def save(path, data):

@@ -177,7 +177,7 @@ cdef int search_moves(
     cdef const Selectivity* tuned = &searcher.selectivity
     cdef bint is_quiet = forcing == UNFORCED
     cdef bint learns = is_quiet or tuned.learns_defences
-    cdef int most_moves = tuned.least_moves + depth * depth // (2 * PLY * PLY)
+    cdef int max_moves = tuned.min_moves + depth * depth // (2 * PLY * PLY)
     cdef int depth_after = depth - (PLY if is_quiet else tuned.defence_step)
     cdef int history_step = max(0, min(depth * HISTORY_PER_DEPTH, MAX_HISTORY_STEP))
     # What the mover gets with no defence at all: a loss in two plies or in four.
@@ -213,7 +213,7 @@ cdef int search_moves(
                 reduction += tuned.null_window_reduction
             # While every move so far loses, none is pruned, since any might be the defence.
             if tried and best > -DECISIVE and (
-                depth_after - reduction < tuned.prune_below or (is_quiet and tried >= most_moves)
+                depth_after - reduction < tuned.prune_below or (is_quiet and tried >= max_moves)
             ):
                 frame.ranking.count = 0  # The rest are less likely still.
                 continue

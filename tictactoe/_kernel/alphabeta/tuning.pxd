@@ -60,7 +60,7 @@ cdef struct Selectivity:
     int correction_percent     # The static score gains this percentage of its usual error.
     int cutoff_percent         # A cutoff returns beta + this percentage of (score - beta).
 
-    int least_moves            # A quiet node tries least_moves + plies ** 2 / 2 moves.
+    int min_moves              # A quiet node tries min_moves + plies ** 2 / 2 moves.
     int wide_depth             # From this depth on, every cell near a stone is a candidate.
 
     # Reverse futility pruning: a null-window node cuts if static score - margin >= beta.
@@ -86,7 +86,7 @@ cdef inline Selectivity selectivity_for(bint has_network) noexcept nogil:
             prior_reduction=58, late_reduction=21,
             null_window_reduction=0, deficit_reduction=15, improving_relief=10,
             correction_percent=34, cutoff_percent=36,
-            least_moves=5, wide_depth=ALWAYS,
+            min_moves=5, wide_depth=ALWAYS,
             futility_margin=66, defence_margin=150, futility_percent=64,
             razor_margin=200, least_razor_margin=45,
             killer_bonus=310, counter_bonus=208, history_weight=122, learns_defences=True,
@@ -97,7 +97,7 @@ cdef inline Selectivity selectivity_for(bint has_network) noexcept nogil:
         prior_reduction=32, late_reduction=24,
         null_window_reduction=8, deficit_reduction=0, improving_relief=0,
         correction_percent=0, cutoff_percent=100,
-        least_moves=NEVER, wide_depth=96,
+        min_moves=NEVER, wide_depth=96,
         futility_margin=110, defence_margin=NEVER, futility_percent=100,
         razor_margin=200, least_razor_margin=100,
         killer_bonus=256, counter_bonus=0, history_weight=32, learns_defences=False,

@@ -25,8 +25,8 @@ cdef inline bint is_renumbered(const Geometry* geometry) noexcept:
     return geometry.cells > WORD_BITS
 
 
-cdef int list_spans(const Position* pos, Side side, int most_gaps, Span* spans) noexcept:
-    """Write the side's windows with up to `most_gaps` gaps, track by track, and count them."""
+cdef int list_spans(const Position* pos, Side side, int max_gaps, Span* spans) noexcept:
+    """Write the side's windows with up to `max_gaps` gaps, track by track, and count them."""
     cdef const Geometry* geometry = pos.geometry
     cdef int direction, step, count = 0
     cdef Cell cell
@@ -38,7 +38,7 @@ cdef int list_spans(const Position* pos, Side side, int most_gaps, Span* spans) 
             if on_board(geometry, bit - step):
                 continue  # No track starts here.
             while on_board(geometry, bit):
-                if window_gaps(pos, side, bit, step) <= most_gaps:
+                if window_gaps(pos, side, bit, step) <= max_gaps:
                     spans[count] = Span(bit, step)
                     count += 1
                 bit += step
@@ -150,19 +150,19 @@ cdef class LineGame:
         cdef const Position* pos = &game.pos
         cdef short numbers[MAX_CELLS]
         cdef Side attacker = pos.side ^ (not by_mover)
-        cdef int most_lines = 2 * DIRECTIONS * pos.geometry.cells
+        cdef int max_lines = 2 * DIRECTIONS * pos.geometry.cells
         if pos.rules.has_forbidden and attacker != RESTRICTED:
             raise ValueError("a defender with forbidden moves has no relaxed game")
         graph.mover = ATTACKER if by_mover else DEFENDER
         graph.deadline = NO_DEADLINE
         if deadline is not None:
             graph.deadline = max(0, min(deadline, MAX_CELLS // 2))
-        graph.windows = <Bitboard*>malloc(most_lines * (sizeof(Bitboard) + sizeof(Span)))
+        graph.windows = <Bitboard*>malloc(max_lines * (sizeof(Bitboard) + sizeof(Span)))
         if shared:
             graph.busy = <int64_t*>calloc(BUSY_SLOTS, sizeof(int64_t))
         if graph.windows == NULL or (shared and graph.busy == NULL):
             raise MemoryError
-        cdef Span* spans = <Span*>(graph.windows + most_lines)
+        cdef Span* spans = <Span*>(graph.windows + max_lines)
         graph.rules, graph.spans = pos.rules, spans
         # A defender who moves second has one move fewer before the attacker's last.
         graph.counts[ATTACKER] = list_spans(pos, attacker, graph.deadline, spans)

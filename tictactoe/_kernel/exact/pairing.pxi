@@ -17,8 +17,8 @@ from ..base.bitboard cimport drop_bit
 from ..base.limits cimport spend_node
 from ..base.platform cimport DEBUG_BUILD, count_bits, invariant
 from .tuning cimport (
-    LEAST_REPAIR_STEPS,
-    LEAST_SPARE_CELLS,
+    MIN_REPAIR_STEPS,
+    MIN_SPARE_CELLS,
     LINE_GAIN,
     NEAR_REPAIR_STEPS,
     PAIRING_STEPS,
@@ -232,7 +232,7 @@ cdef inline bint pairing_is_ok(const Negamax* search, int lines) noexcept nogil:
 # pairs are a pairing, however they were come by.
 
 cdef enum:
-    MOST_REPAIRED_LINES = 64  # So that a set of lines is one word.
+    MAX_REPAIRED_LINES = 64  # So that a set of lines is one word.
     PLACE_BITS = 5            # Enough for a gap's place on its line.
     PLACE_MASK = (1 << PLACE_BITS) - 1
 
@@ -242,13 +242,13 @@ cdef bint has_pairing(Negamax* search, int lines, Cells preferred) noexcept nogi
     cdef const Survey* survey = &search.surveys[ATTACKER]
     cdef Cells demand = NO_CELLS
     cdef int i, spare_cells = size(survey.cells)
-    if lines > MOST_REPAIRED_LINES:
+    if lines > MAX_REPAIRED_LINES:
         return find_pairing(search, lines, preferred)
     for i in range(lines):  # Each line of the backbone takes two cells.
         if not several(both(survey.gaps[i], demand)):
             demand, spare_cells = survey.gaps[i], spare_cells - 2
     search.pairing.steps = 0
-    if spare_cells < LEAST_SPARE_CELLS:
+    if spare_cells < MIN_SPARE_CELLS:
         return spare_cells >= 0 and find_pairing(search, lines, preferred)
     if not repair_pairing(search, lines, preferred):
         return False
@@ -287,7 +287,7 @@ cdef bint repair_pairing(Negamax* search, int lines, Cells preferred) noexcept n
     start_repair(repair, survey, lines)
     while repair.uncovered:
         fewest, step = min(fewest, count_bits(repair.uncovered)), step + 1
-        if step > max(NEAR_REPAIR_STEPS >> min(fewest - 1, 31), LEAST_REPAIR_STEPS):
+        if step > max(NEAR_REPAIR_STEPS >> min(fewest - 1, 31), MIN_REPAIR_STEPS):
             return False
         if step % REPAIR_STEPS_PER_NODE == 0 and not spend_node(&search.meter):
             return False

@@ -9,11 +9,11 @@ cdef enum:
     STEPS_PER_NODE = 16   # This many of its steps count as one node.
 
     # Local search for a pairing, which repairs the last one.
-    LEAST_SPARE_CELLS = 8       # With fewer cells to spare, backtracking does better.
-    # It gives up after max(NEAR_REPAIR_STEPS / 2 ** (u - 1), LEAST_REPAIR_STEPS) steps, where u is
+    MIN_SPARE_CELLS = 8       # With fewer cells to spare, backtracking does better.
+    # It gives up after max(NEAR_REPAIR_STEPS / 2 ** (u - 1), MIN_REPAIR_STEPS) steps, where u is
     # the fewest uncovered lines that it has reached.
     NEAR_REPAIR_STEPS = 256
-    LEAST_REPAIR_STEPS = 24
+    MIN_REPAIR_STEPS = 24
     REPAIR_STEPS_PER_NODE = 32
     # A new pair's score, beside a noise below LINE_GAIN:
     LINE_GAIN = 16              # + this for each line that it covers

@@ -14,9 +14,9 @@ cdef enum:
     RENJU_K = 5
     RESTRICTED = 0  # The side that has forbidden moves: X.
 
-cdef enum Foul:
+cdef enum Violation:
     # Why a move is forbidden.
-    NO_FOUL
+    NO_VIOLATION
     OVERLINE
     TWO_FOURS
     TWO_THREES
@@ -24,7 +24,7 @@ cdef enum Foul:
 
 
 # What a stone of X's on an empty cell would be. This is the rule.
-cdef Foul foul_among(
+cdef Violation violation_among(
     const Geometry* geometry, const Word* crosses, const Word* noughts, Bit bit
 ) noexcept nogil
 
@@ -57,13 +57,13 @@ cdef inline bint is_forbidden(const Position* pos, Bit bit) noexcept nogil:
 cdef inline bint is_forbidden_among(
     const Geometry* geometry, const Word* crosses, const Word* noughts, Bit bit
 ) noexcept nogil:
-    return is_crowded(geometry, crosses, bit) and is_foul(
-        foul_among(geometry, crosses, noughts, bit)
+    return is_crowded(geometry, crosses, bit) and is_violation(
+        violation_among(geometry, crosses, noughts, bit)
     )
 
 
-cdef inline bint is_foul(Foul verdict) noexcept nogil:
-    return verdict != NO_FOUL and verdict != MAKES_FIVE
+cdef inline bint is_violation(Violation verdict) noexcept nogil:
+    return verdict != NO_VIOLATION and verdict != MAKES_FIVE
 
 
 # A filter. A cell that it does not let through is taken to be legal, so it must never undercount.

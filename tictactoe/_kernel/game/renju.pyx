@@ -38,7 +38,7 @@ cdef struct Arm:
     int gaps               # How many of those two empty cells there are before O or the edge.
 
 
-cdef Foul foul_among(
+cdef Violation violation_among(
     const Geometry* geometry, const Word* crosses, const Word* noughts, Bit bit
 ) noexcept nogil:
     cdef Bitboard own
@@ -46,7 +46,7 @@ cdef Foul foul_among(
     for i in range(geometry.words):
         own.words[i] = crosses[i]
     cdef Stones stones = Stones(geometry, &own.words[0], noughts, NULL)
-    return foul_at(&stones, bit)
+    return violation_at(&stones, bit)
 
 
 cdef void add_deciding_cells(Bitboard* bits, const Position* pos, Bit bit) noexcept nogil:
@@ -55,7 +55,7 @@ cdef void add_deciding_cells(Bitboard* bits, const Position* pos, Bit bit) noexc
     cdef Stones stones = Stones(pos.geometry, &own.words[0], &pos.stones[1].words[0], &judged)
     cdef int arm, step, distance
     clear_bits(&judged)
-    foul_at(&stones, bit)
+    violation_at(&stones, bit)
     grounds = judged
     while (bit := take_bit(&judged)) >= 0:
         for arm in range(2 * DIRECTIONS):
@@ -67,7 +67,7 @@ cdef void add_deciding_cells(Bitboard* bits, const Position* pos, Bit bit) noexc
     bits[0] = either(bits[0], both(grounds, empty_bits(pos)))
 
 
-cdef Foul foul_at(const Stones* stones, Bit bit) noexcept nogil:
+cdef Violation violation_at(const Stones* stones, Bit bit) noexcept nogil:
     cdef Bit completions[DIRECTIONS][2]  # For each three, the cells that make a straight four.
     cdef Arm ahead, behind
     cdef int direction, step, run, fours = 0, threes = 0
@@ -93,7 +93,7 @@ cdef Foul foul_at(const Stones* stones, Bit bit) noexcept nogil:
         return OVERLINE
     if fours >= 2:
         return TWO_FOURS
-    return TWO_THREES if threes >= 2 and are_two_real(stones, bit, completions, threes) else NO_FOUL
+    return TWO_THREES if threes >= 2 and are_two_real(stones, bit, completions, threes) else NO_VIOLATION
 
 
 cdef bint are_two_real(
@@ -106,7 +106,7 @@ cdef bint are_two_real(
         if real == 2 or real + threes - i < 2:
             break
         for end in range(2):
-            if completions[i][end] != NO_BIT and foul_at(stones, completions[i][end]) == NO_FOUL:
+            if completions[i][end] != NO_BIT and violation_at(stones, completions[i][end]) == NO_VIOLATION:
                 real += 1
                 break
     stones.crosses[bit >> 6] ^= <Word>1 << (bit & 63)
@@ -168,7 +168,7 @@ cdef Bitboard forbidden_among(
         while suspects[i]:
             bit = 64 * i + lowest_bit(suspects[i])
             suspects[i] &= suspects[i] - 1
-            if is_foul(foul_at(&trial, bit)):
+            if is_violation(violation_at(&trial, bit)):
                 add_bit(&forbidden, bit)
     return forbidden
 

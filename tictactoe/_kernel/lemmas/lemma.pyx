@@ -179,7 +179,7 @@ cdef class Lemma:
 
 
 cdef enum:
-    LEAST_SLOTS = 64
+    MIN_SLOTS = 64
 
 
 @cython.final
@@ -192,7 +192,7 @@ cdef class LemmaCache:
         cache.windows = windows_for(game.pos.rules)
         cache.slot_size = sizeof(CachedClaim) - sizeof(Claim) + claim_size(cache.windows)
         cdef int64_t slot_bytes = cache.slot_size + sizeof(int64_t)
-        cache.slots = LEAST_SLOTS
+        cache.slots = MIN_SLOTS
         while cache.slots <= size // (2 * slot_bytes):
             cache.slots *= 2
         self.size = cache.slots * slot_bytes

@@ -12,7 +12,7 @@ from ..base.platform cimport release_pages, reserve_pages
 from ..game.geometry cimport MAX_SIDE
 
 cdef enum:
-    MOST_STEPS = 1 << 20  # The checker keeps twice as many lemmas, and so has room for any log.
+    MAX_STEPS = 1 << 20  # The checker keeps twice as many lemmas, and so has room for any log.
     TOKENS_PER_STEP = 12  # On average, at most.
     FIRST_INDEX_SLOTS = 1024
     WORD_BYTES = 10       # The longest word, with a space.
@@ -143,7 +143,7 @@ cdef class StepLog:
         cdef Log* log = &self.log
         cdef int64_t step_bytes = (TOKENS_PER_STEP + 5) * sizeof(uint32_t)
         log.max_steps = FIRST_INDEX_SLOTS
-        while log.max_steps < MOST_STEPS and 2 * log.max_steps * step_bytes <= size:
+        while log.max_steps < MAX_STEPS and 2 * log.max_steps * step_bytes <= size:
             log.max_steps *= 2
         log.max_tokens, log.index_mask = log.max_steps * TOKENS_PER_STEP, FIRST_INDEX_SLOTS - 1
         self.size = log.max_steps * step_bytes

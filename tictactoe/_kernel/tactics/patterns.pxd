@@ -52,7 +52,7 @@ cdef enum:
     LAST_PLACE = 23    # The last for which a track has REACH cells to spare on each side.
     QUAD_BITS = 16
     TALLY_BITS = 10
-    LEAST_TALLIED = MAKES_TWO_THREES
+    MIN_TALLIED = MAKES_TWO_THREES
 
 cdef struct Change:
     Bit bit
@@ -102,8 +102,8 @@ cdef inline void load_patterns(Patterns* board, Snapshot game) noexcept:
     for side in range(2):
         toggle_pairs(board, side, board.pos.pairs[side])
     choose_tables(board, board.pos.rules)
-    for threat in range(LEAST_TALLIED, THREATS):
-        board.tally_units[threat] = <uint64_t>1 << TALLY_BITS * (threat - LEAST_TALLIED)
+    for threat in range(MIN_TALLIED, THREATS):
+        board.tally_units[threat] = <uint64_t>1 << TALLY_BITS * (threat - MIN_TALLIED)
     for cell in range(geometry.cells):
         bit = geometry.bit_of[cell]
         toggle_on_tracks(board, bit, WALL)
@@ -206,13 +206,13 @@ cdef inline int threat_at(const Patterns* board, Side side, Bit bit) noexcept no
 
 
 cdef inline bint has_at_least(const Patterns* board, Side side, int threat) noexcept nogil:
-    """Whether the side has a cell with so strong a threat, which is LEAST_TALLIED or more."""
-    return (board.tallies[side] >> TALLY_BITS * (threat - LEAST_TALLIED)) != 0
+    """Whether the side has a cell with so strong a threat, which is MIN_TALLIED or more."""
+    return (board.tallies[side] >> TALLY_BITS * (threat - MIN_TALLIED)) != 0
 
 
 cdef inline int count_of(const Patterns* board, Side side, int threat) noexcept nogil:
-    """How many cells have just that threat, which is LEAST_TALLIED or more."""
-    return (board.tallies[side] >> TALLY_BITS * (threat - LEAST_TALLIED)) & ((1 << TALLY_BITS) - 1)
+    """How many cells have just that threat, which is MIN_TALLIED or more."""
+    return (board.tallies[side] >> TALLY_BITS * (threat - MIN_TALLIED)) & ((1 << TALLY_BITS) - 1)
 
 
 cdef inline void add_at_least(

@@ -130,8 +130,8 @@ from .tuning cimport (
     FOUR_COST,
     HINT_COST,
     HINT_WEIGHT,
-    LEAST_DERIVED_REPLIES,
-    LEAST_SHARE,
+    MIN_DERIVED_REPLIES,
+    MIN_SHARE,
     LONGEST_CHAIN,
     MIN_CACHED_MOVES,
     OVERSHOOT,
@@ -155,7 +155,7 @@ cdef enum:
     MAX_WORK = (1 << 18) - 1  # In a table entry's priority,
     WORK_SHIFT = 9            # which is scaled as the exact search's is.
 
-cdef float LEAST_COST = 1e-6  # So that no product of weights can round down to a proof.
+cdef float MIN_COST = 1e-6  # So that no product of weights can round down to a proof.
 cdef float NUDGE = 1.001      # Raises a threshold, so that rounding cannot stall the search.
 
 
@@ -193,7 +193,7 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
     else:
         cost = defend_quietly(search, children, threshold)
     if cost != 0:
-        cost = max(cost, LEAST_COST)
+        cost = max(cost, MIN_COST)
     search.best = move
     if not search.meter.stopped:
         packed.estimate.cost, packed.estimate.move = cost, move
@@ -206,10 +206,10 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
 
 
 cdef float cost_after(Dfpn* search, Bit move, float threshold) noexcept nogil:
-    cdef float cost = LEAST_COST
+    cdef float cost = MIN_COST
     descend(search, move)
     if move == PASS:  # A listed move was looked up already, and a block is always searched.
-        cost = look_up(search, search.board.key, LEAST_COST).cost
+        cost = look_up(search, search.board.key, MIN_COST).cost
     if move != PASS or 0 < cost < threshold:
         cost = search_position(search, threshold)
     ascend(search, move)
@@ -277,7 +277,7 @@ cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet)
             return total
         children.costs[best] = cost_after(
             search, children.bits[best],
-            children.costs[best] + max(threshold - total, threshold * LEAST_SHARE),
+            children.costs[best] + max(threshold - total, threshold * MIN_SHARE),
         )
         if quiet and children.costs[best] == 0:
             drop_beaten_replies(search, children, children.bits[best])
@@ -312,7 +312,7 @@ cdef void drop_beaten_replies(Dfpn* search, Children* children, Bit beaten) noex
         drop_bit(&children.moves, beaten)
     cdef int before = size_of(&children.moves)
     cdef bint may_answer_others = beaten == PASS or not search.is_anchored
-    if search.uses_lemmas and may_answer_others and before >= LEAST_DERIVED_REPLIES:
+    if search.uses_lemmas and may_answer_others and before >= MIN_DERIVED_REPLIES:
         gaps = gaps_here(search)
         claim = derive_after(search, beaten)
         if claim != NULL:

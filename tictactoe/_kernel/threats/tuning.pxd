@@ -2,7 +2,7 @@
 from ..tactics.ranking cimport PRIOR_UNIT
 
 cdef enum:
-    LEAST_DERIVED_REPLIES = 8  # To search fewer replies is quicker than to derive a lemma.
+    MIN_DERIVED_REPLIES = 8  # To search fewer replies is quicker than to derive a lemma.
     LONGEST_CHAIN = 256        # The most cached lemmas that are tried on one position.
     MIN_CACHED_MOVES = 20      # A lemma of fewer moves is quicker to find again than to keep.
     PROOF_PRIORITY = 16        # A proof's priority in the table = its nodes * PROOF_PRIORITY
@@ -22,10 +22,10 @@ cdef extern from *:
     #define EVEN_COST 4.0f         /* What an even position adds to the cost of an untried move. */
     #define WORST_ODDS 12.0f       /* A logarithm of odds counts as no worse than minus this. */
     #define OVERSHOOT 1.5f         /* Going a little past the second best move saves many trips. */
-    #define LEAST_SHARE 0.015625f  /* A reply gets at least this share of its node's threshold. */
+    #define MIN_SHARE 0.015625f  /* A reply gets at least this share of its node's threshold. */
     """
     const float FOUR_COST, QUIET_COST, HINT_COST, QUIET_REPLY_COST, HINT_WEIGHT, STRONG_HINT_WEIGHT
-    const float REPLY_SLOPE, EVEN_COST, WORST_ODDS, OVERSHOOT, LEAST_SHARE
+    const float REPLY_SLOPE, EVEN_COST, WORST_ODDS, OVERSHOOT, MIN_SHARE
 
 cdef struct CostModel:
     # The numbers that depend on the evaluation.
