@@ -1,7 +1,8 @@
 """A contract for import-linter that sees Cython too.
 
 Import-linter reads only .py files. This adds the compiled modules to its graph, with their imports
-and cimports, so that one list of layers in pyproject.toml holds for both languages. It also refuses:
+and cimports, so that one list of layers in pyproject.toml holds for both languages.
+It also refuses:
 
 - an import of another package's private module, or of a private name in another package;
 - `cimport *`;

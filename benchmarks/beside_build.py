@@ -5,6 +5,7 @@ build is the faster.
 """
 
 import argparse
+import contextlib
 import random
 import subprocess
 import sys
@@ -60,14 +61,45 @@ def importing():
     return lambda: float(subprocess.check_output([sys.executable, "-c", code]))
 
 
+def solving(ttt, board, nodes):
+    def run():
+        with contextlib.suppress(ttt.LimitReached):
+            ttt.solve(board, nodes=nodes)
+
+    return timed(run, per=nodes)
+
+
+def proving(ttt, board):
+    folder = tempfile.TemporaryDirectory()
+    return timed(lambda: ttt.proofs.prove(board, Path(folder.name) / "it.proof"))
+
+
+def grading(ttt, **options):
+    cases = ttt.suites.generate(ttt.Board(), 500, seed=1)
+    return timed(lambda: ttt.suites.grade_solver(lambda _: 0, cases, **options), per=len(cases))
+
+
+def matches(ttt, games):
+    players = [lambda board: board.legal_moves()[0]] * 2
+    return timed(
+        lambda: ttt.arena.match(*players, board=ttt.Board(), games=games, seed=1), per=games
+    )
+
+
+def command(*words):
+    line = [sys.executable, "-m", "tictactoe", *words]
+    return timed(lambda: subprocess.check_output(line))
+
+
 def work():
     """By label: what makes the trial, and how many rounds it gets."""
     import batches
 
     import tictactoe as ttt
-    from tictactoe import Board, env, records, suites, variants  # noqa: F401
+    from tictactoe import Board, arena, env, mcts, proofs, records, suites, variants  # noqa: F401
 
     opening, pente = "h8 h7 j9 g10", variants.Pente.from_moves("j10 k11")
+    game, renju = Board.from_moves(opening, 15), Board.from_moves(opening, 15, rule="renju")
     return {
         "import tictactoe": (importing, 30),
         "push + is_over, 3×3": (lambda: pushes(ttt, 3, 5000), 60),
@@ -90,6 +122,31 @@ def work():
         "engine, 15×15, a node": (lambda: searching(ttt, Board.from_moves(opening, 15)), 80),
         "engine, 20×20, a node": (lambda: searching(ttt, Board.from_moves(opening, 20)), 80),
         "engine, Pente, a node": (lambda: searching(ttt, pente), 80),
+        "engine, renju, a node": (lambda: searching(ttt, renju), 40),
+        "playouts, renju, a move": (lambda: playouts(ttt, renju, 2000), 30),
+        "Board(15)": (lambda: timed(lambda: Board(15), 20_000), 60),
+        "copy(), 15×15": (lambda: timed(game.copy, 20_000), 60),
+        "observe(), 15×15": (lambda: timed(game.observe, 10_000), 60),
+        "to_png(), 15×15": (lambda: timed(game.to_png, 5), 30),
+        "perft, 3×3": (lambda: timed(lambda: ttt.perft(Board())), 40),
+        "perft, 15×15": (lambda: timed(lambda: ttt.perft(game, 4)), 20),
+        "mcts, 3×3": (lambda: timed(lambda: mcts.search(Board(), simulations=20_000, seed=1)), 30),
+        "mcts, 15×15": (lambda: timed(lambda: mcts.search(game, simulations=5000, seed=1)), 30),
+        "best_move, 3×3": (lambda: timed(lambda: ttt.best_move(Board(), seed=1), 20), 40),
+        "terni lapilli": (lambda: timed(lambda: ttt.solve_moves(variants.TerniLapilli()), 5), 30),
+        "grade_solver, a case": (lambda: grading(ttt), 30),
+        "grade_solver with a limit": (lambda: grading(ttt, time_limit=10), 30),
+        "a match of quick players": (lambda: matches(ttt, 200), 30),
+        "generate, 7×7, medium": (
+            lambda: timed(lambda: suites.generate(Board(7), 6, seed=1, difficulty="medium")),
+            8,
+        ),
+        "prove, 4×4": (lambda: proving(ttt, Board(4)), 60),
+        "prove, 7×7": (lambda: proving(ttt, Board(7)), 10),
+        "the command solve 3": (lambda: command("solve", "3"), 20),
+        "solve, 15×15, a node": (lambda: solving(ttt, Board(15), 200_000), 10),
+        "solve, renju 6×6, a node": (lambda: solving(ttt, Board(6, rule="renju"), 200_000), 20),
+        "solve, 9×9, a node": (lambda: solving(ttt, Board(9), 100_000), 10),
         "solve, 7×7": (lambda: timed(lambda: ttt.solve(Board(7))), 15),
         "solve, 7×8": (lambda: timed(lambda: ttt.solve(Board(7, 8))), 2),
     }

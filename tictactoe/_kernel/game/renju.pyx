@@ -93,7 +93,9 @@ cdef Violation violation_at(const Stones* stones, Bit bit) noexcept nogil:
         return OVERLINE
     if fours >= 2:
         return TWO_FOURS
-    return TWO_THREES if threes >= 2 and are_two_real(stones, bit, completions, threes) else NO_VIOLATION
+    if threes >= 2 and are_two_real(stones, bit, completions, threes):
+        return TWO_THREES
+    return NO_VIOLATION
 
 
 cdef bint are_two_real(
@@ -106,7 +108,10 @@ cdef bint are_two_real(
         if real == 2 or real + threes - i < 2:
             break
         for end in range(2):
-            if completions[i][end] != NO_BIT and violation_at(stones, completions[i][end]) == NO_VIOLATION:
+            if (
+                completions[i][end] != NO_BIT
+                and violation_at(stones, completions[i][end]) == NO_VIOLATION
+            ):
                 real += 1
                 break
     stones.crosses[bit >> 6] ^= <Word>1 << (bit & 63)
