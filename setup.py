@@ -11,6 +11,7 @@ TICTACTOE_CHECKS=1 adds the address and undefined-behaviour sanitizers to those.
 import gc
 import hashlib
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -37,6 +38,10 @@ DIRECTIVES = {
     "autotestdict": False,
     "freethreading_compatible": True,
 }
+RELEASE = ["-O2", "-g0", "-w"]  # Looking for warnings in generated C is slow, and finds little.
+# These run 10 to 70% faster with -O3, which unrolls their loops over bitboards. The other modules
+# gain nothing by it, and compile in two thirds of the time without.
+UNROLLED = re.compile(r"\.(alphabeta|batch|enumerate|fullwidth|mcts|network|renju|threats)\b")
 DEBUG = ["-O1", "-g", "-fno-wrapv", "-DTICTACTOE_DEBUG"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # GCC on Windows does not align the stack for AVX, but moves vectors as if it had (its bug 54412).
@@ -44,8 +49,8 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 MINGW = ["-Wa,-muse-unaligned-vector-move", "-DMS_WIN64"]
 # The compiler's flags and the linker's, by the value of TICTACTOE_CHECKS.
 FLAGS = {
-    "": (["-O3", "-g0"], []),
-    "0": (["-O3", "-g0"], []),
+    "": (RELEASE, []),
+    "0": (RELEASE, []),
     "invariants": (DEBUG, []),
     "1": ([*DEBUG, *SANITIZERS], SANITIZERS),
 }
@@ -80,26 +85,28 @@ class BuildKernel(build_ext):
         super().run()
 
     def build_extensions(self):
-        flags = self.flags()
         commands = [getattr(self.compiler, name, None) for name in ("compiler_so", "linker_so")]
         tools = sys.version, sysconfig.get_platform(), Cython.__version__, commands
-        cache = CACHE / digest(tools, flags, DIRECTIVES)
+        cache = CACHE / digest(tools, self.flags(""), DIRECTIVES)
         self.cached = {}
         for extension in self.extensions:
-            fingerprint = digest([path.read_bytes() for path in own_inputs(extension.sources[0])])
-            self.cached[extension.name] = cache / extension.name / fingerprint
+            flags = self.flags(extension.name)
+            texts = [path.read_bytes() for path in own_inputs(extension.sources[0])]
+            self.cached[extension.name] = cache / extension.name / digest(texts, flags)
             extension.extra_compile_args, extension.extra_link_args = flags
         self.translate([each for each in self.extensions if not self.cached[each.name].exists()])
         super().build_extensions()
 
-    def flags(self):
-        """Return the compiler's flags and the linker's."""
+    def flags(self, module):
+        """Return the compiler's flags and the linker's for a module."""
         checks = os.environ.get("TICTACTOE_CHECKS", "")
         if checks not in FLAGS:
             raise SystemExit(f"TICTACTOE_CHECKS must be 1 or invariants, not {checks!r}")
         if self.compiler.compiler_type == "msvc":
             return [], []
         compiling, linking = FLAGS[checks]
+        if compiling is RELEASE and UNROLLED.search(module):
+            compiling = [*RELEASE, "-O3"]
         if "mingw32" in f"{self.compiler.compiler_type} {self.compiler.compiler_so}":
             return compiling + MINGW, linking
         return compiling, linking

@@ -20,9 +20,7 @@
 #endif
 #endif
 
-#if defined(TTT_X86)
-#include <immintrin.h>
-#endif
+/* <immintrin.h> takes half a second to compile, so only the headers that use vectors include it. */
 #if defined(_WIN32)
 #include <intrin.h>
 #endif
@@ -42,6 +40,8 @@
 /* ttt_has(avx2) and the like say whether this processor can run those instructions. */
 
 #if defined(TTT_X86) && defined(_WIN32)
+#include <immintrin.h>
+
 enum { ttt_asked = 1, ttt_popcnt = 2, ttt_bmi2 = 4, ttt_avx2 = 8, ttt_avx512bw = 16 };
 
 /* The bits are those of Intel's manual. Wide registers serve only if the system saves them. */

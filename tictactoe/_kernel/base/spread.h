@@ -18,6 +18,8 @@ static inline void ttt_spread_plainly(const uint64_t* words, int first, int coun
 }
 
 #if defined(TTT_X86)
+#include <immintrin.h>
+
 /* 32 bits at a time: copy each of their four bytes eight times, and keep one bit of each copy. */
 TTT_FOR("avx2") static inline void ttt_spread_avx2(
     const uint64_t* words, int stride, int planes, int count, uint8_t* out) {

@@ -1,4 +1,6 @@
 /* vectors_plain.h in AVX2, where a vector takes two registers. */
+#include <immintrin.h>
+
 #define TTT_INSTRUCTIONS "avx2"
 #define TTT_NAMED(name) ttt_avx2_##name
 #define TTT_INLINE TTT_FOR("avx2") TTT_ALWAYS_INLINE
