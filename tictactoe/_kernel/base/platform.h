@@ -51,8 +51,10 @@ TTT_FOR("xsave") static int ttt_ask_processor(void) {
     __cpuidex(basic, 1, 0);
     if (highest[0] >= 7) __cpuidex(extended, 7, 0);
     const uint64_t saved = basic[2] >> 27 & 1 ? _xgetbv(0) : 0;
-    const int has_avx2 = (saved & 0x06) == 0x06 && extended[1] >> 5 & 1;
-    const int has_avx512bw = has_avx2 && (saved & 0xE0) == 0xE0 && extended[1] >> 30 & 1;
+    const int has_avx = (saved & 0x06) == 0x06 && basic[2] >> 28 & 1;
+    const int has_avx2 = has_avx && extended[1] >> 5 & 1;
+    const int has_avx512f = has_avx2 && (saved & 0xE0) == 0xE0 && extended[1] >> 16 & 1;
+    const int has_avx512bw = has_avx512f && extended[1] >> 30 & 1;
     return ttt_asked | (basic[2] >> 23 & 1) * ttt_popcnt | (extended[1] >> 8 & 1) * ttt_bmi2 |
            has_avx2 * ttt_avx2 | has_avx512bw * ttt_avx512bw;
 }
