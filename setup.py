@@ -115,7 +115,7 @@ class BuildKernel(build_ext):
         """Give these extensions C for their source."""
         if not extensions:
             return
-        gc.set_threshold(100_000)  # With the default, Cython spends a fifth of its time collecting.
+        gc.set_threshold(1_000_000)  # By default, Cython spends a third of its time collecting.
         translated = cythonize(
             extensions,
             nthreads=self.parallel,
