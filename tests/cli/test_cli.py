@@ -50,8 +50,7 @@ def test_bad_input_is_one_line(run, arguments):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_examples(run, command):
-    name = command.EXAMPLES[0].split()[0]
-    assert f"examples:\n  tictactoe {name}" in run(name, "--help")
+    assert f"examples:\n  tictactoe {command}" in run(command, "--help")
 
 
 def test_show_and_convert(run, tmp_path):

@@ -105,7 +105,8 @@ def test_console_examples(page, tmp_path, monkeypatch, capsys):
 
 
 def test_help_examples_parse():
-    for example in (example for command in COMMANDS for example in command.EXAMPLES):
+    commands = [importlib.import_module(f"tictactoe.cli._{name}") for name in COMMANDS]
+    for example in (example for command in commands for example in command.EXAMPLES):
         assert callable(build_parser().parse_args(shlex.split(example, comments=True)).run)
 
 

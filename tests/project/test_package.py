@@ -34,6 +34,11 @@ def test_the_reader_of_grids_is_loaded_only_to_read_one():
     assert "tictactoe._notation.grids" in read.stdout.split()
 
 
+def test_a_command_loads_only_what_it_needs():
+    code = "import sys, tictactoe.cli as c; c.main(['solve', '3']); print(*sys.modules)"
+    assert not {"numpy", "tictactoe.arena", "tictactoe.engine"} & set(python(code).stdout.split())
+
+
 def test_an_unbuilt_checkout_says_what_to_run(tmp_path):
     unbuilt = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
     shutil.copytree(PACKAGE, tmp_path / "tictactoe", ignore=unbuilt)

@@ -4,46 +4,35 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import importlib
 import os
 import re
 import signal
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NoReturn
 
 from .._version import __version__
 from ..errors import TicTacToeError
-from . import (
-    _analyse,
-    _bench,
-    _check,
-    _convert,
-    _generate,
-    _match,
-    _play,
-    _prove,
-    _show,
-    _solve,
-    _tournament,
-)
 from ._files import guarded_outputs
 from ._streams import guarded_streams
 
-COMMANDS = [
-    _play,
-    _solve,
-    _prove,
-    _check,
-    _analyse,
-    _show,
-    _convert,
-    _match,
-    _tournament,
-    _generate,
-    _bench,
-]
+# Each is the module `_NAME`, with SUMMARY, EXAMPLES, `add_arguments` and `run`.
+COMMANDS = (
+    "play",
+    "solve",
+    "prove",
+    "check",
+    "analyse",
+    "show",
+    "convert",
+    "match",
+    "tournament",
+    "generate",
+    "bench",
+)
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 130, 141, 143
 
 _DASHED_GRID = re.compile(r"^(?=-[-+|xXoO._/\r\n]{3,}$)")
@@ -63,7 +52,7 @@ def _one_line(message: object) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
-def build_parser() -> Parser:
+def build_parser(names: Iterable[str] = COMMANDS) -> Parser:
     parser = Parser(
         prog="tictactoe",
         description="Tic-tac-toe and its larger relatives, from 3x3 to 20x20.",
@@ -72,11 +61,12 @@ def build_parser() -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"tictactoe {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in COMMANDS:
+    for name in names:
+        module = importlib.import_module(f"{__package__}._{name}")
         summary = module.SUMMARY
         command = commands.add_parser(
-            module.__name__.rpartition("._")[2],
-            aliases=["analyze"] if module is _analyse else [],
+            name,
+            aliases=["analyze"] if name == "analyse" else [],
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog="examples:\n" + "\n".join(f"  tictactoe {line}" for line in module.EXAMPLES),
@@ -103,10 +93,11 @@ def main(argv: list[str] | None = None) -> int:
     X to move.
     0
     """
-    parser = build_parser()
     # A grid may begin with a dash for an empty cell, which would make it look like an option.
     # A byte order mark before it hides the dash from argparse, and the reader of grids skips that.
     words = [_DASHED_GRID.sub("\ufeff", word) for word in (sys.argv[1:] if argv is None else argv)]
+    # Only the command that runs is loaded, since all of them together take a fifth of a second.
+    parser = build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)
     args = parser.parse_args(words)
     if "run" not in args:
         parser.print_help()
