@@ -9,6 +9,7 @@ A short proof has no file: its results stay in memory until `keep` is called.
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
 import os
@@ -37,14 +38,14 @@ class Journal:
         self.count = 0
         self.is_resumed = os.path.lexists(path)
         self._store, self._board = Checkpoint(path, "proof", _read_old), board
+        self._opened = contextlib.ExitStack()
         self._in_memory: list[Entry] | None = []  # None once the results go to the file.
 
     def __enter__(self) -> Journal:
-        self._store.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._store.__exit__()
+        self._opened.close()
 
     def earlier_entries(self) -> Iterator[tuple[int, Entry]]:
         """Yield each entry of earlier calls with its number. A damaged one is passed over."""
@@ -67,6 +68,7 @@ class Journal:
     def keep(self) -> None:
         """From now on, write each result to the file."""
         if self._in_memory is not None:
+            self._opened.enter_context(self._store)
             self._store.begin({"position": self._board.to_string()})
             entries, self._in_memory = self._in_memory, None
             for number, entry in enumerate(entries):

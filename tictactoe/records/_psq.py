@@ -51,7 +51,7 @@ LEAGUES = WRITTEN | {"freestyle": "Freestyle|Fastgame"}  # By rule. A group's nu
 
 _HEADER = re.compile(r"piskvorky\s+([0-9]{1,4})\s*x\s*([0-9]{1,4})\s*(,.*)?", re.IGNORECASE)
 _SECOND_BEGAN = re.compile(r",[^,]*,\s*1[\s,]*")
-_MOVE = re.compile(r"(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*(?:,\s*(-?[0-9]{1,15})\s*)?,?")
+_MOVE = re.compile(r"(-?[0-9]{1,9}\s*,\s*-?[0-9]{1,9})\s*(?:,\s*(-?[0-9]{1,15})\s*)?,?")
 _MOVE_START = re.compile(r"-?[0-9]+\s*[,;]|[0-9]+\s+[0-9]+(\s+[0-9]+)?\Z")
 _CODE = re.compile(r"-?[0-9]{1,2}")
 _LEAGUE = re.compile(r"([012])\s*,\s*([^\W\d].*)")
@@ -88,13 +88,11 @@ def _read_game(lines: list[Line], choices: Choices) -> Record:
     moves: list[WrittenMove] = []
     times = []
     for number, line in lines[1:]:
-        move = _MOVE.fullmatch(line)
-        if move is None:
+        if not (move := _MOVE.fullmatch(line)):
             break
-        x, y, spent = move.groups()
+        point, spent = move.groups()
         # A cell's number is the faster to play, but only a pair can name a point off the board.
-        cell = cells.get((x, y))
-        moves.append(((int(y) - 1, int(x) - 1) if cell is None else cell, line, number))
+        moves.append((cells[point] if point in cells else _row_and_column(point), line, number))
         times.append(int(spent) / 1000 if spent and spent[0] != "-" else None)
     trailer = _read_trailer(lines[1 + len(moves) :])
     board = _empty_board(rows, cols, trailer.league, choices, lines[0][0])
@@ -123,9 +121,14 @@ def _empty_board(
 
 
 @lru_cache(maxsize=8)
-def _cells_by_coordinates(rows: int, cols: int) -> dict[tuple[str, str], int]:
+def _cells_by_coordinates(rows: int, cols: int) -> dict[str, int]:
     points = ((row, col) for row in range(rows) for col in range(cols))
-    return {(str(col + 1), str(row + 1)): cell for cell, (row, col) in enumerate(points)}
+    return {f"{col + 1},{row + 1}": cell for cell, (row, col) in enumerate(points)}
+
+
+def _row_and_column(point: str) -> tuple[int, int]:
+    x, y = map(int, point.split(","))
+    return y - 1, x - 1
 
 
 def _read_header(number: int, line: str) -> tuple[int, int, bool]:

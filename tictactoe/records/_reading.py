@@ -140,7 +140,7 @@ def lines_of(chunks: Iterable[str]) -> Iterator[Line]:
     for number, line in enumerate(split_lines(chunks, MAX_GAME_CHARACTERS), 1):
         if len(line) <= MAX_GAME_CHARACTERS:  # A longer one must stay too long, to be refused.
             line = line.strip()
-            if line[:1] == "\ufeff":  # Files that were joined have byte order marks inside.
+            if "\ufeff" in line:  # Files that were joined have byte order marks inside.
                 line = line.lstrip("\ufeff").lstrip()
         if line:
             yield number, line

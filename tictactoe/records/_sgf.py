@@ -7,6 +7,7 @@ percent-encoded, text that SGF has no name for or would change.
 from __future__ import annotations
 
 import codecs
+import functools
 import itertools
 import math
 import re
@@ -51,7 +52,10 @@ MILLISECONDS = re.compile(r"([0-9]{1,12})ms")  # A comment in which c-gomoku-cli
 
 def _text_of(node: Node, name: str) -> str:
     """Return the property's text, with commas between the values of a list."""
-    return ",".join([_unescape(name, value) for value in node.get(name, ())])
+    values = node.get(name, ())
+    if len(values) == 1:
+        return _unescape(name, values[0])
+    return ",".join([_unescape(name, value) for value in values])
 
 
 def _unescape(name: str, value: bytes) -> str:
@@ -195,6 +199,7 @@ def _empty_board(header: Node, rule: str, choices: Choices) -> Board:
     return Board(int(sides[2] or sides[1]), int(sides[1]), int(k) if k else None, rule=rule)
 
 
+@functools.lru_cache(1024)
 def _point(value: str) -> tuple[int, int] | None:
     letters = value.strip().lower()
     if not _POINT.fullmatch(letters):

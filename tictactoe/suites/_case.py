@@ -85,16 +85,15 @@ def check(case: Case) -> None:
         raise TypeError(f"expected a Case, not {show(case)}")
     board = base_copy(case.board, "a Case", RULES)
     legal, empties = board.legal_moves(), board._empties()
-    if forbidden := sorted(set(board.forbidden_moves()).intersection(case.moves)):
-        raise ValueError(f"moves lists cell {forbidden[0]}, which renju forbids to X")
     if sorted(case.moves) != legal:
+        if forbidden := sorted(set(board.forbidden_moves()).intersection(case.moves)):
+            raise ValueError(f"moves lists cell {forbidden[0]}, which renju forbids to X")
         raise ValueError(f"moves must list the {len(legal)} legal cells, each once")
-    if any(
-        abs(score) > empties or (score % 2 == 1) != (score > 0) for score in case.moves.values()
-    ):
-        raise ValueError(
-            "a score must be 0, odd for a win, or even and negative, and fit the board"
-        )
+    for score in case.moves.values():
+        if abs(score) > empties or (score % 2 == 1) != (score > 0):
+            raise ValueError(
+                "a score must be 0, odd for a win, or even and negative, and fit the board"
+            )
     derived = from_scores(board, case.moves)
     if (case.value, case.plies) != (derived.value, derived.plies):
         raise ValueError(
