@@ -15,7 +15,7 @@ import pytest
 import stored_rows
 from sampling import first_legal
 
-from tictactoe import Board, RecordError, suites
+from tictactoe import Board, RecordError, arena, solve, suites
 from tictactoe._jobs.checkpoint import Checkpoint
 from tictactoe.arena import Bot, MatchResult, match
 from tictactoe.variants import Pente, TerniLapilli
@@ -110,6 +110,38 @@ def test_a_checkpoint_of_other_work_is_refused(work, change, cause, path):
     with pytest.raises(RecordError, match=cause):
         work(checkpoint=path, **change)
     assert path.read_bytes() == before
+
+
+def test_a_setting_that_is_no_longer_given_counts_as_a_difference(path):
+    with Checkpoint(path, "census") as store:
+        store.begin({"size": 1, "swap": True})
+        store.add(0, 1)
+    with Checkpoint(path, "census") as store, pytest.raises(RecordError, match="its swap"):
+        store.begin({"size": 1})
+
+
+def tournament(**options):
+    field = {"first": first_legal, "bot": Bot(level=1, nodes=100, memory_mb=1)}
+    return arena.tournament(field, board=Board(), games=2, seed=1, **options).points
+
+
+def teacher(**options):
+    return suites.teacher_arrays(Board(6, k=5), 10, seed=1, nodes=100, **options).move.tolist()
+
+
+def grade_solver(**options):
+    return suites.grade_solver(solve, CASES, **options)
+
+
+@pytest.mark.parametrize("work", [games, generate, grade, grade_solver, tournament, teacher])
+def test_the_stored_checkpoints_of_format_3(work, path):
+    """Never regenerate these samples."""
+    sample = SAMPLES / f"{work.__name__.replace('_', '-')}-3.checkpoint"
+    shutil.copy(sample, path)
+    trust = {} if work in (generate, teacher) else {"trust_checkpoint": True}
+    before = stored_rows.rows(path)
+    work(checkpoint=path, progress=pytest.fail, **trust)
+    assert before and stored_rows.rows(path) == before
 
 
 @each_kind_of_work

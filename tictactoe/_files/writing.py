@@ -48,6 +48,10 @@ class Output:
         with self.replacing(amount) as file:
             file.write(data)
 
+    def keep_old(self) -> None:
+        """Have `replacing` keep a copy of the file that is there."""
+        self.old_amount = 1
+
     @contextlib.contextmanager
     def replacing(self, amount: float = 0) -> Iterator[BinaryIO]:
         """Give a file to fill, which replaces the old one in one step if the block succeeds."""

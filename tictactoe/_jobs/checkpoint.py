@@ -85,6 +85,7 @@ class Checkpoint:
         self._identities: dict[str, Identity] = {}
         self._new_roles: set[str] = set()
         self._next_sync = 0.0
+        self.is_loaded = False
 
     def __enter__(self) -> Checkpoint:
         with contextlib.ExitStack() as undo:
@@ -103,7 +104,10 @@ class Checkpoint:
             self._note_state_of_players()
 
     def seed(self, asked: int | None) -> int:
-        """Return the seed that was asked for, or else that of the first run, or else a new one."""
+        """Return the seed that was asked for, or else that of the first run, or else a new one.
+
+        Call this before `begin`, and give that the seed under the name "seed".
+        """
         stored = self.job.get("seed")
         return stored if asked is None and isinstance(stored, int) else checks.seed(asked)
 
@@ -124,8 +128,9 @@ class Checkpoint:
         if not self._has_results():
             self._create(job, ())
         else:
-            for name, value in job.items():
-                if json.dumps(self.job.get(name)) != json.dumps(value):
+            # A text file of an earlier release may describe more than today's work does.
+            for name in job if self._old is not None else {**job, **self.job}:
+                if json.dumps(self.job.get(name)) != json.dumps(job.get(name)):
                     raise self._error(
                         f"this is a checkpoint of other work: it differs in its {name}"
                     )
@@ -137,16 +142,18 @@ class Checkpoint:
     def load(
         self, decode: Callable[[Any, Any], Any], encode: Callable[[Any], Any] | None = None
     ) -> None:
-        """Fill `results` with `decode(key, value)` of each row, which raises if that is nonsense.
+        """Fill `results` with `decode(key, value)` of each row.
 
-        `encode` turns a result into JSON's types for `add`, where it does not consist of those.
+        `decode` refuses nonsense with a `ValueError`, a `TypeError` or a `LookupError`. `encode`
+        turns a result into JSON's types for `add`, where it does not consist of those.
         """
-        self._encode = encode
+        assert self.path is None or self._database is not None, "call `begin` before `load`"
+        self._encode, self.is_loaded = encode, True
         for key, value, _ in self.rows():
             try:
                 self.results[key] = decode(key, value)
-            except legacy.DECODING_ERRORS:
-                raise self.damaged(f"result {checks.show(key)} makes no sense") from None
+            except legacy.DECODING_ERRORS as error:
+                raise self.damaged(f"result {checks.show(key)} makes no sense") from error
 
     def forget(self, is_to_be_redone: Callable[[Any], bool]) -> None:
         """Drop the loaded results that the predicate picks, so that their tasks run again."""
@@ -254,7 +261,8 @@ class Checkpoint:
         identities = [legacy.identity(player, name_of(player)) for player in players.values()]
         if old.players is not None and old.players != identities and not trust:
             raise self._error(_other_player("a name or a setting differs"))
-        self._output.old_amount = 1 if old.is_to_be_kept else 0
+        if old.is_to_be_kept:
+            self._output.keep_old()
         self._create(job, old.rows)
         if self._output.copy is not None:
             warnings.warn(f"{self.path}: the old file is kept as {self._output.copy}", stacklevel=4)

@@ -66,6 +66,7 @@ class Run(Generic[Key, Result]):
     ) -> None:
         self._tasks, self._in_order, self._stop = iter(tasks), in_order, stop
         self._checkpoint = checkpoint if checkpoint is not None and checkpoint.path else None
+        assert self._checkpoint is None or self._checkpoint.is_loaded, "`load` the checkpoint first"
         self._unreported: dict[int, tuple[Key, Result, bool]] = {}  # By position.
         self._runner: _LocalRunner | _ExecutorRunner
         if executor is None:
@@ -109,7 +110,10 @@ class Run(Generic[Key, Result]):
             runner.cancel()
 
     def leftovers(self) -> list[tuple[Key, Result]]:
-        """Take the results that had finished out of turn when an error ended the loop."""
+        """Take the results that had finished out of turn when an error ended the loop.
+
+        The checkpoint has them anyway. They are for a `partial` that may have gaps.
+        """
         return [(key, result) for key, result, _ in self._take_unreported()]
 
     def _take_unreported(self) -> Iterator[tuple[Key, Result, bool]]:
