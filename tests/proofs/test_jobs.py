@@ -216,7 +216,7 @@ def test_progress_shows_how_much_is_closed(threads, path, small_jobs, monkeypatc
 
     def slow_take(forest, *report):
         take(forest, *report)
-        if 0 < forest.closed < 1:
+        if 0 < forest.closed_share < 1:
             time.sleep(0.1)  # Long enough for a report.
 
     def report(so_far):

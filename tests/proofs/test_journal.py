@@ -47,7 +47,11 @@ def before_each_report(monkeypatch, action):
 
 @pytest.mark.parametrize(
     ("name", "board"),
-    [("proof-1.journal", Board.from_moves("b2")), ("proof-2.journal", Board(9, k=4))],
+    [
+        ("proof-1.journal", Board.from_moves("b2")),
+        ("proof-2.journal", Board(9, k=4)),
+        ("proof-3.checkpoint", Board(9, k=4)),
+    ],
 )
 def test_the_stored_journals(name, board, path):
     shutil.copy(SAMPLES / name, journal_of(path))
@@ -133,7 +137,7 @@ def test_an_error_while_the_certificate_is_written_is_passed_on(error, begun, pa
         raise error("the caller's own")
 
     with monkeypatch.context() as patch, pytest.raises(error, match="the caller's own"):
-        patch.setattr(_prove.Prover, "_poll", fail)
+        patch.setattr(_prove.ProofRun, "_poll", fail)
         proofs.prove(NARROW_DRAW, path)
     assert os.listdir(path.parent) == [begun.name]
     assert_goes_on(NARROW_DRAW, path)

@@ -30,7 +30,9 @@ DEPTH_HEAD_START = 2_000  # A depth pauses after this many nodes more than all b
 # Once the value is known: for the distance, and for choosing among equal moves.
 REFINING_NODES = 30_000
 OPEN_REFINING_NODES = 300  # On an open board, where that is rarely within reach.
-PLAYFUL_CELLS = 16  # With more empty cells, a draw is played for a win and not at random.
+# In a proven draw with up to this many empty cells, a drawing move is picked at random. With more,
+# the one that the search ranks highest is, in case the opponent errs.
+RANDOM_DRAW_CELLS = 16
 
 # For each move of a proven line that an analysis plays out.
 LINE_SEARCH_NODES = 1_000  # To find the quickest win, or the longest defence.

@@ -184,7 +184,7 @@ class PlayerRow(Row):
 
 
 class SolverRow(Row):
-    """A solver that cannot be loaded is reported, and the others go on."""
+    """A solver's row of the table. If the solver cannot be loaded, the row says why."""
 
     def __init__(self, name: str, cases: list[suites.Case], args: Namespace) -> None:
         super().__init__(name, cases)

@@ -13,7 +13,7 @@ from ..records import Record
 
 
 class Opening:
-    """How far Swap2 has come in a game at the keyboard. The board's moves tell the most of it."""
+    """The state of Swap2 in a game at the keyboard, beyond what the board's moves show."""
 
     def __init__(self, board: Game, choice: Choice | None) -> None:
         self.board, self.choice = board, choice

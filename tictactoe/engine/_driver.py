@@ -149,7 +149,9 @@ class Driver:
         if proof.value == -1 and proof.plies == 2:
             return self._result(None, -1, 2)  # Every move loses at once, but the search's blocks.
         moves = self.main.choices
-        if is_solvable and (proof.value or self.board._empties() <= engine_schedule.PLAYFUL_CELLS):
+        if is_solvable and (
+            proof.value or self.board._empties() <= engine_schedule.RANDOM_DRAW_CELLS
+        ):
             moves = self.board.legal_moves()
             self.rng.shuffle(moves)
         chosen = _first_as_good(moves, proof, last)

@@ -24,7 +24,7 @@ from ..player import Player
 from ..results import Solution, winner_of
 from ..solver import DEFAULT_MEMORY_MB
 from . import checker
-from ._prove import ProofProgress, Prover
+from ._prove import ProofProgress, ProofRun
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -76,7 +76,7 @@ def prove(
     0
     """
     board = base_copy(board, "prove")
-    if board._rules.game in checks.RULES[1:]:
+    if board._rules.game in ("exact", "renju"):
         raise TypeError(
             f"prove does not apply to {board._rules.title}: certificates are for freestyle alone"
         )
@@ -88,7 +88,7 @@ def prove(
         raise ValueError(f"path must name a file, not {checks.show(name)}")
     if writing.is_stream(name):
         raise ValueError(f"a certificate goes in a file, and {name} is a device or a pipe")
-    return Prover(board, name, resources, executor, time, nodes, stop, progress).run()
+    return ProofRun(board, name, resources, executor, time, nodes, stop, progress).run()
 
 
 def check(

@@ -28,7 +28,8 @@ def first_try(
 ) -> Iterator[tuple[Goal, JobResult]]:
     """Yield a result for each goal that is reached within `most`."""
     if board.winner is not None:
-        yield _from_lines(board, Goal(False, True, False), [_line_step(board)], None)
+        goal = Goal(hero_moves=False, wins=True, is_guided=False)
+        yield _from_lines(board, goal, [_line_step(board)], None)
         return
     log = StepLog(shares.first_log_bytes)
     cache = LemmaCache(board._snapshot(), shares.cache_bytes, log)
@@ -39,20 +40,23 @@ def first_try(
         search = ValueSearch(board, Workspace(threads, table, None, cache), may_tile=True)
         search.settle(most.nodes if search.is_narrow() else OPEN_BOARD_NODES)
         if search.value is not None and not search.portfolios and not search.general_draws:
+            # The value was read off the board, but only a prover can derive a lemma.
             for by_mover in (True, False) if search.value == 0 else (True,):
                 search.portfolios[by_mover] = Portfolio(board, by_mover, search.space)
                 search.portfolios[by_mover].run(EASY_NODES)
     for by_mover, draw in search.general_draws.items():
-        yield _from_lines(board, Goal(not by_mover, False, False), draw.lines, draw.move)
+        goal = Goal(hero_moves=not by_mover, wins=False, is_guided=False)
+        yield _from_lines(board, goal, draw.lines, draw.move)
     for by_mover, portfolio in search.portfolios.items():
         wins = portfolio.outcome is Outcome.PROVEN
-        if wins or (portfolio.outcome is Outcome.DISPROVEN and not search.value):
+        # That one side cannot win is needed only while the game may be a draw.
+        if wins or (portfolio.outcome is Outcome.DISPROVEN and search.value in (0, None)):
             with nested(limits, most.seconds, 2 * most.nodes) as own:
                 derived = portfolio.derive(own, log, shares.cache_bytes)
             if derived is not None:
                 steps = compressed(log.write([derived.step], board.cols))
                 result = JobResult([(HERE, derived.lemma.parts)], steps=steps, move=derived.move)
-                yield Goal(by_mover == wins, wins, False), result
+                yield Goal(hero_moves=by_mover == wins, wins=wins, is_guided=False), result
 
 
 def general_draw(board: Board, hero_moves: bool) -> Iterator[tuple[Goal, JobResult]]:
@@ -61,7 +65,8 @@ def general_draw(board: Board, hero_moves: bool) -> Iterator[tuple[Goal, JobResu
         from .._search.general_draws import find_general_draw
 
         if found := find_general_draw(board, board.turn if hero_moves else board.turn.opponent):
-            yield _from_lines(board, Goal(hero_moves, False, False), found.lines, found.move)
+            goal = Goal(hero_moves, wins=False, is_guided=False)
+            yield _from_lines(board, goal, found.lines, found.move)
 
 
 def _line_step(board: Board) -> str:

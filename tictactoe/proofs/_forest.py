@@ -1,4 +1,4 @@
-"""The trees of jobs for one position, one for each thing that might be true, and whose turn it is.
+"""The trees of jobs for one position, one for each thing that might be true.
 
 A win takes one closed tree, in which the winner is the hero. A draw takes two, in which each side
 holds. Nobody knows beforehand which will close, so the more likely ones get more of the time.
@@ -66,7 +66,7 @@ class Forest:
         return has_win or (self.holds(True) and self.holds(False))
 
     @property
-    def closed(self) -> float:
+    def closed_share(self) -> float:
         """The share that is done of the open tree which has had the most time."""
         if self.is_done:
             return 1.0
@@ -104,7 +104,7 @@ class Forest:
         return None
 
     def _job_among(self, goals: list[Goal], most: JobLimits) -> Job | None:
-        goals = sorted(goals, key=lambda goal: self._turn(goal, most))
+        goals = sorted(goals, key=lambda goal: self._weighted_seconds(goal, most))
         # Never fall back on a less likely tree: its job would keep the worker for long.
         max_handicap = self._handicap(goals[0])
         for goal in goals:
@@ -131,7 +131,7 @@ class Forest:
             raise AssertionError(f"every result of {self._board!r} is refuted: this is a bug")
         return goals
 
-    def _turn(self, goal: Goal, most: JobLimits) -> float:
+    def _weighted_seconds(self, goal: Goal, most: JobLimits) -> float:
         """Return a tree's weighted time, its next job included. The lowest goes next."""
         seconds = self._seconds.get(goal, 0) + _promised(goal, most)
         if goal.is_guided and not self._tree(goal).is_promising:

@@ -4,7 +4,7 @@ A row's key is the result's number. Its data is the result's steps, and then the
 lemmas, compressed. Its value is the other fields, with a checksum of the whole row, since a damaged
 lemma could prove a wrong value.
 
-A short proof has no file: its results stay in memory until `keep` is called.
+A short proof has no file: its results stay in memory until `start_writing` is called.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ class Journal:
 
     def earlier_entries(self) -> Iterator[tuple[int, Entry]]:
         """Yield each entry of earlier calls with its number. A damaged one is passed over."""
-        self.keep()
+        self.start_writing()
         damaged = 0
         for number, fields, data in self._store.rows():
             if type(number) is not int:
@@ -65,7 +65,7 @@ class Journal:
             cause = f"{self._store.path}: {damaged:,} damaged results will be worked out again"
             warnings.warn(cause, stacklevel=2)
 
-    def keep(self) -> None:
+    def start_writing(self) -> None:
         """From now on, write each result to the file."""
         if self._in_memory is not None:
             self._opened.enter_context(self._store)

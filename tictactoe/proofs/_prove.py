@@ -83,7 +83,13 @@ class ProofProgress(Progress):
         return ProofProgress(**{**self._asdict(), "closed": self.closed, **changes})
 
 
-class Prover:
+class ProofRun:
+    """One call of `prove`.
+
+    The journal keeps the jobs' results with their steps. `_log` keeps the steps by which the trees
+    join those results. The certificate is written from the two.
+    """
+
     def __init__(
         self,
         board: Board,
@@ -114,7 +120,7 @@ class Prover:
             try:
                 self._search()
             except (LimitReached, KeyboardInterrupt):
-                self._journal.keep()
+                self._journal.start_writing()
                 raise
             value, move = self._write_certificate(output)
             self._journal.remove()
@@ -137,14 +143,14 @@ class Prover:
     def _search(self) -> None:
         forest, journal, limits = self._forest, self._journal, self._limits
         table = self._shares.new_table()
-        if not journal.is_resumed or self._board.winner is not None:
+        if not journal.is_resumed or self._board.winner is not None:  # No job takes a won game.
             most = self._job_limits(workers=1, factor=FIRST_TRY_FACTOR)
             if self._executor is not None:
                 most = JobLimits(min(most.seconds, SECONDS_BEFORE_EXECUTOR), most.nodes)
             self._take_at_root(first_try(self._board, table, self._shares, most, limits))
         if forest.is_done:
             return
-        journal.keep()
+        journal.start_writing()
         results = self._run_jobs(table)
         del table  # An executor's workers have their own.
         with contextlib.closing(results):
@@ -198,7 +204,8 @@ class Prover:
         with output.replacing() as file:
             writer = _writer.Writer(file, self._board, self._log, self._shares.merged_steps)
             writer.write(value, conclusions, result)
-            output.old_amount = other_size > max(file.tell(), WORTH_KEEPING_BYTES)
+            if other_size > max(file.tell(), WORTH_KEEPING_BYTES):
+                output.keep_old()
         if output.copy is not None:
             warnings.warn(f"the certificate that was there is kept as {output.copy}", stacklevel=4)
         return value, move
@@ -210,7 +217,7 @@ class Prover:
     def _report_progress(self, so_far: Progress) -> None:
         assert self._progress is not None
         if self._journal.count > self._estimated_at * ESTIMATE_GROWTH:
-            self._estimated_at, self._closed = self._journal.count, float(self._forest.closed)
+            self._estimated_at, self._closed = self._journal.count, float(self._forest.closed_share)
         self._progress(ProofProgress(*so_far, 1.0 if self._forest.is_done else self._closed))
 
 

@@ -5,7 +5,7 @@ Piskvorky 20x20, 11:11, 0    The size, the two players' levels, and which of the
 one.zip                      The two players, if the file names them.
 two.zip
 -1                           A code for how the game ended.
-2,Freestyle1                 From Gomocup's judge: 0 for a draw or else 1 or 2, and the league.
+2,Freestyle1                 From Gomocup's judge: the winner, 1 or 2, or 0 for none; the league.
 
 Only the league shows the rule.
 """

@@ -20,7 +20,7 @@ COLUMNS = ("k", "grid", "value", "plies", "moves")
 OPTIONAL_COLUMNS = ("rule",)
 DELIMITERS = "\t,;"
 HEADER_WITHIN = 100  # Lines.
-MAX_CASES = 2_000_000  # A short row takes far more room as a case than in its file.
+MAX_CASES = 2_000_000  # This bounds the memory, since a `Case` is far larger than its row.
 MAX_ROW_LENGTH = 1 << 20  # Characters.
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,4}([.,][0-9]{1,15})?([eE][-+]?0?[0-3])?")

@@ -68,8 +68,8 @@ cdef struct Selectivity:
     int defence_margin         # Added to it if the node faces a double four.
     int futility_percent       # The node returns beta + this percentage of (static score - beta).
     # Razoring: it becomes a leaf if static score + margin <= alpha.
-    int razor_margin           # The margin for each ply of depth.
-    int least_razor_margin     # Added to it.
+    int razor_margin           # margin = least_razor_margin + razor_margin * depth in plies
+    int least_razor_margin
 
     # The order of the moves.
     int killer_bonus

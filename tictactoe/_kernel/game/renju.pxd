@@ -72,10 +72,10 @@ cdef inline bint is_violation(Violation verdict) noexcept nogil:
 cdef inline int stones_near(
     const Geometry* geometry, const Word* stones, Bit bit, int step
 ) noexcept nogil:
-    """At least the number of stones within three steps of a cell, either way along one track.
+    """An upper bound on the stones within three steps of a cell, both ways along one track.
 
-    A three, a four or a longer run through the cell has two others that near. Steps that wrap round
-    the edge may add to the count, which only lets more cells through a filter.
+    A three, a four or a longer run through the cell needs two such stones. Steps that wrap round
+    the edge may overcount, which only makes `is_crowded` let more cells through.
     """
     cdef Word ahead = word_from(stones, geometry.words, bit), behind = word_up_to(stones, bit)
     cdef int _, count = 0

@@ -9,7 +9,10 @@ from .rules cimport freestyle_rules
 
 @cython.final
 cdef class Snapshot:
-    """Boards fill one in. One made in any other way holds an empty 1×1 board, and so is safe."""
+    """A copy of a position for the kernel, made by `Game._snapshot`.
+
+    A bare `Snapshot()` holds an empty 1×1 board, so that the kernel never reads an unset position.
+    """
 
     def __cinit__(self):
         start_position(&self.pos, freestyle_rules(1, 1, 1), 0)

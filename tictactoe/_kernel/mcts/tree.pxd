@@ -14,7 +14,7 @@ from ..game.moves cimport Move
 from .pool cimport Pool, take_piece
 
 cdef enum:
-    UNKNOWN = 2       # As an outcome.
+    UNKNOWN = 2       # In `Node.outcome`: the value is not proven.
     REFUTED = -2      # As a mean: below any value, so that a move that must lose is never chosen.
     UNTRIED = -1      # As a choice among children.
     BLOCK_SIZES = 10  # A block of children has room for 1, 2, 4, ... or 512.
