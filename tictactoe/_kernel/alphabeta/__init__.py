@@ -3,7 +3,6 @@
 search     iterative deepening at the root, and the class that Python calls
 pvs        principal-variation search, below the root
 ordering   which moves a node looks at, and in what order
-vcf        the wins by fours alone that a leaf looks for
 state      what one thread keeps
 tuning     the tuned numbers
 """

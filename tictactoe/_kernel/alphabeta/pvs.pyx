@@ -49,6 +49,7 @@ from ..tactics.forcing cimport (
 from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, threat_at, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
 from ..tactics.shapes cimport MAKES_DOUBLE_FOUR, MAKES_OPEN_THREE
+from ..threats.fours cimport evident_win, win_by_fours
 from .correction cimport corrected, learn_error
 from .ordering cimport add_capture_moves, add_history, candidates, counter_move, order_moves
 from .state cimport DeferredMove, Frame, set_variation
@@ -64,7 +65,6 @@ from .tuning cimport (
     SHARED_DEPTH,
     Selectivity,
 )
-from .vcf cimport evident_win, win_by_fours
 
 cdef enum:
     LOG_UNIT = 16

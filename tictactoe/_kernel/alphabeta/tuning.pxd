@@ -14,7 +14,6 @@ cdef enum:
     # Quiescence. A quiet node is a leaf at depth 0, and these go on to a negative depth:
     PARRY_BELOW = -64          # a node that faces a win, where stones can be captured;
     DOUBLE_FOUR_BELOW = -32    # and one that has a double four, where that is no sure win.
-    VCF_FOURS = 8              # The longest chain of fours that a leaf tries.
 
     # With fewer candidate moves than this, even a shallow node adds all the cells near a stone.
     FEW_CANDIDATES = 12

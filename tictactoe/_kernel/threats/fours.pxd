@@ -41,7 +41,9 @@ from ..tactics.shapes cimport (
     MAKES_FOUR_THREE,
     MAKES_TWO_THREES,
 )
-from .tuning cimport VCF_FOURS
+
+cdef enum:
+    VCF_FOURS = 8
 
 
 cdef inline int evident_win(const Patterns* board, Forcing forcing) noexcept nogil:
