@@ -35,7 +35,7 @@ class Minimax:
         """What a lemma says: the hero stays in the zone, and only guarded windows count."""
 
         @functools.cache
-        def succeeds(hero, foe, hero_moves):
+        def succeeds(hero, foe, hero_to_move):
             if fills(foe, guarded):
                 return False
             if fills(hero, self.windows):
@@ -43,12 +43,12 @@ class Minimax:
             empty = self.cells & ~hero & ~foe
             if not empty:
                 return not lemma.wins
-            if hero_moves:
+            if hero_to_move:
                 moves = bits(empty & lemma.zone) or [0]
                 return any(succeeds(hero | cell, foe, False) for cell in moves)
             return all(succeeds(hero, foe | cell, True) for cell in bits(empty))
 
-        return succeeds(hero, foe, lemma.hero_moves)
+        return succeeds(hero, foe, lemma.hero_to_move)
 
 
 def derive(checker, grid, known, rng):
@@ -75,14 +75,14 @@ def derive(checker, grid, known, rng):
         cells = [cell for window in chosen for cell in rng.sample(bits(window), min(2, grid.k))]
         return checker.pairs(grid, [cell.bit_length() - 1 for cell in cells])
     if rule == "move":
-        after = lemma(lambda each: not each.hero_moves)
+        after = lemma(lambda each: not each.hero_to_move)
         cells = rng.choice([after.stones, after.stones, grid.all_cells])
         return checker.move(grid, after, rng.choice([0, *bits(cells), *bits(cells)]))
     if rule == "widen":
         return checker.widen(grid, lemma(), some(grid.all_cells, 2))
     if rule == "join":
         one = lemma()
-        other = lemma(lambda each: not each.hero_moves and not each.zone & one.zone)
+        other = lemma(lambda each: not each.hero_to_move and not each.zone & one.zone)
         return checker.join(grid, one, other)
     if rule == "mirror":
         flips = rng.choices(["rows", "columns", "diagonal"], k=rng.randint(0, 3))
@@ -90,7 +90,7 @@ def derive(checker, grid, known, rng):
     wins = rng.random() < 0.5
 
     def answer(cell):
-        return lemma(lambda each: each.hero_moves and each.wins >= wins and not each.zone & cell)
+        return lemma(lambda each: each.hero_to_move and each.wins >= wins and not each.zone & cell)
 
     usual = answer(0)
     listed = bits(usual.zone | some(grid.all_cells, 1))
@@ -115,14 +115,14 @@ def is_true(checker, grid, minimax, lemma, rng):
     if not foe & lemma.zone and not minimax.keeps_its_word(lemma, guarded, hero, foe):
         return False
     try:
-        checker.apply(grid, lemma, hero, foe, lemma.hero_moves)
+        checker.apply(grid, lemma, hero, foe, lemma.hero_to_move)
     except checker.Refusal:
         return True
     if fills(foe, minimax.windows):
         return False
     if fills(hero, minimax.windows):
         return True
-    value = minimax.value(hero, foe) if lemma.hero_moves else -minimax.value(foe, hero)
+    value = minimax.value(hero, foe) if lemma.hero_to_move else -minimax.value(foe, hero)
     return value >= lemma.wins
 
 

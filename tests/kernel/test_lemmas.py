@@ -25,7 +25,7 @@ from tictactoe.variants import Pente
 SHAPES = [(3, 3, 3), (4, 4, 2), (4, 6, 3), (6, 1, 3), (1, 6, 2), (2, 2, 1), (7, 2, 2), (9, 9, 5)]
 
 
-def for_checker(grid, lemma, hero_moves):
+def for_checker(grid, lemma, hero_to_move):
     """The kernel numbers its windows by direction, and then by first cell."""
 
     def direction(window):
@@ -39,7 +39,7 @@ def for_checker(grid, lemma, hero_moves):
         ((1 << need) - 1) << grid.field_of[checker.set_of(window)]
         for window, need in zip(listed, needs, strict=True)
     )
-    return checker.Lemma(True, hero_moves, checker.set_of(stones), checker.set_of(zone), tallies)
+    return checker.Lemma(True, hero_to_move, checker.set_of(stones), checker.set_of(zone), tallies)
 
 
 def checker_applies(grid, lemma, board, hero):
@@ -48,7 +48,7 @@ def checker_applies(grid, lemma, board, hero):
         for side in (hero, hero.opponent)
     ]
     try:
-        checker.apply(grid, lemma, *stones, lemma.hero_moves)
+        checker.apply(grid, lemma, *stones, lemma.hero_to_move)
     except checker.Refusal:
         return False
     return not lemma.zone & stones[0]  # The kernel asks for a zone that is empty.

@@ -64,7 +64,7 @@ def test_a_side_with_little_hope_waits_until_the_other_has_had_much_time(seconds
     """Its next job is the engine's long choice of a move, however short the first one was."""
     board = Board.from_moves("f6 f2", 11)
     forest = _forest.Forest(board, 1 << 20, no_log)
-    hopeful, long_shot = (Goal(hero_moves, True, True) for hero_moves in (True, False))
+    hopeful, long_shot = (Goal(hero_to_move, True, True) for hero_to_move in (True, False))
     choice = Unsolved(1.0, [(board.cell("e7"), 1.0)])
     forest.take(hopeful, (), JobResult(unsolved=[(HERE, choice)], seconds=seconds), 0)
     forest.take(long_shot, (), JobResult(unsolved=[(PASS, Unsolved(2000.0))], seconds=0.01), 1)

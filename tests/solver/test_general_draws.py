@@ -91,11 +91,11 @@ def test_a_threat_is_blocked_and_two_are_too_many():
 
 def test_the_search_of_a_tile_agrees_with_plain_search():
     @functools.cache
-    def holds(lines, hero_moves):
+    def holds(lines, hero_to_move):
         if not lines or 0 in lines:
             return not lines
         cells = {1 << cell for line in lines for cell in tile_game.members(line)}
-        if hero_moves:
+        if hero_to_move:
             return any(holds(frozenset(x for x in lines if not x & c), False) for c in cells)
         return all(holds(frozenset(x & ~c for x in lines), True) for c in cells)
 

@@ -141,7 +141,7 @@ class _Position:
     """The windows that the foe can still fill, and the games that they make on tiles."""
 
     def __init__(self, board: Board, hero: Player) -> None:
-        self.hero_moves = board.turn == hero
+        self.hero_to_move = board.turn == hero
         self.owners = {
             place: board[place] for place in itertools.product(range(board.rows), range(board.cols))
         }
@@ -162,7 +162,7 @@ class _Position:
         plans: dict[Tile, Plan] = {}
         taken: set[Place] = set()
         stopped: Windows = 0
-        spare_move = self.hero_moves
+        spare_move = self.hero_to_move
         for place in itertools.chain(self.foe_stones, self.owners):
             if place in taken or not self.through[place]:
                 continue
@@ -194,7 +194,7 @@ class _Position:
                 stopped |= windows
         game = frozenset(gaps)
         plan: Plan | None = with_foe_to_move(game)
-        if plan is None and self.hero_moves:
+        if plan is None and self.hero_to_move:
             plan = with_hero_to_move(game)
         return plan, stopped
 

@@ -27,7 +27,7 @@ LemmaParts = tuple[list[int], list[int], bytes]
 class Goal:
     """What one tree sets out to prove."""
 
-    hero_moves: bool  # Whether the hero is to move at the root.
+    hero_to_move: bool  # Whether the hero is to move at the root.
     wins: bool  # Whether the hero must win, and not just avoid losing.
     is_guided: bool  # Whether the engine and the threat search do the jobs, or the exact search.
 

@@ -66,7 +66,7 @@ class ProofTree:
         self._memory, self._log = memory or TreeMemory(), log
         self._memory.trees.append(self)
         self.goal = goal
-        self._hero = board.turn if goal.hero_moves else board.turn.opponent
+        self._hero = board.turn if goal.hero_to_move else board.turn.opponent
         self._maps = board.symmetry_maps()
         self._nodes: dict[int, Node] = {}
         self._cache: defaultdict[int, list[CachedLemma]] = defaultdict(list)  # By `hero_stones`.

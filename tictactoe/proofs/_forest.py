@@ -46,23 +46,26 @@ class Forest:
 
     # What is known.
 
-    def _closed_tree(self, hero_moves: bool, wins: bool) -> ProofTree | None:
+    def _closed_tree(self, hero_to_move: bool, wins: bool) -> ProofTree | None:
         for goal, tree in self._trees.items():
-            if (goal.hero_moves, goal.wins) == (hero_moves, wins) and tree.root.proven is not None:
+            if (goal.hero_to_move, goal.wins) == (
+                hero_to_move,
+                wins,
+            ) and tree.root.proven is not None:
                 return tree
         return None
 
-    def holds(self, hero_moves: bool) -> bool:
+    def holds(self, hero_to_move: bool) -> bool:
         """Whether it is proven that the side to move, or else the other side, cannot lose."""
-        is_stolen = hero_moves and cannot_be_lost(self._board)
-        return is_stolen or self._closed_tree(hero_moves, wins=False) is not None
+        is_stolen = hero_to_move and cannot_be_lost(self._board)
+        return is_stolen or self._closed_tree(hero_to_move, wins=False) is not None
 
     def _has_failed(self, goal: Goal) -> bool:
         return goal in self._trees and self._trees[goal].root.cost == math.inf
 
     @property
     def is_done(self) -> bool:
-        has_win = any(self._closed_tree(hero_moves, wins=True) for hero_moves in (True, False))
+        has_win = any(self._closed_tree(hero_to_move, wins=True) for hero_to_move in (True, False))
         return has_win or (self.holds(True) and self.holds(False))
 
     @property
@@ -75,8 +78,8 @@ class Forest:
 
     def conclusion(self) -> tuple[int, int | None, list[Derivation]]:
         """The value, a move that keeps it, and the derivations of the lemmas that show it."""
-        for hero_moves, value in (True, 1), (False, -1):
-            if tree := self._closed_tree(hero_moves, wins=True):
+        for hero_to_move, value in (True, 1), (False, -1):
+            if tree := self._closed_tree(hero_to_move, wins=True):
                 return value, self._move_of(tree), [_derivation_of(tree)]
         own, other = self._closed_tree(True, wins=False), self._closed_tree(False, wins=False)
         assert other is not None
@@ -117,12 +120,13 @@ class Forest:
         self._seconds[job.goal] -= _promised(job.goal, job.limits)
 
     def _open_goals(self) -> list[Goal]:
+        """For each side: to hold, to win by exact searches, and to win by guided ones."""
         goals = []
         for attacker_moves in True, False:
             attack = Goal(attacker_moves, wins=True, is_guided=False)
             defence = Goal(not attacker_moves, wins=False, is_guided=False)
             is_lost = self._has_failed(Goal(attacker_moves, wins=False, is_guided=False))
-            if not self.holds(defence.hero_moves) and not is_lost:
+            if not self.holds(defence.hero_to_move) and not is_lost:
                 goals += [defence, attack]
                 if self._live_cells() > NARROW and not self._has_failed(attack):
                     goals.append(Goal(attacker_moves, wins=True, is_guided=True))

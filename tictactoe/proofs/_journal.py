@@ -103,7 +103,7 @@ def _encoded(entry: Entry) -> tuple[dict[str, Any], bytes]:
     needs = b"".join(needs for _, (_, _, needs) in result.lemmas)
     data = result.steps + zlib.compress(needs)
     fields = {
-        "goal": [goal.hero_moves, goal.wins, goal.is_guided],
+        "goal": [goal.hero_to_move, goal.wins, goal.is_guided],
         "path": path,
         "lemmas": [[reply, stones, zone] for reply, (stones, zone, _) in result.lemmas],
         "hard": [

@@ -134,9 +134,9 @@ class ProofRun:
                 result.unsolved = []  # Keep its lemmas, but choose its moves again.
             if result.lemmas or result.unsolved:
                 forest.take(goal, path, result, number)
-        for hero_moves in True, False:
-            if not forest.is_done and not forest.holds(hero_moves):
-                self._take_at_root(general_draw(self._board, hero_moves))
+        for hero_to_move in True, False:  # The first try would find these, but is not repeated.
+            if not forest.is_done and not forest.holds(hero_to_move):
+                self._take_at_root(general_draw(self._board, hero_to_move))
         # Start the clock again, or a long journal would leave no time to work, call after call.
         self._limits = self._new_limits()
 

@@ -145,7 +145,7 @@ class Lemma(NamedTuple):
     """The top of this file says what it means."""
 
     wins: bool
-    hero_moves: bool  # Or else the foe is to move.
+    hero_to_move: bool  # Or else the foe is to move.
     stones: Cells
     zone: Cells
     needs: Tallies  # No window has k + 1 gaps. One that needs so many must have a hero's stone.
@@ -154,7 +154,7 @@ class Lemma(NamedTuple):
 def line(grid: Grid, cells: Cells) -> Lemma:
     """The hero has filled a window. One that still has a gap is not full of the foe's stones."""
     require(cells in grid.field_of, "these cells are not a window")
-    return Lemma(wins=True, hero_moves=False, stones=cells, zone=0, needs=grid.all_ones)
+    return Lemma(wins=True, hero_to_move=False, stones=cells, zone=0, needs=grid.all_ones)
 
 
 def pairs(grid: Grid, cells: list[int]) -> Lemma:
@@ -168,7 +168,7 @@ def pairs(grid: Grid, cells: list[int]) -> Lemma:
     for one, other in zip(cells[::2], cells[1::2], strict=True):
         paired |= grid.through[one] & grid.through[other]
     needs = grid.all_windows ^ paired
-    return Lemma(wins=False, hero_moves=False, stones=0, zone=set_of(cells), needs=needs)
+    return Lemma(wins=False, hero_to_move=False, stones=0, zone=set_of(cells), needs=needs)
 
 
 def move(grid: Grid, after: Lemma, cells: Cells) -> Lemma:
@@ -176,7 +176,7 @@ def move(grid: Grid, after: Lemma, cells: Cells) -> Lemma:
 
     The cell joins the zone, so the foe does not have it. Its stone guards every window through it.
     """
-    require(not after.hero_moves, "after a move, the foe must be to move")
+    require(not after.hero_to_move, "after a move, the foe must be to move")
     require(cells.bit_count() <= 1, "a move takes at most one cell")
     needs = after.needs & (grid.all_windows ^ grid.meeting(cells))
     return Lemma(after.wins, True, after.stones & ~cells, after.zone | cells, needs)
@@ -190,7 +190,7 @@ def widen(grid: Grid, lemma: Lemma, cells: Cells) -> Lemma:
     """
     zone = lemma.zone | cells
     needs = lemma.needs & grid.short_of(lemma.needs, zone)
-    return Lemma(lemma.wins, lemma.hero_moves, lemma.stones, zone, needs)
+    return Lemma(lemma.wins, lemma.hero_to_move, lemma.stones, zone, needs)
 
 
 def replies(grid: Grid, usual: Lemma, answers: list[tuple[Lemma, Cells]]) -> Lemma:
@@ -206,11 +206,11 @@ def replies(grid: Grid, usual: Lemma, answers: list[tuple[Lemma, Cells]]) -> Lem
         listed |= cells
     if unanswered := usual.zone & ~listed:
         raise Refusal(f"the reply {grid.names[min(members(unanswered))]} has no answer")
-    wins, hero_moves, stones, zone, needs = widen(grid, usual, listed)
-    require(hero_moves, "after a reply, the hero must be to move")
+    wins, hero_to_move, stones, zone, needs = widen(grid, usual, listed)
+    require(hero_to_move, "after a reply, the hero must be to move")
     needs = one_more(needs, grid.all_windows)
     for answer, cells in answers:
-        require(answer.hero_moves, "after a reply, the hero must be to move")
+        require(answer.hero_to_move, "after a reply, the hero must be to move")
         require(not cells & answer.zone, "a reply lies in the zone of its answer")
         wins, stones, zone = wins and answer.wins, stones | answer.stones, zone | answer.zone
         needs |= one_more(answer.needs, grid.meeting(cells))
@@ -225,10 +225,10 @@ def join(grid: Grid, one: Lemma, other: Lemma) -> Lemma:
     window for which it needs no gaps. Nothing is promised for the other windows, and no win. A hero
     who is to move starts in the first game.
     """
-    require(not other.hero_moves, "the foe must be to move in the second lemma")
+    require(not other.hero_to_move, "the foe must be to move in the second lemma")
     require(not one.zone & other.zone, "the zones overlap")
     needs = grid.nonzero(one.needs) & grid.nonzero(other.needs)
-    return Lemma(False, one.hero_moves, one.stones | other.stones, one.zone | other.zone, needs)
+    return Lemma(False, one.hero_to_move, one.stones | other.stones, one.zone | other.zone, needs)
 
 
 def mirror(grid: Grid, lemma: Lemma, flips: list[str]) -> Lemma:
@@ -250,12 +250,12 @@ def mirror(grid: Grid, lemma: Lemma, flips: list[str]) -> Lemma:
     needs = 0
     for cells, field in grid.field_of.items():
         needs |= ((lemma.needs >> field) & grid.full_field) << grid.field_of[image(cells)]
-    return Lemma(lemma.wins, lemma.hero_moves, image(lemma.stones), image(lemma.zone), needs)
+    return Lemma(lemma.wins, lemma.hero_to_move, image(lemma.stones), image(lemma.zone), needs)
 
 
-def apply(grid: Grid, lemma: Lemma, hero: Cells, foe: Cells, hero_moves: bool) -> None:
+def apply(grid: Grid, lemma: Lemma, hero: Cells, foe: Cells, hero_to_move: bool) -> None:
     """Refuse the lemma unless it shows that the hero cannot lose with these stones on the board."""
-    require(lemma.hero_moves == hero_moves, "the lemma has the wrong side to move")
+    require(lemma.hero_to_move == hero_to_move, "the lemma has the wrong side to move")
     require(not lemma.stones & ~hero, "the lemma counts on a stone that is not there")
     require(not lemma.zone & foe, "the foe has a stone in the lemma's zone")
     gaps = grid.all_cells & ~hero & ~foe
@@ -401,10 +401,10 @@ class Proof:
         if theorem.value <= 0:
             claims.append((other, mover, False))
         require(len(words) == len(claims), "a win takes one lemma, and a draw two")
-        for word, (hero, foe, hero_moves) in zip(words, claims, strict=True):
+        for word, (hero, foe, hero_to_move) in zip(words, claims, strict=True):
             lemma = self.lemma([word])
             require(lemma.wins or theorem.value == 0, "the lemma does not show a win")
-            apply(self.grid, lemma, hero, foe, hero_moves)
+            apply(self.grid, lemma, hero, foe, hero_to_move)
 
 
 def check(
