@@ -76,7 +76,7 @@ class Checkpoint:
         read_old: Callable[[str, str], OldCheckpoint | None] = legacy.read_json_lines,
     ) -> None:
         self.path = None if path is None else checks.path(path)
-        self.job: dict[str, Any] = {}  # As stored.
+        self.job: dict[str, Any] = {}  # All that the results depend on, as the file has it.
         self.results: dict[Any, Any] = {}  # Those that `load` has found, by key.
         self._kind, self._read_old = kind, read_old
         self._encode: Callable[[Any], Any] | None = None
@@ -85,7 +85,7 @@ class Checkpoint:
         self._identities: dict[str, Identity] = {}
         self._new_roles: set[str] = set()
         self._next_sync = 0.0
-        self.is_loaded = False
+        self.is_loaded = self._has_given_seed = False
 
     def __enter__(self) -> Checkpoint:
         with contextlib.ExitStack() as undo:
@@ -108,7 +108,7 @@ class Checkpoint:
 
         Call this before `begin`, and give that the seed under the name "seed".
         """
-        stored = self.job.get("seed")
+        stored, self._has_given_seed = self.job.get("seed"), True
         return stored if asked is None and isinstance(stored, int) else checks.seed(asked)
 
     def begin(
@@ -119,9 +119,11 @@ class Checkpoint:
     ) -> None:
         """Store the description of the work, or refuse a file that has results of other work.
 
-        `job` has all that the results depend on, but for the `players`. Those are given by role,
-        such as "player a". With `trust`, the results of a player that has changed are accepted.
+        `job` has, in JSON's types, all that the results depend on but the `players`. Those are
+        given by role, such as "player a". With `trust`, the results of a player that has changed
+        are accepted.
         """
+        assert "seed" in job or not self._has_given_seed, "the results depend on the seed"
         if self.path is None:
             return
         players = players or {}

@@ -756,7 +756,10 @@ def _has_blank_cell(row: str) -> bool:
 
 
 def _places_of_rulers(count: int, is_table: bool, under_header: bool) -> list[list[int]]:
-    """After each row, before each row, above and below them all, or under a table's header."""
+    """Return the possible layouts of rulers among `count` lines, each as a list of indexes.
+
+    Rulers may follow each row, precede each row, frame the grid, or underline a table's header.
+    """
     places = [list(range(1, count, 2)), list(range(0, count, 2)), [0, count - 1]]
     if under_header:
         places.append([0])

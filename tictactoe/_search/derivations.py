@@ -11,7 +11,7 @@ LOGGED = -1  # In place of a job's number, for a lemma that the tree has derived
 class Derivation(NamedTuple):
     """Says where a lemma's derivation is: in the result of a job, or in the tree's log of steps."""
 
-    job: int
+    job: int  # The number of that result in the journal, or LOGGED.
     place: int  # Among the job's lemmas, or in the log.
     mirrors: tuple[int, ...] = ()  # Applied to that lemma in turn: indexes of `symmetry_maps`.
 

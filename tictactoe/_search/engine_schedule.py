@@ -43,7 +43,7 @@ NODES_PAST_BOOK = 30_000
 NODES_NEAR_BOOK = 3_000  # Without a history, the stones may lead to an exit by mere chance.
 THREAT_NODES_PER_SECOND = 300_000
 
-# In a game such as Pente, which only the search for short wins can prove.
+# For the search for short wins, where it is the only prover, as in Pente.
 SHORT_WIN_PLIES = (3, 5)  # Wins so short are looked for even if the search sees none.
 SHORT_WIN_SHARE = 0.25  # Of the last depth's nodes, unless the score is promising.
 SHORT_WIN_HEAD_START = 100

@@ -226,7 +226,9 @@ class Conversation:
         """Our side, and the stones that we place. Taking O comes with a move, in the same time."""
         seconds, target = self.settings.seconds_for_move(), self.settings.target_seconds()
         if seconds is not None and target is not None and target > 0:
-            seconds = min(seconds, target)  # This decision takes all the time that it is given.
+            seconds = min(
+                seconds, target
+            )  # Swap2's search uses all its time, so it gets the target and not the hard limit.
         if board.moves and seconds is not None:
             seconds /= 2
         self.engine = None  # Two tables at once could exceed max_memory.

@@ -129,8 +129,8 @@ class Writer:
         seen: set[Derivation] = set()
         stack = [(derivation, False) for derivation in conclusions]
         while stack:
-            derivation, has_parts = stack.pop()
-            if has_parts:
+            derivation, are_parts_done = stack.pop()
+            if are_parts_done:
                 yield derivation
             elif derivation not in seen:
                 seen.add(derivation)

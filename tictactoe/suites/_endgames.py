@@ -156,7 +156,7 @@ class Endgames:
                 self._put(stones, filled, 1 - side)
             elif own:
                 self._put(stones, self._any(own & self._near(empty) or own), None)
-            else:  # The first move is still to be made, and may have to win.
+            else:  # No stone has been added, and the one just tried would win.
                 self._mover = 0
 
     def _flip_if_safe(self, stones: Stones, cell: int) -> bool:

@@ -328,7 +328,7 @@ cdef bint weigh_strict_moves(
             if is_theirs and stones == search.k - 1 and not search.taken[cell]:
                 block = min(block, cell)
     if block != MAX_CELLS and is_forbidden(search, side, block):
-        block = first_legal_cell(search, side)  # Any move loses, but to have none draws.
+        block = first_legal_cell(search, side)  # The block is forbidden: any legal move loses, and none draws.
     for cell in range(search.cell_count):
         if block != MAX_CELLS:
             weights[cell] = cell == block

@@ -29,7 +29,7 @@ cdef struct Stones:
     const Geometry* geometry
     Word* crosses  # X's. The recursion adds to them, and takes back what it adds.
     const Word* noughts
-    Bitboard* judged  # Unless it is NULL, it gains each cell that is judged.
+    Bitboard* judged  # If not NULL, it collects each cell that `violation_at` tests.
 
 cdef struct Arm:
     # What follows a cell along one half of a track:   * X X . X . X

@@ -74,8 +74,8 @@ cdef inline Bitboard beside_pairs(const Position* pos) noexcept nogil:
 cdef inline bint can_win_at_once(const Position* pos) noexcept nogil:
     """Whether the side to move has a move that wins.
 
-    The filters only save time. A move is played by the rules before it is believed, and a win
-    that they missed would be found when its move is tried. So this needs no guarantee of the game.
+    Cheap tests pick the candidates, and each is confirmed under the full rules. If they miss a win,
+    the search finds it when it tries that move. So this suits any game.
     """
     cdef short found[MAX_CELLS]
     cdef Bitboard paired, hopeful
