@@ -85,8 +85,7 @@ def test_the_best_move_of_a_lost_position_is_not_merely_the_first_that_was_refut
     )
     reviews = review(Board.from_moves(moves, 15, rule="renju"), nodes=82_000)
     lost = [each for each in reviews if each.proven and each.best.score < 0]
-    assert any(each.played.value is None for each in lost)
-    assert all(each.best.score >= each.played.score for each in lost)
+    assert lost and all(each.best.score >= each.played.score for each in lost)
 
 
 def test_the_proof_of_a_move_settles_the_position_after_it():

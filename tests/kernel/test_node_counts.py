@@ -101,35 +101,35 @@ def test_the_exact_search():
 
 def test_the_threat_search():
     questions = itertools.product(OPEN, (True, False), [weights_for])
-    assert signature(itertools.starmap(threats, questions)) == (262_763, 0xA7263286)
+    assert signature(itertools.starmap(threats, questions)) == (269_675, 0x503C0687)
 
 
 def test_the_threat_search_without_a_network():
     questions = itertools.product(OPEN, (True, False), [lambda board: None])
-    assert signature(itertools.starmap(threats, questions)) == (271_469, 0x0617646C)
+    assert signature(itertools.starmap(threats, questions)) == (277_256, 0xAB9AC96F)
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (136_926, 0x5B589DA0)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (136_957, 0xA1952F9D)
     assert signature(alpha_beta(board, 9) for board in PENTE) == (723_703, 0x7607740D)
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
-    assert signature(map(solved, CROWDED + OPEN)) == (323_767, 0x1E297B25)
+    assert signature(map(solved, CROWDED + OPEN)) == (322_563, 0x89DC3C9B)
 
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (84_929, 0xC86304CE)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (91_148, 0x818B1806)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (222_084, 0x80E32CE2)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (221_863, 0xC3EDC2E6)
     assert signature(played(board, 10) for board in PENTE) == (50_061, 0xABFEE061)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        18_736,
-        0xC547E1B6,
+        18_740,
+        0xAD3D2590,
     )

@@ -22,6 +22,7 @@ from tictactoe._kernel.game.rules import GUARANTEES
 from tictactoe._kernel.lemmas.lemma import Lemma, LemmaCache
 from tictactoe._kernel.tactics.heuristic import blunder_odds
 from tictactoe._kernel.threats.dfpn import ThreatSearch
+from tictactoe._kernel.threats.fours import FourSearch
 from tictactoe._kernel.threats.short_wins import ShortWinSearch
 from tictactoe.arena import match
 from tictactoe.gomocup import Brain
@@ -61,7 +62,11 @@ NEEDS = {
         GOMOKU,
     ),
     "lemma": (in_kernel(lambda game: Lemma.within(game, True, [])), POSITIONAL),
-    "short wins": (in_kernel(ShortWinSearch), TACTICAL | {LATER}),
+    "fours": (in_kernel(lambda game: FourSearch(game, TableMemory(1))), GOMOKU),
+    "short wins": (
+        in_kernel(lambda game: ShortWinSearch(game, True, TableMemory(1))),
+        TACTICAL,
+    ),
     "alpha-beta": (
         in_kernel(lambda game: AlphaBetaSearch(game, TableMemory(1), None, 1)),
         TACTICAL,

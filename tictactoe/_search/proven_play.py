@@ -37,7 +37,7 @@ class ProvenPlay:
     def __init__(
         self, root: Game, threads: SearchThreads, scores: TableMemory, proofs: TableMemory
     ) -> None:
-        self.limits, self._scores = threads.limits, scores
+        self.limits, self._scores, self._proofs = threads.limits, scores, proofs
         self._space: Workspace | None = None  # Pente has only the search for short wins.
         self.is_solvable = False  # Whether few enough cells are live for a complete search.
         if can_prove(root):
@@ -155,11 +155,11 @@ class ProvenPlay:
             return ProvenValue(1, wins[0])
         if board.is_over:
             return None
-        search = ShortWinSearch(board._snapshot())
+        search = ShortWinSearch(board._snapshot(), True, self._proofs)
         for plies in range(3, min(max_plies, LONGEST_SHORT_WIN) + 1, 2):
             self.limits.begin_slice(int(min(last_node - self.limits.nodes, self.limits.nodes_left)))
             outcome = search.run(self.limits, plies)
-            if outcome is not Outcome.INCONCLUSIVE:
+            if outcome is not Outcome.DISPROVEN:
                 return ProvenValue(1, search.move) if outcome is Outcome.PROVEN else None
         return None
 

@@ -6,6 +6,7 @@ wins on an open board. Either can turn its answer into a lemma.
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._game import Game
@@ -95,9 +96,9 @@ class ExactProver:
         if outcome is not self._outcome:
             raise AssertionError(f"two searches disagree about {self._board!r}: this is a bug")
         step, zone = search.conclusion()
-        hero_moves = self._by_mover == (outcome is Outcome.PROVEN)
+        hero_to_move = self._by_mover == (outcome is Outcome.PROVEN)
         return (
-            Derived(Lemma.within(position, hero_moves, zone), step, search.move) if step else None
+            Derived(Lemma.within(position, hero_to_move, zone), step, search.move) if step else None
         )
 
 
@@ -143,6 +144,46 @@ class FullWidthProver:
         return outcome
 
 
+class DeadlineProver:
+    """Whether the attacker wins within `deadline` moves, on an open board.
+
+    The search for short wins is far quicker there than the complete prover. But that one copes
+    better with long wins in the corridors of a crowded board, so it gets a part of a long search.
+    """
+
+    def __init__(self, board: Board, by_mover: bool, space: Workspace, deadline: int) -> None:
+        from .._kernel.threats.short_wins import (  # Only open boards load it.
+            MAX_PLIES,
+            ShortWinSearch,
+        )
+
+        self.move: int | None = None  # The move with which the side to move gets its way.
+        self._plies, self._limits = 2 * deadline - by_mover, space.threads.limits
+        self._short: ShortWinSearch | None = None
+        if 0 < self._plies <= MAX_PLIES:
+            self._short = ShortWinSearch(board._snapshot(), by_mover, space.table)
+        self._complete = functools.cache(lambda: complete_prover(board, by_mover, space, deadline))
+
+    def run(self, nodes: int | None) -> Outcome:
+        limits, turn = self._limits, schedule.FIRST_DEADLINE_TURN
+        last = limits.nodes + (limits.nodes_left if nodes is None else nodes)
+        while not limits.reached and limits.nodes < last:
+            if self._short is not None:
+                limits.begin_slice(min(turn, last - limits.nodes))
+                if (outcome := self._short.run(limits, self._plies)) is not Outcome.PAUSED:
+                    self.move = self._short.move
+                    return outcome
+                if limits.reached or limits.nodes >= last:
+                    break
+            prover = self._complete()
+            share = schedule.deadline_nodes(turn, prover.lines)
+            if (outcome := prover.run(min(share, last - limits.nodes))) is not Outcome.PAUSED:
+                self.move = prover.move
+                return outcome
+            turn = schedule.next_round(turn)
+        return Outcome.PAUSED
+
+
 def is_positional(board: Game) -> bool:
     """Whether the exact search's theorems hold, as they do where an extra stone is harmless."""
     return board._rules.gives(POSITIONAL)
@@ -158,13 +199,23 @@ def complete_prover(
 
 
 class ThreatProver:
-    """Looks for a win by threats. Many proofs do without it, so it is set up lazily."""
+    """Looks for a win by threats. Many proofs do without it, so it is set up lazily.
 
-    def __init__(self, board: Board, by_mover: bool, space: Workspace) -> None:
+    If it `widens`, the search's wide cost model takes turns with its usual one, and each gets
+    the nodes of a slice.
+    """
+
+    def __init__(
+        self, board: Board, by_mover: bool, space: Workspace, *, widens: bool = False
+    ) -> None:
         self.move: int | None = None
-        self.has_given_up = False
         self._board, self._by_mover, self._space = board, by_mover, space
         self._searches: list[ThreatSearch] = []
+        self._models = [False, True] if widens else [False]  # Whether each is the wide one.
+
+    @property
+    def has_given_up(self) -> bool:
+        return not self._models
 
     def run(self, nodes: int) -> Outcome:
         if self.has_given_up or not nodes:
@@ -172,11 +223,18 @@ class ThreatProver:
         if not self._searches and self._space.threads.limits.reached:
             return Outcome.PAUSED  # Setting up would only make the call late.
         self._searches = self._searches or self._set_up()
-        outcome, search = self._space.threads.run(self._searches, nodes)
-        self.move = search.move
-        if outcome is Outcome.INCONCLUSIVE:
-            self.has_given_up, self._searches = True, []
-        return outcome
+        for is_wide in self._models[:]:
+            for search in self._searches:
+                search.use_model(is_wide)
+            outcome, search = self._space.threads.run(self._searches, nodes)
+            self.move = search.move
+            if outcome is Outcome.PROVEN:
+                return outcome
+            if outcome is Outcome.INCONCLUSIVE:
+                self._models.remove(is_wide)
+        if self.has_given_up:
+            self._searches = []
+        return Outcome.INCONCLUSIVE if self.has_given_up else Outcome.PAUSED
 
     def suggest(self, move: int) -> None:
         for search in self._searches:

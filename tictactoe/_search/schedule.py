@@ -10,6 +10,9 @@ FIRST_ROUND = 512
 LONGEST_ROUND = 1 << 24
 LESSER_SHARE = 8  # The less likely question, and the less suited prover, get an eighth.
 
+FOURS_LEAD = 32  # In short rounds, the search of fours may take this many times a round's nodes,
+MOST_LEADING_FOURS = 1 << 17  # up to these.
+
 # A board's width is its number of live cells: empty ones on a line that can still be filled.
 NARROW = 64  # Up to this width the exact search fits one word, and has the first turn.
 CROWDED = 24  # Up to this width the threat search gets no turn,
@@ -23,7 +26,10 @@ FIRST_GUIDED_ROUND = 1 << 14  # From rounds of this length on, a wide board gets
 LOADING_SECONDS = 0.1  # Its imports cannot be interrupted, so this much time must be left.
 GUIDED_SHARE = 32  # While the tree looks promising, the other provers get nodes / GUIDED_SHARE.
 
-HINT_SHARE = 2  # Under rules that allow no tree, the engine's search gets nodes / HINT_SHARE.
+HINT_SHARE = 3  # Under rules that allow no tree, the engine's search gets nodes / HINT_SHARE.
+
+FIRST_DEADLINE_TURN = 1 << 15  # For the search for short wins, in a question of distance.
+DEADLINE_SHARE = 64  # Its nodes are quick, so this leaves the complete prover about a tenth.
 
 MIN_TILED_K = 8  # There is no general draw for a smaller k.
 TILING_SECONDS = 0.1  # Looking for one cannot be interrupted, and may take this long.
@@ -39,6 +45,11 @@ REMOTE_GROWTH = 8
 
 def next_round(nodes: int) -> int:
     return min(2 * nodes, LONGEST_ROUND)
+
+
+def fours_nodes(nodes: int) -> int:
+    """What the search of fours may take ahead of a round. It nearly always ends long before."""
+    return max(nodes, min(FOURS_LEAD * nodes, MOST_LEADING_FOURS))
 
 
 def question_nodes(nodes: int, is_favoured: bool) -> int:
@@ -73,6 +84,11 @@ def threat_nodes(nodes: int, width: int) -> int:
     if threats_come_first(width):
         return nodes
     return nodes // LESSER_SHARE if width > CROWDED and nodes >= MIN_HELPED_ROUND else 0
+
+
+def deadline_nodes(nodes: int, lines: int) -> int:
+    """The complete prover's turn, after the search for short wins has had `nodes`."""
+    return nodes * LINES_PER_NODE // max(lines, 1) // DEADLINE_SHARE + 1
 
 
 def exact_nodes(nodes: int, width: int, lines: int, is_alone: bool) -> int:

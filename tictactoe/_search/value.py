@@ -19,8 +19,10 @@ from ..board import Board
 from ..results import Solution, winner_of
 from . import schedule
 from .provers import (
+    DeadlineProver,
     Derived,
     ExactProver,
+    FullWidthProver,
     HintSearch,
     ThreatProver,
     Workspace,
@@ -31,6 +33,7 @@ from .provers import (
 if TYPE_CHECKING:
     from .._kernel.base.limits import Limits
     from .._kernel.lemmas.steps import StepLog
+    from .._kernel.threats.fours import FourSearch
     from .general_draws import GeneralDraw
     from .guided import GuidedProver, TreeResources
 
@@ -93,10 +96,17 @@ class ValueSearch:
         # The questions that are still open. The first gets most of the work.
         self._contenders = [True] if cannot_be_lost(board) else [True, False]
         self._round = schedule.FIRST_ROUND
+        self._is_narrow: bool | None = None
+        self._fours: FourSearch | None = None
+        self._may_have_fours = board._empties() > schedule.NARROW
         if board.is_over:
             self.value, self.plies = (-1 if board.winner else 0), 0
         elif wins := board.winning_moves():
             self.value, self.plies, self._move = 1, 1, wins[0]
+
+    @property
+    def wins_by_fours(self) -> bool:
+        return self._fours is not None and self._fours.plies > 0
 
     @property
     def move(self) -> int | None:
@@ -104,6 +114,11 @@ class ValueSearch:
 
     def is_narrow(self) -> bool:
         """Whether few enough cells are live for a complete search to stand a chance."""
+        if self._is_narrow is None:
+            self._is_narrow = self._has_few_live_cells()
+        return self._is_narrow
+
+    def _has_few_live_cells(self) -> bool:
         empties = self.board._empties()
         if not is_positional(self.board):
             return (
@@ -132,6 +147,8 @@ class ValueSearch:
             if limits.reached or limits.nodes >= last:
                 return False
             this_round = int(min(self._round, last - limits.nodes))
+            if self.try_fours(schedule.fours_nodes(this_round)):
+                return True
             for by_mover in self._contenders[:]:
                 is_favoured = by_mover == self._contenders[0]
                 self._ask(by_mover, schedule.question_nodes(this_round, is_favoured))
@@ -142,6 +159,19 @@ class ValueSearch:
                 self._contenders.sort(key=lambda by_mover: self.portfolios[by_mover].looks_hopeless)
             self._round = schedule.next_round(self._round)
         return True
+
+    def try_fours(self, nodes: int) -> bool:
+        """On an open board, look for a win by fours of the mover's. Return whether there is one."""
+        if self._may_have_fours and nodes and not self.limits.reached:
+            from .._kernel.threats.fours import FourSearch  # Small boards never load it.
+
+            self._fours = self._fours or FourSearch(self.board._snapshot(), self.space.table)
+            self.limits.begin_slice(nodes)
+            outcome = self._fours.run(self.limits)
+            self._may_have_fours = outcome is Outcome.PAUSED
+            if outcome is Outcome.PROVEN:
+                self.value, self._move = 1, self._fours.line[0]
+        return self.value == 1
 
     def _ask(self, by_mover: bool, nodes: int) -> None:
         is_new = by_mover not in self.portfolios
@@ -174,17 +204,26 @@ class ValueSearch:
 
         return find_general_draw(board, board.turn.opponent if by_mover else board.turn)
 
+    def deadline_prover(
+        self, board: Board, by_mover: bool, deadline: int | None
+    ) -> ExactProver | FullWidthProver | DeadlineProver:
+        """Return the prover for a win within so many moves, here or a move or two later."""
+        if deadline is None or self.is_narrow():
+            return complete_prover(board, by_mover, self.space, deadline)
+        return DeadlineProver(board, by_mover, self.space, deadline)
+
     def measure(self, nodes: int | None = None) -> bool:
         """Once `value` is known, find `plies`, and the move that wins soonest or loses latest.
 
         The winner gets a deadline of one move, then of two, and so on, until one is enough.
         """
-        if self.plies is None and self.value == 0:
-            self.plies = self.board._empties()
         limits, winning, deadline = self.limits, self.value == 1, 1
         last = None if nodes is None else limits.nodes + nodes
+        if self.plies is None and self.value == 0:
+            self.plies = self._drawn_plies(math.inf if last is None else last)
+            return self.plies is not None
         while self.plies is None:
-            prover = complete_prover(self.board, winning, self.space, deadline)
+            prover = self.deadline_prover(self.board, winning, deadline)
             outcome = prover.run(None if last is None else last - limits.nodes)
             if outcome is Outcome.PAUSED:
                 return False
@@ -194,6 +233,17 @@ class ValueSearch:
                 self.plies = 2 * deadline - winning
             deadline += 1
         return True
+
+    def _drawn_plies(self, last_node: float) -> int | None:
+        """A draw fills the board. But under renju X may run out of moves, so one is played out."""
+        if not self.board._rules.has_forbidden:
+            return self.board._empties()
+        proof, plies = self, 0
+        while (move := proof.move) is not None:
+            proof, plies = ValueSearch(proof.board._after(move), self.space), plies + 1
+            if not proof.settle(last_node - self.limits.nodes):
+                return None
+        return plies
 
 
 def try_solve(
@@ -231,7 +281,7 @@ class Portfolio:
         self._complete = complete_prover(board, by_mover, space)
         if tree_resources is not None and not is_positional(board):
             space = space._replace(hints=space.table)
-        self._threats = ThreatProver(board, by_mover, space)
+        self._threats = ThreatProver(board, by_mover, space, widens=True)
         self.outcome = Outcome.PAUSED
         self._was_complete = True  # Whether it was the complete prover that answered.
         self._board, self._by_mover, self._space = board, by_mover, space

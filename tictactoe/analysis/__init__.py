@@ -7,6 +7,7 @@ from ._outlook import Outlook, outlook
 from ._review import MoveReview, review
 from ._threats import Threat, threats
 from ._variety import varied_move
+from ._vcf import vcf
 from ._winning_tree import winning_tree
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "review",
     "threats",
     "varied_move",
+    "vcf",
     "winning_tree",
 ]
 

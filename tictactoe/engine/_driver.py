@@ -10,10 +10,10 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, Alpha
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.tactics.heuristic import blunder_odds
-from .._kernel.threats.short_wins import ShortWinSearch
+from .._kernel.threats.short_wins import MAX_PLIES, ShortWinSearch
 from .._search import engine_schedule
 from .._search.networks import weights_for
-from .._search.provers import ThreatProver, Workspace, complete_prover
+from .._search.provers import ThreatProver, Workspace
 from .._search.schedule import NARROW
 from .._search.threads import SearchThreads
 from .._search.value import ValueSearch, can_prove
@@ -56,7 +56,7 @@ class Driver:
     ) -> SearchResult:
         """Play at full strength. With `hurry` no score is wanted, so a forced move is instant."""
         if not can_prove(self.board):
-            return self._play_with_short_wins(depth, hurry)
+            return self._play_with_short_wins(proofs, depth, hurry)
         if hurry and len(self.main.choices) == 1 and self.board._empties() > NARROW:
             return self._result()
         space = Workspace(self.threads, proofs, hints=self.table)
@@ -105,9 +105,9 @@ class Driver:
             move, score, self.limits.seconds
         )
 
-    def _play_with_short_wins(self, depth: int, hurry: bool) -> SearchResult:
+    def _play_with_short_wins(self, proofs: TableMemory, depth: int, hurry: bool) -> SearchResult:
         limits, untried_plies = self.limits, list(engine_schedule.SHORT_WIN_PLIES)
-        prover = ShortWinSearch(self.board._snapshot())
+        prover = ShortWinSearch(self.board._snapshot(), True, proofs)
         for target in range(1, depth + 1):
             if limits.reached or (hurry and len(self.main.choices) == 1):
                 break
@@ -116,10 +116,10 @@ class Driver:
                 self.main.score, untried_plies, searched, limits.nodes
             ):
                 limits.begin_slice(nodes)
-                outcome = prover.run(limits, plies)
+                outcome = prover.run(limits, min(plies, MAX_PLIES))
                 if outcome is Outcome.PROVEN:
                     return self._result(prover.move, value=1)
-                if outcome is Outcome.INCONCLUSIVE and plies in untried_plies:
+                if outcome is not Outcome.PAUSED and plies in untried_plies:
                     untried_plies.remove(plies)
         return self._result()
 
@@ -160,7 +160,7 @@ class Driver:
     def _result(
         self, move: int | None = None, value: int | None = None, plies: int | None = None
     ) -> SearchResult:
-        """The search's result, with whatever a proof or a blunder knows better."""
+        """The search's result, but with a proof's or a blunder's `move`, and what is proven."""
         line, score = self.main.line, self.main.score
         if move is not None and move != line[0]:
             line = (move,)
@@ -182,7 +182,7 @@ def _first_as_good(moves: list[int], proof: ValueSearch, last_node: int) -> int 
         if move == proof.move or (child.is_over and proof.value == 0):
             return move
         if not child.is_over:
-            prover = complete_prover(child, not is_winning, proof.space, deadline)
+            prover = proof.deadline_prover(child, not is_winning, deadline)
             outcome = prover.run(last_node - proof.limits.nodes)
             if outcome is wanted:
                 return move

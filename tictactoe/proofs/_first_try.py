@@ -28,7 +28,7 @@ def first_try(
 ) -> Iterator[tuple[Goal, JobResult]]:
     """Yield a result for each goal that is reached within `most`."""
     if board.winner is not None:
-        goal = Goal(hero_moves=False, wins=True, is_guided=False)
+        goal = Goal(hero_to_move=False, wins=True, is_guided=False)
         yield _from_lines(board, goal, [_line_step(board)], None)
         return
     log = StepLog(shares.first_log_bytes)
@@ -39,13 +39,15 @@ def first_try(
     ):
         search = ValueSearch(board, Workspace(threads, table, None, cache), may_tile=True)
         search.settle(most.nodes if search.is_narrow() else OPEN_BOARD_NODES)
-        if search.value is not None and not search.portfolios and not search.general_draws:
-            # The value was read off the board, but only a prover can derive a lemma.
+        is_evident = search.value is not None and not search.portfolios and not search.general_draws
+        if is_evident or search.wins_by_fours:
+            # The value was read off the board, or the search of fours has left its win in the
+            # table. Only a portfolio can derive a lemma.
             for by_mover in (True, False) if search.value == 0 else (True,):
                 search.portfolios[by_mover] = Portfolio(board, by_mover, search.space)
                 search.portfolios[by_mover].run(EASY_NODES)
     for by_mover, draw in search.general_draws.items():
-        goal = Goal(hero_moves=not by_mover, wins=False, is_guided=False)
+        goal = Goal(hero_to_move=not by_mover, wins=False, is_guided=False)
         yield _from_lines(board, goal, draw.lines, draw.move)
     for by_mover, portfolio in search.portfolios.items():
         wins = portfolio.outcome is Outcome.PROVEN
@@ -56,16 +58,16 @@ def first_try(
             if derived is not None:
                 steps = compressed(log.write([derived.step], board.cols))
                 result = JobResult([(HERE, derived.lemma.parts)], steps=steps, move=derived.move)
-                yield Goal(hero_moves=by_mover == wins, wins=wins, is_guided=False), result
+                yield Goal(hero_to_move=by_mover == wins, wins=wins, is_guided=False), result
 
 
-def general_draw(board: Board, hero_moves: bool) -> Iterator[tuple[Goal, JobResult]]:
+def general_draw(board: Board, hero_to_move: bool) -> Iterator[tuple[Goal, JobResult]]:
     """Yield a result if pairs or tiles show that the hero holds. No job looks for those."""
     if board.k >= schedule.MIN_TILED_K and not board.is_over:
         from .._search.general_draws import find_general_draw
 
-        if found := find_general_draw(board, board.turn if hero_moves else board.turn.opponent):
-            goal = Goal(hero_moves, wins=False, is_guided=False)
+        if found := find_general_draw(board, board.turn if hero_to_move else board.turn.opponent):
+            goal = Goal(hero_to_move, wins=False, is_guided=False)
             yield _from_lines(board, goal, found.lines, found.move)
 
 
@@ -83,6 +85,6 @@ def _from_lines(
 ) -> tuple[Goal, JobResult]:
     """Nothing is derived from a lemma at the root, so it may as well ask for every empty cell."""
     empty = [cell for cell in range(board.rows * board.cols) if board[cell] is None]
-    lemma = Lemma.within(board._snapshot(), goal.hero_moves, empty)
+    lemma = Lemma.within(board._snapshot(), goal.hero_to_move, empty)
     steps = compressed("".join(f"{line}\n" for line in lines).encode())
     return goal, JobResult([(HERE, lemma.parts)], steps=steps, move=move)

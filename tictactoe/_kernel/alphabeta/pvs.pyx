@@ -49,7 +49,7 @@ from ..tactics.forcing cimport (
 from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, threat_at, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
 from ..tactics.shapes cimport MAKES_DOUBLE_FOUR, MAKES_OPEN_THREE
-from ..threats.fours cimport evident_win, win_by_fours
+from ..threats.fours cimport evident_win, likely_win
 from .correction cimport corrected, learn_error
 from .ordering cimport add_capture_moves, add_history, candidates, counter_move, order_moves
 from .state cimport DeferredMove, Frame, set_variation
@@ -304,7 +304,7 @@ cdef inline int leaf_depth(const Selectivity* tuned, Forcing forcing) noexcept n
 
 cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexcept nogil:
     """The static score, unless that fails to cut and the mover has a win by fours."""
-    cdef int plies = 0 if static_score >= beta else win_by_fours(&searcher.board, &searcher.meter)
+    cdef int plies = 0 if static_score >= beta else likely_win(&searcher.board, &searcher.meter)
     return WIN - searcher.board.ply - plies if plies else static_score
 
 

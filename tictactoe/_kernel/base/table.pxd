@@ -29,7 +29,10 @@ cdef enum:
     PATTERN_KEYS = 0
     EXACT_KEYS = 1
     THREAT_KEYS = 2      # Plus the attacker's side,
-    FULL_WIDTH_KEYS = 4  # and likewise.
+    FULL_WIDTH_KEYS = 4  # and likewise for these three.
+    WIDE_THREAT_KEYS = 6
+    SHORT_WIN_KEYS = 8
+    FOURS_KEYS = 10
 
 cdef struct Bucket:
     uint64_t low[WAYS]

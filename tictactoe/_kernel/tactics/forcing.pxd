@@ -26,6 +26,7 @@ from ..base.bitboard cimport (
 )
 from ..base.platform cimport invariant
 from ..base.sets cimport both, either
+from ..game.geometry cimport DIRECTIONS
 from ..game.moves cimport has_captures, is_restricted, is_stalemated
 from ..game.pente cimport add_capture_wins, capturing_bits
 from ..game.position cimport Side
@@ -93,7 +94,19 @@ cdef inline bint has_sure_double_four(const Patterns* board, Side side) noexcept
     """
     cdef int moves_of_x_first = 1 if is_restricted(&board.pos) else 0
     return count_of(board, side, MAKES_DOUBLE_FOUR) != 0 and (
-        side == RESTRICTED or is_far_from_stalemate(&board.pos, moves_of_x_first)
+        side == RESTRICTED or keeps_a_legal_move(board, moves_of_x_first)
+    )
+
+
+cdef inline bint keeps_a_legal_move(const Patterns* board, int moves_of_x) noexcept nogil:
+    """As `is_far_from_stalemate`, but on an open board without looking at any cell.
+
+    A stone takes one cell. One of X's can also make a suspect of each cell whose shapes it changes.
+    """
+    cdef int lost = moves_of_x * (1 + 2 * DIRECTIONS * board.reach) + 1
+    return (
+        board.pos.empties - count_suspects(board) > lost
+        or is_far_from_stalemate(&board.pos, moves_of_x)
     )
 
 
@@ -102,11 +115,18 @@ cdef inline int count_suspects(const Patterns* board) noexcept nogil:
     return count_of(board, RESTRICTED, SUSPECT) + count_of(board, RESTRICTED, SUSPECT_FOUR)
 
 
+cdef inline bint is_suspect(const Patterns* board, Bit bit) noexcept nogil:
+    """Under renju, whether X might be forbidden the cell. False stays false whatever O plays."""
+    return board.profiles[bit][<int>RESTRICTED] in (SUSPECT, SUSPECT_FOUR)
+
+
 cdef inline bint may_be_forbidden(const Patterns* board, Bit bit) noexcept nogil:
-    """Whether the cell might be forbidden. False stays false whatever the opponent plays."""
-    return is_restricted(&board.pos) and (
-        board.profiles[bit][<int>RESTRICTED] in (SUSPECT, SUSPECT_FOUR)
-    )
+    return is_restricted(&board.pos) and is_suspect(board, bit)
+
+
+cdef inline bint is_banned(const Patterns* board, Bit bit) noexcept nogil:
+    """Whether renju forbids the mover an empty cell. For most, the patterns say at once."""
+    return may_be_forbidden(board, bit) and is_forbidden(&board.pos, bit)
 
 
 cdef inline void drop_forbidden(Bitboard* moves, const Patterns* board) noexcept nogil:
@@ -117,7 +137,7 @@ cdef inline void drop_forbidden(Bitboard* moves, const Patterns* board) noexcept
     if is_restricted(&board.pos) and count_suspects(board):
         suspects = both(moves[0], either(by_threat[<int>SUSPECT], by_threat[<int>SUSPECT_FOUR]))
         while (bit := take_bit(&suspects)) >= 0:
-            if may_be_forbidden(board, bit) and is_forbidden(&board.pos, bit):
+            if is_banned(board, bit):
                 drop_bit(moves, bit)
 
 

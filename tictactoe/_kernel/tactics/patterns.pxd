@@ -10,6 +10,7 @@
 #
 #     tally   | wins: 10 | double four | four-three | four and more | four | two threes: 10 | bit 0
 from libc.stdint cimport uint32_t, uint64_t, uint8_t
+from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, add_all, add_bit, flip_bit
@@ -45,7 +46,8 @@ from .shapes cimport (
 )
 
 cdef enum:
-    MAX_PLY = 128      # No search goes further from its root.
+    MAX_PLY = 128      # No search goes further from its root,
+    LONGEST_PATH = MAX_PLY + MAX_CELLS  # but a chain of fours may then fill the board.
     RECENT_MOVES = 2   # How many moves from before the root are known.
     # A stone changes its own cell, and at most all the others on each of its tracks.
     MAX_CHANGES = (MAX_CELLS + 1) * (1 + DIRECTIONS * (MAX_SIDE - 1))
@@ -80,7 +82,7 @@ cdef struct Patterns:
     uint64_t tally_units[THREATS]    # What one cell with a threat adds to a tally.
     int ply                          # How many moves have been made since the root.
     int log_length
-    PathMove path[RECENT_MOVES + MAX_PLY]
+    PathMove path[RECENT_MOVES + LONGEST_PATH]
     Change log[MAX_CHANGES]          # Last, and not cleared, so that its pages stay untouched.
 
 
@@ -247,11 +249,21 @@ cdef inline int add_wins_after(
     return found
 
 
+cdef inline bint share_window(const Patterns* board, Bit one, Bit other) noexcept nogil:
+    cdef const Crossing* first = &board.pos.geometry.crossings[one]
+    cdef const Crossing* second = &board.pos.geometry.crossings[other]
+    cdef int direction
+    for direction in range(DIRECTIONS):
+        if first.track[direction] == second.track[direction]:
+            return abs(first.place[direction] - second.place[direction]) < board.pos.rules.k
+    return False
+
+
 # The rest serves the functions above.
 
 
 cdef inline PathMove* extend_path(Patterns* board, Bit bit) noexcept nogil:
-    invariant(board.ply < MAX_PLY, "a search stays within MAX_PLY")
+    invariant(board.ply < LONGEST_PATH, "a search stays within its path")
     board.ply += 1
     cdef PathMove* made = move_to(board, board.ply)
     made.move, made.log_start = bit, board.log_length

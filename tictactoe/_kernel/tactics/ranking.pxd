@@ -47,3 +47,8 @@ cdef inline RankedMove take_best(Ranking* ranking) noexcept nogil:
     ranking.count -= 1
     ranking.moves[i] = ranking.moves[ranking.count]
     return best
+
+
+cdef inline RankedMove take_last(Ranking* ranking) noexcept nogil:
+    ranking.count -= 1
+    return ranking.moves[ranking.count]

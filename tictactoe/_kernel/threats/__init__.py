@@ -1,8 +1,9 @@
-"""The provers that follow threats. They prove wins, and only wins.
+"""The provers that follow threats. They prove wins, and never draws.
 
+fours        the search of fours (VCF), which is complete
 dfpn         the threat search, which proves long wins on open boards and turns them into lemmas
 anchored     what those lemmas need under the exact rule and renju
 state        what one thread of it keeps
 tuning       its tuned numbers
-short_wins   a plain search for short wins, for games such as Pente that the first cannot take
+short_wins   whether a win takes at most so many plies: for distances, and for Pente
 """

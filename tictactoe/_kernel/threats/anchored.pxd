@@ -19,12 +19,12 @@ from ..base.bitboard cimport NO_BIT, Bit
 from ..game.geometry cimport DIRECTIONS, on_board
 from ..game.moves cimport is_restricted
 from ..game.position cimport Position, Side
-from ..game.renju cimport add_deciding_cells, is_far_from_stalemate
+from ..game.renju cimport add_deciding_cells
 from ..game.rules cimport wins_by_long_runs
 from ..game.runs cimport has_flank
 from ..lemmas.lemma cimport Claim
 from ..lemmas.windows cimport GUARDED, Windows
-from ..tactics.forcing cimport may_be_forbidden
+from ..tactics.forcing cimport keeps_a_legal_move, may_be_forbidden
 from ..tactics.patterns cimport Patterns, move_to
 
 
@@ -76,7 +76,7 @@ cdef inline void keep_legality(Claim* claim, const Patterns* board, Bit bit) noe
 
 cdef inline bint may_be_stalemated(const Patterns* board) noexcept nogil:
     """The foe is to move. Whether there might be no legal move, where the lemma applies."""
-    return is_restricted(&board.pos) and not is_far_from_stalemate(&board.pos, count_passes(board))
+    return is_restricted(&board.pos) and not keeps_a_legal_move(board, count_passes(board))
 
 
 cdef inline uint32_t anchor_tag(const Patterns* board) noexcept nogil:

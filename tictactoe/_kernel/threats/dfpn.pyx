@@ -15,6 +15,9 @@ only where they are known to lose:
   The lemma still fits after most replies. The others are searched, and the lemma for each of them
   narrows them again.
 
+A four of the defender's mostly just delays the end. So it is searched after the other replies, and
+the proof of its *twin*, the position without that four and its block, is played through first.
+
 Lemmas are kept in a cache, and settle any later position that they fit. Where an extra stone
 can harm its owner, a lemma serves only the position that it came from: see anchored.pxd.
 """
@@ -36,6 +39,7 @@ from ..base.bitboard cimport (
     drop_bit,
     has_bit,
     keep_only,
+    list_bits,
     size_of,
     take_bit,
 )
@@ -45,6 +49,7 @@ from ..base.platform cimport invariant
 from ..base.scores cimport AT_LEAST, DECISIVE, SCORE_UNIT, PackedScore
 from ..base.table cimport (
     THREAT_KEYS,
+    WIDE_THREAT_KEYS,
     Entry,
     TableMemory,
     prefetch_entry,
@@ -54,8 +59,7 @@ from ..base.table cimport (
 )
 from ..game.geometry cimport Geometry
 from ..game.moves cimport is_legal
-from ..game.position cimport empty_bits, is_blank, is_finished
-from ..game.renju cimport is_forbidden
+from ..game.position cimport Position, empty_bits, is_blank, is_finished
 from ..game.rules cimport GOMOKU_GAME, POSITIONAL_GAME, gives, require
 from ..game.runs cimport window_gaps
 from ..game.snapshot cimport Snapshot
@@ -88,8 +92,8 @@ from ..tactics.forcing cimport (
     forced_move,
     forced_moves,
     forcing_of,
+    is_banned,
     is_trap,
-    may_be_forbidden,
     may_trap,
 )
 from ..tactics.patterns cimport (
@@ -102,7 +106,7 @@ from ..tactics.patterns cimport (
     threat_at,
 )
 from ..tactics.ranking cimport PRIOR_UNIT, Ranking, bit_of, prior_of
-from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_THREE, MAKES_TWO, MAKES_TWO_TWOS
+from ..tactics.shapes cimport MAKES_FOUR, MAKES_OPEN_THREE, MAKES_THREE, MAKES_TWO
 from .anchored cimport (
     anchor_tag,
     excuse_guarded,
@@ -111,7 +115,9 @@ from .anchored cimport (
     keep_legality,
     may_be_stalemated,
 )
+from .fours cimport ANY_PLIES, Fours, new_fours, search_fours
 from .state cimport (
+    MAX_NOTED_WORK,
     PASS,
     REPLY_SLOTS,
     Children,
@@ -124,8 +130,11 @@ from .state cimport (
     cache_key_of,
     descend,
     look_up,
+    twin_estimate,
 )
 from .tuning cimport (
+    DELAY_COST,
+    DELAY_WEIGHT,
     EVEN_COST,
     FOUR_COST,
     HINT_COST,
@@ -138,8 +147,10 @@ from .tuning cimport (
     PROOF_PRIORITY,
     QUIET_COST,
     QUIET_REPLY_COST,
+    REPLAY_COST,
     REPLY_SLOPE,
     STRONG_HINT_WEIGHT,
+    THREAT_FOURS,
     WORST_ODDS,
     CostModel,
     cost_model_for,
@@ -168,6 +179,9 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
     cdef PackedEstimate packed
     cdef Bit move = NO_BIT
     cdef float cost
+    cdef int spent, work = 0
+    cdef uint32_t priority
+    cdef Key key
     if not spend_node(&search.meter):
         return 1  # Any cost will do that is no result: the search unwinds, and stores nothing.
     search.nodes += 1
@@ -181,12 +195,16 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
     elif forcing == MUST_BLOCK:
         move = forced_move(board, forcing)
         cost = cost_after(search, move, threshold)
-    elif attacking and not search.is_anchored and is_known_win(search, &move):
+    elif attacking and has_quick_win(search, &move):
         cost = 0
     elif attacking:
-        list_attacks(search, children, forcing)
-        cost = attack(search, children, threshold)
+        # The root's visits end with their slices, and so are never stored.
+        work = look_up(search, board.key, 1).work if board.ply else min(entered, MAX_NOTED_WORK)
+        list_attacks(search, children, forcing, work)
+        cost = attack(search, children, threshold, work)
         move = search.best
+    elif wins_by_fours(search, search.cost_model.defender_fours, &move):
+        cost = INFINITY
     elif forcing == MUST_DEFEND:
         children.moves = forced_moves(board, forcing)
         cost = defend(search, children, threshold, False)
@@ -196,12 +214,13 @@ cdef float search_position(Dfpn* search, float threshold) noexcept nogil:
         cost = max(cost, MIN_COST)
     search.best = move
     if not search.meter.stopped:
-        packed.estimate.cost, packed.estimate.move = cost, move
-        store(
-            search.table, &search.meter, toggled(board.key, search.salt), packed.data,
-            min(search.nodes - entered, MAX_WORK) * (PROOF_PRIORITY if cost == 0 else 1)
-            << WORK_SHIFT,
-        )
+        spent = min(search.nodes - entered, MAX_WORK)
+        packed.estimate = Estimate(cost, move, min(work + spent, MAX_NOTED_WORK))
+        priority = spent * (PROOF_PRIORITY if cost == 0 else 1) << WORK_SHIFT
+        store(search.table, &search.meter, toggled(board.key, search.salt), packed.data, priority)
+        if cost == 0 and search.has_widened:
+            key = toggled(board.key, search.other_salt)
+            store(search.table, &search.meter, key, packed.data, priority)
     return cost
 
 
@@ -214,6 +233,45 @@ cdef float cost_after(Dfpn* search, Bit move, float threshold) noexcept nogil:
         cost = search_position(search, threshold)
     ascend(search, move)
     return cost
+
+
+cdef bint has_quick_win(Dfpn* search, Bit* move) noexcept nogil:
+    """Try the ways to a proof that need no evaluation. If one works, `move` gets its move."""
+    cdef const Position* pos = &search.board.pos
+    if not search.is_anchored and is_known_win(search, move):
+        return True
+    if wins_by_fours(search, search.cost_model.attacker_fours, move):
+        return True
+    cdef Estimate twin = twin_estimate(search)
+    move[0] = twin.move
+    # Any position without a proven twin costs more than 1, so this stops where the two proofs part.
+    return (
+        twin.cost == 0
+        and is_legal(pos, pos.geometry.cell_of[twin.move])
+        and cost_after(search, twin.move, 1) == 0
+    )
+
+
+cdef bint wins_by_fours(Dfpn* search, int nodes, Bit* move) noexcept nogil:
+    """Whether so many nodes find the mover a win by fours. If so, `move` gets its first.
+
+    A search that is cut short goes on at the next visit, from what it has left in the table.
+    """
+    cdef Fours fours = new_fours(&search.board, &search.meter, search.table, nodes)
+    fours.line = &search.line[0]
+    if nodes == 0 or not search_fours(&fours, NO_BIT, ANY_PLIES):
+        return False
+    move[0] = search.line[search.board.ply]
+    return True
+
+
+cdef bint threatens_fours(Dfpn* search) noexcept nogil:
+    """Whether the attacker would win by fours after a pass."""
+    cdef Bit move
+    descend(search, PASS)
+    cdef bint wins = wins_by_fours(search, THREAT_FOURS, &move)
+    ascend(search, PASS)
+    return wins
 
 
 cdef bint is_known_win(Dfpn* search, Bit* move) noexcept nogil:
@@ -234,9 +292,13 @@ cdef bint is_known_win(Dfpn* search, Bit* move) noexcept nogil:
     return False
 
 
-cdef float attack(Dfpn* search, Children* children, float threshold) noexcept nogil:
-    """Work on the cheapest move until one wins or all reach the threshold. Sets `search.best`."""
-    cdef float cost, least, second
+cdef float attack(Dfpn* search, Children* children, float threshold, int work) noexcept nogil:
+    """Work on the cheapest move until one wins or all reach the threshold. Sets `search.best`.
+
+    `work` is the nodes of earlier visits.
+    """
+    cdef float cost, least, second, wasted
+    cdef int64_t entered = search.nodes
     cdef int i, best
     if children.count == 0:
         search.best = NO_BIT
@@ -250,29 +312,25 @@ cdef float attack(Dfpn* search, Children* children, float threshold) noexcept no
                 least, second, best = cost, least, i
             elif cost < second:
                 second = cost
-        if least == 0 or least >= threshold or search.meter.stopped:
+        wasted = search.cost_model.work_cost * (work + search.nodes - entered) if least else 0
+        if least == 0 or least + wasted >= threshold or search.meter.stopped:
             search.best = children.bits[best]
-            return least
-        cost = min(threshold, second * OVERSHOOT) / children.weights[best]
+            return least + wasted
+        cost = min(threshold - wasted, second * OVERSHOOT) / children.weights[best]
         children.costs[best] = cost_after(search, children.bits[best], cost * NUDGE)
 
 
 cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet) noexcept nogil:
-    """Work on the costliest of `children.moves` until all lose or the sum reaches `threshold`."""
-    cdef float total, base_cost = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
+    """Work on the costliest of `children.moves`, until all lose or the sum reaches `threshold`."""
+    cdef float total, urgency, most
     cdef int i, best
-    list_children(search, children)
-    for i in range(children.count):
-        children.costs[i] = look_up(
-            search, key_after(&search.board, children.bits[i]),
-            base_cost * expf(-REPLY_SLOPE * min(children.prior_gaps[i], WORST_ODDS)),
-        ).cost
+    list_replies(search, children, quiet)
     while True:
-        total, best = 0, 0
+        total, most, best = 0, 0, 0
         for i in range(children.count):
-            total += children.costs[i]
-            if children.costs[i] > children.costs[best]:
-                best = i
+            total, urgency = total + children.costs[i], children.costs[i] * children.weights[i]
+            if urgency > most:
+                most, best = urgency, i
         if total == 0 or total >= threshold or search.meter.stopped:
             return total
         children.costs[best] = cost_after(
@@ -289,13 +347,17 @@ cdef float defend(Dfpn* search, Children* children, float threshold, bint quiet)
 cdef float defend_quietly(Dfpn* search, Children* children, float threshold) noexcept nogil:
     """Nothing is threatened, so every reply counts. The proof against a pass beats most of them."""
     cdef const OpenReplies* known = &search.open_replies[search.board.key.low % REPLY_SLOTS]
+    cdef const CostModel* model = &search.cost_model
     cdef float cost
     if same_key(known.key, search.board.key):
         children.moves = known.moves
     else:
-        cost = cost_after(search, PASS, threshold / search.cost_model.pass_weight * NUDGE)
-        if cost > 0:
-            return cost * search.cost_model.pass_weight
+        if threshold > model.slow_cost:
+            cost = cost_after(search, PASS, threshold / model.pass_weight * NUDGE)
+            if cost > 0:
+                return max(cost * model.pass_weight, model.slow_cost)
+        elif not threatens_fours(search):
+            return model.slow_cost
         children.moves = empty_bits(&search.board.pos)
         drop_beaten_replies(search, children, PASS)
     return defend(search, children, threshold, True)
@@ -340,7 +402,7 @@ cdef void drop_answered(
 # These only choose where to work.
 
 
-cdef void list_attacks(Dfpn* search, Children* children, Forcing forcing) noexcept nogil:
+cdef void list_attacks(Dfpn* search, Children* children, Forcing forcing, int work) noexcept nogil:
     """List the attacker's moves, each with its cost and the weight by which that is multiplied."""
     cdef const Patterns* board = &search.board
     cdef const CostModel* cost_model = &search.cost_model
@@ -351,10 +413,12 @@ cdef void list_attacks(Dfpn* search, Children* children, Forcing forcing) noexce
     cdef int i, threat
     if forcing == MUST_DEFEND:
         children.moves = forced_moves(board, forcing)
+    elif work >= cost_model.opening_work:
+        children.moves = empty_bits(&board.pos)
     else:
         clear_bits(&children.moves)
         add_at_least(&children.moves, board, search.attacker, MAKES_TWO)
-        add_at_least(&children.moves, board, search.attacker ^ 1, MAKES_TWO_TWOS)
+        add_at_least(&children.moves, board, search.attacker ^ 1, cost_model.least_block)
     list_children(search, children)
     if search.trusts_hints and forcing != MUST_DEFEND and hint != NO_BIT:
         include_move(children, board, hint)
@@ -363,6 +427,10 @@ cdef void list_attacks(Dfpn* search, Children* children, Forcing forcing) noexce
         children.weights[i] = cost_model.move_weight * expf(
             cost_model.attack_slope * children.prior_gaps[i]
         )
+        if threat >= MAKES_FOUR:
+            children.weights[i] *= cost_model.four_weight
+        if threat == MAKES_FOUR:
+            children.weights[i] *= cost_model.four_weight
         children.costs[i] = base_cost * (
             FOUR_COST if threat >= MAKES_FOUR
             else cost_model.three_cost if threat >= MAKES_OPEN_THREE
@@ -373,6 +441,27 @@ cdef void list_attacks(Dfpn* search, Children* children, Forcing forcing) noexce
         children.costs[i] = look_up(
             search, key_after(board, children.bits[i]), children.costs[i]
         ).cost
+
+
+cdef void list_replies(Dfpn* search, Children* children, bint quiet) noexcept nogil:
+    """List the defender's moves, each with its cost, and a weight that says which go first."""
+    cdef const Patterns* board = &search.board
+    cdef bint is_replay = twin_estimate(search).cost == 0
+    cdef float cost, base_cost = REPLAY_COST
+    cdef int i
+    if is_replay:
+        drop_forbidden(&children.moves, board)
+        children.count = list_bits(&children.moves, children.bits)
+    else:
+        base_cost = initial_cost(search) * (QUIET_REPLY_COST if quiet else 1)
+        list_children(search, children)
+    for i in range(children.count):
+        cost, children.weights[i] = base_cost, 1
+        if threat_at(board, search.attacker ^ 1, children.bits[i]) >= MAKES_FOUR:
+            cost, children.weights[i] = cost * DELAY_COST, DELAY_WEIGHT
+        elif not is_replay:
+            cost *= expf(-REPLY_SLOPE * min(children.prior_gaps[i], WORST_ODDS))
+        children.costs[i] = look_up(search, key_after(board, children.bits[i]), cost).cost
 
 
 cdef void include_move(Children* children, const Patterns* board, Bit bit) noexcept nogil:
@@ -540,7 +629,7 @@ cdef const Claim* derive_replies(Dfpn* search) noexcept nogil:
 cdef bint answer_reply(Dfpn* search, Derivation* here, Bit reply) noexcept nogil:
     """Answer one of the open replies, and with the same lemma as many others as it can."""
     cdef Bitboard left, answered = here.open
-    if may_be_forbidden(&search.board, reply) and is_forbidden(&search.board.pos, reply):
+    if is_banned(&search.board, reply):
         keep_legality(&here.claim, &search.board, reply)
         drop_bit(&here.open, reply)
         return True
@@ -661,10 +750,9 @@ cdef class ThreatSearch:
         search.trusts_hints = search.is_anchored  # There a wrong try costs much more.
         self.cache, search.cache = cache, &cache.cache
         search.root_hint = NO_BIT
-        search.salt = extended(game.pos.rules.key, THREAT_KEYS + search.attacker)
         load_patterns(&search.board, game)
         refresh(&search.evaluator, weights, &search.board, shared_scores(search.table))
-        search.cost_model = cost_model_for(search.evaluator.has_network)
+        self.use_model(False)
         cdef Bitboard stones = game.pos.stones[search.attacker]
         cdef Bit bit
         while (bit := take_bit(&stones)) >= 0:
@@ -674,6 +762,19 @@ cdef class ThreatSearch:
             move_to(&search.board, 0).move = (
                 geometry.rows // 2 * geometry.stride + geometry.cols // 2
             )
+
+    def use_model(self, bint is_wide):
+        """Choose one of the two cost models for the next slices. Each keeps its own estimates."""
+        cdef Dfpn* search = self.search
+        cdef Key key = search.board.pos.rules.key
+        search.cost_model = cost_model_for(search.evaluator.has_network, is_wide)
+        search.salt = extended(key, THREAT_KEYS + search.attacker)
+        search.other_salt = extended(key, WIDE_THREAT_KEYS + search.attacker)
+        if is_wide:
+            search.salt, search.other_salt = search.other_salt, search.salt
+            search.has_widened = True
+        if self.cost == INFINITY:  # Only the other model has given up.
+            self.cost = 1
 
     def __dealloc__(self):
         free(self.search)
