@@ -3,7 +3,7 @@
 import pytest
 
 from tictactoe import Engine
-from tictactoe.engine._time_manager import TimeManager
+from tictactoe._search.time_manager import TimeManager
 from tictactoe.gomocup import serve
 from tictactoe.gomocup._settings import Settings
 

@@ -17,6 +17,8 @@ Long proofs, which are split into jobs:
     derivations      how the tree's lemmas were derived, for a certificate
 
 For the engine:
+    driver           one move's thinking: alpha-beta and the provers by turns
+    time_manager     when a move on a game's clock has had enough
     engine_schedule  how a move's work is shared between alpha-beta and the provers
     move_analysis    scores for several moves; `proven_play` proves them and plays their lines out
 

@@ -14,17 +14,17 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE
 from .._kernel.base.limits import Limits
 from .._kernel.base.table import TableMemory
 from .._search import move_analysis
+from .._search.driver import Driver
 from .._search.engine_schedule import DEFAULT_SECONDS
 from .._search.move_analysis import MAX_COUNT, Findings
 from .._search.networks import weights_for
 from .._search.resources import Resources
 from .._search.threads import SearchThreads
+from .._search.time_manager import TimeManager
 from ..errors import IllegalMoveError
 from ..results import SearchResult
 from . import _terni
-from ._driver import Driver
-from ._levels import LEVELS
-from ._time_manager import TimeManager
+from ._levels import LEVELS, play_at_level
 
 if TYPE_CHECKING:
     from ._book import Advice
@@ -240,7 +240,7 @@ class Engine:
                 board, threads, self._scores, self._rng, level.noise if level else 0, time_manager
             )
             if level is not None:
-                return driver.play_at_level(level, depth)
+                return play_at_level(driver, level, depth)
             return driver.play(
                 self._proofs, depth, not needs_score, advice.threat_nodes if advice else 0
             )

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .._kernel.tactics.heuristic import blunder_odds
+from .._search.driver import Driver
+from ..results import SearchResult
+
 
 class Level(NamedTuple):
     nodes: int
@@ -25,3 +29,11 @@ LEVELS = {
     8: Level(nodes=2_300, depth=64, noise=20, blunder_rate=0.0, defence_weight=1.0, horizon=8),
     9: Level(nodes=9_000, depth=64, noise=0, blunder_rate=0.0, defence_weight=1.0, horizon=9),
 }
+
+
+def play_at_level(driver: Driver, level: Level, depth: int) -> SearchResult:
+    if driver.rng.random() < level.blunder_rate:
+        odds = blunder_odds(driver.board._snapshot(), level.defence_weight)
+        return driver.result(driver.rng.choices(list(odds), list(odds.values()))[0])
+    driver.deepen(min(depth, level.depth), level.nodes)
+    return driver.result()

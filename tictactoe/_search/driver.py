@@ -9,18 +9,16 @@ from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
-from .._kernel.tactics.heuristic import blunder_odds
 from .._kernel.threats.short_wins import MAX_PLIES, ShortWinSearch
-from .._search import engine_schedule
-from .._search.networks import weights_for
-from .._search.provers import ThreatProver, Workspace
-from .._search.schedule import NARROW
-from .._search.threads import SearchThreads
-from .._search.value import ValueSearch, can_prove
 from ..board import Board
 from ..results import SearchResult
-from ._levels import Level
-from ._time_manager import TimeManager
+from . import engine_schedule
+from .networks import weights_for
+from .provers import ThreatProver, Workspace
+from .schedule import NARROW
+from .threads import SearchThreads
+from .time_manager import TimeManager
+from .value import ValueSearch, can_prove
 
 
 class Driver:
@@ -44,13 +42,6 @@ class Driver:
         ]
         self.main = self.searches[0]
 
-    def play_at_level(self, level: Level, depth: int) -> SearchResult:
-        if self.rng.random() < level.blunder_rate:
-            odds = blunder_odds(self.board._snapshot(), level.defence_weight)
-            return self._result(self.rng.choices(list(odds), list(odds.values()))[0])
-        self._deepen(min(depth, level.depth), level.nodes)
-        return self._result()
-
     def play(
         self, proofs: TableMemory, depth: int, hurry: bool, threat_nodes: int = 0
     ) -> SearchResult:
@@ -58,7 +49,7 @@ class Driver:
         if not can_prove(self.board):
             return self._play_with_short_wins(proofs, depth, hurry)
         if hurry and len(self.main.choices) == 1 and self.board._empties() > NARROW:
-            return self._result()
+            return self.result()
         space = Workspace(self.threads, proofs, hints=self.table)
         proof = ValueSearch(cast(Board, self.board), space, may_tile=True)
         if threat_nodes and (result := self._finish_book_win(proof, threat_nodes)):
@@ -74,13 +65,13 @@ class Driver:
         # The proof finds that win in the table, and may then find a shorter one.
         if proof.settle(engine_schedule.MIN_SLICE):
             return self._refine(proof, proof.is_narrow())
-        return self._result(threats.move, 1)
+        return self.result(threats.move, 1)
 
     def _play_with_proof(self, proof: ValueSearch, depth: int) -> SearchResult:
         limits, is_solvable, searched, proved = self.limits, proof.is_narrow(), 0, 0
         target = min(2, depth)
         while target <= depth:
-            spent, is_finished = self._deepen(target, engine_schedule.depth_nodes(searched))
+            spent, is_finished = self.deepen(target, engine_schedule.depth_nodes(searched))
             searched += spent
             target += is_finished
             proof.favour(mover=engine_schedule.favours_mover(self.main.score))
@@ -93,11 +84,11 @@ class Driver:
                 return self._refine(proof, is_solvable)
             proved += limits.nodes - before
             if limits.reached or (is_finished and self._has_thought_enough()):
-                return self._result()
+                return self.result()
         # With no depth asked for, another limit ends the call, and the proof gets what is left.
         if depth == DEEPEST and self.time_manager is None and proof.settle():
             return self._refine(proof, is_solvable)
-        return self._result()
+        return self.result()
 
     def _has_thought_enough(self) -> bool:
         move, score = self.main.line[0], self.main.score
@@ -111,19 +102,19 @@ class Driver:
         for target in range(1, depth + 1):
             if limits.reached or (hurry and len(self.main.choices) == 1):
                 break
-            searched, _ = self._deepen(target)
+            searched, _ = self.deepen(target)
             for plies, nodes in engine_schedule.short_win_tries(
                 self.main.score, untried_plies, searched, limits.nodes
             ):
                 limits.begin_slice(nodes)
                 outcome = prover.run(limits, min(plies, MAX_PLIES))
                 if outcome is Outcome.PROVEN:
-                    return self._result(prover.move, value=1)
+                    return self.result(prover.move, value=1)
                 if outcome is not Outcome.PAUSED and plies in untried_plies:
                     untried_plies.remove(plies)
-        return self._result()
+        return self.result()
 
-    def _deepen(self, depth: int, nodes: int | None = None) -> tuple[int, bool]:
+    def deepen(self, depth: int, nodes: int | None = None) -> tuple[int, bool]:
         """Search on to a depth on every thread, and agree on a result.
 
         Returns the nodes spent, and whether the depth was finished within `nodes` and the limits.
@@ -145,9 +136,9 @@ class Driver:
         if not proof.measure(last - limits.nodes):
             # In a lost position on an open board, the search's move is the more stubborn.
             is_hopeless = proof.value == -1 and not is_solvable
-            return self._result(None if is_hopeless else proof.move, proof.value)
+            return self.result(None if is_hopeless else proof.move, proof.value)
         if proof.value == -1 and proof.plies == 2:
-            return self._result(None, -1, 2)  # Every move loses at once, but the search's blocks.
+            return self.result(None, -1, 2)  # Every move loses at once, but the search's blocks.
         moves = self.main.choices
         if is_solvable and (
             proof.value or self.board._empties() <= engine_schedule.RANDOM_DRAW_CELLS
@@ -155,9 +146,9 @@ class Driver:
             moves = self.board.legal_moves()
             self.rng.shuffle(moves)
         chosen = _first_as_good(moves, proof, last)
-        return self._result(chosen, proof.value, proof.plies)
+        return self.result(chosen, proof.value, proof.plies)
 
-    def _result(
+    def result(
         self, move: int | None = None, value: int | None = None, plies: int | None = None
     ) -> SearchResult:
         """The search's result, but with a proof's or a blunder's `move`, and what is proven."""
