@@ -14,7 +14,7 @@ class Solution(NamedTuple):
 
     `move` keeps the value, and is `None` if the game is over. `plies` counts to the end of the
     game, and is `None` unless `distance` was asked for. For a draw it is the number of empty
-    cells, though under renju the game ends sooner if X is left without a legal move.
+    cells, or under renju the length of one perfect game, in which X may run out of legal moves.
 
     >>> solve(Board.from_string("XX./OO./..."), distance=True)[:4]
     (1, Player.X, 2, 1)

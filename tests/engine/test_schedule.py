@@ -13,7 +13,7 @@ WIN, LOSS = 29_993, -29_992
         (0, False, 3000),  # 4% of the search, less what they have had.
         (-3000, False, 3000),
         (601, False, 79_000),
-        (0, True, 601_000),
+        (0, True, 401_000),
         (1201, False, 299_000),
         (WIN, False, 301_000),
         (LOSS, True, 301_000),
@@ -43,7 +43,7 @@ def test_only_a_clearly_bad_score_turns_the_provers_round():
 
 def test_refining_may_double_the_work_only_where_it_can_succeed():
     assert [schedule.refining_nodes(True, spent) for spent in (10, 10**6)] == [30_000, 10**6]
-    assert schedule.refining_nodes(False, 10**6) == 300
+    assert schedule.refining_nodes(False, 10**6) == 3000
 
 
 @pytest.mark.parametrize(

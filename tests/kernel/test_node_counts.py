@@ -101,12 +101,12 @@ def test_the_exact_search():
 
 def test_the_threat_search():
     questions = itertools.product(OPEN, (True, False), [weights_for])
-    assert signature(itertools.starmap(threats, questions)) == (269_675, 0x503C0687)
+    assert signature(itertools.starmap(threats, questions)) == (230_700, 0x43555DC1)
 
 
 def test_the_threat_search_without_a_network():
     questions = itertools.product(OPEN, (True, False), [lambda board: None])
-    assert signature(itertools.starmap(threats, questions)) == (277_256, 0xAB9AC96F)
+    assert signature(itertools.starmap(threats, questions)) == (224_152, 0x13A548BD)
 
 
 def test_the_alpha_beta_search():
@@ -115,7 +115,7 @@ def test_the_alpha_beta_search():
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
-    assert signature(map(solved, CROWDED + OPEN)) == (322_563, 0x89DC3C9B)
+    assert signature(map(solved, CROWDED + OPEN)) == (320_757, 0xC5393369)
 
 
 def test_the_tree_of_jobs():
@@ -124,12 +124,12 @@ def test_the_tree_of_jobs():
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (221_863, 0xC3EDC2E6)
-    assert signature(played(board, 10) for board in PENTE) == (50_061, 0xABFEE061)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_753, 0xF4A83744)
+    assert signature(played(board, 10) for board in PENTE) == (50_061, 0xCB73DF50)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        18_740,
-        0xAD3D2590,
+        18_274,
+        0x9030FE29,
     )

@@ -69,7 +69,7 @@ FAULTS = [
     ),
     Fault(
         "the engine takes a good score for a proof",
-        "tictactoe/engine/_driver.py",
+        "tictactoe/_search/driver.py",
         "        spent = self.limits.nodes, self.limits.seconds\n",
         "        value = 1 if value is None and score > 0 else value\n"
         "        spent = self.limits.nodes, self.limits.seconds\n",

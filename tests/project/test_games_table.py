@@ -46,7 +46,7 @@ def analyse(board):
 
 
 def grow_tree(board):
-    assert analysis.winning_tree(board) is None
+    assert analysis.vcf(board) is None and analysis.winning_tree(board) is None
 
 
 def play_match(board):
@@ -95,7 +95,7 @@ USES = {
     "`arena.match`": play_match,
     "Move lists": lambda board: write_game(board, "game.txt"),
     "`solve`, `solve_moves`": solve,
-    "`analysis.winning_tree`": grow_tree,
+    "`analysis.winning_tree`, `vcf`": grow_tree,
     "`Batch`": put_in_batch,
     "Suites": write_suite,
     "SGF and Gomocup's `.psq`": write_gomoku_files,

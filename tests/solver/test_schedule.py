@@ -20,14 +20,14 @@ def test_the_favoured_question_gets_most():
     ("nodes", "width", "threats", "exact"),
     [
         (8000, 24, 0, 8000),  # Crowded.
-        (8000, 25, 1000, 8000),
+        (8000, 25, 500, 8000),
         (1000, 64, 0, 1000),  # Too short a round to be worth help.
-        (8000, 64, 1000, 8000),
+        (8000, 64, 500, 8000),
         (8000, 65, 8000, 101),  # Open: an exact node takes ten times as long, and gets an eighth.
     ],
 )
 def test_the_provers_shares(nodes, width, threats, exact):
-    assert schedule.threat_nodes(nodes, width) == threats
+    assert schedule.threat_nodes(nodes, width, lead=0) == threats
     assert schedule.exact_nodes(nodes, width, lines=240, is_alone=False) == exact
     assert schedule.threats_come_first(width) == (threats == nodes)
 
@@ -42,3 +42,11 @@ def test_the_exact_search_is_never_starved():
         for favoured in (True, False):
             nodes = schedule.question_nodes(schedule.FIRST_ROUND, favoured)
             assert schedule.exact_nodes(nodes, width, lines, is_alone=False) > 0
+
+
+def test_a_lead_gives_the_threat_search_an_equal_part_of_a_narrow_board():
+    parts = [
+        schedule.threat_nodes(1000, width, lead)
+        for width, lead in [(40, 9000), (40, 400), (9, 9000)]
+    ]
+    assert parts == [500, 200, 0]

@@ -1,24 +1,30 @@
-"""One move's thinking: the search and a proof take turns, and the proof has the last word."""
+"""One move's thinking: the search and a proof take turns, and the proof has the last word.
+
+Without a proof, the provers take a second look at the search's move, and try to refute it.
+"""
 
 from __future__ import annotations
 
+import math
 import random
 from typing import cast
 
-from .._game import Game
-from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
+from .._game import Game, base_copy
+from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.threats.short_wins import MAX_PLIES, ShortWinSearch
 from ..board import Board
+from ..errors import IllegalMoveError
 from ..results import SearchResult
 from . import engine_schedule
 from .networks import weights_for
 from .provers import ThreatProver, Workspace
-from .schedule import NARROW
+from .resources import keeping_back
+from .schedule import NARROW, THREAT_LEAD
 from .threads import SearchThreads
 from .time_manager import TimeManager
-from .value import ValueSearch, can_prove
+from .value import ValueSearch, any_move, can_prove, cannot_be_lost, refutes
 
 
 class Driver:
@@ -41,6 +47,9 @@ class Driver:
             for _ in range(threads.count)
         ]
         self.main = self.searches[0]
+        self.varies = True  # Whether chance chooses among moves that are proven equal.
+        self.refuted: list[int] = []  # The moves that a second look has proven to lose.
+        self._searched = self._proved = 0  # The nodes of the search, and those of the proof.
 
     def play(
         self, proofs: TableMemory, depth: int, hurry: bool, threat_nodes: int = 0
@@ -51,7 +60,7 @@ class Driver:
         if hurry and len(self.main.choices) == 1 and self.board._empties() > NARROW:
             return self.result()
         space = Workspace(self.threads, proofs, hints=self.table)
-        proof = ValueSearch(cast(Board, self.board), space, may_tile=True)
+        proof = ValueSearch(cast(Board, self.board), space, may_tile=True, threat_lead=THREAT_LEAD)
         if threat_nodes and (result := self._finish_book_win(proof, threat_nodes)):
             return result
         return self._play_with_proof(proof, depth)
@@ -64,31 +73,82 @@ class Driver:
             return None
         # The proof finds that win in the table, and may then find a shorter one.
         if proof.settle(engine_schedule.MIN_SLICE):
-            return self._refine(proof, proof.is_narrow())
+            return self._refine(proof, proof.is_solvable)
         return self.result(threats.move, 1)
 
     def _play_with_proof(self, proof: ValueSearch, depth: int) -> SearchResult:
-        limits, is_solvable, searched, proved = self.limits, proof.is_narrow(), 0, 0
-        target = min(2, depth)
-        while target <= depth:
-            spent, is_finished = self.deepen(target, engine_schedule.depth_nodes(searched))
-            searched += spent
+        limits, is_solvable = self.limits, proof.is_solvable
+        self._think(proof, min(2, depth))
+        with keeping_back(limits, engine_schedule.KEPT_FROM_FOURS):
+            proof.try_fours(0 if proof.value is not None else engine_schedule.MOST_FOURS)
+        stages = engine_schedule.KEPT_IF_SOLVABLE if is_solvable else engine_schedule.KEPT_IF_OPEN
+        for stage, kept in enumerate(stages):
+            if proof.value is not None or limits.reached:
+                break
+            with keeping_back(limits, kept):
+                self._think(proof, depth)
+                # With no depth asked for, another limit ends the call. The proof gets what is left.
+                if depth == DEEPEST and self.time_manager is None:
+                    proof.settle()
+                is_early = not limits.reached
+            if proof.value is None:
+                self._look_again(proof, is_early, is_last=stage > 0)
+            if is_early:
+                break
+        if proof.value is not None:
+            return self._refine(proof, is_solvable)
+        is_hopeful = self.main.score > engine_schedule.PROMISING_SCORE
+        return self.result(None if is_hopeful else proof.safe_move)
+
+    def _think(self, proof: ValueSearch, depth: int) -> None:
+        """Search one depth after another, each followed by the provers' share."""
+        limits, main, is_solvable = self.limits, self.main, proof.is_solvable
+        target = max(main.depth + 1, min(2, depth))
+        while target <= depth and proof.value is None:
+            spent, is_finished = self.deepen(target, engine_schedule.depth_nodes(self._searched))
+            self._searched += spent
             target += is_finished
-            proof.favour(mover=engine_schedule.favours_mover(self.main.score))
-            if engine_schedule.wants_tree(self.main.score):
+            proof.favour(mover=engine_schedule.favours_mover(main.score))
+            if engine_schedule.wants_tree(main.score):
                 proof.guide_mover()
             before = limits.nodes
-            if proof.settle(
-                engine_schedule.proof_nodes(self.main.score, is_solvable, searched, proved)
-            ):
-                return self._refine(proof, is_solvable)
-            proved += limits.nodes - before
+            proof.settle(
+                engine_schedule.proof_nodes(main.score, is_solvable, self._searched, self._proved)
+            )
+            self._proved += limits.nodes - before
             if limits.reached or (is_finished and self._has_thought_enough()):
-                return self.result()
-        # With no depth asked for, another limit ends the call, and the proof gets what is left.
-        if depth == DEEPEST and self.time_manager is None and proof.settle():
-            return self._refine(proof, is_solvable)
-        return self.result()
+                return
+
+    def _look_again(self, proof: ValueSearch, is_early: bool, is_last: bool) -> None:
+        """Try to refute the best move, and for as long as that succeeds, the next best."""
+        limits, main, is_solvable = self.limits, self.main, proof.is_solvable
+        if cannot_be_lost(proof.board) or (main.score <= -DECISIVE_SCORE and not is_solvable):
+            return
+        last_node, kept = math.inf, 0.0
+        if is_early or self.time_manager is not None:
+            last_node = limits.nodes + engine_schedule.look_nodes(
+                main.score, is_solvable, self._searched + self._proved
+            )
+        elif not is_last:
+            kept = engine_schedule.kept_from_look(main.score, is_solvable, proof.may_win)
+        with keeping_back(limits, kept):
+            while (move := main.line[0]) not in self.refuted and move != proof.safe_move:
+                is_refuted = refutes(proof.board, move, proof.space, last_node - limits.nodes)
+                if is_refuted is None:
+                    return
+                if not is_refuted:
+                    proof.note_safe_move(move)
+                    return
+                self._rule_out(move)
+
+    def _rule_out(self, move: int) -> None:
+        """Search again without the move, to the same depth if that is cheap."""
+        depth = self.main.depth
+        self.refuted.append(move)
+        for search in self.searches:
+            search.rule_out(move)
+        with keeping_back(self.limits, engine_schedule.KEPT_FROM_RETHINK):
+            self.deepen(depth, self._searched)
 
     def _has_thought_enough(self) -> bool:
         move, score = self.main.line[0], self.main.score
@@ -138,13 +198,14 @@ class Driver:
             is_hopeless = proof.value == -1 and not is_solvable
             return self.result(None if is_hopeless else proof.move, proof.value)
         if proof.value == -1 and proof.plies == 2:
-            return self.result(None, -1, 2)  # Every move loses at once, but the search's blocks.
+            return self.result(any_move(proof.board), -1, 2)  # A block, though it is in vain.
         moves = self.main.choices
         if is_solvable and (
             proof.value or self.board._empties() <= engine_schedule.RANDOM_DRAW_CELLS
         ):
             moves = self.board.legal_moves()
-            self.rng.shuffle(moves)
+            if self.varies:
+                self.rng.shuffle(moves)
         chosen = _first_as_good(moves, proof, last)
         return self.result(chosen, proof.value, proof.plies)
 
@@ -159,6 +220,20 @@ class Driver:
             score = value * (DECISIVE_SCORE if plies is None else WIN_SCORE - plies)
         spent = self.limits.nodes, self.limits.seconds
         return SearchResult(line[0], score, value, line, self.main.depth, *spent)
+
+
+def playable_copy(board: Game, what: str = "the engine") -> Game:
+    board = base_copy(board, what)
+    if not board._rules.slides:
+        board._rules.require(NEEDS, "the engine")
+    if board.is_over:
+        raise IllegalMoveError("there is no move to choose: the game is over")
+    return board
+
+
+def random_for(board: Game, seed: int) -> random.Random:
+    """The position is mixed in, or one seed would make a weak level lapse at every move or none."""
+    return random.Random(seed ^ board.key())
 
 
 def _first_as_good(moves: list[int], proof: ValueSearch, last_node: int) -> int | None:

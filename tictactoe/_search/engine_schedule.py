@@ -17,7 +17,7 @@ PROMISING_SCORE = 600  # Odds of about twenty to one.
 WINNING_SCORE = 1200  # Of about four hundred to one.
 
 # Nodes of proof for each node of search.
-SOLVABLE_SHARE = 6.0  # Where few cells are live.
+SOLVABLE_SHARE = 4.0  # Where few cells are live.
 WINNING_SHARE = 3.0
 PROMISING_SHARE = 0.8
 QUIET_SHARE = 0.04
@@ -27,9 +27,24 @@ HEAD_START = 2_000  # Extra nodes for the provers, where a proof looks near.
 MIN_SLICE = 200  # Fewer nodes would not pay for setting the provers up.
 DEPTH_HEAD_START = 2_000  # A depth pauses after this many nodes more than all before it took.
 
+# The search of fours goes first. It nearly always ends at once.
+MOST_FOURS = 300_000
+KEPT_FROM_FOURS = 0.25  # This and the next are shares of what is left of the limits.
+
+# The second look, in which the provers try to refute the chosen move. Thinking has two stages, and
+# each keeps a share back for the look that follows it.
+KEPT_IF_SOLVABLE = (0.75, 0.1)
+KEPT_IF_OPEN = (0.2, 0.1)
+UNEASY_SCORE = -150
+KEPT_FROM_RETHINK = 0.8  # After a refutation, the search gets a little to choose again.
+
+# An analysis keeps these back from its search for the best move, for the other moves.
+KEPT_FOR_OTHERS = {True: 0.125, False: 0.5}  # By whether the position is solvable.
+KEPT_FROM_POLISH = 0.9  # From each step that only makes a proven line look better.
+
 # Once the value is known: for the distance, and for choosing among equal moves.
 REFINING_NODES = 30_000
-OPEN_REFINING_NODES = 300  # On an open board, where that is rarely within reach.
+OPEN_REFINING_NODES = 3_000  # On an open board, where that serves only the shortest wins.
 # In a proven draw with up to this many empty cells, a drawing move is picked at random. With more,
 # the one that the search ranks highest is, in case the opponent errs.
 RANDOM_DRAW_CELLS = 16
@@ -75,6 +90,25 @@ def proof_nodes(score: int, is_solvable: bool, searched: int, proved: int) -> in
     return nodes if nodes > MIN_SLICE else 0
 
 
+def kept_from_look(score: int, is_solvable: bool, may_win: bool) -> float:
+    """What the first look leaves for the second stage. It gets much only if the mover is uneasy."""
+    if is_solvable:
+        return 0.9 if may_win and score >= 0 else 0.0
+    return 0.4 if score < UNEASY_SCORE else 0.9
+
+
+def look_nodes(score: int, is_solvable: bool, spent: int) -> int:
+    """The second look's nodes, after `spent`, where a depth or a game's clock paces the move."""
+    if is_solvable:
+        return spent + HEAD_START
+    return int(spent * (HOPELESS_SHARE if score < UNEASY_SCORE else QUIET_SHARE)) + MIN_SLICE
+
+
+def verdict_nodes(score: int, is_solvable: bool, searched: int, proved: int) -> int:
+    """As `proof_nodes`, for an analysis. It wants the proof of a loss as much as that of a win."""
+    return proof_nodes(abs(score), is_solvable, searched, proved)
+
+
 def wants_tree(score: int) -> bool:
     """Whether the proof may grow a tree of jobs, whose long steps would starve the search."""
     return score >= DECISIVE_SCORE
@@ -115,4 +149,4 @@ def short_win_tries(
 def move_proof_nodes(is_solvable: bool, searched: int, moves: int) -> int:
     """In an analysis, the next slice for each of the `moves` that are to be proven."""
     share = SOLVABLE_SHARE if is_solvable else PROMISING_SHARE
-    return int(share * searched / moves) + HEAD_START
+    return int((share * searched + HEAD_START) / moves) + MIN_SLICE

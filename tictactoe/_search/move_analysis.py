@@ -1,8 +1,13 @@
-"""Several moves of one position: one search scores them, and the provers settle what they can."""
+"""Several moves of one position.
+
+The engine's usual search and proof come first, and choose the leading move. With what is left, one
+search scores the others, and the provers settle what they can.
+"""
 
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .._game import Game
@@ -14,8 +19,10 @@ from .._kernel.enumerate.terni_solver import score_moves
 from ..errors import LimitReached
 from ..results import SearchResult, merit, sign
 from . import engine_schedule
+from .driver import Driver, random_for
 from .networks import weights_for
 from .proven_play import ProvenPlay
+from .resources import keeping_back
 from .threads import SearchThreads
 
 MAX_COUNT = 1_000_000
@@ -76,6 +83,7 @@ def analyse(
     proofs: TableMemory,
     depth: int = DEEPEST,
     wanted: Wanted | None = None,
+    seed: int = 0,
 ) -> Findings:
     """Score the `count` best moves of an unfinished game, and `wanted`, and prove what it can."""
     if board._rules.slides:
@@ -83,7 +91,7 @@ def analyse(
     analysis = Analysis(board, count, threads, scores, proofs)
     if wanted is not None:
         analysis.include(wanted)
-    return analysis.run(depth)
+    return analysis.run(depth, seed)
 
 
 class _Line(NamedTuple):
@@ -104,7 +112,9 @@ class Analysis:
         proofs: TableMemory,
     ) -> None:
         self._board, self._count, self._threads = board, count, threads
-        self._limits = threads.limits
+        self._limits, self._scores, self._proofs = threads.limits, scores, proofs
+        self._leader: SearchResult | None = None  # The result of the search for the best move.
+        self._refuted: list[int] = []  # Moves that are proven to lose, but may have no line yet.
         game, weights = board._snapshot(), weights_for(board)
         self._searches = [
             AlphaBetaSearch(game, scores, weights, count=count) for _ in range(threads.count)
@@ -125,11 +135,13 @@ class Analysis:
         if wanted.value is not None:
             self._note(wanted.value, wanted.line)
 
-    def run(self, depth: int) -> Findings:
+    def run(self, depth: int, seed: int) -> Findings:
         """With no depth asked for, the provers get all that the search cannot use."""
         main, has_depth_limit = self._searches[0], depth < DEEPEST
         searched, proved = 0, 0  # The provers' slices are shares of `searched`, the search's nodes.
         with contextlib.suppress(LimitReached):
+            if not self._board.winning_moves():
+                self._find_leader(depth, seed)
             while not self._limits.reached and not self._is_finished():
                 is_exhausted = main.depth == depth
                 if not is_exhausted:
@@ -143,23 +155,42 @@ class Analysis:
                 proved += self._limits.nodes - before
                 self._prove_moves(searched, is_exhausted)
         self._play_out_draws()
+        depth = max(main.depth, self._leader.depth if self._leader else 0)
         spent = self._limits.nodes, self._limits.seconds
         results = [
-            SearchResult(each.moves[0], each.score, each.value, each.moves, main.depth, *spent)
+            SearchResult(each.moves[0], each.score, each.value, each.moves, depth, *spent)
             for each in self._lines()
         ]
         return Findings(results, self._value, self._plies)
 
+    def _find_leader(self, depth: int, seed: int) -> None:
+        board = self._board
+        driver = Driver(board, self._threads, self._scores, random_for(board, seed))
+        driver.varies = False
+        with keeping_back(self._limits, engine_schedule.KEPT_FOR_OTHERS[self._play.is_solvable]):
+            leader = driver.play(self._proofs, depth, hurry=False)
+        self._leader, self._refuted = leader, driver.refuted
+        for search in self._searches:
+            search.pin(leader.move)
+            for move in driver.refuted:
+                if move not in self._proven:
+                    search.fix(move, -DECISIVE_SCORE)
+        if leader.value is not None:
+            self._value = leader.value
+            self._settle(leader.move, leader.value)
+
     def _is_finished(self) -> bool:
-        """Whether the best moves are all proven. If one does not win, another may be better."""
-        if self._open_moves():
-            return False
-        last_listed = self._lines()[: self._count][-1]
-        return (
-            last_listed.value == self._value  # Then no other move can have a higher value.
-            or len(self._proven) == len(self._board.legal_moves())
-            or self._searches[0].depth == DEEPEST
+        return not self._unproven(self._listed()) and (
+            not self._may_be_outdone() or self._searches[0].depth == DEEPEST
         )
+
+    def _may_be_outdone(self) -> bool:
+        """Whether a move that is not proven might be better than the last that is listed."""
+        if len(self._proven) == len(self._board.legal_moves()):
+            return False
+        # Where all can be solved, several wins or losses are put in the order of their lengths.
+        by_length = self._play.is_solvable and self._count > 1 and self._value != 0
+        return by_length or self._lines()[: self._count][-1].value != self._value
 
     def _deepen(self) -> int:
         before = self._limits.nodes
@@ -174,11 +205,16 @@ class Analysis:
 
     def _lines(self) -> list[_Line]:
         """The best first. No opinion may be better than the position is proven to be."""
-        ceiling = BEST_SCORES[self._value]
+        ceiling, leader = BEST_SCORES[self._value], self._leader
+        found = {moves[0]: (score, moves) for score, moves in self._opinions}
+        if leader is not None and self._leads(leader):
+            found.pop(leader.move, None)
+            found = {leader.move: (leader.score, leader.line), **found}
+            ceiling = min(ceiling, leader.score)
         opinions = [
-            _Line(min(score, ceiling), None, moves)
-            for score, moves in self._opinions
-            if moves[0] not in self._proven
+            _Line(min(score, -DECISIVE_SCORE if move in self._refuted else ceiling), None, moves)
+            for move, (score, moves) in found.items()
+            if move not in self._proven
         ]
         # Among equals a block comes first, even if it is in vain, and a proven loss comes last.
         blocks = self._board.winning_moves(self._board.turn.opponent)
@@ -191,43 +227,52 @@ class Analysis:
             ),
         )
 
-    def _open_moves(self) -> dict[int, int]:
-        """The moves that are wanted but not proven, with their scores.
+    def _leads(self, leader: SearchResult) -> bool:
+        """Whether no other opinion may pass the leader's. On an open board, a deeper one may."""
+        if leader.move in self._proven:
+            return False
+        is_deeper = leader.depth > self._searches[0].depth
+        return is_deeper or self._play.is_solvable or leader.value is not None
 
-        Where all can be solved, one that the search overlooks may be among the best.
-        """
-        lines = self._lines()
-        scores = {each.moves[0]: each.score for each in lines}
-        wanted = [each.moves[0] for each in lines[: self._count]] + sorted(self._pinned)
-        if self._play.is_solvable:
-            wanted += self._board.legal_moves()
-        return {move: scores.get(move, 0) for move in wanted if move not in self._proven}
+    def _listed(self) -> list[int]:
+        return [each.moves[0] for each in self._lines()[: self._count]] + sorted(self._pinned)
+
+    def _unproven(self, moves: Iterable[int]) -> list[int]:
+        return [move for move in dict.fromkeys(moves) if move not in self._proven]
 
     def _prove_position(self, searched: int, proved: int) -> None:
         score, is_solvable = self._lines()[0].score, self._play.is_solvable
-        nodes = engine_schedule.proof_nodes(score, is_solvable, searched, proved)
+        nodes = engine_schedule.verdict_nodes(score, is_solvable, searched, proved)
         if self._value is None and nodes:
             found = self._play.verdict(self._board, nodes, score)
             if found is not None and found.move is not None:
-                self._settle(found.move, found.value)
                 self._value = found.value
+                self._settle(found.move, found.value)
 
     def _prove_moves(self, searched: int, is_exhausted: bool) -> None:
-        """On an open board, only those that the search believes to win or lose."""
-        takes_all = is_exhausted or self._play.is_solvable
-        hopeful = {
-            move: score
-            for move, score in self._open_moves().items()
-            if takes_all or abs(score) >= DECISIVE_SCORE
-        }
-        for move, score in hopeful.items():
+        """First those that are listed; on an open board, only if they seem to win or lose.
+
+        Where all can be solved, one that the search overlooks may be among the best.
+        """
+        scores = {each.moves[0]: each.score for each in self._lines()}
+        listed, is_solvable = self._unproven(self._listed()), self._play.is_solvable
+        if not is_exhausted and not is_solvable:
+            listed = [move for move in listed if abs(scores.get(move, 0)) >= DECISIVE_SCORE]
+        self._prove_each(listed, scores, searched)
+        if is_solvable and self._may_be_outdone():
+            others = [move for move in self._board.legal_moves() if move not in listed]
+            self._prove_each(self._unproven(others), scores, searched)
+
+    def _prove_each(self, moves: list[int], scores: dict[int, int], searched: int) -> None:
+        for move in moves:
             if self._limits.reached:
                 break
-            if self._value == -1:
+            if self._value == -1 or move in self._refuted:
                 self._settle(move, -1)
                 continue
-            nodes = engine_schedule.move_proof_nodes(self._play.is_solvable, searched, len(hopeful))
-            if (found := self._play.verdict(self._board._after(move), nodes, -score)) is not None:
+            nodes = engine_schedule.move_proof_nodes(self._play.is_solvable, searched, len(moves))
+            found = self._play.verdict(self._board._after(move), nodes, -scores.get(move, 0))
+            if found is not None:
                 self._settle(move, -found.value)
 
     def _settle(self, move: int, value: int) -> None:

@@ -16,8 +16,9 @@ from ..errors import LimitReached
 from . import engine_schedule
 from .networks import weights_for
 from .provers import CACHE_BYTES, Workspace
+from .resources import keeping_back
 from .threads import SearchThreads
-from .value import ValueSearch, any_move, can_prove, try_solve
+from .value import ValueSearch, any_move, can_prove, is_solvable, try_solve
 
 LONGEST_SHORT_WIN = 63  # In plies.
 
@@ -43,7 +44,7 @@ class ProvenPlay:
         if can_prove(root):
             cache = LemmaCache(root._snapshot(), CACHE_BYTES)
             self._space = Workspace(threads, proofs, scores, cache)
-            self.is_solvable = ValueSearch(cast(Board, root), self._space).is_narrow()
+            self.is_solvable = is_solvable(root)
 
     def verdict(self, board: Game, nodes: float, score: int) -> ProvenValue | None:
         """The value, if about `nodes` nodes prove it. `score` says what to look for first."""
@@ -119,8 +120,9 @@ class ProvenPlay:
             return None
         proof = ValueSearch(cast(Board, board), self._space)
         proof.value = value
-        if not proof.measure(engine_schedule.refining_nodes(self.is_solvable, 0)):
-            return None
+        with keeping_back(self.limits, engine_schedule.KEPT_FROM_POLISH):
+            if not proof.measure(engine_schedule.refining_nodes(self.is_solvable, 0)):
+                return None
         # If every move loses at once, a block still looks best.
         return self.defences(board)[0] if proof.plies == 2 else proof.move
 
@@ -128,9 +130,10 @@ class ProvenPlay:
         """The provers take the first win that they find, which may be a long way round."""
         if self._space is not None and (search := self._search(board)).score >= DECISIVE_SCORE:
             move = search.line[0]
-            found = self.verdict(
-                board._after(move), engine_schedule.LINE_PROOF_NODES, -search.score
-            )
+            with keeping_back(self.limits, engine_schedule.KEPT_FROM_POLISH):
+                found = self.verdict(
+                    board._after(move), engine_schedule.LINE_PROOF_NODES, -search.score
+                )
             if found is not None and found.value == -1:
                 return move
         if self._space is None:
@@ -145,8 +148,9 @@ class ProvenPlay:
     def _search(self, board: Game) -> AlphaBetaSearch:
         search = AlphaBetaSearch(board._snapshot(), self._scores, weights_for(board), 0)
         if len(search.choices) > 1:
-            self.limits.begin_slice(engine_schedule.LINE_SEARCH_NODES)
-            search.run(self.limits)
+            with keeping_back(self.limits, engine_schedule.KEPT_FROM_POLISH):
+                self.limits.begin_slice(engine_schedule.LINE_SEARCH_NODES)
+                search.run(self.limits)
         return search
 
     def _short_win(self, board: Game, last_node: float, max_plies: int) -> ProvenValue | None:
@@ -164,7 +168,8 @@ class ProvenPlay:
         return None
 
     def _short_loss(self, board: Game, last_node: float, max_plies: int) -> ProvenValue | None:
-        children = map(board._after, board.legal_moves())
-        if all(self._short_win(child, last_node, max_plies - 1) for child in children):
+        search = ShortWinSearch(board._snapshot(), False, self._proofs)
+        self.limits.begin_slice(int(min(last_node - self.limits.nodes, self.limits.nodes_left)))
+        if search.run(self.limits, min(max_plies, LONGEST_SHORT_WIN)) is Outcome.PROVEN:
             return ProvenValue(-1, self.defences(board)[0])
         return None

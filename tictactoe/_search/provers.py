@@ -201,8 +201,7 @@ def complete_prover(
 class ThreatProver:
     """Looks for a win by threats. Many proofs do without it, so it is set up lazily.
 
-    If it `widens`, the search's wide cost model takes turns with its usual one, and each gets
-    the nodes of a slice.
+    If it `widens`, the search's wide cost model takes turns with its usual one.
     """
 
     def __init__(
@@ -211,30 +210,30 @@ class ThreatProver:
         self.move: int | None = None
         self._board, self._by_mover, self._space = board, by_mover, space
         self._searches: list[ThreatSearch] = []
-        self._models = [False, True] if widens else [False]  # Whether each is the wide one.
-
-    @property
-    def has_given_up(self) -> bool:
-        return not self._models
+        self.has_given_up = False  # Whether the usual model has no move left to try.
+        self._widens = widens
 
     def run(self, nodes: int) -> Outcome:
-        if self.has_given_up or not nodes:
-            return Outcome.INCONCLUSIVE
+        outcome = Outcome.INCONCLUSIVE
+        if not self.has_given_up and nodes:
+            outcome = self._run_model(nodes, is_wide=False)
+            self.has_given_up = outcome is Outcome.INCONCLUSIVE
+        if self._widens and nodes and outcome is not Outcome.PROVEN:
+            outcome = self._run_model(schedule.wide_nodes(nodes, self.has_given_up), is_wide=True)
+            self._widens = outcome is not Outcome.INCONCLUSIVE
+        if self.has_given_up and not self._widens:
+            self._searches = []
+        return outcome
+
+    def _run_model(self, nodes: int, is_wide: bool) -> Outcome:
         if not self._searches and self._space.threads.limits.reached:
             return Outcome.PAUSED  # Setting up would only make the call late.
         self._searches = self._searches or self._set_up()
-        for is_wide in self._models[:]:
-            for search in self._searches:
-                search.use_model(is_wide)
-            outcome, search = self._space.threads.run(self._searches, nodes)
-            self.move = search.move
-            if outcome is Outcome.PROVEN:
-                return outcome
-            if outcome is Outcome.INCONCLUSIVE:
-                self._models.remove(is_wide)
-        if self.has_given_up:
-            self._searches = []
-        return Outcome.INCONCLUSIVE if self.has_given_up else Outcome.PAUSED
+        for search in self._searches:
+            search.use_model(is_wide)
+        outcome, search = self._space.threads.run(self._searches, nodes)
+        self.move = search.move
+        return outcome
 
     def suggest(self, move: int) -> None:
         for search in self._searches:

@@ -36,6 +36,19 @@ class Resources:
         return TableMemory((megabytes << 20) // parts, self.threads > 1)
 
 
+class keeping_back:
+    """Within this `with`, the limits are reached while a share of what was left still remains."""
+
+    def __init__(self, limits: Limits, share: float) -> None:
+        self._limits, self._before = limits, limits.keep_back(share)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._limits.release(self._before)
+
+
 class _Link:
     """The stop event of inner limits. When polled, it adds their new nodes to the outer limits."""
 

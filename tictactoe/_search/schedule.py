@@ -13,10 +13,13 @@ LESSER_SHARE = 8  # The less likely question, and the less suited prover, get an
 FOURS_LEAD = 32  # In short rounds, the search of fours may take this many times a round's nodes,
 MOST_LEADING_FOURS = 1 << 17  # up to these.
 
+SHORTENING_NODES = 300  # To look for a shorter win by fours than the first.
+
 # A board's width is its number of live cells: empty ones on a line that can still be filled.
 NARROW = 64  # Up to this width the exact search fits one word, and has the first turn.
 CROWDED = 24  # Up to this width the threat search gets no turn,
 MIN_HELPED_ROUND = 2048  # and on a narrow board it gets none in a shorter round than this.
+THREAT_LEAD = 20_000  # For a caller to whom a missed win is worse than an unproven draw.
 LINES_PER_NODE = 24  # On a wide board, an exact node costs lines / LINES_PER_NODE threat nodes.
 
 FULL_WIDTH_REACH = 30  # Up to this width the full-width search stands a chance.
@@ -79,11 +82,25 @@ def guided_nodes(nodes: int, is_promising: bool) -> int:
     return nodes - nodes // GUIDED_SHARE if is_promising else nodes // LESSER_SHARE
 
 
-def threat_nodes(nodes: int, width: int) -> int:
-    """The threat search's part of a question's nodes."""
+def threat_nodes(nodes: int, width: int, lead: int) -> int:
+    """The part of a question's nodes for each of the threat search's two cost models.
+
+    On a narrow board it finds most wins ten times as soon as the exact search, but never a draw.
+    So it gets an equal part only while it has some of the `lead` that its caller has given it.
+    """
     if threats_come_first(width):
         return nodes
-    return nodes // LESSER_SHARE if width > CROWDED and nodes >= MIN_HELPED_ROUND else 0
+    if width <= CROWDED:
+        return 0
+    return max(min(nodes, lead) // 2, nodes // (2 * LESSER_SHARE) * (nodes >= MIN_HELPED_ROUND))
+
+
+def wide_nodes(nodes: int, has_given_up: bool) -> int:
+    """The turn of the threat search's wide model, on top of the `nodes` of its usual one.
+
+    Once that has given up, the position is probably no win, and the exact search gets the time.
+    """
+    return nodes // 2 if has_given_up else nodes
 
 
 def deadline_nodes(nodes: int, lines: int) -> int:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from .._game import Game
 from .._kernel.base.outcome import Outcome
+from .._kernel.base.table import TableMemory
 from .._kernel.exact.line_game import LineGame
 from .._kernel.game.rules import GOMOKU_NEEDS
 from ..board import Board
@@ -47,6 +48,23 @@ def require_provable(board: Game, what: str) -> None:
         board._rules.require(GOMOKU_NEEDS, what)
 
 
+def is_solvable(board: Game) -> bool:
+    """Whether few enough cells are live for a complete search to stand a chance."""
+    empties = board._empties()
+    if is_positional(board):
+        return empties <= schedule.NARROW or (
+            empties < board.rows * board.cols * schedule.SPARSE_SHARE
+            and LineGame(board._snapshot(), True).width <= schedule.NARROW
+        )
+    if not can_prove(board):
+        return False
+    from .._kernel.fullwidth.search import FullWidthSearch  # Freestyle never loads it.
+
+    return (
+        FullWidthSearch(board._snapshot(), True, TableMemory(0)).width <= schedule.FULL_WIDTH_REACH
+    )
+
+
 def cannot_be_lost(board: Board) -> bool:
     """Whether strategy stealing shows that the mover can at least draw, and with any first move.
 
@@ -76,17 +94,24 @@ class ValueSearch:
 
     Two provers work in long steps, so they are used only on request: the general draws with
     `may_tile`, and the tree of jobs with `may_guide` or after `guide_mover`.
+    `schedule.threat_nodes` explains `threat_lead`.
     """
 
     def __init__(
-        self, board: Board, space: Workspace, *, may_tile: bool = False, may_guide: bool = False
+        self,
+        board: Board,
+        space: Workspace,
+        *,
+        may_tile: bool = False,
+        may_guide: bool = False,
+        threat_lead: int = 0,
     ) -> None:
         require_provable(board, "a proof")
         self.board, self.space, self.limits = board, space, space.threads.limits
         self.value: int | None = None
         self.plies: int | None = None
         self._move: int | None = None
-        self._may_tile = may_tile
+        self._may_tile, self._threat_lead = may_tile, threat_lead
         self._tree_resources: Callable[[], TreeResources] | None = None  # Made on first use.
         if may_guide:
             self._tree_resources = functools.cache(functools.partial(_tree_resources, board, space))
@@ -96,7 +121,7 @@ class ValueSearch:
         # The questions that are still open. The first gets most of the work.
         self._contenders = [True] if cannot_be_lost(board) else [True, False]
         self._round = schedule.FIRST_ROUND
-        self._is_narrow: bool | None = None
+        self._is_solvable: bool | None = None
         self._fours: FourSearch | None = None
         self._may_have_fours = board._empties() > schedule.NARROW
         if board.is_over:
@@ -112,26 +137,31 @@ class ValueSearch:
     def move(self) -> int | None:
         return any_move(self.board) if self._move is None else self._move
 
-    def is_narrow(self) -> bool:
-        """Whether few enough cells are live for a complete search to stand a chance."""
-        if self._is_narrow is None:
-            self._is_narrow = self._has_few_live_cells()
-        return self._is_narrow
-
-    def _has_few_live_cells(self) -> bool:
-        empties = self.board._empties()
-        if not is_positional(self.board):
-            return (
-                complete_prover(self.board, True, self.space, 0).width <= schedule.FULL_WIDTH_REACH
-            )
-        return empties <= schedule.NARROW or (
-            empties < self.board.rows * self.board.cols * schedule.SPARSE_SHARE
-            and LineGame(self.board._snapshot(), True).width <= schedule.NARROW
-        )
+    @property
+    def is_solvable(self) -> bool:
+        if self._is_solvable is None:
+            self._is_solvable = is_solvable(self.board)
+        return self._is_solvable
 
     def favour(self, mover: bool) -> None:
         """Give most of the work to the mover's win, or else to the opponent's."""
         self._contenders.sort(reverse=mover)
+
+    @property
+    def may_win(self) -> bool:
+        """Whether the mover's win is still not disproven."""
+        return True in self._contenders
+
+    @property
+    def safe_move(self) -> int | None:
+        """A move that is proven to keep the opponent from winning, while the value is open."""
+        return self._move if self.value is None else None
+
+    def note_safe_move(self, move: int) -> None:
+        """Take in a proof from elsewhere that the opponent cannot win after this move."""
+        self._move, self._contenders = move, [each for each in self._contenders if each]
+        if not self._contenders:
+            self.value = 0
 
     def guide_mover(self) -> None:
         """From now on, let a tree of jobs help with the mover's win, if the rules allow one."""
@@ -170,14 +200,21 @@ class ValueSearch:
             outcome = self._fours.run(self.limits)
             self._may_have_fours = outcome is Outcome.PAUSED
             if outcome is Outcome.PROVEN:
-                self.value, self._move = 1, self._fours.line[0]
+                self._shorten(self._fours)
         return self.value == 1
+
+    def _shorten(self, fours: FourSearch) -> None:
+        """The first win that is found may have many needless fours."""
+        self.limits.begin_slice(schedule.SHORTENING_NODES)
+        while fours.plies > 3 and fours.run(self.limits) is Outcome.PROVEN:
+            pass
+        self.value, self._move = 1, fours.line[0]
 
     def _ask(self, by_mover: bool, nodes: int) -> None:
         is_new = by_mover not in self.portfolios
         if is_new:
             self.portfolios[by_mover] = Portfolio(
-                self.board, by_mover, self.space, self._tree_resources
+                self.board, by_mover, self.space, self._tree_resources, self._threat_lead
             )
         portfolio = self.portfolios[by_mover]
         outcome, move = portfolio.run(nodes), portfolio.move
@@ -208,7 +245,7 @@ class ValueSearch:
         self, board: Board, by_mover: bool, deadline: int | None
     ) -> ExactProver | FullWidthProver | DeadlineProver:
         """Return the prover for a win within so many moves, here or a move or two later."""
-        if deadline is None or self.is_narrow():
+        if deadline is None or self.is_solvable:
             return complete_prover(board, by_mover, self.space, deadline)
         return DeadlineProver(board, by_mover, self.space, deadline)
 
@@ -246,6 +283,13 @@ class ValueSearch:
         return plies
 
 
+def refutes(board: Board, move: int, space: Workspace, nodes: float) -> bool | None:
+    """Whether the opponent wins after a move, or `None` if about `nodes` nodes do not tell."""
+    reply = ValueSearch(board._after(move), space, threat_lead=schedule.THREAT_LEAD)
+    reply._contenders = [True]  # So a value of 0 says only that the opponent cannot win.
+    return reply.value == 1 if reply.settle(nodes) else None
+
+
 def try_solve(
     board: Board, distance: bool, space: Workspace, nodes: int | None = None
 ) -> Solution | None:
@@ -276,12 +320,13 @@ class Portfolio:
         by_mover: bool,
         space: Workspace,
         tree_resources: Callable[[], TreeResources] | None = None,
+        threat_lead: int = 0,
     ) -> None:
         self.move: int | None = None  # The move with which the side to move gets its way.
         self._complete = complete_prover(board, by_mover, space)
         if tree_resources is not None and not is_positional(board):
             space = space._replace(hints=space.table)
-        self._threats = ThreatProver(board, by_mover, space, widens=True)
+        self._threats, self._lead = ThreatProver(board, by_mover, space, widens=True), threat_lead
         self.outcome = Outcome.PAUSED
         self._was_complete = True  # Whether it was the complete prover that answered.
         self._board, self._by_mover, self._space = board, by_mover, space
@@ -326,7 +371,8 @@ class Portfolio:
         return outcome, prover.move
 
     def _run_threats(self, nodes: int) -> tuple[Outcome, int | None]:
-        outcome = self._threats.run(schedule.threat_nodes(nodes, self._complete.width))
+        outcome = self._threats.run(schedule.threat_nodes(nodes, self._complete.width, self._lead))
+        self._lead = max(self._lead - nodes, 0)
         return outcome, self._threats.move
 
     def _run_guided(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
-from .._kernel.alphabeta.search import DECISIVE_SCORE
 from .._search.networks import is_trained
+from .._search.value import is_solvable
 from ..engine import Engine
 from ..errors import IllegalMoveError
 from ..player import Player
@@ -54,14 +54,14 @@ def outlook(
     player = board.turn if player is None else checks.player(player, "player")
     if board.is_over:
         raise IllegalMoveError("there is nothing to resign or to agree on: the game is over")
-    engine = Engine(seed=0, book=False)  # By the book, O would resign before the first move.
-    found = engine.search(board, time=time, nodes=nodes, stop=stop, progress=progress)
+    # An analysis never reads the book, and hands a loss that it sees to the provers.
+    found = Engine(seed=0).examine(board, 1, time=time, nodes=nodes, stop=stop, progress=progress)
     sign = 1 if player is board.turn else -1
-    score = sign * found.score
+    score = sign * found.moves[0].score
     if found.value is not None:
         value = sign * found.value
         return Outlook(player, score, value, value < 0, value <= 0)
-    # A rule of thumb does not give odds, so without a network only a loss in sight is hopeless.
-    is_hopeless = score <= (HOPELESS_SCORE if is_trained(board) else -DECISIVE_SCORE)
+    # Only a network gives odds. Where few cells are live, even its certainty is often wrong.
+    is_hopeless = score <= HOPELESS_SCORE and is_trained(board) and not is_solvable(board)
     cannot_win = board._rules.game in checks.RULES and not board.can_win(player)
     return Outlook(player, score, None, is_hopeless, score <= WORSE_SCORE or cannot_win)

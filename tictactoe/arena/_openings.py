@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, TypeVar
 from .. import _checks as checks
 from .._game import Game, base_copy
 from .._jobs.run import Run, partial_on_error
+from .._search.networks import is_trained
 from .._search.random_moves import random_nearby_move
+from .._search.value import can_prove, is_solvable
 from ..engine import Engine
-from ..errors import InvalidBoardError
+from ..errors import InvalidBoardError, LimitReached
+from ..solver import Solver
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -33,6 +36,8 @@ PATIENCE = 200  # The search gives up after this many tasks in a row with nothin
 # searches nodes / divisor nodes, and rejects an opening if |score| > margin + slack.
 SCREENS = ((64, 150), (8, 60))
 SOLVABLE_CELLS = 20  # Up to this many empty cells the full search is a proof, so none is screened.
+SECOND_LOOK_FACTOR = 16  # Times the nodes, for the solver. In Pente a deeper search gets half.
+SECOND_LOOK_SLACK = 60
 MEMORY_MB = 16
 
 
@@ -50,8 +55,9 @@ def openings(
     """Return `count` balanced positions a few moves on from `board`, distinct up to symmetry.
 
     Balanced means that a search of `nodes` nodes proves a draw, or scores the position within
-    `margin` of 0; 60 stands for odds of 57 to 43. Each has `plies` more moves than `board`: by
-    default 3 to 6, or fewer on a small board. A larger `count` begins with the same openings.
+    `margin` of 0; 60 stands for odds of 57 to 43. The solver must then find no win in it.
+    Each has `plies` more moves than `board`: by default 3 to 6, or fewer on a small board. A larger
+    `count` begins with the same openings.
 
     `progress` is called with the number so far. Raises `ValueError` if too few are found. That,
     like Ctrl-C, carries those that were as `partial`.
@@ -97,7 +103,19 @@ class Judge:
                 return result.value == 0
             if abs(result.score) > self.margin + slack:
                 return False
-        return True
+        return self._survives_a_second_look(board)
+
+    def _survives_a_second_look(self, board: Game) -> bool:
+        """A network's opinion of an open board is seldom far out, but any other often is."""
+        is_trusted = is_trained(board) and not is_solvable(board)
+        nodes = self.nodes * (1 if is_trusted else SECOND_LOOK_FACTOR)
+        if not can_prove(board):
+            result = Engine(memory_mb=MEMORY_MB, seed=0).search(board, nodes=nodes // 2)
+            return abs(result.score) <= self.margin + SECOND_LOOK_SLACK
+        try:
+            return Solver(memory_mb=MEMORY_MB).solve(board, nodes=nodes).value == 0
+        except LimitReached:
+            return True
 
 
 def _max_moves(board: Game) -> int:

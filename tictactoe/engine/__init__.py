@@ -1,7 +1,7 @@
 """Good moves within a limit of time or work.
 
-`_engine` has the API, `_driver` runs one move's search and proof, `_levels` plays the weak levels,
-and `_book` looks positions up in the opening books.
+`_engine` has the API, `_levels` plays the weak levels, and `_book` looks positions up in the
+opening books. One move's search and proof are in `_search/driver.py`.
 """
 
 from .._public import publish

@@ -14,20 +14,21 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE
 from .._kernel.base.limits import Limits
 from .._kernel.base.table import TableMemory
 from .._search import move_analysis
-from .._search.driver import Driver
+from .._search.driver import Driver, playable_copy, random_for
 from .._search.engine_schedule import DEFAULT_SECONDS
 from .._search.move_analysis import MAX_COUNT, Findings
 from .._search.networks import weights_for
 from .._search.resources import Resources
 from .._search.threads import SearchThreads
 from .._search.time_manager import TimeManager
-from ..errors import IllegalMoveError
 from ..results import SearchResult
 from . import _terni
 from ._levels import LEVELS, play_at_level
 
 if TYPE_CHECKING:
     from ._book import Advice
+
+SEED_STEP = 0x9E3779B97F4A7C15  # From one move's seed to the next.
 
 
 class Engine:
@@ -77,7 +78,7 @@ class Engine:
         with self._resources:
             # Opinions and proofs have a table each, so that one is never taken for the other.
             self._scores, self._proofs = self._resources.new_table(2), self._resources.new_table(2)
-            self._rng = random.Random(self._seed)
+            self._next_seed = checks.seed(self._seed)
 
     def search(
         self,
@@ -148,7 +149,8 @@ class Engine:
     ) -> list[SearchResult]:
         """Return the `count` best moves, best first; with `count=None`, every legal move.
 
-        The scores come from one search, and compare. The line of a proven win or loss runs to the
+        The first is the move of `search`, and the others get what that leaves of the limits: an
+        eighth or more, and on an open board half. The line of a proven win or loss runs to the
         last stone, against the longest defence that was found. The limits are those of `search`,
         but this is always at full strength, and never reads the book.
 
@@ -182,9 +184,11 @@ class Engine:
             time = DEFAULT_SECONDS
         count = MAX_COUNT if count is None else checks.bounded(count, "count", 1, MAX_COUNT)
         limits, plies = checks.limits(time, nodes, stop, progress), _plies(depth)
-        board = _unfinished_copy(board)
+        board = playable_copy(board)
         with self._resources, SearchThreads(self._resources.threads, limits) as threads:
-            return move_analysis.analyse(board, count, threads, self._scores, self._proofs, plies)
+            return move_analysis.analyse(
+                board, count, threads, self._scores, self._proofs, plies, seed=self._seed or 0
+            )
 
     def _limits(
         self,
@@ -204,14 +208,20 @@ class Engine:
         """The moves of an unfinished game that the evaluation likes best, in that order."""
         if board._rules.slides:
             return board.legal_moves()
-        return Driver(board, SearchThreads(1, Limits()), self._scores, self._rng).main.choices
+        threads = SearchThreads(1, Limits())
+        return Driver(board, threads, self._scores, self._random_for(board)).main.choices
 
-    def _advice(self, board: Game) -> Advice | None:
+    def _random_for(self, board: Game) -> random.Random:
+        rng = random_for(board, self._next_seed)
+        self._next_seed = (self._next_seed + SEED_STEP) % 2**64
+        return rng
+
+    def _advice(self, board: Game, rng: random.Random) -> Advice | None:
         if not self._has_book or self._level in LEVELS:
             return None
         from ._book import advice  # So that importing the package does not load it.
 
-        return advice(board, self._rng)
+        return advice(board, rng)
 
     def _think(
         self,
@@ -223,21 +233,22 @@ class Engine:
         may_read_book: bool,
         time_manager: TimeManager | None = None,
     ) -> SearchResult:
-        board = _unfinished_copy(board)
+        board = playable_copy(board)
         level = LEVELS.get(self._level)  # Full strength has no entry.
         count = self._resources.threads if level is None else 1
         with self._resources, SearchThreads(count, limits) as threads:
+            rng = self._random_for(board)
             if wins := board.winning_moves():
-                move = self._rng.choice(wins)
+                move = rng.choice(wins)
                 return SearchResult(move, WIN_SCORE - 1, 1, (move,), 1, 0, limits.seconds)
             if board._rules.slides:
-                return _terni.play(board, level, limits, self._rng)
-            advice = self._advice(board) if may_read_book else None
+                return _terni.play(board, level, limits, rng)
+            advice = self._advice(board, rng) if may_read_book else None
             if advice is not None and advice.move is not None:
                 line = (advice.move,)
                 return SearchResult(advice.move, DECISIVE_SCORE, 1, line, 1, 0, limits.seconds)
             driver = Driver(
-                board, threads, self._scores, self._rng, level.noise if level else 0, time_manager
+                board, threads, self._scores, rng, level.noise if level else 0, time_manager
             )
             if level is not None:
                 return play_at_level(driver, level, depth)
@@ -251,15 +262,6 @@ def _plies(depth: int | None) -> int:
     if depth is None:
         return DEEPEST
     return min(checks.bounded(depth, "depth", 1, checks.MAX_DEPTH), DEEPEST - 1)
-
-
-def _unfinished_copy(board: Game) -> Game:
-    board = base_copy(board, "the engine")
-    if not board._rules.slides:
-        board._rules.require(NEEDS, "the engine")
-    if board.is_over:
-        raise IllegalMoveError("there is no move to choose: the game is over")
-    return board
 
 
 def best_move(

@@ -356,6 +356,19 @@ cdef class AlphaBetaSearch:
         move.score, move.exact_depth = max(-WIN, min(score, WIN)), MAX_ITERATIONS
         start_variation(self.searcher, move.bit)
 
+    def rule_out(self, int cell):
+        """Make a move count as a loss of unknown length, and start the depths again without it."""
+        cdef Root* root = &self.root
+        cdef int i
+        self.fix(cell, -DECISIVE)
+        for i in range(self.find(cell) - root.moves + 1, root.size):
+            shift_move(root, i, i - 1)
+        for i in range(root.size):
+            if root.moves[i].exact_depth != MAX_ITERATIONS:
+                root.moves[i].exact_depth = UNSCORED
+        root.depth = 0
+        start_variation(self.searcher, root.moves[0].bit)
+
     cdef RootMove* find(self, int cell) except NULL:
         cdef int i
         for i in range(self.root.size):

@@ -10,7 +10,8 @@ from libc.stdint cimport int64_t
 
 cdef struct Budget:
     double started
-    double deadline
+    double deadline      # This and `max_nodes` come sooner while a share is kept back.
+    double last_deadline
     double next_poll     # When to look for Ctrl-C and the stop event again.
     int64_t max_nodes
     int64_t nodes        # Handed out to meters. It is exact once they are all closed.

@@ -30,9 +30,9 @@ cdef bint out_of_time(Meter* meter) noexcept nogil:
         with gil:
             (<Limits>budget.owner).poll()
         PyEval_SaveThread()
-    if now >= budget.deadline:
+    if now >= budget.last_deadline:
         atomic_write(&budget.halted, True)
-    if atomic_read(&budget.halted) or atomic_read(&budget.slice_over):
+    if now >= budget.deadline or atomic_read(&budget.halted) or atomic_read(&budget.slice_over):
         meter.stopped = True
     return meter.stopped
 
@@ -60,6 +60,7 @@ cdef class Limits:
         cdef Budget* budget = &self.budget
         budget.started = clock_seconds()
         budget.deadline = INFINITY if time is None else budget.started + <double>time
+        budget.last_deadline = budget.deadline
         budget.max_nodes = UNLIMITED if nodes is None else min(nodes, UNLIMITED)
         budget.slice_end = budget.max_nodes
         budget.next_poll = budget.started + POLL_SECONDS
@@ -79,13 +80,18 @@ cdef class Limits:
 
     @property
     def reached(self):
-        """Whether the whole call must end."""
-        return self.is_cut_off or atomic_read(&self.budget.nodes) >= self.budget.max_nodes
+        """Whether the whole call must end, or the part of it that `keep_back` allows."""
+        cdef Budget* budget = &self.budget
+        return (
+            atomic_read(&budget.halted) != 0
+            or atomic_read(&budget.nodes) >= budget.max_nodes
+            or clock_seconds() >= budget.deadline
+        )
 
     @property
     def is_cut_off(self):
         """Whether the clock or `stop` has ended the call. Unlike the nodes, that is final."""
-        return atomic_read(&self.budget.halted) != 0 or clock_seconds() >= self.budget.deadline
+        return atomic_read(&self.budget.halted) != 0 or clock_seconds() >= self.budget.last_deadline
 
     @property
     def nodes_left(self):
@@ -94,6 +100,19 @@ cdef class Limits:
     @property
     def seconds_left(self):
         return self.budget.deadline - clock_seconds()
+
+    def keep_back(self, double share):
+        """Bring the limits nearer by a share of what is left. Return what `release` takes."""
+        cdef Budget* budget = &self.budget
+        before = budget.deadline, budget.max_nodes
+        if budget.deadline < INFINITY:
+            budget.deadline -= share * max(budget.deadline - clock_seconds(), 0)
+        if budget.max_nodes < UNLIMITED:
+            budget.max_nodes -= <int64_t>(share * max(budget.max_nodes - budget.nodes, 0))
+        return before
+
+    def release(self, before):
+        self.budget.deadline, self.budget.max_nodes = before
 
     def begin_slice(self, nodes=None):
         """Allow the next search `nodes` nodes, or all that are left."""

@@ -101,7 +101,8 @@ cdef inline bint has_sure_double_four(const Patterns* board, Side side) noexcept
 cdef inline bint keeps_a_legal_move(const Patterns* board, int moves_of_x) noexcept nogil:
     """As `is_far_from_stalemate`, but on an open board without looking at any cell.
 
-    A stone takes one cell. One of X's can also make a suspect of each cell whose shapes it changes.
+    Each of X's stones takes a cell, and can make a suspect of each cell whose shapes it changes.
+    O's stone only takes one.
     """
     cdef int lost = moves_of_x * (1 + 2 * DIRECTIONS * board.reach) + 1
     return (

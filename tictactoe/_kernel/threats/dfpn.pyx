@@ -357,7 +357,7 @@ cdef float defend_quietly(Dfpn* search, Children* children, float threshold) noe
             if cost > 0:
                 return max(cost * model.pass_weight, model.slow_cost)
         elif not threatens_fours(search):
-            return model.slow_cost
+            return max(model.slow_cost, MIN_COST)
         children.moves = empty_bits(&search.board.pos)
         drop_beaten_replies(search, children, PASS)
     return defend(search, children, threshold, True)

@@ -4,8 +4,8 @@
 # block makes a four in its turn, the attacker must block that, and with a four. Under renju a four
 # also wins if its block is forbidden. `forcing_of` knows all of that. The game has no captures.
 #
-# With a table the search is complete: it leaves no four out. Without one it serves the leaves of the
-# alpha-beta search, and cuts corners.
+# With a table the search is complete: it leaves no four out. Without one it serves the leaves of
+# the alpha-beta search, and cuts corners.
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from ..base.bitboard cimport NO_BIT, Bit, Bitboard, clear_bits, first_bit, has_bit, take_bit
@@ -64,7 +64,7 @@ cdef struct Fours:
     short* line         # By ply of the board: the moves of a win, up to its last four. Or NULL.
 
 cdef struct Known:
-    # About a position with the attacker to move.
+    # About a four, by `key_after_block`. The plies count from before the four is played.
     int32_t win_plies   # The length of the shortest win that has been found, or 0.
     int32_t safe_plies  # There is no win within these.
 
@@ -189,7 +189,7 @@ cdef inline int try_every_four(Fours* fours, Bit last, int plies) noexcept nogil
         if is_banned(board, bit):
             continue
         entered, cuts = fours.nodes_left, fours.cuts
-        fours.nodes_left += prior_of(move) >= KNOWN_WIN_BONUS  # So that any budget will do for it.
+        fours.nodes_left += prior_of(move) >= KNOWN_WIN_BONUS  # A known win is free to replay.
         found = play_four(fours, bit, plies)
         if not found and has_stopped(fours):
             return 0

@@ -3,9 +3,9 @@
 It gives the length of a win on an open board. It is also Pente's only prover, since it assumes
 nothing about extra stones: every reply that holds is a real move.
 
-The tree stays small for two reasons. Near the deadline few of the attacker's moves are quick enough,
-as `hopeful_moves` shows. And the defender's own threats are tried first: each uses up a move of the
-attacker's, and leaves few choices for it.
+The tree stays small for two reasons. Near the deadline few of the attacker's moves are quick
+enough, as `hopeful_moves` shows. And the defender's own threats are tried first: each uses up a
+move of the attacker's, and leaves few choices for it.
 """
 
 cimport cython
@@ -271,9 +271,9 @@ cdef Bitboard threatening_moves(const Patterns* board) noexcept nogil:
 
 
 cdef inline bint outlasts_a_four(const Patterns* board) noexcept nogil:
-    """Whether a defender who can block lasts six plies, because the attacker has no double four.
+    """Whether the defender, who is not lost at once, lasts six plies.
 
-    No move of the defender's can give the attacker one, unless there are captures or forbidden moves.
+    The attacker has no double four, and no reply can give one, but by a capture or under renju.
     """
     cdef const Rules* rules = board.pos.rules
     return not (
@@ -336,12 +336,13 @@ cdef Bitboard moves_to_a_double_four(const Patterns* board) noexcept nogil:
 cdef Bitboard moves_near_threes(const Patterns* board) noexcept nogil:
     """If an unforced mover wins in seven plies, one of these does. No move may be forbidden.
 
-    They make a three, lie in a window of four gaps with a cell that does, or block a four to come.
-    Say that any other move wins. The defender answers on a lonely cell, and loses in five plies to
-    some attack. A window of the first move's can be filled only if the attack lies in it. But then
-    the attack makes threes on that track alone, in windows with no four cell, and that fails, as
-    `moves_to_a_double_four` shows. So the first move added nothing, and took no defence away: the attack
-    would have won without it, and is one of these moves.
+    They are the cells that make a three, those that share a window of four gaps with such a cell,
+    and those where the defender would make a four. Say that another move, m, wins. The defender
+    answers on a lonely cell, and loses in five plies to some move a. A window through m can be
+    filled in time only if it holds a. Then a made no three before m, or m would be listed. So its
+    threes lie on one track, in windows with no cell that makes a four, and such a move fails: see
+    `moves_to_a_double_four`. Hence the win fills no window through m. Nor did m stop a four of the
+    defender's. So a wins here in five plies without m, and every such move is listed.
     """
     cdef const Geometry* geometry = board.pos.geometry
     cdef Side side = board.pos.side
@@ -358,16 +359,18 @@ cdef Bitboard moves_near_threes(const Patterns* board) noexcept nogil:
                 continue
             for distance in range(1 - k, k):
                 bit = three + distance * geometry.steps[direction]
-                if on_board(geometry, bit) and shape_in(quad_at(board, side, bit), direction) >= TWO:
-                    add_bit(&moves, bit)
+                if on_board(geometry, bit):
+                    if shape_in(quad_at(board, side, bit), direction) >= TWO:
+                        add_bit(&moves, bit)
     return moves
 
 
 cdef bint has_lonely_cells(const Position* pos) noexcept nogil:
     """Whether two empty cells have no stone of the defender's near them. The mover may take one.
 
-    A stone there is as good as a pass. It makes no three, no four and no longer run, not even with
-    one more stone, and so neither spoils a four nor forbids a move.
+    A stone there cannot harm the defender in time. A window that it spoils has three gaps or more,
+    or for k = 2 loses a cell to the forced block. Under renju it is legal, and forbids no cell:
+    each stone of a three, a four or an overline has another, besides that cell, within three steps.
     """
     cdef const Geometry* geometry = pos.geometry
     cdef const Bitboard* stones = &pos.stones[pos.side ^ 1]
@@ -454,7 +457,7 @@ cdef class ShortWinSearch:
             raise ValueError(f"this search goes {MAX_PLIES} plies deep at most")
         if pos.geometry.cells - pos.empties < OPENING_STONES and not gives(pos.rules, FREE_OPENING):
             return Outcome.INCONCLUSIVE  # The search takes every empty cell for a legal move.
-        search.killers[0] = NO_BIT
+        search.killers[0], self.move = NO_BIT, None
         limits.open_meter(&search.meter, NODES_PER_BATCH, True)
         with nogil:
             wins = wins_within(search, plies)

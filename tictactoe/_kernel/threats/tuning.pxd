@@ -74,6 +74,6 @@ cdef inline CostModel cost_model_for(bint has_network, bint is_wide) noexcept no
         )
     return CostModel(
         least_block=MAKES_TWO_TWOS, opening_work=NEVER, unlikely=7 * PRIOR_UNIT,
-        score_slope=0.5, three_cost=3, move_weight=1.05, attack_slope=0.5, four_weight=1.2,
-        pass_weight=8, slow_cost=0, work_cost=0.02, attacker_fours=8, defender_fours=0,
+        score_slope=0.5, three_cost=3, move_weight=1.4, attack_slope=0.5, four_weight=1.2,
+        pass_weight=16, slow_cost=0, work_cost=0.1, attacker_fours=8, defender_fours=8,
     )
