@@ -176,21 +176,21 @@ def test_a_thorough_call_chooses_the_moves_of_hasty_ones_again(path, monkeypatch
 def test_a_tree_that_outgrows_its_memory_is_pruned_and_still_proves(
     board, nodes, threads, path, small_jobs, monkeypatch
 ):
-    sizes, prune, capacity = [], tree.ProofTree.prune, 60
+    sizes, prune, capacity = [], tree.ProofTree.prune, 40
 
     def measured_prune(own, room):
         before = own.size
         prune(own, room)
-        sizes.append((before, own.size))
+        first_line = sum(node.size for node in own._open_nodes_to_keep(0))  # It is kept whole.
+        sizes.append((before, own.size, first_line))
 
     monkeypatch.setattr(tree.ProofTree, "prune", measured_prune)
     monkeypatch.setattr(tree, "BYTES_PER_NODE", _memory.MemoryShares(1).tree_bytes // capacity)
     small_jobs(nodes)
     for _ in "the search", "the journal":
         assert_proven(board, path, proofs.prove(board, path, threads=threads, memory_mb=1))
-    assert any(after < before for before, after in sizes)
-    if threads == 1:  # The line being searched is kept whole, and with threads its length varies.
-        assert max(after for _, after in sizes) <= 2 * capacity
+    assert any(after < before for before, after, _ in sizes)
+    assert max(after - first_line for _, after, first_line in sizes) <= 2 * capacity
 
 
 def test_a_longer_certificate_of_another_position_is_kept(path, monkeypatch):

@@ -328,7 +328,8 @@ cdef bint weigh_strict_moves(
             if is_theirs and stones == search.k - 1 and not search.taken[cell]:
                 block = min(block, cell)
     if block != MAX_CELLS and is_forbidden(search, side, block):
-        block = first_legal_cell(search, side)  # The block is forbidden: any legal move loses, and none draws.
+        # The block is forbidden, so every legal move loses: try just one. With none, it is a draw.
+        block = first_legal_cell(search, side)
     for cell in range(search.cell_count):
         if block != MAX_CELLS:
             weights[cell] = cell == block

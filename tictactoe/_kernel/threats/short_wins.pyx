@@ -244,7 +244,9 @@ cdef bint succeeds(ShortWins* search, Bit bit, int plies) noexcept nogil:
 # The attacker's moves that are quick enough.
 
 
-cdef inline Bitboard hopeful_moves(const Patterns* board, Forcing forcing, int plies) noexcept nogil:
+cdef inline Bitboard hopeful_moves(
+    const Patterns* board, Forcing forcing, int plies
+) noexcept nogil:
     """If the mover wins within `plies`, and not at once, one of these moves does."""
     cdef const Position* pos = &board.pos
     if has_captures(pos.rules):
