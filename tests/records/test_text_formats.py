@@ -110,7 +110,7 @@ def test_a_game_can_be_had_up_to_its_illegal_last_move(load, name, template):
     ],
 )
 def test_tags_alone_do_not_make_pente(load, text):
-    with pytest.raises(RecordError, match=f"not Pente.*{FORMATS}"):
+    with pytest.raises(RecordError, match=f"not say what the game is.*{FORMATS}"):
         load("a.txt", text)
 
 

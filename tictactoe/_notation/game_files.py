@@ -24,7 +24,7 @@ class Format(Enum):
 
     PSQ = "a Piskvork game"
     SGF = "SGF"
-    PENTE = "pente.org's text"
+    TAGGED = "tagged text"
     MOVE_LIST = "a move list"
     # The rest are recognised only to be refused by name.
     GOMOTUR = "a Gomotur record"
@@ -48,7 +48,7 @@ FOREIGN_SUFFIXES = {
 _SIGNATURES = {
     Format.PSQ: re.compile("piskvorky", re.IGNORECASE),
     Format.SGF: re.compile(r"\(\s*;"),
-    Format.PENTE: re.compile(r'\[[^\]\n"]{1,60}"'),
+    Format.TAGGED: re.compile(r'\[[^\]\n"]{1,60}"'),
 }
 _MOVES_FIRST = re.compile(r"#|(1[.)]\s*)?[A-Za-z][0-9]{1,2}(?![0-9])")
 _CONTROL_CODE = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")

@@ -7,6 +7,7 @@ import itertools
 import mmap
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from .. import _checks as checks
@@ -18,8 +19,8 @@ from .._notation.game_files import SUFFIXES, Format
 from .._trees import WinningTree
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
-from . import _movelist, _pente, _psq
-from ._reading import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, READABLE, TOO_LARGE, Choices
+from . import _movelist, _pente, _psq, _tagged
+from ._reading import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, READABLE, TOO_LARGE, Choices, Line
 from ._record import BranchedRecord, Record, checked
 
 OnError = Callable[[RecordError], object]
@@ -130,11 +131,17 @@ def _games(
     text = reading.decode_chunks(chunks, name, encoding)
     if format is Format.PSQ:
         return _psq.read(text, choices)
-    if format is Format.PENTE:
-        return _pente.read(text, choices)
+    if format is Format.TAGGED:
+        reader = partial(_read_tagged, choices=choices)
+        return (game.read_with(reader) for game in _tagged.split_games(text))
     if format is None or format is Format.MOVE_LIST:
         return _movelist.read(text, head, choices)
     return iter([RecordError(f"this is {format.value}; {READABLE}")])
+
+
+def _read_tagged(lines: list[Line], choices: Choices) -> Record:
+    game = _tagged.TaggedGame.of(lines)
+    return _pente.read_game(game, choices)
 
 
 def _good_games(
