@@ -6,11 +6,10 @@ import contextlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from .._checks import RULES, show
 from .._game import Game
-from .._notation.names import MAX_TEXT, cell_name, mirrored, read_size, split_moves
+from .._notation.names import MAX_TEXT, mirrored, read_size, split_moves
 from .._notation.positions import read_number
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError, TicTacToeError
@@ -32,6 +31,7 @@ from ._reading import (
     Line,
     WrittenMove,
     WrittenRule,
+    cells_by_name,
     lines_of,
     play,
     refuse_told_rule,
@@ -187,7 +187,7 @@ def _split_ending(lines: list[Line]) -> tuple[list[Line], str]:
 
 def _read_moves(number: int, line: str, section: Section, choices: Choices) -> list[WrittenMove]:
     rows, from_bottom = section.start.rows, choices.rows_from_bottom
-    cells = _cells_by_name(rows, section.start.cols, from_bottom)
+    cells = cells_by_name(rows, section.start.cols, from_bottom)
     if len(line) <= MAX_TEXT:
         # Most lines are plain names between spaces, which need no pattern.
         with contextlib.suppress(KeyError):
@@ -202,15 +202,6 @@ def _read_moves(number: int, line: str, section: Section, choices: Choices) -> l
     if from_bottom:
         return [(mirrored(name, rows), name, number) for name in names]
     return [(cells.get(name, name), name, number) for name in names]
-
-
-@lru_cache(maxsize=8)
-def _cells_by_name(rows: int, cols: int, from_bottom: bool) -> dict[str, int]:
-    return {
-        cell_name(rows - 1 - row if from_bottom else row, col): row * cols + col
-        for row in range(rows)
-        for col in range(cols)
-    }
 
 
 def write(record: Record) -> bytes:

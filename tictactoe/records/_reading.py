@@ -8,10 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .._checks import show
 from .._files.reading import split_lines
 from .._game import Game
+from .._notation.names import cell_name
 from ..board import Board
 from ..errors import IllegalMoveError, RecordError
 from ..player import O, X
@@ -113,6 +115,15 @@ def _is_won_by_a_long_run(board: Game) -> bool:
     if board._rules.game != "freestyle" or board.winner is None:
         return False
     return Board.from_string(board.to_string(), rule="exact").winner is None
+
+
+@lru_cache(maxsize=8)
+def cells_by_name(rows: int, cols: int, from_bottom: bool) -> dict[str, int]:
+    return {
+        cell_name(rows - 1 - row if from_bottom else row, col): row * cols + col
+        for row in range(rows)
+        for col in range(cols)
+    }
 
 
 def assumed_size(board: Game) -> str:
