@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from .._files import reading
+from .names import plain_moves
 
 SUFFIXES = (".psq", ".sgf", ".txt")  # Of the formats that can be read and written.
 HEAD_CHARACTERS = 8_000  # The length of the start of a file that decides its format.
@@ -26,12 +27,13 @@ class Format(Enum):
     SGF = "SGF"
     TAGGED = "tagged text"
     MOVE_LIST = "a move list"
-    # The rest are recognised only to be refused by name.
-    GOMOTUR = "a Gomotur record"
-    YIXIN = "a game saved by Yixin"
     RENJUNET = "a RenjuNet database"
-    RENLIB = "a RenLib library"
-    POS = "a binary position"
+    CONTEST = "a contest's record"
+    # The rest are recognised only to be refused by name. Of four, only the suffix is known.
+    GOMOTUR = "by its suffix a Gomotur record"
+    YIXIN = "by its suffix a game saved by Yixin"
+    RENLIB = "by its suffix a RenLib library"
+    POS = "by its suffix a binary position"
     BINARY = "a binary file"
     XML = "XML or HTML"
     JSON = "JSON"
@@ -40,16 +42,24 @@ class Format(Enum):
 FOREIGN_SUFFIXES = {
     ".rec": Format.GOMOTUR,
     ".sav": Format.YIXIN,
-    ".rif": Format.RENJUNET,
     ".lib": Format.RENLIB,
     ".pos": Format.POS,
 }
+GAME_SUFFIXES = (".psq", ".sgf", ".rif", *FOREIGN_SUFFIXES)  # Those that no other text has.
 
 _SIGNATURES = {
     Format.PSQ: re.compile("piskvorky", re.IGNORECASE),
     Format.SGF: re.compile(r"\(\s*;"),
     Format.TAGGED: re.compile(r'\[[^\]\n"]{1,60}"'),
+    Format.CONTEST: re.compile(r"\{\s*\[\w{1,9}\]"),
+    Format.RENJUNET: re.compile(r"(?=<).*?<database\b", re.DOTALL),
 }
+_XML = re.compile("<[?!A-Za-z]")
+_JSON = re.compile(r'\{\s*["}]')
+_LINE_OF_MOVES = re.compile(
+    r"^[\W_]{0,9}(?:[0-9]{1,4}[.)]+ *)?(?:[A-Za-z][0-9]{1,2}(?![0-9])|[0-9]{1,3} *[,;] *-?[0-9])",
+    re.MULTILINE,
+)
 _MOVES_FIRST = re.compile(r"#|(1[.)]\s*)?[A-Za-z][0-9]{1,2}(?![0-9])")
 _CONTROL_CODE = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _FEWEST_CODES_IN_BINARY = 2  # One may be a slip in a file of text.
@@ -88,6 +98,8 @@ def format_of(head: str, name: str) -> Format | None:
     suffix, has_header = suffix_of(name), MOVE_LIST_HEADER.match(head)
     if not has_header and (foreign := _foreign_format(head, suffix)):
         return foreign
+    if suffix == ".rif" and _XML.match(head):
+        return Format.RENJUNET
     if suffix in (".psq", ".sgf"):
         return Format.PSQ if suffix == ".psq" else Format.SGF
     return Format.MOVE_LIST if has_header else None
@@ -98,6 +110,31 @@ def _foreign_format(head: str, suffix: str) -> Format | None:
         return FOREIGN_SUFFIXES.get(suffix, Format.BINARY)
     if suffix in FOREIGN_SUFFIXES and not _MOVES_FIRST.match(head):
         return FOREIGN_SUFFIXES[suffix]
-    if suffix == ".sgf":  # A game may follow any text, such as that of a web page.
+    if suffix in (".sgf", ".rif"):  # A game may follow any text, such as that of a web page.
         return None
-    return {"<": Format.XML, "{": Format.JSON}.get(head[:1])
+    return Format.XML if _XML.match(head) else Format.JSON if _JSON.match(head) else None
+
+
+def files_in(folder: str) -> list[str]:
+    """Return the files in a folder and in those below it, in order of names, but no hidden one."""
+
+    def fail(error: OSError) -> None:
+        raise error
+
+    paths = []
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        paths += [os.path.join(parent, name) for name in names if not name.startswith(".")]
+    return sorted(filter(os.path.isfile, paths), key=lambda path: path.split(os.sep))
+
+
+def holds_games(path: str, encoding: str | None) -> bool:
+    """Whether a file in a folder is one of games, if perhaps a damaged one, and not a README."""
+    suffix = suffix_of(path)
+    if suffix not in (".txt", ".csv", ".pgn"):
+        return suffix in GAME_SUFFIXES
+    with contextlib.closing(reading.read_chunks(path, any_size=True)) as chunks:
+        head = head_of(chunks, path, encoding)
+    if format_of(head, path) not in (None, Format.XML, Format.JSON):
+        return True
+    return _LINE_OF_MOVES.search(plain_moves(head)) is not None

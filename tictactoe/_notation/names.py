@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -56,13 +57,18 @@ def read_name(name: str) -> tuple[int, int]:
     return int(match[2]) - 1, ord(match[1].lower()) - ord("a")
 
 
+def plain_moves(text: str) -> str:
+    """Without the full-width letters, digits and commas of an East Asian keyboard."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("、", ",")
+
+
 def split_moves(text: str) -> list[str]:
     """The names in a list of moves, without separators and move numbers."""
     if len(text) > MAX_TEXT:
         raise IllegalMoveError(
             f"a move list has at most {MAX_TEXT:,} characters, not {len(text):,}"
         )
-    names, position = [], 0
+    text, names, position = plain_moves(text), [], 0
     while position < len(text):
         match = _MOVE_OR_GAP.match(text, position)
         if match is None:

@@ -17,6 +17,7 @@ from typing import BinaryIO
 from .. import records
 from .._checks import printable
 from .._files import reading, writing
+from .._notation.game_files import files_in
 from ..errors import RecordError
 
 STANDARD_INPUT = "standard input"
@@ -62,8 +63,10 @@ def guarded_outputs(args: Namespace) -> Iterator[None]:
     with contextlib.ExitStack() as guards:
         for option, path in paths:
             if isinstance(path, OutputPath) and path not in ("", "-"):
-                others = [_file_of(other) for name, other in paths if name != option]
-                guard = writing.guard(path, others=filter(None, others), measure=path.amount_in)
+                others = [
+                    file for name, other in paths if name != option for file in _files_of(other)
+                ]
+                guard = writing.guard(path, others=others, measure=path.amount_in)
                 args.outputs[option] = guards.enter_context(guard)
         try:
             yield
@@ -74,17 +77,19 @@ def guarded_outputs(args: Namespace) -> Iterator[None]:
                     print(f"The file that was there is kept as {copy}.", file=sys.stderr)
 
 
-def _file_of(path: str) -> str | None:
+def _files_of(path: str) -> list[str]:
     if not isinstance(path, InputPath):
-        return None if path == "-" else path
+        return [path] if path not in ("", "-") else []
     file = "/dev/stdin" if path == "-" else path  # The shell may have opened a file there.
-    return file if os.path.exists(file) else None
+    if os.path.isdir(file) and file.count("..") < 2:  # "../.." is a grid.
+        return files_in(file)
+    return [file] if os.path.exists(file) else []
 
 
 @contextlib.contextmanager
 def as_regular_file(source: str) -> Iterator[tuple[str, str]]:
     """Give a path to read and a name for messages. A pipe is copied, to be read twice."""
-    if os.path.isfile(source) and source != "-":
+    if (os.path.isfile(source) or os.path.isdir(source)) and source != "-":
         yield source, source
         return
     import tempfile

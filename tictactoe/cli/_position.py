@@ -13,7 +13,7 @@ from .. import records
 from .._files import reading
 from .._game import Game
 from .._notation import names
-from .._notation.game_files import FOREIGN_SUFFIXES, SUFFIXES, Format, format_of_file
+from .._notation.game_files import GAME_SUFFIXES, SUFFIXES, Format, format_of_file
 from .._notation.names import SMALLEST_USUAL_SIDE
 from ..board import Board
 from ..errors import IllegalMoveError, InvalidBoardError, RecordError
@@ -39,7 +39,8 @@ VARIANTS: dict[str, tuple[type[Pente | TerniLapilli], dict[str, dict[str, bool]]
     "pente": (Pente, {"tournament": {"tournament": True}}),
 }
 
-_ONLY_FOR_GAMES = (".psq", ".sgf", *FOREIGN_SUFFIXES)
+# These have their own encodings, so that they may not decode as one text.
+_NEVER_GRIDS = (Format.SGF, Format.PSQ, Format.RENJUNET, Format.CONTEST)
 _FILE_NAME = re.compile(r"[^\n|]*\.(?![xXoObBwW]+$)[A-Za-z]{2,4}$")
 _FIRST_MOVE = re.compile(r"\ufeff?\s*([0-9]+[.)]\s*)?[A-Za-z][1-9]")
 _NUMBERED_GRID = re.compile(r"[/|]|[0-9oO][xX]|[xX](?:[0-9]?[oO]|[0-9]{2})")
@@ -144,10 +145,10 @@ def _read_file(path: str, name: str, args: Namespace) -> Input:
 
 def position_in(path: str, name: str, args: Namespace) -> Game | None:
     """The one position in a file, or `None` if its content says that it is a file of games."""
-    if os.path.getsize(path) > MAX_POSITION_BYTES:
+    if os.path.isdir(path) or os.path.getsize(path) > MAX_POSITION_BYTES:
         return None
-    if format_of_file(path, args.encoding) in (Format.SGF, Format.PSQ):
-        return None  # SGF names its own encoding, so it may not decode as one text.
+    if format_of_file(path, args.encoding) in _NEVER_GRIDS:
+        return None
     text = reading.read_text(path, args.encoding)
     is_typed = not text.strip() or names.SIZE.fullmatch(text) or _is_move_list(text)
     if name == STANDARD_INPUT and is_typed and args.number == 1:
@@ -157,7 +158,7 @@ def position_in(path: str, name: str, args: Namespace) -> Game | None:
     try:
         return _printed(text, args)
     except InvalidBoardError as error:
-        if _looks_printed(text) and not path.lower().endswith(_ONLY_FOR_GAMES):
+        if _looks_printed(text) and not path.lower().endswith(GAME_SUFFIXES):
             raise RecordError(str(error), name) from None
         return None
 
@@ -220,6 +221,7 @@ def _typed(text: str, args: Namespace) -> Game:
 
 def _is_move_list(text: str) -> bool:
     """A numbered grid, such as "X23/4O6/789", begins like one."""
+    text = names.plain_moves(text)
     return _FIRST_MOVE.match(text) is not None and not _NUMBERED_GRID.search(text)
 
 

@@ -1,4 +1,4 @@
-"""Game files: Piskvork's `.psq`, SGF, plain move lists and pente.org's game text."""
+"""Game files: SGF, Piskvork's `.psq`, plain move lists, and the databases and sites of players."""
 
 from .._public import publish
 from ._files import iterate, read, to_bytes, write

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import mmap
+import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,15 +20,14 @@ from .._notation.game_files import SUFFIXES, Format
 from .._trees import WinningTree
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
-from . import _movelist, _pente, _psq, _tagged
-from ._reading import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, READABLE, TOO_LARGE, Choices, Line
+from . import _contest, _movelist, _pente, _playok, _psq, _tagged
+from ._reading import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, READABLE, STANDARD_SIDE, TOO_LARGE, Choices, Line, OnLeftOut
 from ._record import BranchedRecord, Record, checked
 
 OnError = Callable[[RecordError], object]
 Writable = Record | Game | WinningTree
 
 MAX_GAMES = 1_000_000  # That `read` returns. `iterate` has no limit.
-DEFAULT_SIDE = 15
 
 
 def read(
@@ -39,9 +39,11 @@ def read(
     encoding: str | None = None,
     rows_from_bottom: bool = False,
     drop_illegal_end: bool = False,
+    on_left_out: OnLeftOut | None = None,
 ) -> list[Record]:
-    """Return a file's games. `board` gives the shape where the file does not (default 15×15).
+    """Return the games of a file, or of a folder's game files in order of their names.
 
+    `board` gives the shape where the file does not (default 15×15).
     `rule` is for a file that names none, which otherwise has `board`'s. A damaged game, or one
     under an unknown rule or another than `rule`, raises `RecordError`; with `on_error`, that is
     called with the error instead, and the game is skipped. The text is UTF-8, unless a byte order
@@ -49,15 +51,16 @@ def read(
     With `rows_from_bottom`, row 1 of a move list is the bottom one. With `drop_illegal_end`, a
     game whose last move is illegal is read up to it, and the tag `illegal` says what it was.
     A last move that renju forbids is always dropped so, and the tag RE says that O has won.
+    `on_left_out` is called with a noun and a count, such as `("variation", 2)`, for what a record
+    has no room for.
 
     >>> _ = Path("games.txt").write_text("h8 h7 i7")
     >>> [record.board.moves for record in read("games.txt")]
     [(112, 97, 98)]
     """
     name = checks.path(path)
-    choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
-    chunks = reading.read_chunks(name)
-    with contextlib.closing(_good_games(chunks, name, encoding, choices, on_error)) as games:
+    choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end, on_left_out)
+    with contextlib.closing(_games_at(name, encoding, choices, on_error, any_size=False)) as games:
         records = list(itertools.islice(games, MAX_GAMES + 1))
     if len(records) > MAX_GAMES:
         records.clear()  # The error's traceback would keep them all.
@@ -75,6 +78,7 @@ def iterate(
     encoding: str | None = None,
     rows_from_bottom: bool = False,
     drop_illegal_end: bool = False,
+    on_left_out: OnLeftOut | None = None,
 ) -> Iterator[Record]:
     """Yield the games that `read` returns, one at a time, from a file of any size.
 
@@ -86,8 +90,8 @@ def iterate(
     5
     """
     name = checks.path(path)
-    choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end)
-    return _good_games(reading.read_chunks(name, any_size=True), name, encoding, choices, on_error)
+    choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end, on_left_out)
+    return _games_at(name, encoding, choices, on_error, any_size=True)
 
 
 def _checked_choices(
@@ -96,20 +100,46 @@ def _checked_choices(
     on_error: object,
     rows_from_bottom: object,
     drop_illegal_end: object,
+    on_left_out: OnLeftOut | None,
 ) -> Choices:
-    shape = Board(DEFAULT_SIDE) if board is None else base_copy(board, "read")._empty()
+    shape = Board(STANDARD_SIDE) if board is None else base_copy(board, "read")._empty()
     told = None if rule is None else checks.rule(rule)
     # A freestyle board may be there only for its shape.
     if told is not None and shape._rules.game not in ("freestyle", told):
         raise InvalidBoardError(f"rule={told} contradicts board=, which is {shape._rules.title}")
-    if on_error is not None and not callable(on_error):
-        raise TypeError(f"on_error must be callable, not {show(on_error)}")
+    _check_callback(on_error, "on_error")
+    _check_callback(on_left_out, "on_left_out")
     return Choices(
         shape,
         told,
         flag(rows_from_bottom, "rows_from_bottom"),
         flag(drop_illegal_end, "drop_illegal_end"),
+        on_left_out,
     )
+
+
+def _check_callback(callback: object, name: str) -> None:
+    if callback is not None and not callable(callback):
+        raise TypeError(f"{name} must be callable, not {show(callback)}")
+
+
+def _games_at(
+    name: str, encoding: str | None, choices: Choices, on_error: OnError | None, any_size: bool
+) -> Generator[Record, None, None]:
+    def games_in(path: str) -> Iterator[Record]:
+        chunks = reading.read_chunks(path, any_size=any_size)
+        return _good_games(chunks, path, encoding, choices, on_error)
+
+    if not os.path.isdir(name):
+        yield from games_in(name)
+        return
+    files = game_files.files_in(name)
+    paths = [path for path in files if game_files.holds_games(path, encoding)]
+    if not paths:
+        raise RecordError(f"the folder holds no game file; {READABLE}", name)
+    choices.leave_out("other file", len(files) - len(paths))
+    for path in paths:
+        yield from games_in(path)
 
 
 def _games(
@@ -126,9 +156,16 @@ def _games(
         from . import _sgf
 
         if not isinstance(choices.shape, Board):
-            choices = replace(choices, shape=Board(DEFAULT_SIDE))
+            choices = replace(choices, shape=Board(STANDARD_SIDE))
         return _sgf.read(chunks, name, encoding, choices)
+    if format is Format.RENJUNET:
+        from . import _renjunet
+
+        encoding = encoding or _renjunet.declared_encoding(head)
+        return _renjunet.read(reading.decode_chunks(chunks, name, encoding), choices)
     text = reading.decode_chunks(chunks, name, encoding)
+    if format is Format.CONTEST:
+        return _contest.read(text, choices)
     if format is Format.PSQ:
         return _psq.read(text, choices)
     if format is Format.TAGGED:
@@ -141,7 +178,8 @@ def _games(
 
 def _read_tagged(lines: list[Line], choices: Choices) -> Record:
     game = _tagged.TaggedGame.of(lines)
-    return _pente.read_game(game, choices)
+    reader = _playok.read_game if _playok.is_from_playok(game) else _pente.read_game
+    return reader(game, choices)
 
 
 def _good_games(

@@ -27,6 +27,7 @@ from ._movelist_layout import (
 )
 from ._reading import (
     READABLE,
+    STANDARD_SIDE,
     Choices,
     Line,
     WrittenMove,
@@ -224,9 +225,6 @@ def write(record: Record) -> bytes:
 # count from a corner, or a digit for each cell. Those look the same, so numbers are taken for
 # offsets only where something shows that they are.
 
-# On a board of this size nobody opens in the corner, so a first move of 0,0 is the centre.
-GOMOKU_SIDE = 15
-
 _NUMBERS = re.compile(r"-?[0-9]{1,3}([\s,;]+-?[0-9]{1,3})+[,;]?")
 _OPENS_AT_ZERO = re.compile(r"0,0, +[0-9]+,[0-9]")
 
@@ -242,7 +240,8 @@ def _shows_offsets(text: str) -> bool:
 
 
 def _read_offsets(number: int, line: str, board: Game, are_known: bool) -> list[WrittenMove]:
-    opens_in_centre = min(board.rows, board.cols) >= GOMOKU_SIDE and _OPENS_AT_ZERO.match(line)
+    # On a large board nobody opens in the corner, so a first move of 0,0 is the centre.
+    opens_in_centre = min(board.rows, board.cols) >= STANDARD_SIDE and _OPENS_AT_ZERO.match(line)
     if not (are_known or "-" in line or opens_in_centre):
         raise RecordError(
             f"the numbers {show(line)} could count from the centre or from a corner: write moves "

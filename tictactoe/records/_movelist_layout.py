@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .._notation.game_files import MOVE_LIST_HEADER
-from .._notation.names import MAX_TEXT
+from .._notation.names import MAX_TEXT, plain_moves
 from ..errors import RecordError
 from ._reading import TOO_LARGE, GameLines, Line, WrittenRule
 from ._record import LOSSES, SCORES
@@ -72,7 +72,7 @@ def split_games(lines: Iterable[Line]) -> Iterator[Header | ListedGame | RecordE
 
 def without_quotes(text: str) -> str:
     """Undo what a spreadsheet does to its cells: quotation marks, and a minus sign for a hyphen."""
-    return text.replace('"', "").replace("\u2212", "-").strip()
+    return plain_moves(text).replace('"', "").replace("\u2212", "-").strip()
 
 
 def _rule_in_remark(line: str) -> str:

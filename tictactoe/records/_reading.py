@@ -20,11 +20,16 @@ from ..player import O, X
 from ._record import Record, contradicts, loss_of, named_winner
 from ._rule_names import read_rule
 
-READABLE = "the formats that can be read are Piskvork's .psq, SGF, move lists and pente.org's text"
+STANDARD_SIDE = 15
+READABLE = (
+    "the formats that can be read are RenjuNet's .rif, PlayOK's text, the records of China's "
+    "contests, Piskvork's .psq, SGF, move lists and pente.org's text"
+)
 
 # The move as `push` takes it, the move as the file spells it, and its line.
 WrittenMove = tuple[int | str | tuple[int, int], str, int]
 WrittenRule = tuple[str, int]  # Its name in the file, and its line.
+OnLeftOut = Callable[[str, int], object]  # It gets a noun, such as "variation", and how many.
 
 
 @dataclass(frozen=True)
@@ -35,10 +40,15 @@ class Choices:
     rule: str | None
     rows_from_bottom: bool
     drop_illegal_end: bool
+    on_left_out: OnLeftOut | None
+
+    def leave_out(self, noun: str, number: int = 1) -> None:
+        if number and self.on_left_out is not None:
+            self.on_left_out(noun, number)
 
 
-def rule_of(names: Iterable[WrittenRule], choices: Choices) -> str:
-    """A game's rule, from all that its file says about that, or else from the caller."""
+def rule_of(names: Iterable[WrittenRule], choices: Choices, usual: str = "freestyle") -> str:
+    """A game's rule: what its file says, or else the caller, or else the format's `usual` one."""
     rule, source = choices.rule, f"{choices.rule} was asked for"
     for name, line in names:
         stated = read_rule(name, line, is_told=choices.rule is not None)
@@ -48,7 +58,9 @@ def rule_of(names: Iterable[WrittenRule], choices: Choices) -> str:
             raise RecordError(f"the rule is {show(name)} ({stated}), but {source}", line=line)
         if rule is None:
             rule, source = stated, f"line {line} says {show(name)}"
-    return rule or (choices.shape.rule if isinstance(choices.shape, Board) else "freestyle")
+    if rule is None and isinstance(choices.shape, Board) and choices.shape.rule != "freestyle":
+        return choices.shape.rule
+    return rule or usual
 
 
 def refuse_told_rule(board: Game, choices: Choices, line: int | None) -> None:
@@ -95,6 +107,12 @@ def play(
                 cause += "; drop_illegal_end=True or convert --drop-illegal-end keeps the rest"
             raise RecordError(cause, line=line) from None
     return {}
+
+
+def moves_from_bottom(board: Game, names: Iterable[Line]) -> list[WrittenMove]:
+    """The moves that these names stand for, on a board whose row 1 is the bottom one."""
+    cells = cells_by_name(board.rows, board.cols, True)
+    return [(cells.get(name.lower(), name), name, line) for line, name in names]
 
 
 def _is_on_the_board(board: Game, move: int | str | tuple[int, int]) -> bool:
