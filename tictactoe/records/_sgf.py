@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, unquote
 
-from .._checks import RULES, default_k, show
+from .._checks import MAX_SIDE, RULES, default_k, show
 from .._files import reading
 from .._game import Game
 from .._trees import Branch
@@ -99,8 +99,12 @@ SET_UP = {"AE": 0, "AB": 1, "AW": -1}
 
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _VALUE_OR_SMALL_NAME = re.compile(rf"({VALUE.pattern})|(?<![A-Za-z])[a-z]+(?![A-Za-z])", re.DOTALL)
+# Renju servers list the fifth moves on offer as 5A, but a property's name has only letters.
+FIFTHS, FIFTHS_FOR_SGFMILL = "5A", "XFIFTHS"
+_VALUE_OR_FIFTHS = re.compile(rf"({VALUE.pattern})|(?<![A-Za-z0-9])5A(?=\s*\[)", re.DOTALL)
 _POINT = re.compile("[a-z]{2}")
 _SIZE = re.compile(r"\s*([0-9]{1,4})\s*(?::\s*([0-9]{1,4})\s*)?")
+_LONG_REASON = re.compile(r"(?<=\A[BW]\+)([RTF])(?:esign|ime|orfeit)\Z")
 _SECONDS = re.compile(r"[0-9]+(\.[0-9]+)?(e[-+]?[0-9]{1,3})?")
 
 
@@ -119,9 +123,11 @@ def read(
         if isinstance(game, RecordError):
             yield game
             continue
-        line, text = game
+        line, text, variations = game
         try:
-            yield _read_game(_parse(text), line, choices)
+            record = _read_game(_parse(text), line, choices)
+            choices.leave_out("variation", variations)
+            yield record
         except InvalidBoardError as error:
             yield RecordError(str(error), line=line)
         except RecordError as error:
@@ -134,6 +140,8 @@ def _parse(text: str) -> list[Node]:
         structure, values = VALUE.subn("", text)
         if max(values, structure.count(";")) > MAX_GAME_PARTS:
             raise RecordError(TOO_LARGE)
+    if FIFTHS in text:
+        text = _VALUE_OR_FIFTHS.sub(lambda found: found[1] or FIFTHS_FOR_SGFMILL, text)
     try:
         nodes = list(
             grammar.main_sequence_iter(grammar.parse_sgf_game(text.encode("utf-8", "replace")))
@@ -151,8 +159,10 @@ def _read_game(nodes: list[Node], line: int, choices: Choices) -> Record:
     header: Node = {}
     for node in reversed(opening):
         header.update(node)
-    _require_gomoku(nodes, header)
-    rule = rule_of([(name, line) for name in _rule_names(nodes)], choices)
+    rule_names = list(_rule_names(nodes, header))
+    has_rule = choices.rule is not None or any(map(known_rule, rule_names))
+    _require_gomoku(nodes, header, has_rule)
+    rule = rule_of([(name, line) for name in rule_names], choices)
     if not all(map(SET_UP.keys().isdisjoint, nodes[len(opening) :])):
         raise RecordError("stones are set up after the first move")
     size_is_assumed = not _text_of(header, "SZ")
@@ -162,12 +172,19 @@ def _read_game(nodes: list[Node], line: int, choices: Choices) -> Record:
     if move_nodes and (result := _result_of_giving_up(move_nodes[-1], tags.get("RE", ""), line)):
         tags["RE"] = result
         move_nodes.pop()
+    while move_nodes and _is_pass(move_nodes[-1], board):
+        choices.leave_out("closing pass")
+        move_nodes.pop()
+    if _text_of(header, "GM").strip() == str(RENJU_SERVERS) and "RE" in tags:
+        tags["RE"] = _LONG_REASON.sub(r"\1", tags["RE"])
     moves, result = _moves(move_nodes, board, line), tags.get("RE", "")
     tags.update(play(board, moves, choices, size_is_assumed=size_is_assumed, result=result))
     played = move_indices[: len(board.moves)]
     before_moves, *comments = _comments(nodes, played)
     if before_moves:
         tags["C"] = "\n".join(filter(None, [tags.get("C"), before_moves]))
+    if choices.on_left_out is not None:
+        choices.leave_out("mark", sum(len(node.keys() - KEPT_ON_ANY_NODE) for node in nodes[1:]))
     return Record(board, tags, [_time(nodes[index]) for index in played], comments)
 
 
@@ -179,6 +196,8 @@ def _read_tags(nodes: list[Node]) -> dict[str, str]:
         for name in node:
             if name in GAME_INFO or (name == "RU" and says_more_than_a_rule(_text_of(node, name))):
                 tags[name] = tags.get(name) or _text_of(node, name)
+    if FIFTHS_FOR_SGFMILL in tags:
+        tags[FIFTHS] = tags.pop(FIFTHS_FOR_SGFMILL)
     for value in root.get("XT", []):
         encoded_key, _, encoded_text = value.decode().partition(":")
         key, text = _percent_decode(encoded_key), _percent_decode(encoded_text)
@@ -246,6 +265,12 @@ def _move_of(node: Node) -> tuple[str, str]:
     return colour, node[colour][0].decode()
 
 
+def _is_pass(node: Node, board: Board) -> bool:
+    """SGF writes one with no point, or as "tt" where that is off the board."""
+    value = _move_of(node)[1].strip().lower()
+    return not value or (value == "tt" and min(board.rows, board.cols) < MAX_SIDE)
+
+
 def _result_of_giving_up(last: Node, stated: str, line: int) -> str | None:
     """The tag RE, if the last move is a word such as "resign"."""
     colour, value = _move_of(last)
@@ -264,10 +289,9 @@ def _moves(nodes: list[Node], board: Board, line: int) -> Iterator[WrittenMove]:
     for number, node in enumerate(nodes, 1):
         colour, value = _move_of(node)
         written, point = f"{colour}[{value}]", _point(value)
-        if point is None:
-            raise RecordError(
-                f"move {number}, {show(written)}: that is no point, and nobody may pass"
-            )
+        if point is None or (value == "tt" and _is_pass(node, board)):
+            cause = "that is no point, and nobody may pass unless the game ends there"
+            raise RecordError(f"move {number}, {show(written)}: {cause}")
         if colour != due and not board.is_over:
             cause = f"move {number}, {show(written)}: it is {COLOURS[due]}'s turn"
             raise RecordError(cause)
@@ -310,12 +334,11 @@ def _time(node: Node) -> float | None:
 
 # Refusing other games, whose SGF often has the very same moves and set-up.
 
-GO, GOMOKU = 1, 4
+GO, GOMOKU, RENJU_SERVERS = 1, 4, 5  # In SGF's own list, 5 is nine men's morris.
 # Gomoku programs also write 1, and numbers of their own, so only well-known games are refused.
 OTHER_GAMES = {
     2: "Othello",
     3: "chess",
-    5: "nine men's morris",
     6: "backgammon",
     7: "Chinese chess",
     8: "shogi",
@@ -327,26 +350,34 @@ OTHER_GAMES = {
 }
 GAME_INFO = {"AN", "BR", "BT", "CP", "DT", "EV", "GC", "GN", "ON", "OT", "PB", "PC", "PW", "RE"}
 GAME_INFO |= {"RO", "SO", "TM", "US", "WR", "WT"}
-KNOWN = STRUCTURE | LISTS | GAME_INFO | {"C", "N"}
+KEPT_ON_ANY_NODE = STRUCTURE | GAME_INFO | {"C"}
+KNOWN = KEPT_ON_ANY_NODE | LISTS | {"N"}
 
-# What these properties hold in a game of Go: komi, a handicap, a score, a rule and territory.
+# What these properties hold in a game of Go: a handicap, a score and territory.
 _SIGNS_OF_GO = {
-    "KM": re.compile(r"[-+0.,]*[1-9]"),
     "HA": re.compile(r"[2-9]"),
     "RE": re.compile(r"[BW]\+([0-9]+[.,]5|[2-9]|[1-9][0-9])"),
-    "RU": re.compile(r"(japanese|chinese|korean|aga|nz|goe|ing|new zealand|tromp)\b", re.I),
     "TB": re.compile("[a-z]"),
     "TW": re.compile("[a-z]"),
 }
+# An editor for Go writes komi and a rule of Go into every file, whatever is played in it.
+_DEFAULTS_OF_GO = {
+    "KM": re.compile(r"[-+0.,]*[1-9]"),
+    "RU": re.compile(r"(japanese|chinese|korean|aga|nz|goe|ing|new zealand|tromp)\b", re.I),
+}
+_RULE_IN_TITLE = re.compile(r":([^:]{1,50} rule)\s*\Z", re.I)  # "Ann-Bo(B) : RIF rule"
 # Some sites write no GM, and begin the event's name with the game's: "hex.ch.1".
 _GAME_AS_EVENT = re.compile(r"(go|hex|othello|reversi|havannah|twixt|connect6)[0-9]*\.", re.I)
 _NUMBER = re.compile("[0-9]{0,9}")
 _POINTS = re.compile(r"[a-t]{2}([,;: ]{1,2}[a-t]{2}){0,400}")
 
 
-def _require_gomoku(nodes: list[Node], header: Node) -> None:
-    """`header` has the properties that stand before the first move."""
-    _check_game(nodes, _text_of(header, "GM").strip())
+def _require_gomoku(nodes: list[Node], header: Node, has_rule: bool) -> None:
+    """`header` has the properties that stand before the first move.
+
+    `has_rule` says that the file or the caller names one of our rules.
+    """
+    _check_game(nodes, _text_of(header, "GM").strip(), has_rule)
     for index, node in enumerate(nodes):
         if KNOWN.issuperset(node):
             continue
@@ -360,8 +391,12 @@ def _require_gomoku(nodes: list[Node], header: Node) -> None:
                 )
 
 
-def _rule_names(nodes: list[Node]) -> Iterator[str]:
+def _rule_names(nodes: list[Node], header: Node) -> Iterator[str]:
     """RU may stand on any node, and some programs write a name for the number in GM."""
+    if _text_of(header, "GM").strip() == str(RENJU_SERVERS):
+        titled = _RULE_IN_TITLE.search(_text_of(header, "GN"))
+        if titled and known_rule(titled[1]):
+            yield titled[1].strip()
     for node in nodes:
         if "GM" in node and not _NUMBER.fullmatch(game := _text_of(node, "GM").strip()):
             yield game
@@ -369,7 +404,7 @@ def _rule_names(nodes: list[Node]) -> Iterator[str]:
             yield _text_of(node, "RU").strip()
 
 
-def _check_game(nodes: list[Node], game: str) -> None:
+def _check_game(nodes: list[Node], game: str, has_rule: bool) -> None:
     if not _NUMBER.fullmatch(game):
         if not (known_rule(game) or is_unspecific(game)):
             raise RecordError(f"the game is {show(game)}, not gomoku")
@@ -383,11 +418,23 @@ def _check_game(nodes: list[Node], game: str) -> None:
     for node in nodes:
         if event := _GAME_AS_EVENT.match(_text_of(node, "EV")):
             raise RecordError(f"the game is {event[1].title()} by its event, not gomoku")
-        for name in sorted(node.keys() & _SIGNS_OF_GO.keys()):
-            text = _text_of(node, name).strip()
-            if _SIGNS_OF_GO[name].match(text):
-                cause = f"the game is Go, not gomoku: it has {name} {show(text)}, and no GM[4]"
-                raise RecordError(cause)
+    if sign := _first_sign(nodes, _SIGNS_OF_GO):
+        raise RecordError(f"the game is Go, not gomoku: it has {sign}, and no GM[4]")
+    if has_rule:
+        return
+    advice = "if it is gomoku or renju, give its rule with rule= or --rule"
+    if number == RENJU_SERVERS:
+        raise RecordError(f"GM[{number}] stands for more than one game: {advice}")
+    if sign := _first_sign(nodes, _DEFAULTS_OF_GO):
+        raise RecordError(f"the game has {sign} and no GM[4], as an editor for Go writes: {advice}")
+
+
+def _first_sign(nodes: list[Node], signs: dict[str, re.Pattern[str]]) -> str | None:
+    for node in nodes:
+        for name in sorted(node.keys() & signs.keys()):
+            if signs[name].match(text := _text_of(node, name).strip()):
+                return f"{name} {show(text)}"
+    return None
 
 
 # Writing.

@@ -36,8 +36,8 @@ _PART_OF_A_GAME = re.compile(r"(?:;\s*[BW]\s*\[|\b(?:FF|GM|SZ)\[)[^)]*|\(\s*\Z")
 
 def main_lines(
     chunks: Iterable[bytes], by_charset: bool
-) -> Iterator[tuple[int, str] | RecordError]:
-    """Yield the line at which each game starts, and its SGF without the variations.
+) -> Iterator[tuple[int, str, int] | RecordError]:
+    """Yield the line at which each game starts, its SGF without the variations, and their number.
 
     Each game that may have been lost gives an error. Without `by_charset`, the bytes are UTF-8.
     """
@@ -99,8 +99,8 @@ class _Game:
     def __init__(self, line: int) -> None:
         self.line = line
         self.depth = 0
-        self._length = 0
-        self._is_in_value = False
+        self._length = self._variations = 0
+        self._is_in_value = self._is_after_a_branch = False
         self._main_line: list[str] = []
         self._is_main_line_closed = False
         # The depth and line of each variation that lies in no closed one. If the game's own ")"
@@ -119,9 +119,12 @@ class _Game:
         for index in self._parentheses(text):
             if text[index] == "(":
                 self.depth += 1
+                self._variations += self._is_after_a_branch
+                self._is_after_a_branch = False
                 if self.depth > 1 and len(self._loose_variations) < MAX_GAME_PARTS:
                     self._loose_variations.append((self.depth, line))
                 continue
+            self._is_after_a_branch = True
             if not closers:
                 main_end, closers = index, ")" * self.depth
             while self._loose_variations and self._loose_variations[-1][0] > self.depth:
@@ -153,10 +156,10 @@ class _Game:
                 self._is_in_value = True
                 return
 
-    def main_line(self) -> tuple[int, str] | RecordError:
+    def main_line(self) -> tuple[int, str, int] | RecordError:
         if self._length > MAX_GAME_CHARACTERS:
             return RecordError(TOO_LARGE, line=self.line)
-        return self.line, "".join(self._main_line)
+        return self.line, "".join(self._main_line), self._variations
 
     def errors_if_cut_off(self) -> Iterator[RecordError]:
         missing = "a value has no closing ']'" if self._is_in_value else "it has no closing ')'"
