@@ -34,7 +34,7 @@ from ._reading import (
     rule_of,
 )
 from ._record import RESULTS, Record, has_stones, loss_of, one_line, require_game
-from ._rule_names import WRITTEN, speaks_of_a_rule
+from ._rule_names import WRITTEN, known_rule, speaks_of_a_rule
 
 # Piskvork stops reading after the names, so a last line of our own does no harm. The first of these
 # marks stored files in which the digit is the winner's colour, and 0 says nothing.
@@ -43,11 +43,10 @@ RESULT_PREFIX = "Result: "
 UNKNOWN = "?"
 
 PERSON_PREFIX = "homo-"  # Piskvork takes any other name for a program, which it tries to start.
-PERSON_LEVEL, PROGRAM_LEVEL = 0, 1
+PERSON_LEVEL, PROGRAM_LEVEL = 0, 12  # From 1 to 11, Piskvork would set its own time for a move.
 NORMAL_END, SAVED = 0, -1
 LOSS_CODES = {15: "T", -2: "F"}  # A time-out and an error, with their reasons in RE.
 MAX_MILLISECONDS = 10**15 - 1
-LEAGUES = WRITTEN | {"freestyle": "Freestyle|Fastgame"}  # By rule. A group's number may follow.
 
 _HEADER = re.compile(r"piskvorky\s+([0-9]{1,4})\s*x\s*([0-9]{1,4})\s*(,.*)?", re.IGNORECASE)
 _SECOND_BEGAN = re.compile(r",[^,]*,\s*1[\s,]*")
@@ -55,6 +54,7 @@ _MOVE = re.compile(r"(-?[0-9]{1,9}\s*,\s*-?[0-9]{1,9})\s*(?:,\s*(-?[0-9]{1,15})\
 _MOVE_START = re.compile(r"-?[0-9]+\s*[,;]|[0-9]+\s+[0-9]+(\s+[0-9]+)?\Z")
 _CODE = re.compile(r"-?[0-9]{1,2}")
 _LEAGUE = re.compile(r"([012])\s*,\s*([^\W\d].*)")
+_LEAGUE_NAME = re.compile(r"[A-Za-z][-\w]*", re.ASCII)  # Such as Freestyle15_1.
 _PROGRAM = re.compile(r".*\.(exe|zip|jar|bat|com)", re.IGNORECASE)
 
 
@@ -246,7 +246,7 @@ def _write_ending(record: Record) -> list[str]:
             trailer.code = code
     lines = [str(trailer.code)]
     event, rule = record.tags.get("EV", ""), board._rules.game
-    has_league = re.fullmatch(f"({LEAGUES[rule]})[0-9]*", event) is not None
+    has_league = _LEAGUE_NAME.fullmatch(event) is not None and known_rule(event) == rule
     if winner or record.is_drawn or has_league or rule != "freestyle":
         trailer.digit = {X: 1, O: 2, None: 0}[winner]
         lines.append(f"{trailer.digit},{event if has_league else WRITTEN[rule]}")
