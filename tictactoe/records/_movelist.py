@@ -25,6 +25,7 @@ from ._movelist_layout import (
     split_games,
     without_quotes,
 )
+from ._movelist_wrapping import rejoined
 from ._reading import (
     READABLE,
     STANDARD_SIDE,
@@ -65,7 +66,12 @@ def read(chunks: Iterable[str], head: str, choices: Choices) -> Iterator[Record 
     """`head` is the start of the text, which shows whether its numbers are offsets."""
     has_offsets = _shows_offsets(head)
     section: Section | None = Section(choices.shape, has_header=False, has_offsets=has_offsets)
-    for part in split_games(lines_of(chunks)):
+
+    def replay(game: ListedGame) -> Game | None:
+        record = None if section is None else _read_game(game, section, choices)
+        return record.board if isinstance(record, Record) else None
+
+    for part in rejoined(split_games(lines_of(chunks), choices.leave_out), replay):
         if isinstance(part, Header):
             try:
                 section = _read_header(part.line, part.text, has_offsets)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from .._notation.game_files import MOVE_LIST_HEADER
 from .._notation.names import MAX_TEXT, plain_moves
 from ..errors import RecordError
-from ._reading import TOO_LARGE, GameLines, Line, WrittenRule
+from ._reading import TOO_LARGE, GameLines, Line, OnLeftOut, WrittenRule
 from ._record import LOSSES, SCORES
 from ._rule_names import speaks_of_a_rule
 
@@ -23,6 +23,7 @@ MAX_COPIED_TAGS = 50
 _RULE_REMARK = re.compile(r"#\s*(?:rules?|ru|(?P<game>game))\s*[:=](?P<name>.*)", re.IGNORECASE)
 _SHAPE_REMARK = re.compile(r"#\s*(size|sz|k)\s*[:=]\s*([0-9]{1,2}(?:x[0-9]{1,2})?)", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"(?<![\w-])([0-9]{1,4})[.)]")
+_NUMBER_OR_MOVE = re.compile(f"{_MOVE_NUMBER.pattern}|{NAME.pattern}")
 _ONE_MOVE = re.compile(rf"({NAME.pattern}|-?[0-9]{{1,3}}\s*[,;\s]\s{{0,9}}-?[0-9]{{1,3}})[,;]?")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|[A-Z]{3,5}[!?])([,;\t]|\Z)")  # It is no remark.
 _LONGEST_MOVE = 30
@@ -44,7 +45,7 @@ class ListedGame:
     shares_tags: bool = False  # With the game before it.
 
 
-def split_games(lines: Iterable[Line]) -> Iterator[Header | ListedGame | RecordError]:
+def split_games(lines: Iterable[Line], leave_out: OnLeftOut) -> Iterator[Header | ListedGame | RecordError]:
     section = _Section(has_header=False)
     new_rules: dict[str, WrittenRule] = {}  # The remarks on the rule since the last line of moves.
     for number, raw in lines:
@@ -65,6 +66,8 @@ def split_games(lines: Iterable[Line]) -> Iterator[Header | ListedGame | RecordE
             section.remarked = section.remarked | {name: stated[2].lower()}
         elif (name := _rule_in_remark(line)) and len(new_rules) < _MAX_RULE_REMARKS:
             new_rules[name] = name, number
+        else:
+            leave_out("remark", 1)
     if new_rules:  # No game follows, so they can only mean the last one.
         section.add_rules_to_last_game(list(new_rules.values()))
     yield from section.finish()
@@ -95,8 +98,7 @@ class _Section:
         self.rule_remarks: list[WrittenRule] = []
         self.single_moves: GameLines | None = GameLines()  # None once a line has had more.
         self.game: ListedGame | None = None
-        # The moves of `game` are counted only when a move number asks for it.
-        self.plies = self.lines_counted = 0
+        self.numbering = _Numbering()
 
     def add(self, line: Line) -> Iterator[ListedGame | RecordError]:
         """Take a line of moves, and yield the games that it shows to be complete."""
@@ -112,10 +114,10 @@ class _Section:
             else:
                 for single in earlier.lines:
                     yield from self.add(single)
-        if self.game is None or not self._goes_on(self.game.text, line[1]):
+        if self.game is None or not self.numbering.goes_on(self.game.text.lines, line[1]):
             if self.game is not None:
                 yield self.game
-            self.game, self.plies, self.lines_counted = self._new_game(GameLines()), 0, 0
+            self.game, self.numbering = self._new_game(GameLines()), _Numbering()
         self.game.text.add(line)
 
     def add_rules_to_last_game(self, remarks: list[WrittenRule]) -> None:
@@ -131,19 +133,6 @@ class _Section:
             yield self.game
         elif self.single_moves is not None and (self.single_moves.lines or self.has_header):
             yield self._new_game(self.single_moves)
-
-    def _goes_on(self, above: GameLines, text: str) -> bool:
-        """Whether the line's first move number is the one that is due in the game above."""
-        numbered = _MOVE_NUMBER.search(text, 0, MAX_TEXT) if "." in text or ")" in text else None
-        if numbered is None:
-            return _is_ending(text)
-        for _, earlier in above.lines[self.lines_counted :]:
-            self.plies += len(NAME.findall(earlier, 0, MAX_TEXT))
-        self.lines_counted = len(above.lines)
-        if not self.plies:
-            return False
-        plies = self.plies + len(NAME.findall(text, 0, numbered.start()))
-        return int(numbered[1]) in (plies + 1, plies / 2 + 1)  # People number plies or pairs.
 
     def _new_game(self, text: GameLines) -> ListedGame:
         if not self.new_tags.lines:
@@ -162,18 +151,66 @@ class _Section:
         return {tag[1]: tag[2].strip() for tag in found if tag}
 
 
+class _Numbering:
+    """Follows the move numbers of one game. People number plies or pairs of them."""
+
+    def __init__(self) -> None:
+        self.plies = self.lines_counted = 0
+        self.skipped = 0  # The ply that "1..." leaves out.
+        self.room = 0  # For moves under the last number.
+
+    def goes_on(self, above: list[Line], text: str) -> bool:
+        """Whether the line has the number that is due, or only what the last number has room for."""
+        numbered = _MOVE_NUMBER.search(text, 0, MAX_TEXT) if _may_have_numbers(text) else None
+        if numbered is None and _is_ending(text):
+            return True
+        if numbered is None and len(above) == 1 and not _may_have_numbers(above[0][1]):
+            return False  # The usual case, for which nothing need be counted.
+        for _, earlier in above[self.lines_counted :]:
+            self._count(earlier[:MAX_TEXT])
+        self.lines_counted = len(above)
+        if numbered is None:
+            return 0 < len(NAME.findall(text, 0, MAX_TEXT)) <= self.room
+        plies = self.plies + len(NAME.findall(text, 0, numbered.start()))
+        return self.plies > 0 and int(numbered[1]) in (plies + 1, (plies + self.skipped) / 2 + 1)
+
+    def _count(self, text: str) -> None:
+        self.skipped |= not self.plies and text.startswith("1...")
+        for number in _NUMBER_OR_MOVE.findall(text):
+            if not number:
+                self.plies, self.room = self.plies + 1, self.room - 1
+            elif int(number) == (self.plies + self.skipped) / 2 + 1:
+                self.room = 2
+            else:
+                self.room = int(int(number) == self.plies + 1)
+        if ends_in_result(text):
+            self.room = 0
+
+
+def _may_have_numbers(text: str) -> bool:
+    return "." in text or ")" in text
+
+
 def require_first_move(number: int, text: str) -> None:
     """Refuse a game's first line if its move numbers show the middle of a game, or two games.
 
     One number proves nothing, since people also number the games of a list.
     """
-    numbers = _MOVE_NUMBER.findall(text, 0, MAX_TEXT) if "." in text or ")" in text else []
+    numbers = _MOVE_NUMBER.findall(text, 0, MAX_TEXT) if _may_have_numbers(text) else []
     if len(numbers) > 1 and int(numbers[0]) > 1 and int(numbers[1]) > 1 and not NAME.match(text):
         cause = f"move number {numbers[0]} neither begins a game nor follows the line above"
         raise RecordError(cause, line=number)
     first_move = NAME.search(text, 0, MAX_TEXT) if numbers else None
     if first_move and "1" in _MOVE_NUMBER.findall(text, first_move.end(), MAX_TEXT):
         raise RecordError("the move numbers start again: give each game a line", line=number)
+
+
+def starts_with_number(text: str) -> bool:
+    return _MOVE_NUMBER.match(text) is not None
+
+
+def ends_in_result(text: str) -> bool:
+    return _is_ending(text.rpartition(" ")[2])
 
 
 def _is_ending(text: str) -> bool:
