@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterator
 
 from .. import _checks as checks
@@ -16,7 +17,7 @@ from ..errors import RecordError
 from . import _position
 from ._files import GamesPath, InputPath, as_regular_file
 
-SUMMARY = "convert game files between .psq, .sgf and .txt"
+SUMMARY = "convert game files to .psq, .sgf or .txt"
 EXAMPLES = [
     "convert game.psq game.sgf",
     "convert match.sgf third.psq --number 3",
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=InputPath,
         nargs="+",
         metavar="SOURCE",
-        help="games, a grid, or - for standard input",
+        help="games, a folder of them, a grid, or - for standard input",
     )
     parser.add_argument(
         "target", type=GamesPath, metavar="TARGET", help="its suffix names the format"
@@ -50,8 +51,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.set_defaults(turn=None, game="plain")  # A file says these itself.
 
 
-def _report(error: RecordError, name: str) -> None:
-    print(printable(f"skipped {RecordError(error.cause, name, error.line)}"), file=sys.stderr)
+class LeftOut(Counter[str]):
+    """What the readers and the writer had no room for, by noun."""
+
+    def add(self, noun: str, number: int) -> None:
+        self[noun] += number
+
+    def __str__(self) -> str:
+        return ", ".join(
+            count(number, noun, f"{noun}es" if noun.endswith("s") else "")
+            for noun, number in self.items()
+        )
+
+
+def _report(error: RecordError, path: str, name: str) -> None:
+    """`path` may be the copy of a pipe, whose name is `name`."""
+    named = RecordError(error.cause, name, error.line) if path != name else error
+    print(printable(f"skipped {named}"), file=sys.stderr)
 
 
 def _position_in(path: str, name: str, args: Namespace) -> Game | None:
@@ -64,7 +80,7 @@ def _position_in(path: str, name: str, args: Namespace) -> Game | None:
         raise
 
 
-def _games_in(path: str, name: str, args: Namespace) -> Iterator[records.Record]:
+def _games_in(path: str, name: str, args: Namespace, left_out: LeftOut) -> Iterator[records.Record]:
     if (board := _position_in(path, name, args)) is not None:
         yield records.Record(board)
         return
@@ -72,10 +88,11 @@ def _games_in(path: str, name: str, args: Namespace) -> Iterator[records.Record]
         path,
         board=_position.shape(args),
         rule=_position.rule(args),
-        on_error=(lambda error: _report(error, name)) if args.skip_bad else None,
+        on_error=(lambda error: _report(error, path, name)) if args.skip_bad else None,
         encoding=args.encoding,
         rows_from_bottom=args.rows_from_bottom,
         drop_illegal_end=args.drop_illegal_end,
+        on_left_out=left_out.add,
     ):
         may_drop = args.drop_illegal_end or game.board._rules.game == "renju"
         if may_drop and "illegal" in game.tags:
@@ -83,23 +100,24 @@ def _games_in(path: str, name: str, args: Namespace) -> Iterator[records.Record]
         yield game
 
 
-def _source_games(args: Namespace) -> Iterator[records.Record]:
+def _source_games(args: Namespace, left_out: LeftOut) -> Iterator[records.Record]:
     for source in args.sources:
         with as_regular_file(source) as (path, name):
-            yield from _games_in(path, name, args)
+            yield from _games_in(path, name, args, left_out)
 
 
-def _only(games: Iterator[records.Record], number: int) -> Iterator[records.Record]:
+def _only(games: Iterator[records.Record], number: int, left_out: LeftOut) -> Iterator[records.Record]:
     seen = 0
     for seen, game in enumerate(games, 1):
         if seen == number:
             yield game
             return
+        left_out.clear()
     checks.bounded(number, "--number", 1, seen)
 
 
 def run(args: Namespace) -> int:
-    written = 0
+    written, left_out = 0, LeftOut()
 
     def counted(games: Iterator[records.Record]) -> Iterator[records.Record]:
         nonlocal written
@@ -107,10 +125,12 @@ def run(args: Namespace) -> int:
             written += 1
             yield game
 
-    games = _source_games(args)
+    games = _source_games(args, left_out)
     if args.number is not None:
-        games = _only(games, args.number)
-    data = records.to_bytes(counted(games), suffix_of(args.target))
+        games = _only(games, args.number, left_out)
+    data = records.to_bytes(counted(games), suffix_of(args.target), on_left_out=left_out.add)
     args.outputs["target"].write(data, amount=written)
     print(f"Wrote {count(written, 'game')} to {printable(args.target)}.")
+    if left_out:
+        print(f"Left out: {left_out}.", file=sys.stderr)
     return 0

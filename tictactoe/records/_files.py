@@ -206,11 +206,12 @@ def _good_games(
             on_error(report)
 
 
-def write(records: Iterable[Writable] | Writable, path: checks.Path) -> None:
+def write(records: Iterable[Writable] | Writable, path: checks.Path, *, on_left_out: OnLeftOut | None = None) -> None:
     """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
 
     A winning tree is written as SGF with variations. Raises `RecordError` if the format cannot
-    hold the games. The file is replaced whole or not at all.
+    hold the games. The file is replaced whole or not at all. `on_left_out` is called with a noun
+    and a count for the tags, times and comments that the format has no room for.
 
     >>> write(Board.from_moves("b2 a1"), "game.txt")
     >>> print(Path("game.txt").read_text(), end="")
@@ -229,7 +230,7 @@ def write(records: Iterable[Writable] | Writable, path: checks.Path) -> None:
     # The text waits on the disk and not in memory, since the games may come from `iterate`.
     with tempfile.SpooledTemporaryFile(reading.CHUNK_BYTES) as draft:
         try:
-            for game in _serialise_each(map(checked, records), name):
+            for game in _serialise_each(map(checked, records), name, on_left_out):
                 draft.write(game)
                 if draft.tell() > reading.MAX_FILE_BYTES:
                     break  # `write_whole` refuses it.
@@ -246,7 +247,7 @@ def write(records: Iterable[Writable] | Writable, path: checks.Path) -> None:
             writing.write_whole(name, cast(bytes, data))
 
 
-def to_bytes(records: Iterable[Writable] | Writable, suffix: str) -> bytes:
+def to_bytes(records: Iterable[Writable] | Writable, suffix: str, *, on_left_out: OnLeftOut | None = None) -> bytes:
     """Return what `write` puts in a file with this suffix: ".psq", ".sgf" or ".txt". It is UTF-8.
 
     >>> to_bytes(Board.from_moves("b2 a1"), ".txt")
@@ -254,11 +255,12 @@ def to_bytes(records: Iterable[Writable] | Writable, suffix: str) -> bytes:
     """
     if isinstance(records, (Record, Game, WinningTree)):
         records = [records]
-    return b"".join(_serialise_each(map(checked, records), f"games{suffix}"))
+    return b"".join(_serialise_each(map(checked, records), f"games{suffix}", on_left_out))
 
 
-def _serialise_each(records: Iterable[Record], name: str) -> Iterator[bytes]:
+def _serialise_each(records: Iterable[Record], name: str, on_left_out: OnLeftOut | None) -> Iterator[bytes]:
     """The bytes of the file `name`, a game at a time."""
+    _check_callback(on_left_out, "on_left_out")
     suffix = game_files.suffix_of(name)
     if suffix not in SUFFIXES:
         raise RecordError(f"the suffix must be one of {', '.join(SUFFIXES)}, not {show(suffix)}")
@@ -275,7 +277,26 @@ def _serialise_each(records: Iterable[Record], name: str) -> Iterator[bytes]:
         if suffix == ".txt" and _is_pente(record) != _is_pente(first):
             raise RecordError("one file cannot hold both Pente and another game")
         separator = b"\n" if _is_pente(record) and record is not first else b""
-        yield separator + _readable(write(record), suffix)
+        game = _readable(write(record), suffix)
+        if on_left_out is not None and suffix != ".sgf":  # SGF keeps everything.
+            _report_losses(record, game, name, on_left_out)
+        yield separator + game
+
+
+def _report_losses(record: Record, game: bytes, name: str, on_left_out: OnLeftOut) -> None:
+    """Read the written game again, and count what has not come back."""
+    choices = Choices(Board(STANDARD_SIDE), None, False, False, None)
+    again = next(_games(iter([game]), name, None, choices))
+    if isinstance(again, RecordError):
+        raise again
+    losses = {
+        "tag": sum(bool(text) and key not in again.tags for key, text in record.tags.items()),
+        "time": again.times.count(None) - record.times.count(None),
+        "comment": again.comments.count("") - record.comments.count(""),
+    }
+    for noun, number in losses.items():
+        if number > 0:
+            on_left_out(noun, number)
 
 
 def _is_pente(record: Record) -> bool:
