@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from .._game import Game
 from ..errors import RecordError
@@ -17,9 +17,9 @@ from ._movelist_layout import NAME, Header, ListedGame, ends_in_result, starts_w
 from ._reading import GameLines
 
 NARROWEST, WIDEST = 24, 1_000  # The longest line of a wrapped paragraph lies between these.
-MAX_LINES = 500  # That are judged together.
-# A paragraph is wrapped if this share of its full lines go on legally, and this share of all.
-LEGAL_SHARE, WRAPPED_SHARE = 3 / 4, 1 / 4
+USUAL_LINES, MAX_LINES = 50, 150  # That are held at once.
+# A paragraph is wrapped if its full lines go on legally at these odds, and are this share of all.
+LEGAL_ODDS, WRAPPED_SHARE = 3, 1 / 4
 
 _FIRST_WORD = re.compile(r"\S*")
 _REST_OF_A_MOVE = re.compile(r"[0-9]{1,2}(?![-0-9.)/]|\s*,\s*-?[0-9])")
@@ -32,17 +32,19 @@ Replay = Callable[[ListedGame], Game | None]  # The board after the moves, if th
 
 def rejoined(parts: Iterable[Part], replay: Replay) -> Iterator[Part]:
     """Yield the parts, with one game or one error for the lines of each wrapped game."""
-    paragraph: list[ListedGame] = []
+    paragraph = _Paragraph(replay)
     for part in parts:
         line = part if isinstance(part, ListedGame) and _is_one_line(part) else None
-        if paragraph and not (line and _follows(paragraph, line)):
-            yield from _Paragraph(paragraph, replay).games()
-            paragraph = []
-        if line:
-            paragraph.append(line)
-        else:
+        if paragraph.lines and not (line and paragraph.goes_on_with(line)):
+            yield from paragraph.take_games()
+            paragraph = _Paragraph(replay)
+        if line is None:
             yield part
-    yield from _Paragraph(paragraph, replay).games()
+            continue
+        if paragraph.is_cut_before(line):
+            yield from paragraph.take_games()
+        paragraph.add(line)
+    yield from paragraph.take_games()
 
 
 def _is_one_line(game: ListedGame) -> bool:
@@ -52,28 +54,34 @@ def _is_one_line(game: ListedGame) -> bool:
     return is_short and (len(lines) == 1 or not NAME.search(lines[1][1]))
 
 
-def _follows(paragraph: list[ListedGame], game: ListedGame) -> bool:
-    """A long paragraph is cut where it does no harm: after a line that is shorter than the next."""
-    (above_number, above), (number, text) = paragraph[-1].text.lines[-1], game.text.lines[0]
-    is_long = len(paragraph) >= MAX_LINES and len(above) + len("h10 ") < len(text)
-    return number == above_number + 1 and not is_long and len(paragraph) < 2 * MAX_LINES
-
-
-@dataclass
 class _Paragraph:
     """Lines with no blank one between them, each of which has been taken for a game."""
 
-    lines: list[ListedGame]
-    replay: Replay
+    def __init__(self, replay: Replay) -> None:
+        self.replay = replay
+        self.lines: list[ListedGame] = []
+        self.texts: list[str] = []
+        # These also count the lines that have been taken.
+        self.width = self.height = self.legal_breaks = self.illegal_breaks = 0
 
-    def __post_init__(self) -> None:
-        self.texts = [game.text.lines[0][1] for game in self.lines]
-        self.width = max(map(len, self.texts), default=0)
+    def goes_on_with(self, line: ListedGame) -> bool:
+        return line.text.lines[0][0] == self.lines[-1].text.lines[-1][0] + 1
 
-    def games(self) -> Iterator[ListedGame | RecordError]:
-        runs, legal, illegal = self._runs()
-        is_mostly_legal = legal >= LEGAL_SHARE * (legal + illegal)
-        is_wrapped = is_mostly_legal and legal >= WRAPPED_SHARE * len(self.lines)
+    def is_cut_before(self, line: ListedGame) -> bool:
+        """A long paragraph is cut where that does no harm: after a line that is not full."""
+        if len(self.lines) < USUAL_LINES:
+            return False
+        return len(self.lines) >= MAX_LINES or not self._is_full(-1, line.text.lines[0][1])
+
+    def add(self, line: ListedGame) -> None:
+        self.lines.append(line)
+        self.texts.append(line.text.lines[0][1])
+        self.width, self.height = max(self.width, len(self.texts[-1])), self.height + 1
+
+    def take_games(self) -> Iterator[ListedGame | RecordError]:
+        runs = list(self._runs())
+        is_mostly_legal = self.legal_breaks >= LEGAL_ODDS * self.illegal_breaks
+        is_wrapped = is_mostly_legal and self.legal_breaks >= WRAPPED_SHARE * self.height
         for run in runs:
             if len(run) > 1 and (self._is_joined_by_commas(run) or self._ends_in_a_win(run)):
                 yield self._joined(run)
@@ -85,20 +93,21 @@ class _Paragraph:
                 )
             else:
                 yield from self.lines[run.start : run.stop]
+        self.lines, self.texts = [], []
 
-    def _runs(self) -> tuple[list[range], int, int]:
-        """The lines that could make one game each, and how many breaks go on legally or do not."""
-        runs, start, legal, illegal = [], 0, 0, 0
+    def _runs(self) -> Iterator[range]:
+        """Yield the lines that could make one game each, and count the breaks."""
+        start = 0
         for index in range(len(self.lines) - 1):
             if self._may_be_broken(index):
                 if self.replay(self._joined(range(start, index + 2))) is not None:
-                    legal += 1
+                    self.legal_breaks += 1
                     continue
                 board = self.replay(self._joined(range(start, index + 1)))
-                illegal += board is None or not board.is_over
-            runs.append(range(start, index + 1))
+                self.illegal_breaks += board is None or not board.is_over
+            yield range(start, index + 1)
             start = index + 1
-        return [*runs, range(start, len(self.lines))], legal, illegal
+        yield range(start, len(self.lines))
 
     def _may_be_broken(self, index: int) -> bool:
         text = self.texts[index]
@@ -107,9 +116,9 @@ class _Paragraph:
         starts_game = starts_with_number(self.texts[index + 1])
         return not starts_game and (self._is_full(index) or bool(_ENDS_IN_COMMA.search(text[-2:])))
 
-    def _is_full(self, index: int) -> bool:
+    def _is_full(self, index: int, below: str = "") -> bool:
         """Whether the first move of the next line had no room on this one."""
-        below = self.texts[index + 1]
+        below = below or self.texts[index + 1]
         first = NAME.match(below) or _FIRST_WORD.match(below)
         needed = len(self.texts[index]) + len(" ,") + (first.end() if first else 0)
         return self.width >= NARROWEST and needed > self.width
