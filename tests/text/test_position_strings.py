@@ -58,6 +58,8 @@ def test_a_pickle_names_only_public_paths(board):
         ("Here is my game:", ""),
         ("", "What should I play next?"),
         ("# Tic-tac-toe\n", "\nThanks for your help."),
+        ("Player 1 with X\nPlayer 2 with O\n", ""),
+        ("Round 3 - final", "Generated 2026-01-02"),
         ("Puzzle:", "X to move.\nb1 wins in 3\nO: Bo\nSearched 12 positions."),
     ],
 )
@@ -82,6 +84,32 @@ def test_a_line_that_may_change_the_position_is_refused(line):
     for text in (f"{line}\n{GRID}", f"{GRID}\n{line}"):
         with pytest.raises(InvalidBoardError):
             Board.from_string(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "X,,\n,O,\n,,",
+        "sep=;\nX;;\n;O;\n;;",
+        "My game,,\nX,,\n,O,\n,,",
+        "My game,,\n,,\nX,,\n,O,\n,,",
+        "X,,,\n,O,,\n,,,",
+        "X,.,.,\n.,O,.,\n.,.,.,",
+        "x,b,b,b,o,b,b,b,b",
+    ],
+)
+def test_a_spreadsheet_s_extras_are_no_cells(text):
+    assert Board.from_string(text) == Board.from_string("X../.O./...")
+
+
+def test_a_spreadsheet_s_blank_rows_below_a_square_are_in_doubt():
+    with pytest.raises(InvalidBoardError, match="gaps or empty cells"):
+        Board.from_string("X,,\n,O,\n,,X\n,,")
+
+
+def test_one_row_of_barred_cells_is_not_folded_into_a_square():
+    with pytest.raises(InvalidBoardError):
+        Board.from_string("| X | O | . | . |")
 
 
 def test_prose_between_rows_and_rules_in_a_commentary_are_refused():

@@ -4,9 +4,10 @@ It forgives:
 
 - what terminals, editors and chats add: colours, any line ending, code fences, bold, emoji names;
 - lines of prose above and below the grid, and a status line such as "X to move";
+- a spreadsheet's title, `sep=` line and empty last column;
 - rows that end in a new line or in `/`, and a square board in one line;
 - X and O in either case, crosses and circles, discs, and B and W;
-- for an empty cell, a dot, a dash, a square, the cell's own number, or a blank;
+- for an empty cell, a dot, a dash, a square, the cell's own number, a blank, or b beside x and o;
 - grids of 1, -1 or 2, and 0;
 - spaces, commas, semicolons, tabs or bars between cells, and brackets or quotes round them;
 - frames, rulers between rows, box drawing, tall cells, and Markdown tables;
@@ -32,9 +33,11 @@ from .._checks import MAX_SIDE, show
 from ..errors import InvalidBoardError
 from .names import (
     EMOJI_FORBIDDEN,
+    FENCE_LINE,
     FORBIDDEN,
     FORBIDDEN_LEGEND,
     KEYBOARD_SIGNS,
+    SEPARATOR_LINE,
     SMALLEST_USUAL_SIDE,
     Grid,
 )
@@ -259,7 +262,8 @@ _CHAT_NAMES = {
 _CHAT_NAME = re.compile("|".join(_CHAT_NAMES))
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")
 _LINE_END = re.compile(r"\r\r?\n|\r")
-_CODE_FENCE = re.compile(r"^[ \t]*```(?:[a-z]{1,20})?[ \t]*$|`", re.MULTILINE)
+_CODE_FENCE = re.compile(rf"^[ \t]*{FENCE_LINE}[ \t]*$|`", re.MULTILINE)
+_SEPARATOR_LINE = re.compile(rf"\A\n*{SEPARATOR_LINE}\n", re.IGNORECASE)
 _LABEL_WORD = re.compile(r"\b(?:row|column|col) ?(?=[0-9]|[a-t]\b)", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*(\w{1,3})\*\*")
 _BRACKETED = re.compile(r"\[ ?([0-9]{1,3}|[^\[\]\s]?) {0,2}\]|\((\w)\)")
@@ -271,7 +275,7 @@ def _plain_text(text: str) -> str:
     text = _COLOUR.sub("", _LINE_END.sub("\n", text))
     text = unicodedata.normalize("NFKC", text.translate(_PLAIN_SIGNS))
     text = _CHAT_NAME.sub(lambda name: _CHAT_NAMES[name[0]], text)
-    return _CODE_FENCE.sub("", text)
+    return _SEPARATOR_LINE.sub("", _CODE_FENCE.sub("", text))
 
 
 def _split_lines(text: str) -> list[str]:
@@ -307,18 +311,29 @@ def _has_points(line: str) -> bool:
 # Prose.
 
 _STATUS = re.compile(
-    r"(?:(?:Player )?(?P<turn>[XO])(?: to move| to play|'s turn)|[XO] has won|The game is drawn)"
+    r"(?:(?:It's |It is )?(?:Player )?(?P<turn>[XO])(?: to move| to play|'s turn|'s move)"
+    r"|(?:Turn|Your turn|Next|Next player|Current player|To move|To play|Side to move)[:,]? +"
+    r"(?:Player )?(?P<named>[XO])|[XO] has won|The game is drawn)"
     r"(?:; pairs captured: X (?P<by_x>[0-9]+), O (?P<by_o>[0-9]+))?"
     r"(?:[.:!]?|\. (?:Not solved|A draw|[XO] wins)\b.*)",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"[A-Za-z]{2,}")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _SENTENCE = re.compile(r"[#*\s]*[A-Za-z][A-Za-z']*(?::|[,;]? +[A-Za-z']+\b)")
 _TITLE = re.compile(r"\b(?:board|position|state|grid|tic.?tac.?toe|gomoku)\b", re.IGNORECASE)
-# These could be cells, or could say whose turn it is or what the game is.
+_FEWEST_LETTERS = 4  # Different ones, in a title. A row of unknown marks has at most three.
+_CELL = r"(?<![^\s,;:])(?:[xo._-]|[0-9])(?![^\s,;])"
+# These could be cells, or could say what the marks mean, what wins or what the game is.
 _ABOUT_THE_POSITION = re.compile(
-    r"[0-9=/|\[]|(?<!\S)[._-](?!\S)"
-    r"|\b(?:x|o|black|white|cross|nought|none|null|empty|blank|row|exact(?:ly)?|pente|renju)\b",
+    rf"[=/|\[]|{_CELL}[\s,;]+{_CELL}|(?<![\w.-])(?=[._-]{{0,20}}[xo])[xo._-]{{3,}}(?!\w)"
+    r"|[0-9] to win|\bconnect ?[0-9]|(?<!\S)[._](?!\S)"
+    r"|\b(?:black|white|cross|nought|none|null|empty|blank|row|exact(?:ly)?|pente|renju)\b",
+    re.IGNORECASE,
+)
+_DASH_IN_PROSE = re.compile(r" - (?=[^\W\dxoXO]\w)")
+_SIDE = re.compile(r"\b[xo]\b", re.IGNORECASE)
+_ABOUT_THE_TURN = re.compile(
+    r"\b(?:turn|mov|play(?!er)|next|last|first|second|start|beg|open|go|went|now|up|current|put)",
     re.IGNORECASE,
 )
 _ABOUT_THE_RULES = re.compile(r"[0-9] in a row|\b(?:pente|renju)\b", re.IGNORECASE)
@@ -346,27 +361,48 @@ def _without_prose(text: str) -> tuple[str, list[tuple[str, str]]]:
                 lines.append(line)
         elif words != FORBIDDEN_LEGEND:
             lines.append(line)
-    is_row = [bool(_OPTION.sub("", line).strip()) and not _is_harmless(line) for line in lines]
-    inside = range(is_row.index(True), len(lines) - is_row[::-1].index(True)) if any(is_row) else ()
-    lines = [line for index, line in enumerate(lines) if index in inside or not _is_harmless(line)]
-    return "\n".join(lines), _options_in(status) if status else []
+    grid = "".join(_OPTION.sub("", line) for line in lines if not _is_harmless(line))
+    # Beside discs or numbers, a line such as "Player 1 is O" may say what they mean.
+    has_other_marks = set(grid).isdisjoint("xXoO") and not set(grid).isdisjoint([*STONES, "1"])
+    is_prose = [
+        _is_harmless(line) and not (has_other_marks and _SIDE.search(line)) for line in lines
+    ]
+    return "\n".join(_without_margins(lines, is_prose)), _options_in(status) if status else []
+
+
+def _without_margins(lines: list[str], is_prose: list[bool]) -> list[str]:
+    """Drop the prose above the first row and below the last."""
+    rows = [i for i, line in enumerate(lines) if not is_prose[i] and _OPTION.sub("", line).strip()]
+    if rows and any(is_prose[: rows[0]]) and _is_spacer(lines[rows[0]], len(rows) - 1):
+        is_prose[rows.pop(0)] = True
+    inside = range(rows[0], rows[-1] + 1) if rows else ()
+    return [line for index, line in enumerate(lines) if index in inside or not is_prose[index]]
+
+
+def _is_spacer(line: str, height: int) -> bool:
+    """Whether this is a spreadsheet's empty row between the title and a square grid."""
+    return height >= SMALLEST_USUAL_SIDE and line in (sign * (height - 1) for sign in ",;")
 
 
 def _is_harmless(line: str) -> bool:
     """Whether a line is prose that says nothing about the position."""
-    if _ABOUT_THE_POSITION.search(line) or _header_width(line):
+    if _ABOUT_THE_POSITION.search(_DASH_IN_PROSE.sub(" ", line)) or _header_width(line):
+        return False
+    if _SIDE.search(line) and _ABOUT_THE_TURN.search(line):
         return False
     # A row of unknown marks, such as "RYR" or "red red", must be refused and not passed over.
-    words = {word for word in _WORD.findall(line.lower()) if len(set(word) - set("xobw")) > 1}
+    words = [word for word in _WORD.findall(line.lower()) if len(set(word) - set("xobw")) > 1]
+    if len(set("".join(words)) - set("xo")) >= _FEWEST_LETTERS and len(set(words)) == len(words):
+        return True
     has_words = any(re.search("[aeiou]", word) for word in words)
-    is_sentence = _SENTENCE.match(line) and (len(words) > 1 or line.rstrip().endswith(":"))
+    is_sentence = _SENTENCE.match(line) and (len(set(words)) > 1 or line.rstrip().endswith(":"))
     return has_words and bool(is_sentence or _TITLE.search(line))
 
 
 def _options_in(status: re.Match[str]) -> list[tuple[str, str]]:
     options = []
-    if status["turn"]:
-        options.append(("turn", status["turn"].upper()))
+    if turn := status["turn"] or status["named"]:
+        options.append(("turn", turn.upper()))
     if status["by_x"]:
         options.append(("pairs", f"{status['by_x']},{status['by_o']}"))
     return options
@@ -524,6 +560,15 @@ def _is_alone(row: str, lines: list[str]) -> bool:
 def _split_flat_with_bars(line: str) -> Marks:
     """In a single line, the bars part either the cells or the rows."""
     fields = line.strip("|").split("|") if line[0] == line[-1] == "|" else line.split("|")
+    is_padded = all(_PADDED_CELL.fullmatch(field) for field in fields[1:-1])
+    is_small = len(fields) < SMALLEST_USUAL_SIDE**2
+    if all(len(field.strip()) <= 1 for field in fields) and len(fields) > 1:
+        is_centred = is_padded and all(field[:1] == BLANK for field in fields[1:])
+        if is_centred or (is_small and _is_square(len(fields))):
+            raise InvalidBoardError(
+                "this could be a board, or one row of one: end each row with '/' or a new line, "
+                "and a single row with '/'"
+            )
     if all(len(field) == len(fields) for field in fields) and not _names_its_empty_cells(fields):
         return _split_rows(fields, None, in_one_line=True)
     if len(fields) > 1 and all(len(field) == len(fields) for field in fields):
@@ -779,6 +824,7 @@ def _doubt(line: str) -> InvalidBoardError:
 
 Fields = list[list[str]]  # The text between the bars, by row.
 
+_PADDED_CELL = re.compile(r" +\S? +")
 _ONE_CELL = re.compile(r".?| . ")
 _UNDERLINED = re.compile(r"_([^_]?)_|___")
 
@@ -1003,6 +1049,11 @@ def _split_at(delimiter: str, lines: list[str]) -> Marks | None:
     is_indented = is_small_or_full and all(line.startswith("\t") for line in filled)
     if len(rows) == len(rows[0]) and not is_indented:
         return rows
+    if len(rows[0]) - 1 == len(rows) >= SMALLEST_USUAL_SIDE and all(r[-1] == BLANK for r in rows):
+        return [row[:-1] for row in rows]
+    below_square = rows[len(rows[0]) :] if len(rows[0]) >= SMALLEST_USUAL_SIDE else []
+    if below_square and all(mark == BLANK for row in below_square for mark in row):
+        raise _blanks_in_doubt()  # A spreadsheet may have saved rows that were once in use.
     # A delimiter that indents or ends every row adds a blank column that nobody meant.
     if all(row[0] == BLANK for row in rows) or all(row[-1] == BLANK for row in rows):
         full = [_split_marks(line) for line in filled]
@@ -1110,6 +1161,8 @@ def _read_marks(rows: Marks) -> list[int]:
     marks = [mark for row in rows for mark in row]
     _check_marks(marks)
     _check_rectangle(rows)
+    if set(map(str.lower, marks)) == set("xob"):  # As in the UCI's data set, b is for blank.
+        marks = [BLANK if mark in "bB" else mark for mark in marks]
     _check_one_set_of_symbols(set(marks))
     if any(_CELL_NUMBER.fullmatch(mark) for mark in marks):
         return _read_with_numbers(marks)

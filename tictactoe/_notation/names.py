@@ -12,6 +12,8 @@ from ..errors import IllegalMoveError, InvalidBoardError
 
 MAX_TEXT = 50_000  # The longest game of terni lapilli has 41,000 characters.
 COLUMNS = "abcdefghijklmnopqrst"
+# Lines that are no content: Markdown's round a block of code, and Excel's above a table.
+FENCE_LINE, SEPARATOR_LINE = "```(?:[a-z]{1,20})?", r'"?sep=[,;\t|]?"?[,;\t]*'
 SIZE = re.compile(r"\s*([0-9]{1,9})\s*(?:[xX×]\s*([0-9]{1,9})\s*)?")
 SMALLEST_USUAL_SIDE = 3  # A smaller board is an unlikely reading of a doubtful text.
 

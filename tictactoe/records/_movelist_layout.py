@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .._notation.game_files import MOVE_LIST_HEADER
-from .._notation.names import MAX_TEXT, plain_moves
+from .._notation.names import FENCE_LINE, MAX_TEXT, SEPARATOR_LINE, plain_moves
 from ..errors import RecordError
 from ._reading import TOO_LARGE, GameLines, Line, OnLeftOut, WrittenRule
 from ._record import LOSSES, SCORES
@@ -26,6 +26,7 @@ _MOVE_NUMBER = re.compile(r"(?<![\w-])([0-9]{1,4})[.)]")
 _NUMBER_OR_MOVE = re.compile(f"{_MOVE_NUMBER.pattern}|{NAME.pattern}")
 _ONE_MOVE = re.compile(rf"({NAME.pattern}|-?[0-9]{{1,3}}\s*[,;\s]\s{{0,9}}-?[0-9]{{1,3}})[,;]?")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|[A-Z]{3,5}[!?])([,;\t]|\Z)")  # It is no remark.
+_NO_CONTENT = re.compile(rf"[,; \t]*|{FENCE_LINE}|{SEPARATOR_LINE}", re.IGNORECASE)
 _LONGEST_MOVE = 30
 _MAX_RULE_REMARKS = 10  # Above one game. Each game below them has to go through them all.
 
@@ -45,13 +46,15 @@ class ListedGame:
     shares_tags: bool = False  # With the game before it.
 
 
-def split_games(lines: Iterable[Line], leave_out: OnLeftOut) -> Iterator[Header | ListedGame | RecordError]:
+def split_games(
+    lines: Iterable[Line], leave_out: OnLeftOut
+) -> Iterator[Header | ListedGame | RecordError]:
     section = _Section(has_header=False)
     new_rules: dict[str, WrittenRule] = {}  # The remarks on the rule since the last line of moves.
     for number, raw in lines:
         line = without_quotes(raw) if len(raw) <= MAX_TEXT else raw
         if not line.startswith("#") or _SPREADSHEET_ERROR.match(line):
-            if line.strip(",; \t"):
+            if not _NO_CONTENT.fullmatch(line):
                 if new_rules:
                     section.rule_remarks, new_rules = list(new_rules.values()), {}
                 yield from section.add((number, line))
@@ -160,7 +163,7 @@ class _Numbering:
         self.room = 0  # For moves under the last number.
 
     def goes_on(self, above: list[Line], text: str) -> bool:
-        """Whether the line has the number that is due, or only what the last number has room for."""
+        """Whether the line has the number that is due, or what the last number has room for."""
         numbered = _MOVE_NUMBER.search(text, 0, MAX_TEXT) if _may_have_numbers(text) else None
         if numbered is None and _is_ending(text):
             return True
