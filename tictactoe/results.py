@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 from .player import Player
 
 __all__ = ["Progress", "SearchResult", "Solution", "Tally"]
+
+SCORE_UNIT = 200  # score = SCORE_UNIT * log(odds of winning)
 
 
 class Solution(NamedTuple):
@@ -78,6 +81,11 @@ class Tally(NamedTuple):
 def sign(score: float) -> int:
     """The value, +1, 0 or -1, that a score stands for."""
     return (score > 0) - (score < 0)
+
+
+def chance(score: int) -> float:
+    """The expected result of a game with this score, from 0 for a loss to 1 for a win."""
+    return (1 + math.tanh(score / SCORE_UNIT / 2)) / 2
 
 
 def winner_of(value: int, turn: Player) -> Player | None:

@@ -6,18 +6,13 @@ import math
 import re
 from collections.abc import Collection, Sequence
 
+from ..results import chance
 from .layout import BLUE, GRID, INK, PAPER, RED
 from .svg import label, tag
 
-SCORE_UNIT = 200  # score = SCORE_UNIT * log(odds of winning)
 BARS = "▁▂▃▄▅▆▇█"
 HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 150, 56, 14, 12, 24  # In pixels: the whole, and its margins.
 MAX_LABELS = 8
-
-
-def chance(score: int) -> float:
-    """The expected result of a game with this score, from 0 for a loss to 1 for a win."""
-    return (1 + math.tanh(score / SCORE_UNIT / 2)) / 2
 
 
 def bars(scores: Sequence[int]) -> str:

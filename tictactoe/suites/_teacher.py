@@ -20,6 +20,7 @@ from .._search.random_moves import random_nearby_move
 from ..board import Board
 from ..engine import Engine
 from ..errors import InvalidBoardError
+from ..results import chance
 from ._census import MAX_TOTAL_CELLS, Positions
 
 if TYPE_CHECKING:
@@ -31,7 +32,6 @@ RANDOM_MOVE_RATE = 0.1  # Later ones show the student how mistakes are punished.
 PATIENCE = 500  # The work ends after this many games in a row with no new position.
 MAX_PENDING = 512  # Games on an executor.
 MEMORY_MB = 16
-SCORE_PER_LOG_ODDS = 200
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -213,4 +213,4 @@ def _checked_game(start: Board, game: TeacherGame) -> TeacherGame:
 
 def _expected_value(score: int) -> float:
     """The chance of winning less that of losing, if the score's odds are right."""
-    return float(np.tanh(score / (2 * SCORE_PER_LOG_ODDS)))
+    return 2 * chance(score) - 1

@@ -8,9 +8,9 @@ from tictactoe._probe import CANDIDATE, CELL_FIELDS, describe
 
 from tictactoe import Board
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE
+from tictactoe.results import SCORE_UNIT
 
 ROLES = ("freestyle", "exact", "renju-x", "renju-o")  # Each has a network.
-SCORE_UNIT = 200  # score = SCORE_UNIT * log(odds of winning)
 SMOOTHING = 0.7  # How much of a position's target is that of the next position: λ, in TD(λ).
 NO_BEST = -1
 
