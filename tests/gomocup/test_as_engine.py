@@ -1,8 +1,10 @@
 """Our engine under managers that leave things out, change games and end it early."""
 
+import re
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -83,6 +85,26 @@ def test_a_new_game_has_a_full_clock(limits_of, new_game):
     assert limits_of(*opening, "INFO time_left 300", "TURN 3,3", new_game) == limits_of(*opening)
 
 
+def test_a_time_left_that_no_move_has_used_holds_in_the_new_game(limits_of):
+    earlier_game = ["START 15", "INFO time_left 9000", "TURN 3,3"]
+    seconds, _, _ = limits_of(*earlier_game, "INFO time_left 800", "START 15")
+    assert seconds < 0.1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_process_keeps_within_the_least_memory_that_it_accepts(engine, threads):
+    def ask(*lines):
+        engine.stdin.write("".join(f"{line}\n" for line in lines).encode())
+        return engine.stdout.readline().decode()
+
+    ask("START 20", f"INFO thread_num {threads}", "INFO show_detail 0", "INFO max_node 100000")
+    needed = int(re.search(r"(\d+) MB are needed", ask("INFO max_memory 1", "TURN 7,7"))[1])
+    assert re.match(r"\d+,\d+", ask(f"INFO max_memory {needed << 20}", "TURN 7,7"))
+    status = Path(f"/proc/{engine.pid}/status").read_text()
+    assert int(re.search(r"VmHWM:\s*(\d+)", status)[1]) <= needed << 10
+
+
 def test_a_depth_alone_is_searched_to_the_end_and_no_further(monkeypatch):
     results, think = [], Engine._think
 
@@ -103,7 +125,7 @@ def test_play_places_a_stone_of_our_own():
 
 def test_an_unknown_command_of_several_lines_gets_one_answer():
     answers = []
-    serve(["START 15", "YXBOARD", "7,7", "8,7", "9,9", "DONE", "BEGIN", "1,1"], answers.append)
+    serve(["START 15", "CAROBOARD", "7,7", "8,7", "9,9", "DONE", "BEGIN", "1,1"], answers.append)
     assert [answer.split()[0] for answer in answers] == ["OK", "UNKNOWN", "7,7", "UNKNOWN"]
 
 
@@ -119,12 +141,13 @@ def test_serve_takes_no_line_before_it_has_answered():
 
 
 @pytest.mark.parametrize("closes_the_pipe", [False, True])
-def test_end_cuts_a_search_short_in_silence(engine, closes_the_pipe):
+def test_end_cuts_a_search_short_without_a_move(engine, closes_the_pipe):
     start_a_long_search(engine)
     engine.stdin.write(b"END\r\n")
     if closes_the_pipe:
         engine.stdin.close()
-    assert (engine.wait(PATIENCE), engine.stdout.read(), engine.stderr.read()) == (0, b"", b"")
+    assert (engine.wait(PATIENCE), engine.stderr.read()) == (0, b"")
+    assert all(line.startswith(b"MESSAGE") for line in engine.stdout)
 
 
 def test_a_manager_that_never_waits_gets_no_move_after_end(engine):

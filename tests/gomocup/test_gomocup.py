@@ -75,7 +75,7 @@ def test_what_cannot_be_done_is_an_error_and_changes_nothing(lines):
 
 
 def test_unknown_commands_and_moves_before_start():
-    answers = talk("YXBOARD", "INFO folder /x", "BEGIN")
+    answers = talk("CAROBOARD", "INFO folder /x", "BEGIN")
     assert [answer.split()[0] for answer in answers] == ["UNKNOWN", "ERROR"]
 
 

@@ -105,7 +105,7 @@ def test_after_start_no_move_waits_for_an_import():
     script = """if True:
         import sys
         from tictactoe.gomocup._conversation import Conversation
-        engine = Conversation(iter(()), level=10)
+        engine = Conversation(iter(()), print, level=10)
         engine.answer("START 15")
         loaded = set(sys.modules)
         for side, rule, threads in [(15, 0, 1), (15, 1, 1), (15, 4, 1), (6, 0, 1), (6, 4, 2)]:

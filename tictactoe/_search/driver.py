@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import random
+from collections.abc import Callable
 from typing import cast
 
 from .._game import Game, base_copy
@@ -48,6 +49,7 @@ class Driver:
         ]
         self.main = self.searches[0]
         self.varies = True  # Whether chance chooses among moves that are proven equal.
+        self.listener: Callable[[SearchResult], object] | None = None  # It hears of each slice.
         self.refuted: list[int] = []  # The moves that a second look has proven to lose.
         self._searched = self._proved = 0  # The nodes of the search, and those of the proof.
 
@@ -187,6 +189,8 @@ class Driver:
             leader = max(self.searches, key=lambda search: search.line[0] != best_move)
         for search in self.searches:
             search.follow(leader)
+        if self.listener is not None:
+            self.listener(self.result())
         return self.limits.nodes - before, outcome is not Outcome.PAUSED
 
     def _refine(self, proof: ValueSearch, is_solvable: bool) -> SearchResult:

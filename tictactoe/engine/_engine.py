@@ -26,6 +26,8 @@ from . import _terni
 from ._levels import LEVELS, play_at_level
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ._book import Advice
 
 SEED_STEP = 0x9E3779B97F4A7C15  # From one move's seed to the next.
@@ -55,6 +57,8 @@ class Engine:
         self._level = checks.level(level)
         self._seed = None if seed is None else checks.seed(seed)
         self._has_book = checks.flag(book, "book")
+        # It hears the search's opinions, and at last the result of `move`.
+        self._listener: Callable[[SearchResult], object] | None = None
         self.clear()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -127,14 +131,17 @@ class Engine:
             None if target_time is None else TimeManager(checks.seconds(target_time, "target_time"))
         )
         limits = self._limits(time, nodes, depth, stop, progress)
-        return self._think(
+        result = self._think(
             board,
             limits,
             _plies(depth),
             needs_score=False,
             may_read_book=True,
             time_manager=time_manager,
-        ).move
+        )
+        if self._listener is not None:
+            self._listener(result)
+        return result.move
 
     def analyse(
         self,
@@ -250,6 +257,7 @@ class Engine:
             driver = Driver(
                 board, threads, self._scores, rng, level.noise if level else 0, time_manager
             )
+            driver.listener = self._listener
             if level is not None:
                 return play_at_level(driver, level, depth)
             return driver.play(

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 
 from .. import _checks as checks
-from .._checks import StopEvent, show
+from .._checks import show
 from .._swap2 import rules as _swap2
 from .._swap2.search import Swap2Search
 from .._version import __version__
@@ -16,10 +17,13 @@ from ..board import Board
 from ..engine import Engine, warm_up
 from ..errors import TicTacToeError
 from ..player import O, Player, X
-from ._protocol import Refusal, first_word, read_numbers
+from ._protocol import Refusal, first_word, read_numbers, write_points
+from ._reports import Reporter
 from ._settings import Settings
 
 Stones = dict[int, bool]  # Cells in the order played; True for our own.
+Handler = Callable[[str], str | None]  # From the rest of a command's line to its answer.
+Search = Callable[[Board, float | None], int]  # From a position and the seconds to a move.
 
 K = 5
 SHORTEST_TARGET_SECONDS = 1e-6  # For a clock that has run out.
@@ -31,17 +35,41 @@ class Ended(Exception):
     """The manager has said END, or its lines have run out, so nothing more may be said."""
 
 
+class Interruption:
+    """The `stop` of our searches: END has arrived, or a request to stop is waiting in the queue.
+
+    A request stops only the searches that were asked for before it. So it counts from when the
+    reading thread has heard it until its turn has come.
+    """
+
+    def __init__(self) -> None:
+        self.ended = threading.Event()
+        self.stops_heard = self.stops_reached = 0
+
+    def is_set(self) -> bool:
+        return self.stops_heard > self.stops_reached or self.ended.is_set()
+
+
 class Conversation:
     """Our engine's side of the protocol.
 
     The protocol knows only own stones and the opponent's. So the engine always plays X, except
-    under renju, where the colours matter. `stop` is set if END arrives during a search.
+    under renju, where the colours matter. `say` sends a line that is no answer, such as a report
+    on a search. Those are sent unasked only if the manager `is_watching`.
     """
 
     def __init__(
-        self, lines: Iterator[str], level: int, stop: StopEvent | None = None, book: bool = True
+        self,
+        lines: Iterator[str],
+        say: Callable[[str], object],
+        level: int,
+        *,
+        book: bool = True,
+        stop: Interruption | None = None,
+        is_watching: bool = False,
     ) -> None:
-        self.lines, self.level, self.stop, self.book = lines, level, stop, book
+        self.lines, self.say, self.level, self.book = lines, say, level, book
+        self.stop, self.is_watching = stop, is_watching
         self.has_begun = False  # Whether the game's first move was ours, and not an opening's.
         self.settings = Settings()
         self.in_unknown_block = False
@@ -59,8 +87,18 @@ class Conversation:
             self.in_unknown_block = command != "DONE"
             return None
         self.in_unknown_block = False
-        handlers: dict[str, Callable[[str], str | None]] = {
-            "START": lambda text: self.start(*read_numbers(text, 1) * 2),
+        handler = self.handlers().get(command)
+        if handler is None:
+            self.in_unknown_block = self.may_open_block(command)
+            return f"UNKNOWN command {show(line.split()[0])}"
+        try:
+            return handler(rest)
+        except (Refusal, TicTacToeError) as error:
+            return f"ERROR {error}"
+
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            "START": self.start_square,
             "RECTSTART": lambda text: self.start(*read_numbers(text, 2)),
             "RESTART": lambda _: self.start(self.shape.cols, self.shape.rows),
             "BEGIN": lambda _: self.move(self.stones, self.side_with(self.stones)),
@@ -72,14 +110,10 @@ class Conversation:
             "INFO": self.settings.take_info,
             "ABOUT": lambda _: f'name="tictactoe", version="{__version__}"',
         }
-        if command not in handlers:
-            # YXBOARD and its like go on until DONE, and are one command with one answer.
-            self.in_unknown_block = command.endswith("BOARD")
-            return f"UNKNOWN command {show(line.split()[0])}"
-        try:
-            return handlers[command](rest)
-        except (Refusal, TicTacToeError) as error:
-            return f"ERROR {error}"
+
+    def may_open_block(self, command: str) -> bool:
+        """Whether an unknown command may go on until DONE. It is one command, with one answer."""
+        return command.endswith("BOARD")
 
     @property
     def shape(self) -> Board:
@@ -87,11 +121,13 @@ class Conversation:
             raise Refusal("there is no board yet: send START first")
         return self.empty
 
+    def start_square(self, text: str) -> str:
+        return self.start(*read_numbers(text, 1) * 2)
+
     def start(self, width: int, height: int) -> str:
         if min(width, height) < 1 or not K <= max(width, height) <= checks.MAX_SIDE:
             raise Refusal(f"a {width}x{height} board is not supported: sides go from 5 to 20")
-        if self.empty is not None:  # What is said before the first START is about the first game.
-            self.settings.reset_clock()
+        self.settings.reset_clock()
         self.empty, self.stones, self.engine = Board(height, width, K), {}, None
         self.has_begun = False
         for rule in checks.RULES:  # INFO rule may come later, when the clock is already running.
@@ -140,13 +176,17 @@ class Conversation:
         raise Ended
 
     def board(self, _: str) -> str:
+        stones = self.read_stones()
+        return self.move(stones, side_to_move(stones))
+
+    def read_stones(self) -> Stones:
         stones: Stones = {}
         for line in self.lines_until_done():
             x, y, field = read_numbers(line, 3)
             if field not in (1, 2):
                 raise Refusal(f"a field is 1 (own) or 2 (the opponent's), not {field}")
             self.place(stones, x, y, own=field == 1)
-        return self.move(stones, side_to_move(stones))
+        return stones
 
     def take_back(self, text: str) -> str:
         if self.stones.pop(self.cell_at(*read_numbers(text, 2)), None) is None:
@@ -172,38 +212,52 @@ class Conversation:
         started = time.perf_counter()
         self.settings.check()
         yield
-        if self.stop is not None and self.stop.is_set():
+        if self.stop is not None and self.stop.ended.is_set():
             raise Ended
         self.settings.spend(1000 * (time.perf_counter() - started))
 
-    def move(self, stones: Stones, side: Player) -> str:
+    def move(self, stones: Stones, side: Player, search: Search | None = None) -> str:
         """Search, play the move and return it. A refusal leaves the board as it was."""
         with self.thinking():
             rule = self.settings.rule()
             board = position(self.shape, stones, side if rule == "renju" else X, rule)
             self.has_begun = self.has_begun or not stones
-            cell = self.search(board, self.settings.seconds_for_move())
+            cell = (search or self.search)(board, self.settings.seconds_for_move())
         self.stones, self.side = {**stones, cell: True}, side
         return self.points([cell])
 
     def search(self, board: Board, seconds: float | None) -> int:
         settings, engine = self.settings, self.current_engine()
-        target = settings.target_seconds()
-        return engine.move(
+        target, reporter = settings.target_seconds(), self.reporter()
+        engine._listener = None if reporter is None else lambda result: reporter.hear([result])
+        cell = engine.move(
             board,
-            depth=settings.depth and min(settings.depth, checks.MAX_DEPTH),
+            depth=settings.depth,
             time=seconds,
             nodes=settings.nodes,
             stop=self.stop,
             target_time=None if target is None else max(target, SHORTEST_TARGET_SECONDS),
         )
+        if reporter is not None:
+            reporter.finish()
+        return cell
+
+    def reporter(self) -> Reporter | None:
+        """For one search, if the manager wants to hear of it."""
+        if not self.settings.info.get("show_detail", self.is_watching):
+            return None
+        return Reporter(self.say_while_thinking, self.shape.cols)
+
+    def say_while_thinking(self, line: str) -> None:
+        if self.stop is None or not self.stop.ended.is_set():
+            self.say(line)
 
     def swap2(self, _: str) -> str:
         """Answer SWAP2BOARD. BOARD should follow, but keep the stones in case TURN does."""
         lines = self.lines_until_done()
         with self.thinking():
             board = self.swap2_position(lines)
-            side, cells = self.swap2_decision(board)
+            side, cells = self.swap2_answer(board)
         played = [*board.moves, *cells]
         self.stones = {cell: (O if ply % 2 else X) is side for ply, cell in enumerate(played)}
         self.side, self.has_begun = side, False
@@ -212,39 +266,48 @@ class Conversation:
     def swap2_position(self, lines: list[str]) -> Board:
         if len(lines) not in (0, _swap2.OFFERED, _swap2.EXTENDED):
             raise Refusal("SWAP2BOARD takes no stones, three or five")
-        board = Board(self.shape.rows, self.shape.cols, K, rule=self.settings.rule())
+        stones: Stones = {}
         for line in lines:
             # Some managers add an owner, as in BOARD. The order alone gives the colours.
             x, y, *_ = read_numbers(line, 3 if line.count(",") == 2 else 2)
-            if board[self.cell_at(x, y)] is not None:
-                raise Refusal(f"{x},{y} is taken")
-            board.push((y, x))
+            self.place(stones, x, y, own=False)
+        return self.opening(list(stones))
+
+    def opening(self, cells: list[int]) -> Board:
+        """The board on which a decision of Swap2 is due."""
+        board = Board(self.shape.rows, self.shape.cols, K, rule=self.settings.rule())
+        for cell in cells:
+            board.push(cell)
         _swap2.check_due(board)
         return board
 
-    def swap2_decision(self, board: Board) -> tuple[Player, list[int]]:
+    def swap2_answer(self, board: Board) -> tuple[Player, list[int]]:
         """Our side, and the stones that we place. Taking O comes with a move, in the same time."""
-        seconds, target = self.settings.seconds_for_move(), self.settings.target_seconds()
-        if seconds is not None and target is not None and target > 0:
-            seconds = min(
-                seconds, target
-            )  # Swap2's search uses all its time, so it gets the target and not the hard limit.
+        seconds = self.swap2_seconds()
         if board.moves and seconds is not None:
             seconds /= 2
+        decision = self.swap2_decision(board, seconds)
+        if isinstance(decision, list):
+            return X, decision
+        return decision, [self.search(board, seconds)] if decision is O else []
+
+    def swap2_seconds(self) -> float | None:
+        """Swap2's search uses all its time, so it gets the target and not the hard limit."""
+        seconds, target = self.settings.seconds_for_move(), self.settings.target_seconds()
+        return min(seconds, target) if seconds and target and target > 0 else seconds
+
+    def swap2_decision(self, board: Board, seconds: float | None) -> Player | list[int]:
         self.engine = None  # Two tables at once could exceed max_memory.
-        decision = Swap2Search(
+        return Swap2Search(
             time=seconds,
             nodes=self.settings.nodes,
             level=self.level,
             memory_mb=self.settings.table_mb(),
             stop=self.stop,
         ).decide(board)
-        if isinstance(decision, list):
-            return X, decision
-        return decision, [self.search(board, seconds)] if decision is O else []
 
     def points(self, cells: list[int]) -> str:
-        return " ".join(f"{cell % self.shape.cols},{cell // self.shape.cols}" for cell in cells)
+        return write_points(cells, self.shape.cols)
 
 
 def side_to_move(stones: Stones) -> Player:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from itertools import zip_longest
 
 from .._checks import show
@@ -27,7 +28,11 @@ class Refusal(Exception):
 def read_numbers(text: str, count: int) -> list[int]:
     if not _NUMBERS.fullmatch(text.strip()) or text.count(",") != count - 1:
         raise Refusal(f"expected {count} {'numbers' if count > 1 else 'number'}, not {show(text)}")
-    return [int(number) for number in text.split(",")]
+    return [int(number.strip()) for number in text.split(",")]
+
+
+def write_points(cells: Iterable[int], cols: int) -> str:
+    return " ".join(f"{cell % cols},{cell // cols}" for cell in cells)
 
 
 # The number in `INFO rule` is a mask of bits.
@@ -105,5 +110,5 @@ def swap2_lines(board: Board, owners: bool = False) -> list[str]:
 
 
 def _stone(board: Board, cell: int, owner: bool) -> str:
-    point = f"{cell % board.cols},{cell // board.cols}"
+    point = write_points([cell], board.cols)
     return f"{point},{1 if board[cell] is board.turn else 2}" if owner else point

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import functools
 import itertools
 import queue
 import select
@@ -13,10 +14,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO
 
 from .. import _checks as checks
-from .._checks import StopEvent
 from .._jobs.process import PADDING, split_lines
-from ._conversation import Conversation, Ended
+from ._conversation import Ended, Interruption
 from ._protocol import first_word
+from ._yixin import STOP_COMMANDS, YixinConversation
 
 CHUNK_BYTES = 4096  # More than a manager sends before it waits for its first answer.
 MAX_UNREAD = 1024  # Beyond these lines the sender has to wait, so that memory is bounded.
@@ -35,7 +36,7 @@ def serve(
     OK
     7,7
     """
-    _converse(commands, reply, checks.level(level), checks.flag(book, "book"), stop=None)
+    _converse(commands, reply, checks.level(level), checks.flag(book, "book"))
 
 
 def _converse(
@@ -43,14 +44,20 @@ def _converse(
     reply: Callable[[str], object],
     level: int,
     book: bool,
-    stop: StopEvent | None,
+    stop: Interruption | None = None,
+    is_watching: bool = False,
 ) -> None:
+    def say(line: str) -> None:
+        reply(line.encode("ascii", "replace").decode())
+
     lines = filter(None, (line.strip(PADDING) for line in commands))
-    conversation = Conversation(lines, level, stop, book)
+    conversation = YixinConversation(
+        lines, say, level, book=book, stop=stop, is_watching=is_watching
+    )
     with contextlib.suppress(Ended):
         for line in lines:
             if (answer := conversation.answer(line)) is not None:
-                reply(answer.encode("ascii", "replace").decode())
+                say(answer)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -69,15 +76,16 @@ def main(argv: list[str] | None = None) -> int:
     )
     parser.add_argument("--level", type=int, choices=range(1, 11), default=10, metavar="1..10")
     parser.add_argument("--no-book", dest="book", action="store_false", help="no opening book")
+    # Yixin-Board passes this on Windows. All that we write is ASCII, and so UTF-8 already.
+    parser.add_argument("--force-utf8", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args(argv)
     # Python aborts at exit if a thread is still waiting inside a buffered stream.
     unbuffered = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
     try:
         inbox = Inbox(unbuffered)
-        stop_when_unheard(sys.stdout, inbox.stop)
-        _converse(
-            inbox, lambda answer: print(answer, flush=True), args.level, args.book, inbox.stop
-        )
+        stop_when_unheard(sys.stdout, inbox.stop.ended)
+        reply = functools.partial(print, flush=True)
+        _converse(inbox, reply, args.level, args.book, inbox.stop, not inbox.is_script)
     except BrokenPipeError:
         sys.stdout = None  # The manager has gone; there is nothing to flush at exit.
     except KeyboardInterrupt:
@@ -86,7 +94,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 class Inbox:
-    """Iterates over a manager's lines. A thread reads ahead, and sets `stop` when END arrives.
+    """Iterates over a manager's lines. A thread reads ahead, and tells `stop` what ends a search.
 
     A script that is piped in ends in END too, but wants every answer. It differs from a manager
     in that it is all there before the first answer, and that the input ends with it. The protocol
@@ -94,21 +102,29 @@ class Inbox:
     """
 
     def __init__(self, stream: IO[bytes]) -> None:
-        self.stop = threading.Event()
+        self.stop, self.is_script = Interruption(), True
         head = stream.read(CHUNK_BYTES)
         later_chunks = iter(lambda: stream.read(CHUNK_BYTES), b"")
-        self._lines = split_lines(itertools.chain([head], later_chunks) if head else [])
+        lines = split_lines(itertools.chain([head], later_chunks) if head else [])
         if len(head) == CHUNK_BYTES:
-            return  # Only a script is so long, and it is read as it is answered.
-        if any(map(_is_end, split_lines([head]))):
-            self._lines = split_lines([head])
+            self._lines = self._noting_stops(lines)  # A long script is read as it is answered.
+        elif any(map(_is_end, split_lines([head]))):
+            self._lines = iter(list(self._noting_stops(split_lines([head]))))
             if not _ends_soon(later_chunks):
-                self.stop.set()
+                self.stop.ended.set()
         else:
-            self._lines = _read_ahead(self._lines, self.stop)
+            self._lines = _read_ahead(self._noting_stops(lines), self.stop.ended)
+            self.is_script = False
+
+    def _noting_stops(self, lines: Iterator[str]) -> Iterator[str]:
+        for line in lines:
+            self.stop.stops_heard += _is_stop(line)
+            yield line
 
     def __iter__(self) -> Iterator[str]:
-        return self._lines
+        for line in self._lines:
+            self.stop.stops_reached += _is_stop(line)
+            yield line
 
 
 def stop_when_unheard(output: IO[str], stop: threading.Event) -> None:
@@ -127,6 +143,10 @@ def stop_when_unheard(output: IO[str], stop: threading.Event) -> None:
 
 def _is_end(line: str) -> bool:
     return first_word(line)[0] == "END"
+
+
+def _is_stop(line: str) -> bool:
+    return first_word(line)[0] in STOP_COMMANDS
 
 
 def _ends_soon(chunks: Iterator[bytes]) -> bool:

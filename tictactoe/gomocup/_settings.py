@@ -14,6 +14,8 @@ KEYS = (
     "max_depth",
     "rule",
     "thread_num",
+    "hash_size",
+    "show_detail",
 )
 DEFAULT_TURN_MS = 1000  # For a manager that sets no limit of any kind.
 ENDLESS_MS = 10**9  # Managers write "no limit" as 2147483647, and some count down from there.
@@ -25,8 +27,9 @@ MATCH_RESERVE_MS = 400  # Enough to fill the board at the least time a move.
 USED_SHARE = 0.95
 MIN_RESERVE_MS = 5
 MIN_SECONDS = 0.0005
-PROCESS_MB = 32  # What the process needs beside its tables.
+PROCESS_MB, THREAD_MB = 31, 4  # Beside its tables, it needs PROCESS_MB + THREAD_MB * threads.
 TABLE_MB = 256
+YIXIN_RENJU = 2  # The number that Gomocup gives to a continuous game.
 
 
 class Settings:
@@ -35,6 +38,7 @@ class Settings:
     def __init__(self) -> None:
         self.info: dict[str, int] = {}
         self.unreadable: dict[str, str] = {}
+        self.is_yixin = False  # Whether the manager has spoken Yixin-Board's dialect.
         self.used_ms = 0.0  # In this game.
         self.used_since_time_left_ms = 0.0
 
@@ -60,9 +64,9 @@ class Settings:
             raise Refusal(complaints[0])
 
     def reset_clock(self) -> None:
-        """A new game has all of `timeout_match` again."""
-        self.info.pop("time_left", None)
-        self.unreadable.pop("time_left", None)
+        """A new game has all of `timeout_match` again, and a `time_left` that no move has used."""
+        if self.used_since_time_left_ms:
+            self.info.pop("time_left", None)
         self.used_ms = 0.0
 
     def spend(self, milliseconds: float) -> None:
@@ -71,7 +75,8 @@ class Settings:
 
     def rule(self) -> str:
         """Refuses a rule that we do not play."""
-        return rule_of(self.info.get("rule", 0))
+        mask = self.info.get("rule", 0)
+        return "renju" if self.is_yixin and mask == YIXIN_RENJU else rule_of(mask)
 
     @property
     def nodes(self) -> int | None:
@@ -79,7 +84,8 @@ class Settings:
 
     @property
     def depth(self) -> int | None:
-        return self._positive("max_depth")
+        depth = self._positive("max_depth")
+        return depth and min(depth, checks.MAX_DEPTH)
 
     @property
     def threads(self) -> int:
@@ -90,11 +96,15 @@ class Settings:
         return value if value > 0 else None
 
     def table_mb(self) -> int:
-        allowed_bytes = self.info.get("max_memory")
-        spare = (allowed_bytes >> 20) - PROCESS_MB if allowed_bytes else TABLE_MB
-        if spare < -PROCESS_MB // 4:
-            raise Refusal(f"max_memory is too small: {PROCESS_MB * 3 // 4} MB are needed")
-        return min(max(spare, 1), TABLE_MB)
+        hash_kb = self._positive("hash_size")
+        wanted = TABLE_MB if hash_kb is None else min(hash_kb >> 10, checks.MAX_MEMORY_MB)
+        if allowed_bytes := self.info.get("max_memory"):
+            needed = PROCESS_MB + THREAD_MB * self.threads
+            spare = (allowed_bytes >> 20) - needed
+            if spare < 1:
+                raise Refusal(f"max_memory is too small: {needed + 1} MB are needed")
+            wanted = min(wanted, spare)
+        return max(wanted, 1)
 
     def seconds_for_move(self) -> float | None:
         """The longest that a move may think, or `None` if nodes or depth are the only limit."""
