@@ -41,18 +41,21 @@ class Service(ThreadingHTTPServer):
     def handle_error(self, request, address):
         """A bot that is killed leaves its requests in the middle."""
 
-    def say(self, chat, text):
+    def say(self, chat, text, in_reply_to=None):
+        sent = message(chat, text)
+        if in_reply_to is not None:
+            sent["reply_to_message"] = {**message(chat, "Your move."), "from": in_reply_to}
         with self.changed:
             self.replies.setdefault(chat, queue.Queue())
-            self.updates.append({"update_id": len(self.updates), "message": message(chat, text)})
+            self.updates.append({"update_id": len(self.updates), "message": sent})
             self.changed.notify_all()
 
     def reply(self, chat):
         """The next one to a chat: its words, and its picture or None."""
         return self.replies[chat].get(timeout=PATIENCE)
 
-    def ask(self, chat, text):
-        self.say(chat, text)
+    def ask(self, chat, text, in_reply_to=None):
+        self.say(chat, text, in_reply_to)
         return self.reply(chat)
 
     def wait_until_fetched(self):
@@ -78,7 +81,8 @@ class Service(ThreadingHTTPServer):
 
 
 def message(chat, text):
-    return {"message_id": 1, "date": 1, "chat": {"id": chat, "type": "private"}, "text": text}
+    kind = "supergroup" if chat < 0 else "private"
+    return {"message_id": 1, "date": 1, "chat": {"id": chat, "type": kind}, "text": text}
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -8,7 +8,7 @@ import sys
 import time
 
 import pytest
-from chat_service import PATIENCE, Service, bot_source
+from chat_service import ME, PATIENCE, Service, bot_source
 
 from tictactoe import Board
 
@@ -92,6 +92,20 @@ def test_the_ways_to_end_a_game_early(host):
     assert ask(4, "/draw")[0] == "Let us play on."
     host.set_up(5, Board.from_moves("a1 h8 a3 i8 a15 j8 o1", 15), level=10)
     assert ask(5, "8,7")[0] == "I resign. You win."
+
+
+def test_in_a_group_it_takes_only_what_is_meant_for_it(host):
+    service, group = host.service, -5
+    host.set_up(group, Board.from_moves("b2", 9), level=1)
+    for text in ("lunch, anyone?", "e5", "/resign@chess_bot", "/weather", "/new@chess_bot"):
+        service.say(group, text)
+    service.say(group, "e5", in_reply_to={**ME, "id": 2, "username": "chess_bot"})
+    assert service.ask(group, "/move@A_Bot 9, 9")[0] == "Your move."
+    free = host.board(group).name(host.board(group).legal_moves()[0])
+    assert service.ask(group, free, in_reply_to=ME)[0] == "Your move."
+    assert [host.board(group).name(move) for move in host.board(group).moves[1::2]] == ["i9", free]
+    assert service.ask(group, "/weather@a_bot")[0].startswith("Send /new")
+    assert service.replies[group].empty()
 
 
 def test_after_a_kill_it_answers_the_move_that_it_owed(host):
