@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -174,6 +175,11 @@ def test_play_gives_a_lower_level_only_the_clock_that_was_asked_for(
     monkeypatch.setattr("tictactoe.Engine.move", move)
     run("play", "--side", "O", *options.split(), typed="quit\n")
     assert clocks == [seconds]
+
+
+def test_play_counts_typed_rows_from_the_bottom_if_asked(run):
+    run("play", "--two-players", "--rows-from-bottom", typed="a1\nsave game.txt\nquit\n")
+    assert "a3" in Path("game.txt").read_text()
 
 
 def test_a_foreign_game_file_is_not_refused_as_a_grid(run, tmp_path):

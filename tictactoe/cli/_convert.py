@@ -106,7 +106,9 @@ def _source_games(args: Namespace, left_out: LeftOut) -> Iterator[records.Record
             yield from _games_in(path, name, args, left_out)
 
 
-def _only(games: Iterator[records.Record], number: int, left_out: LeftOut) -> Iterator[records.Record]:
+def _only(
+    games: Iterator[records.Record], number: int, left_out: LeftOut
+) -> Iterator[records.Record]:
     seen = 0
     for seen, game in enumerate(games, 1):
         if seen == number:

@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 from .. import records
 from .._checks import printable
+from .._notation.names import mirrored
 from .._notation.typed_moves import example_move
 from .._swap2 import rules as _swap2
 from .._swap2.search import Swap2Search
@@ -64,6 +65,7 @@ class Session:
 
     def __init__(self, record: Record, args: Namespace) -> None:
         self.record, self.board = record, record.board
+        self.rows_from_bottom = args.rows_from_bottom
         self.swap2 = Opening.of(record, args.swap2)
         level, people = self._saved_settings()
         self.level = level if args.level is None else args.level
@@ -112,6 +114,8 @@ class Session:
         who = f"You are {role}, against level {self.level}. " if len(self.people) == 1 else ""
         example = board.name(example_move(board))
         print(f"{who}{board._goal()}.\nType a move such as {example}. {COMMANDS}")
+        if self.rows_from_bottom:
+            print("The names that you type count rows from the bottom, and mine from the top.")
         if self.opening:
             print(SWAP2_STEPS)
 
@@ -191,14 +195,20 @@ class Session:
     def push(self, typed: str) -> None:
         self.require_play()
         if (opening := self.opening) is None:
-            self.board.push(self.board.parse(typed))
+            self.board.push(self.read_move(typed))
         elif not opening.is_at_choice:
-            _swap2.place(self.board, self.board.parse(typed))
+            _swap2.place(self.board, self.read_move(typed))
             opening.is_adding = False
         elif (side := opening.read_choice(typed)) is None:
             opening.is_adding = True
         else:
             self.choose(opening, side)
+
+    def read_move(self, typed: str) -> int:
+        if self.rows_from_bottom and (from_top := mirrored(typed, self.board.rows)) != typed:
+            print(f"Counted from the top, that is {printable(from_top)}.")
+            typed = from_top
+        return self.board.parse(typed)
 
     def require_play(self) -> None:
         if self.is_over:
