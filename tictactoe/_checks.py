@@ -119,6 +119,8 @@ def game(rows: object, cols: object, k: object, name: object) -> tuple[int, int,
 def player(value: object, name: str, error: type[Exception] = ValueError) -> Player:
     if isinstance(value, Player):
         return value
+    if isinstance(value, str) and value.upper() in Player.__members__:
+        return Player[value.upper()]
     try:
         number = integer(value, name)
     except TypeError:

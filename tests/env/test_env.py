@@ -68,7 +68,7 @@ def test_gymnasiums_own_check(options):
 
 
 def test_rewards_are_the_agents():
-    game = gym_env(opponent=first_legal, side=O)
+    game = gym_env(opponent=first_legal, side="O")
     game.reset()
     assert [game.step(action)[1:3] for action in (1, 2)] == [(0, False), (-1, True)]
     game.reset()

@@ -186,7 +186,7 @@ def test_numbers_out_of_range(call):
     [
         lambda: Board(3.0),
         lambda: Board("3"),
-        lambda: Board(turn="X"),
+        lambda: Board(turn="cross"),
         lambda: Board.from_string(None),
         lambda: ttt.solve(None),
         lambda: ttt.solve("X../.../..."),

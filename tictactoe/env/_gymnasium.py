@@ -38,7 +38,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         k: int | None = None,
         *,
         opponent: AnyPlayer | int = 10,
-        side: Player | None = X,
+        side: Player | str | None = X,
         rule: str = "freestyle",
         render_mode: str | None = None,
     ) -> None:
@@ -112,7 +112,7 @@ def gym_env(
     k: int | None = None,
     *,
     opponent: AnyPlayer | int = 10,
-    side: Player | None = X,
+    side: Player | str | None = X,
     rule: str = "freestyle",
     render_mode: str | None = None,
 ) -> SoloEnv:
