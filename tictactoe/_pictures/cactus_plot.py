@@ -67,8 +67,10 @@ def draw(times: Mapping[str, Sequence[float] | None], total: int, title: str) ->
     axes.xaxis.set_major_formatter(EngFormatter(unit="s"))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(alpha=0.3)
-    legend = figure.legend(lines, labels, loc="outside lower center", frameon=False)
-    # Names are the user's text, in which dollar signs mean no formula.
+    legend = figure.legend(lines, ["-"] * len(lines), loc="outside lower center", frameon=False)
+    # Names are the user's text: "_" at the start must not hide one, nor "$" make it a formula.
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set_text(label)
     for text in [axes.set_title(_shortened(title)), *legend.get_texts()]:
         text.set_parse_math(False)
     return figure
