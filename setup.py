@@ -8,8 +8,10 @@ TICTACTOE_CHECKS=invariants makes a debug build, which asserts the kernel's inva
 TICTACTOE_CHECKS=1 adds the address and undefined-behaviour sanitizers to those.
 """
 
+import contextlib
 import gc
 import hashlib
+import math
 import os
 import re
 import shutil
@@ -70,7 +72,12 @@ def own_inputs(source):
 
 
 def usable_cores():
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    """A container may see all of its host's cores, but have the time of only a few."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with contextlib.suppress(OSError, ValueError):  # There may be no such file, or "max" in it.
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores, math.ceil(quota / period))
+    return cores
 
 
 class BuildKernel(build_ext):
