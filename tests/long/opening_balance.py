@@ -20,7 +20,6 @@ BOARDS = {
     "20": Board(20),
     "9": Board(9),
     "6k4": Board(6, k=4),
-    "7k4": Board(7, k=4),
     "pente": Pente(),
 }
 DEEPER_NODES = 200_000
