@@ -1,5 +1,8 @@
 """Reading game files."""
 
+import random
+import subprocess
+import sys
 import tempfile
 import tracemalloc
 from pathlib import Path
@@ -7,6 +10,37 @@ from pathlib import Path
 from timing import best_of, compare, show, timed
 
 from tictactoe import Board, records
+
+DATABASE_GAMES = 170_000  # About as many as RenjuNet has.
+ITERATE = """
+import resource, sys, time
+from tictactoe import records
+started = time.perf_counter()
+count = sum(1 for _ in records.iterate(sys.argv[1]))
+peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+print(f"a .rif of {count:,} games: {time.perf_counter() - started:.1f} s, {peak_mb:.0f} MB")
+"""
+
+
+def renju_moves(rng):
+    """Those of an unfinished game of up to 50 moves, with row 1 at the bottom."""
+    board = Board(15, rule="renju")
+    while len(board.moves) < 50 and not board.winning_moves():
+        board.push(rng.choice([cell for cell in board.legal_moves() if 45 < cell < 180]))
+    return " ".join(f"{chr(97 + cell % 15)}{15 - cell // 15}" for cell in board.moves)
+
+
+def write_database(path, count):
+    rng = random.Random(1)
+    lists = [renju_moves(rng) for _ in range(500)]
+    with path.open("w") as file:
+        file.write('<database><rules><rule id="1" name="RIF" category="1"/></rules><players>\n')
+        file.writelines(f'<player id="{n}" name="A" surname="B{n}"/>\n' for n in range(8000))
+        file.write("</players><games>\n")
+        for n in range(count):
+            file.write(f'<game id="{n}" rule="1" black="{n % 7999}" white="7999" bresult="0.5">\n')
+            file.write(f"<move>{rng.choice(lists)}</move>\n</game>\n")
+        file.write("</games></database>\n")
 
 
 def main():
@@ -30,6 +64,9 @@ def main():
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             print(f"iterating over {count:,} games of SGF: {peak / 1000:.0f} kB at most")
+        for count in (DATABASE_GAMES // 10, DATABASE_GAMES):
+            write_database(database := Path(name, "games.rif"), count)
+            subprocess.run([sys.executable, "-c", ITERATE, database], check=True)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,22 @@ def test_a_bad_game_names_its_source_and_leaves_the_target(capsys):
     assert "games.txt, line 2" in capsys.readouterr().err and Path("out.sgf").read_text() == "old"
 
 
+def test_what_is_left_out_is_reported(capsys):
+    Path("tree.sgf").write_text("(;GM[4]SZ[15];B[hh]C[Usual.](;W[gi];B[ih]TR[aa])(;W[hi];B[ii]))")
+    assert main(["convert", "tree.sgf", "line.txt"]) == 0
+    assert capsys.readouterr().err == "Left out: 1 mark, 1 variation, 1 comment.\n"
+    assert main(["convert", "line.txt", "line.sgf"]) == 0
+    assert capsys.readouterr().err == ""
+
+
+def test_a_folder_becomes_one_file():
+    Path("club").mkdir()
+    Path("club/1.txt").write_text("h8 h7")
+    Path("club/2.sgf").write_text("(;GM[4]SZ[15];B[aa])")
+    assert main(["convert", "club", "all.sgf"]) == 0
+    assert [game.board.moves for game in records.read("all.sgf")] == [(112, 97), (0,)]
+
+
 def test_a_dropped_move_is_reported(capsys):
     assert main(["convert", "games.txt", "whole.txt", "--drop-illegal-end"]) == 0
     printed = capsys.readouterr()

@@ -24,9 +24,15 @@ SAMPLES = [
     '[Game "Pente"]\n[Rated "Y"]\n[Result "0-1"]\n\n1. K10 L9 2. N10\nL7 0-1\n',
     "# size=5x6 k=4 turn=O\n# PB: Ann\n1. c3 d3\n2. c2 1-0\n# game=terni\na1 b1\n",
     "h8i7a15\n0,0, 1,-1\nh8\n",
+    '<database><rule id="1" name="RIF"/><player id="1" name="A&amp;"/><game rule="1" black="1" '
+    'bresult="0.5" alt="g9"><move>h8 h9 j10</move><info>x</info></game></database>',
+    '[Site "PlayOK"]\n[GameType "61,15"]\n\n1. c3 d5 2. f4 white 3. -- e6 4. g5 1-0\n',
+    "{[C5][甲][乙][先手胜][2026.01.02 10:00 北京][杯];B(H,8)MARK[1];W(G,9)}\n",
+    "(;GM[5]5A[ff][jj]GN[A-B(B) : RIF rule]RE[W+Resign]SZ[15];B[hh];W[hi];B[tt];W[];)",
+    "h8, a1, c1, e1, g1, i1, k1, m1,\no1, a3, c3, e3, g3, i3, k3, m3,\no3, a5\n",
 ]
 INSERTS = [*'()[];:,\\"#=-. \n\r\0\x1a\x1b', "(;", "9" * 30, "1e999", "%ff", "é", "٣", "\ufeff"]
-SUFFIXES = [".txt", ".txt", ".sgf", ".psq", ".rec"]
+SUFFIXES = [".txt", ".txt", ".sgf", ".psq", ".rec", ".rif"]
 
 
 def damaged_file(rng: random.Random, most_repeats: int) -> bytes:

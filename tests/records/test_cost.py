@@ -16,11 +16,16 @@ GAMES = {
     "a.sgf": "(;GM[4]SZ[15]PB[Ann];B[hh]C[The centre.];W[ii])\n",
     "list.txt": "1. h8 i9 2. j10 k11 3. a1 a2 4. c1 c2\n",
     "pente.txt": '[Game "Pente"]\n[Site "Here"]\n\n1. K10 L9 *\n',
+    "contest.txt": "{[C5][Ann][Bo];B(H,8);W(G,9)}\n",
 }
+RIF_GAME = '<rule id="1" name="RIF"/><game rule="1"><move>h8 h9</move></game>'
 AWKWARD = {
     "open games": ("a.sgf", lambda n: "(;GM[4];B[aa]\n" * n),
     "open values": ("a.sgf", lambda n: "(;GM[" * n),
     "comments": ("a.sgf", lambda n: "(;B[aa]" + ";C[text]" * n + ")"),
+    "a database": ("a.rif", lambda n: f"<database>{RIF_GAME * n}</database>"),
+    "elements in a game": ("a.rif", lambda n: f"<database><game>{'<move> </move>' * n}</game>"),
+    "wrapped lines": ("a.txt", lambda n: "h8, a1, c1, e1, g1, i1, k1, m1,\n" * n),
     "tags and games": (
         "a.txt",
         lambda n: "# size=9\n" + "".join(f"# t{i}: x\n" for i in range(n)) + "a1 a2\n" * n,

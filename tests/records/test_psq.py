@@ -63,7 +63,7 @@ def test_other_leagues_are_refused(load, league):
     ("tags", "levels", "ending"),
     [
         ({}, "0:0", ["homo-1", "homo-2", "-1"]),
-        ({"PB": "Ann", "PW": "b.exe"}, "0:1", ["homo-Ann", "b.exe", "-1"]),
+        ({"PB": "Ann", "PW": "b.exe"}, "0:12", ["homo-Ann", "b.exe", "-1"]),
         ({"RE": "B+T"}, "0:0", ["homo-1", "homo-2", "15", "1,Freestyle"]),
     ],
 )

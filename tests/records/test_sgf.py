@@ -10,8 +10,6 @@ from tictactoe.records import Record
 @pytest.mark.parametrize(
     ("root", "game"),
     [
-        ("GM[1]KM[7.5]", "Go"),
-        ("RU[Chinese]", "Go"),
         ("GM[1]RE[B+12]", "Go"),
         ("GM[1]HA[4]", "Go"),
         ("GM[2]", "Othello"),

@@ -106,7 +106,6 @@ def test_a_game_can_be_had_up_to_its_illegal_last_move(load, name, template):
     [
         '[Black "Ann"]\n[White "Bob"]\n\n1. k10 l10 2. a1 m10 3. n10 *',
         '[Round "4"]\n[Result "1-0"]\n1-0',
-        '[Game "Gomoku"]\n[Site "Pente.org"]\n1. K10 L10 *',
     ],
 )
 def test_tags_alone_do_not_make_pente(load, text):
@@ -147,7 +146,8 @@ def test_no_tag_changes_the_pente_that_is_written(tmp_path, tags):
     [
         ("a.rec", b"Ann\nBob\n4,4,100\n5,5,20\n"),
         ("a.sav", b"15\n15\n2\n1 1\n2 2\n"),
-        ("a.rif", b'<?xml version="1.0"?>\n<database/>'),
+        ("a.xml", b'<?xml version="1.0"?>\n<html/>'),
+        ("a.txt", b'[Game "Gomoku"]\n[Site "Pente.org"]\n1. K10 L10 *'),
         ("a.lib", b"\xffRenLib\xff\x03\x00\x88\x00\x77\x00"),
         ("a.sgf", gzip.compress(b"(;B[aa])", mtime=0)),
         ("a.txt", b'{"moves": ["h8"]}'),

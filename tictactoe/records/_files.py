@@ -21,7 +21,16 @@ from .._trees import WinningTree
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
 from . import _contest, _movelist, _pente, _playok, _psq, _tagged
-from ._reading import MAX_GAME_CHARACTERS, MAX_GAME_PARTS, READABLE, STANDARD_SIDE, TOO_LARGE, Choices, Line, OnLeftOut
+from ._reading import (
+    MAX_GAME_CHARACTERS,
+    MAX_GAME_PARTS,
+    READABLE,
+    STANDARD_SIDE,
+    TOO_LARGE,
+    Choices,
+    Line,
+    OnLeftOut,
+)
 from ._record import BranchedRecord, Record, checked
 
 OnError = Callable[[RecordError], object]
@@ -59,7 +68,9 @@ def read(
     [(112, 97, 98)]
     """
     name = checks.path(path)
-    choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end, on_left_out)
+    choices = _checked_choices(
+        board, rule, on_error, rows_from_bottom, drop_illegal_end, on_left_out
+    )
     with contextlib.closing(_games_at(name, encoding, choices, on_error, any_size=False)) as games:
         records = list(itertools.islice(games, MAX_GAMES + 1))
     if len(records) > MAX_GAMES:
@@ -90,7 +101,9 @@ def iterate(
     5
     """
     name = checks.path(path)
-    choices = _checked_choices(board, rule, on_error, rows_from_bottom, drop_illegal_end, on_left_out)
+    choices = _checked_choices(
+        board, rule, on_error, rows_from_bottom, drop_illegal_end, on_left_out
+    )
     return _games_at(name, encoding, choices, on_error, any_size=True)
 
 
@@ -206,7 +219,12 @@ def _good_games(
             on_error(report)
 
 
-def write(records: Iterable[Writable] | Writable, path: checks.Path, *, on_left_out: OnLeftOut | None = None) -> None:
+def write(
+    records: Iterable[Writable] | Writable,
+    path: checks.Path,
+    *,
+    on_left_out: OnLeftOut | None = None,
+) -> None:
     """Write records or boards, in the format that the suffix names: .psq, .sgf or .txt.
 
     A winning tree is written as SGF with variations. Raises `RecordError` if the format cannot
@@ -247,7 +265,9 @@ def write(records: Iterable[Writable] | Writable, path: checks.Path, *, on_left_
             writing.write_whole(name, cast(bytes, data))
 
 
-def to_bytes(records: Iterable[Writable] | Writable, suffix: str, *, on_left_out: OnLeftOut | None = None) -> bytes:
+def to_bytes(
+    records: Iterable[Writable] | Writable, suffix: str, *, on_left_out: OnLeftOut | None = None
+) -> bytes:
     """Return what `write` puts in a file with this suffix: ".psq", ".sgf" or ".txt". It is UTF-8.
 
     >>> to_bytes(Board.from_moves("b2 a1"), ".txt")
@@ -258,7 +278,9 @@ def to_bytes(records: Iterable[Writable] | Writable, suffix: str, *, on_left_out
     return b"".join(_serialise_each(map(checked, records), f"games{suffix}", on_left_out))
 
 
-def _serialise_each(records: Iterable[Record], name: str, on_left_out: OnLeftOut | None) -> Iterator[bytes]:
+def _serialise_each(
+    records: Iterable[Record], name: str, on_left_out: OnLeftOut | None
+) -> Iterator[bytes]:
     """The bytes of the file `name`, a game at a time."""
     _check_callback(on_left_out, "on_left_out")
     suffix = game_files.suffix_of(name)

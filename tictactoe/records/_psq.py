@@ -127,7 +127,7 @@ def _cells_by_coordinates(rows: int, cols: int) -> dict[str, int]:
 
 
 def _row_and_column(point: str) -> tuple[int, int]:
-    x, y = map(int, point.split(","))
+    x, y = (int(number.strip()) for number in point.split(","))
     return y - 1, x - 1
 
 

@@ -117,7 +117,9 @@ class _Database:
     def _start(self, name: str, attributes: Attributes) -> None:
         self._path.append(name)
         if len(self._path) > MAX_DEPTH or len(self._rows) > MAX_TABLE_ROWS:
-            cause = f"a database has at most {MAX_DEPTH} levels and {MAX_TABLE_ROWS:,} rows of tables"
+            cause = (
+                f"a database has at most {MAX_DEPTH} levels and {MAX_TABLE_ROWS:,} rows of tables"
+            )
             raise RecordError(cause, line=self.line)
         if self._game is not None:
             if name == "game":
