@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, cast
 from . import _checks as checks
 from ._checks import ProgressCallback, StopEvent
 from ._game import Game, base_copy
+from ._kernel.base.threads import SearchThreads
 from ._search.moves import solve_each_move, solve_here, solve_on_executor
 from ._search.provers import Workspace
 from ._search.resources import Resources
-from ._search.threads import SearchThreads
 from ._search.value import require_provable, try_solve
 from .board import Board
 from .errors import LimitReached

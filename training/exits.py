@@ -20,8 +20,8 @@ from tictactoe import Board, Engine
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
+from tictactoe._kernel.base.threads import SearchThreads
 from tictactoe._search.provers import ThreatProver, Workspace
-from tictactoe._search.threads import SearchThreads
 from tictactoe.engine._book import Symmetries
 
 # A lemma's weight is a loose guide. A search takes a tenth as many nodes at the median, but it may

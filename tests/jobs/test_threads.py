@@ -5,7 +5,7 @@ import pytest
 from tictactoe import Board, Engine, LimitReached, Solver
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
-from tictactoe._search.threads import SearchThreads
+from tictactoe._kernel.base.threads import SearchThreads
 
 
 class Scripted:

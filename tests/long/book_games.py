@@ -15,9 +15,9 @@ from tictactoe import Board, Engine, X, best_move
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
+from tictactoe._kernel.base.threads import SearchThreads
 from tictactoe._search.engine_schedule import NODES_PAST_BOOK
 from tictactoe._search.provers import ThreatProver, Workspace
-from tictactoe._search.threads import SearchThreads
 from tictactoe.engine import _book
 
 

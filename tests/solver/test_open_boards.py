@@ -10,12 +10,12 @@ from tictactoe import Board, LimitReached, Solver, proofs, solve
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
+from tictactoe._kernel.base.threads import SearchThreads
 from tictactoe._search import costs, schedule
 from tictactoe._search.jobs import HERE, PASS, Goal, Job, JobLimits, JobResult, Unsolved
 from tictactoe._search.nodes import FoeNode, HeroNode, closed_share
 from tictactoe._search.precedents import Precedents
 from tictactoe._search.provers import ThreatProver, Workspace
-from tictactoe._search.threads import SearchThreads
 from tictactoe._search.tree import ProofTree
 from tictactoe._search.value import ValueSearch
 from tictactoe._search.worker import Worker

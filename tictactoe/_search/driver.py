@@ -14,6 +14,7 @@ from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
+from .._kernel.base.threads import SearchThreads
 from .._kernel.threats.short_wins import MAX_PLIES, ShortWinSearch
 from ..board import Board
 from ..errors import IllegalMoveError
@@ -23,7 +24,6 @@ from .networks import weights_for
 from .provers import ThreatProver, Workspace
 from .resources import keeping_back
 from .schedule import NARROW, THREAT_LEAD
-from .threads import SearchThreads
 from .time_manager import TimeManager
 from .value import ValueSearch, any_move, can_prove, cannot_be_lost, refutes
 

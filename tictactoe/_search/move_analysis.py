@@ -15,6 +15,7 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, Alpha
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
+from .._kernel.base.threads import SearchThreads
 from .._kernel.enumerate.terni_solver import score_moves
 from ..errors import LimitReached
 from ..results import SearchResult, merit, sign
@@ -23,7 +24,6 @@ from .driver import Driver, random_for
 from .networks import weights_for
 from .proven_play import ProvenPlay
 from .resources import keeping_back
-from .threads import SearchThreads
 
 MAX_COUNT = 1_000_000
 LONGEST_DRAWN_LINE = 16  # In plies, for terni lapilli, where drawn play never ends.

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from .._kernel.base.limits import Limits
+from .._kernel.base.threads import SearchThreads
 from ..board import Board
 from ..results import Solution
 from . import schedule
 from .provers import Workspace
 from .resources import Resources
-from .threads import SearchThreads
 from .value import cannot_be_lost, try_solve
 
 if TYPE_CHECKING:

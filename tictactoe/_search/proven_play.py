@@ -9,6 +9,7 @@ from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
+from .._kernel.base.threads import SearchThreads
 from .._kernel.lemmas.lemma import LemmaCache
 from .._kernel.threats.short_wins import ShortWinSearch
 from ..board import Board
@@ -17,7 +18,6 @@ from . import engine_schedule
 from .networks import weights_for
 from .provers import CACHE_BYTES, Workspace
 from .resources import keeping_back
-from .threads import SearchThreads
 from .value import ValueSearch, any_move, can_prove, is_solvable, try_solve
 
 LONGEST_SHORT_WIN = 63  # In plies.

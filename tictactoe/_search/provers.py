@@ -13,13 +13,13 @@ from .._game import Game
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
+from .._kernel.base.threads import SearchThreads
 from .._kernel.exact import narrow
 from .._kernel.exact.line_game import NEEDS as POSITIONAL
 from .._kernel.exact.line_game import LineGame
 from ..board import Board
 from ..player import X
 from . import schedule
-from .threads import SearchThreads
 
 if TYPE_CHECKING:
     from .._kernel.lemmas.lemma import Lemma, LemmaCache

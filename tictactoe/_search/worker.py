@@ -10,6 +10,7 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, AlphaBetaSearch
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
+from .._kernel.base.threads import SearchThreads
 from .._kernel.lemmas.lemma import LemmaCache
 from .._kernel.lemmas.steps import StepLog
 from ..board import Board
@@ -18,7 +19,6 @@ from .jobs import HERE, PASS, Job, JobLimits, JobResult, Unsolved, after, compre
 from .networks import weights_for
 from .provers import Derived, ExactProver, ThreatProver, Workspace
 from .resources import nested
-from .threads import SearchThreads
 
 FRESH_LOG_SHARE = 0.5  # A job starts a new log if more of the old one is used,
 LAST_LOG_SHARE = 0.75  # and ends once this share is used.

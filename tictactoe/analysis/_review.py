@@ -11,9 +11,9 @@ from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.alphabeta.search import NEEDS
 from .._kernel.base.limits import Limits
+from .._kernel.base.threads import SearchThreads
 from .._search.move_analysis import Findings, Wanted, analyse
 from .._search.resources import Resources, nested
-from .._search.threads import SearchThreads
 from ..records import Record
 from ..results import SearchResult, sign
 

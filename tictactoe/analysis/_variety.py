@@ -8,11 +8,11 @@ from typing import cast
 from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
 from .._game import Game
+from .._kernel.base.threads import SearchThreads
 from .._search.driver import playable_copy
 from .._search.move_analysis import analyse
 from .._search.provers import Workspace
 from .._search.resources import Resources, keeping_back
-from .._search.threads import SearchThreads
 from .._search.value import can_prove, is_solvable, refutes
 from ..board import Board
 from ..results import SearchResult

@@ -8,9 +8,9 @@ from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
 from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE
+from .._kernel.base.threads import SearchThreads
 from .._search.proven_play import ProvenPlay
 from .._search.resources import Resources
-from .._search.threads import SearchThreads
 from .._search.value import require_provable
 from .._trees import Branch, WinningTree
 from ..board import Board

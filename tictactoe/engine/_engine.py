@@ -13,13 +13,13 @@ from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.limits import Limits
 from .._kernel.base.table import TableMemory
+from .._kernel.base.threads import SearchThreads
 from .._search import move_analysis
 from .._search.driver import Driver, playable_copy, random_for
 from .._search.engine_schedule import DEFAULT_SECONDS
 from .._search.move_analysis import MAX_COUNT, Findings
 from .._search.networks import weights_for
 from .._search.resources import Resources
-from .._search.threads import SearchThreads
 from .._search.time_manager import TimeManager
 from ..results import SearchResult
 from . import _terni

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
+from .._kernel.base.threads import SearchThreads
 from .._kernel.lemmas.lemma import Lemma, LemmaCache
 from .._kernel.lemmas.steps import StepLog
 from .._search import schedule
 from .._search.jobs import HERE, Goal, JobLimits, JobResult, compressed
 from .._search.provers import Workspace
 from .._search.resources import nested
-from .._search.threads import SearchThreads
 from .._search.value import Portfolio, ValueSearch
 from ..board import Board
 from ..results import sign

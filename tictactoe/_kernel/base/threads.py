@@ -6,8 +6,8 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from .._kernel.base.limits import Limits
-from .._kernel.base.outcome import Outcome
+from .limits import Limits
+from .outcome import Outcome
 
 if TYPE_CHECKING:
     from queue import SimpleQueue
