@@ -143,17 +143,17 @@ cdef inline int list_bits(const Bits* bits, short* out) noexcept nogil:
     return count
 
 
-cdef inline Bitboard shifted(const Bitboard* bits, int offset) noexcept nogil:
+cdef inline Bits shifted(const Bits* bits, int offset) noexcept nogil:
     """Bit b of the result is bit b + offset of `bits`; 0 < abs(offset) < 64."""
-    cdef Bitboard result
-    cdef int i
+    cdef Bits result
+    cdef int i, last = word_count(bits) - 1
     if offset > 0:
-        for i in range(MAX_WORDS - 1):
+        for i in range(last):
             result.words[i] = (bits.words[i] >> offset) | (bits.words[i + 1] << (64 - offset))
-        result.words[MAX_WORDS - 1] = bits.words[MAX_WORDS - 1] >> offset
+        result.words[last] = bits.words[last] >> offset
     else:
         result.words[0] = bits.words[0] << -offset
-        for i in range(1, MAX_WORDS):
+        for i in range(1, last + 1):
             result.words[i] = (bits.words[i] << -offset) | (bits.words[i - 1] >> (64 + offset))
     return result
 

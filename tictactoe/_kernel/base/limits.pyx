@@ -94,6 +94,10 @@ cdef class Limits:
         return atomic_read(&self.budget.halted) != 0 or clock_seconds() >= self.budget.last_deadline
 
     @property
+    def is_slice_over(self):
+        return atomic_read(&self.budget.slice_over) != 0
+
+    @property
     def nodes_left(self):
         return max(0, self.budget.max_nodes - atomic_read(&self.budget.nodes))
 

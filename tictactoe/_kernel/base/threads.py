@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 from .limits import Limits
 from .outcome import Outcome
@@ -17,6 +17,12 @@ class Search(Protocol):
     def run(self, limits: Limits, thread: int = 0) -> Outcome: ...
 
 
+class Share(Protocol):
+    def run(self, limits: Limits, thread: int = 0) -> None: ...
+
+
+POLL_SECONDS = 0.04
+
 SearchT = TypeVar("SearchT", bound=Search)
 
 
@@ -26,12 +32,12 @@ class SearchThreads:
     A call is searched in many short slices, so a helper waits for the next and is not started anew.
     """
 
-    _reports: SimpleQueue[tuple[int, Outcome | BaseException]]
+    _reports: SimpleQueue[tuple[int, Outcome | BaseException | None]]
 
     def __init__(self, count: int, limits: Limits) -> None:
         self.count, self.limits = count, limits
         self._helpers: list[threading.Thread] = []
-        self._orders: list[SimpleQueue[Search | None]] = []
+        self._orders: list[SimpleQueue[Search | Share | None]] = []
 
     def __enter__(self) -> SearchThreads:
         return self
@@ -48,19 +54,40 @@ class SearchThreads:
         self.limits.begin_slice(nodes)
         if len(searches) == 1:
             return searches[0].run(self.limits), searches[0]
-        for thread, search in enumerate(searches[1:], 1):
-            if thread > len(self._helpers):
-                self._start_helper(thread)
-            self._orders[thread - 1].put(search)
+        self._hand_out(searches[1:])
         outcomes = {0: searches[0].run(self.limits)}
         self.limits.end_slice()
         while len(outcomes) < len(searches):
             thread, report = self._reports.get()
             if isinstance(report, BaseException):
                 raise report
-            outcomes[thread] = report
+            outcomes[thread] = cast(Outcome, report)
         first = min(outcomes, key=lambda thread: (outcomes[thread] is Outcome.PAUSED, thread))
         return outcomes[first], searches[first]
+
+    def finish(self, shares: Sequence[Share]) -> None:
+        """Run a share of some work on each thread, until all are done or a limit stops them."""
+        self.limits.begin_slice()
+        self._hand_out(shares[1:])
+        shares[0].run(self.limits)
+        for _ in shares[1:]:
+            if isinstance(report := self._next_report(), BaseException):
+                raise report
+
+    def _next_report(self) -> object:
+        from queue import Empty
+
+        while True:
+            try:
+                return self._reports.get(timeout=POLL_SECONDS)[1]
+            except Empty:
+                self.limits.add_nodes(0)  # Only this thread looks at `stop` and `progress`.
+
+    def _hand_out(self, searches: Sequence[Search | Share]) -> None:
+        for thread, search in enumerate(searches, 1):
+            if thread > len(self._helpers):
+                self._start_helper(thread)
+            self._orders[thread - 1].put(search)
 
     def _start_helper(self, thread: int) -> None:
         from queue import SimpleQueue  # A search on one thread never loads it.
@@ -74,12 +101,12 @@ class SearchThreads:
 
     def _serve(self, thread: int) -> None:
         while (search := self._orders[thread - 1].get()) is not None:
-            report: Outcome | BaseException
+            report: Outcome | BaseException | None
             try:
                 report = search.run(self.limits, thread)
             except BaseException as error:
                 report = error
-            if report is not Outcome.PAUSED:
+            if report not in (Outcome.PAUSED, None):
                 self.limits.end_slice()
             self._reports.put((thread, report))
 

@@ -1,29 +1,26 @@
 """Finds renju's forbidden moves. renju.pxd defines them."""
 
-from libc.string cimport memset
-
 from ..base.bitboard cimport NO_BIT, add_bit, clear_bits, take_bit
+from ..base.lanes cimport WIDEST_VECTORS
 from ..base.platform cimport lowest_bit
 from ..base.sets cimport both, either
 from .geometry cimport on_board
 from .position cimport empty_bits
+from .renju_shapes cimport MARGIN, PADDED_WORDS, Survey, survey_board
 from .runs cimport run_beyond
 
 
-cdef extern from "suspects.h" nogil:
-    enum:
-        MARGIN "TTT_MARGIN"
-        BLOCK "TTT_BLOCK"
-    # Write a block of words, whose set of empty cells includes all the forbidden ones.
-    void find_suspects "ttt_suspects"(
-        const Word* stones, const Word* open_cells, const int* steps, Word* out
-    )
+cdef extern from *:
+    """
+    #include "lanes.h"
+    TTT_VECTORISED(ttt_survey_by_vectors, ttt_survey)
+    """
+    void survey_by_vectors "ttt_survey_by_vectors"(Survey* survey, int widest) noexcept nogil
 
 
 cdef enum:
-    PADDED_WORDS = 2 * MARGIN + 2 * BLOCK  # Two blocks hold any board.
-    CROWD = 3                              # No cell is forbidden with fewer stones of X's near it.
-    CELLS_NEAR = 2 * DIRECTIONS * 3        # As `stones_near` counts them.
+    CROWD = 3                        # No cell is forbidden with fewer stones of X's near it.
+    CELLS_NEAR = 2 * DIRECTIONS * 3  # As `stones_near` counts them.
 
 cdef struct Stones:
     const Geometry* geometry
@@ -150,29 +147,32 @@ cdef inline bint is_open(const Stones* stones, Bit bit) noexcept nogil:
 # Questions about the whole board.
 
 
+cdef void run_survey "ttt_survey"(void* survey) noexcept nogil:
+    survey_board(<Survey*>survey)
+
+
 cdef Bitboard forbidden_among(
     const Geometry* geometry, const Word* crosses, const Word* noughts
 ) noexcept nogil:
-    cdef Word stones[PADDED_WORDS]
-    cdef Word open_cells[PADDED_WORDS]
-    cdef Word suspects[PADDED_WORDS]
+    cdef Survey survey
     cdef Bitboard forbidden
-    cdef int i, first
+    cdef Word in_doubt
+    cdef int i
     cdef Bit bit
-    memset(stones, 0, sizeof(stones))
-    memset(open_cells, 0, sizeof(open_cells))
+    survey.geometry = geometry
+    for i in range(PADDED_WORDS):
+        survey.crosses[i] = survey.empty[i] = 0
     for i in range(geometry.words):
-        stones[MARGIN + i] = crosses[i]
-        open_cells[MARGIN + i] = geometry.board.words[i] & ~noughts[i]
-    for i in range((geometry.words + BLOCK - 1) // BLOCK):
-        first = MARGIN + i * BLOCK
-        find_suspects(&stones[first], &open_cells[first], geometry.steps, &suspects[i * BLOCK])
+        survey.crosses[MARGIN + i] = crosses[i]
+        survey.empty[MARGIN + i] = geometry.board.words[i] & ~crosses[i] & ~noughts[i]
+    survey_by_vectors(&survey, WIDEST_VECTORS)
     clear_bits(&forbidden)
-    cdef Stones trial = Stones(geometry, &stones[<int>MARGIN], noughts, NULL)
+    cdef Stones trial = Stones(geometry, &survey.crosses[<int>MARGIN], noughts, NULL)
     for i in range(geometry.words):
-        while suspects[i]:
-            bit = 64 * i + lowest_bit(suspects[i])
-            suspects[i] &= suspects[i] - 1
+        forbidden.words[i], in_doubt = survey.forbidden[i], survey.in_doubt[i]
+        while in_doubt:
+            bit = 64 * i + lowest_bit(in_doubt)
+            in_doubt &= in_doubt - 1
             if is_violation(violation_at(&trial, bit)):
                 add_bit(&forbidden, bit)
     return forbidden

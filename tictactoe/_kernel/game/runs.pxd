@@ -7,19 +7,22 @@ from libc.stdint cimport uint32_t
 
 from ..base.bitboard cimport (
     MAX_BITS,
-    NO_BIT,
     Bit,
     Bitboard,
+    Bits,
+    OneWord,
     Word,
-    add_bit,
+    add_all,
     clear_bits,
+    fill_bits,
     has_bit,
-    take_bit,
+    shifted,
     word_from,
     word_up_to,
 )
 from ..base.platform cimport lowest_bit
-from .geometry cimport DIRECTIONS, Crossing, Geometry, on_board
+from ..base.sets cimport both, either, without
+from .geometry cimport DIRECTIONS, MAX_SIDE, Crossing, Geometry, on_board
 from .position cimport Position, Side
 from .rules cimport Rules, wins_by_long_runs
 
@@ -55,15 +58,36 @@ cdef inline bint in_winning_run(
 
 cdef inline Bitboard bits_in_runs(const Position* pos, Side side, Bitboard among) noexcept nogil:
     """The bits of `among` that are in a winning run of `side`, or would be with its stone."""
-    cdef Bitboard found
-    cdef Bit bit = take_bit(&among)
-    cdef int direction
+    cdef OneWord word
+    if pos.geometry.words > 1:
+        return both(among, run_completers(pos.rules, side, pos.stones[side]))
+    word.words[0] = pos.stones[side].words[0]
+    among.words[0] &= run_completers(pos.rules, side, word).words[0]
+    return among
+
+
+cdef inline Bits run_completers(const Rules* rules, Side side, Bits stones) noexcept nogil:
+    """`in_winning_run` for all bits at once, and in any direction."""
+    cdef Bits ahead[MAX_SIDE + 1]   # By n: the bits that n stones or more follow.
+    cdef Bits behind[MAX_SIDE + 1]
+    cdef Bits found, runs
+    cdef int direction, step, n, k = rules.k
+    cdef bint is_exact = not is_winning_run(rules, side, k + 1)
     clear_bits(&found)
-    while bit != NO_BIT:
-        for direction in range(DIRECTIONS):
-            if in_winning_run(pos.rules, side, pos.stones[side].words, bit, direction):
-                add_bit(&found, bit)
-        bit = take_bit(&among)
+    fill_bits(&ahead[0])
+    fill_bits(&behind[0])
+    for direction in range(DIRECTIONS):
+        step = rules.geometry.steps[direction]
+        for n in range(k - 1 + is_exact):
+            runs = both(stones, ahead[n])
+            ahead[n + 1] = shifted(&runs, step)
+            runs = both(stones, behind[n])
+            behind[n + 1] = shifted(&runs, -step)
+        for n in range(k):
+            runs = both(ahead[n], behind[k - 1 - n])
+            if is_exact:
+                runs = without(runs, either(ahead[n + 1], behind[k - n]))
+            add_all(&found, &runs)
     return found
 
 
