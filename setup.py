@@ -114,6 +114,8 @@ class BuildKernel(build_ext):
         compiling, linking = FLAGS[checks]
         if compiling is RELEASE and UNROLLED.search(module):
             compiling = [*RELEASE, "-O3"]
+            if module.endswith(".playouts"):  # Its short loops over a row gain a quarter.
+                compiling.append("-funroll-loops")
         if "mingw32" in f"{self.compiler.compiler_type} {self.compiler.compiler_so}":
             return compiling + MINGW, linking
         return compiling, linking

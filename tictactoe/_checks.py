@@ -198,6 +198,10 @@ def path(value: Path) -> str:
     return os.fsdecode(value)
 
 
+def threads(value: object) -> int:
+    return bounded(value, "threads", 1, MAX_THREADS)
+
+
 def level(value: object) -> int:
     return bounded(value, "level", 1, MAX_LEVEL)
 

@@ -253,3 +253,37 @@ def test_memory_follows_the_simulations_and_not_the_cells(evaluate):
         mcts.search(Batch(50, 20), evaluate, memory_mb=1, **ENDLESS)
     with pytest.raises(MemoryError, match="raise memory_mb"):
         mcts.search([TerniLapilli()] * 100, evaluate, simulations=1, memory_mb=1)
+
+
+@BOTH
+def test_threads_share_out_the_boards_with_the_same_result(evaluate):
+    boards = [Board.from_moves([cell], 5, k=4) for cell in range(7)]
+    one, three = (
+        mcts.search(boards, evaluate, simulations=200, seed=1, noise=0.2, threads=threads)
+        for threads in (1, 3)
+    )
+    for name in ("visits", "move_values", "values", "moves", "proven", "nodes"):
+        np.testing.assert_array_equal(getattr(one, name), getattr(three, name))
+
+
+def test_threads_share_the_simulations_of_few_boards():
+    boards = [Board.from_string(text) for text in ("XX./OO./...", "XXX/OO./...", "X../.O./X..")]
+    result = mcts.search([*boards, Board()], simulations=301, seed=1, threads=5)
+    assert result.visits.sum(axis=1).tolist() == [301, 0, 301, 301]
+    assert result.moves[:3].tolist() == [2, -1, 3]
+    assert result.values[:2].tolist() == [1, -1]
+    assert result.proven.tolist()[:2] == [True, True] and not result.proven[3]
+    mean = np.average(result.move_values[3], weights=result.visits[3])
+    assert result.values[3] == pytest.approx(mean, abs=1e-5)
+
+
+@pytest.mark.parametrize("failing", [1, 2], ids=["main", "helper"])
+def test_an_error_in_one_thread_ends_the_others(failing):
+    def evaluate(planes, masks):
+        if len(masks) == failing and (failing == 1) == (threading.current_thread() is main):
+            raise KeyError
+        return flat(planes, masks)
+
+    main = threading.current_thread()
+    with pytest.raises(KeyError):
+        mcts.search([Board(15)] * 3, evaluate, threads=2, **ENDLESS)

@@ -106,8 +106,8 @@ def test_play():
     result = match(Bot(), at_random, board=TerniLapilli(), games=10, seed=1)
     assert result.losses == 0 and result.scores[::2] == (1,) * 5
     assert match(Bot(level=1), Bot(), board=TerniLapilli(), games=10, seed=1).losses > 5
-    tally = ttt.playouts(TerniLapilli(), 1000, seed=1)
-    assert sum(tally[:3]) == 1000 and tally.x > tally.o > 0
+    tally = ttt.playouts(TerniLapilli(), 20_000, seed=1)
+    assert sum(tally[:3]) == 20_000 and tally.x > tally.o > 0
 
 
 def test_what_does_not_apply_says_so():

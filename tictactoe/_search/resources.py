@@ -19,7 +19,7 @@ class Resources:
 
     def __init__(self, owner: str, memory_mb: object, threads: object) -> None:
         self.memory_mb = checks.bounded(memory_mb, "memory_mb", 1, checks.MAX_MEMORY_MB)
-        self.asked_threads = checks.bounded(threads, "threads", 1, checks.MAX_THREADS)
+        self.asked_threads = checks.threads(threads)
         self.threads = min(self.asked_threads, FREE_THREADS + self.memory_mb // (2 * MB_PER_THREAD))
         self._owner, self._busy = owner, threading.Lock()
 

@@ -28,9 +28,9 @@ class Evaluator:
         self.priors = np.empty((count, moves))
         self.values = np.empty(count)
 
-    def run_round(self, forest: Forest, limits: Limits) -> None:
+    def run_round(self, forest: Forest, limits: Limits, thread: int) -> None:
         """Let each tree find a leaf, and evaluate them all with one call."""
-        count = forest.grow(limits, self.planes, self.masks)
+        count = forest.grow(limits, thread, self.planes, self.masks)
         if not count:
             return
         answer = self.evaluate(self.planes[:count].copy(), self.masks[:count].copy())

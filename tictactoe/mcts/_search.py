@@ -11,12 +11,16 @@ from numpy.typing import NDArray
 
 from .. import _checks as checks
 from .._game import Game, base_copy
+from .._kernel.base.limits import Limits
+from .._kernel.base.threads import SearchThreads
 from .._kernel.game.snapshot import Snapshot
 from .._kernel.mcts.search import Forest
 from ..batch import Batch
 from ..board import Board
 from ..errors import InvalidBoardError
 from ._evaluator import Evaluate, Evaluator
+
+Arrays = dict[str, NDArray[Any]]  # Those of a `Result`, by name.
 
 MAX_SIMULATIONS = 10**9
 MAX_BOARDS = 10**6
@@ -61,6 +65,7 @@ def search(
     noise_alpha: float | None = None,
     prove: bool = True,
     memory_mb: int = 2048,
+    threads: int = 1,
     time: float | None = None,
     nodes: int | None = None,
     stop: checks.StopEvent | None = None,
@@ -80,6 +85,10 @@ def search(
     `time`, `nodes` (the simulations of all the boards together) and `stop` end the search early,
     with the result so far. Raises `MemoryError` if the trees outgrow `memory_mb`.
 
+    `threads` share out the boards, with the same result as one, and each calls `evaluate` for its
+    own. With playouts and fewer boards than threads, each thread grows a tree for every board with
+    its share of the simulations, and the results are added up.
+
     >>> import numpy as np
     >>> def evaluate(planes, masks):
     ...     return masks, np.zeros(len(masks))
@@ -89,40 +98,95 @@ def search(
     """
     if evaluate is not None and not callable(evaluate):
         raise TypeError(f"evaluate must be callable, not {checks.show(evaluate)}")
+    simulations = checks.bounded(simulations, "simulations", 1, MAX_SIMULATIONS)
     settings = (
-        checks.bounded(simulations, "simulations", 1, MAX_SIMULATIONS),
         real(exploration, "exploration", 0, MAX_EXPLORATION),
         real(noise, "noise", 0, 1),
         0.0 if noise_alpha is None else real(noise_alpha, "noise_alpha", MIN_ALPHA, MAX_ALPHA),
         checks.flag(prove, "prove"),
         evaluate is None,
         checks.seed(seed),
-        checks.bounded(memory_mb, "memory_mb", 1, checks.MAX_MEMORY_MB) << 20,
     )
-    limits = checks.limits(time, nodes, stop, progress)
-    first, snapshots = read_boards(boards)
-    count, width = len(snapshots), 0 if first is None else len(first.legal_mask())
-    forest = Forest(snapshots, *settings)
-    if evaluate is None or first is None:
-        while forest.growing and not limits.reached:
-            forest.grow(limits)
-    else:
-        evaluator = Evaluator(evaluate, count, first.rows, first.cols, width)
-        while forest.growing and not limits.reached:
-            evaluator.run_round(forest, limits)
-    visits, move_values = np.empty((count, width), np.int32), np.empty((count, width), np.float32)
-    values, moves = np.empty(count, np.float32), np.empty(count, np.int64)
-    proven = np.empty(count, bool)
-    forest.report(visits, move_values, values, moves, proven)
-    return Result(
-        visits=visits,
-        move_values=move_values,
-        values=values,
-        moves=moves,
-        proven=proven,
-        nodes=limits.nodes,
-        seconds=limits.seconds,
+    memory = checks.bounded(memory_mb, "memory_mb", 1, checks.MAX_MEMORY_MB) << 20
+    threads, limits = checks.threads(threads), checks.limits(time, nodes, stop, progress)
+    sample, snapshots = read_boards(boards)
+    count = len(snapshots)
+    shares_simulations = evaluate is None and 0 < count < threads
+    threads = max(1, min(threads, simulations if shares_simulations else count))
+    shares = []
+    for thread in range(threads):
+        if shares_simulations:
+            first, own, wanted = thread * count, snapshots, (simulations + thread) // threads
+        else:
+            first, end = (count * each // threads for each in (thread, thread + 1))
+            own, wanted = snapshots[first:end], simulations
+        forest = Forest(own, wanted, *settings, memory // threads, first)
+        shares.append(Share(forest, len(own), sample, evaluate))
+    with SearchThreads(threads, limits) as team:
+        team.finish(shares)
+    parts = [share.report() for share in shares]
+    arrays = parts[0] if threads == 1 else (added if shares_simulations else joined)(parts)
+    return Result(**arrays, nodes=limits.nodes, seconds=limits.seconds)
+
+
+class Share:
+    """The trees of one thread."""
+
+    def __init__(
+        self, forest: Forest, count: int, sample: Game | None, evaluate: Evaluate | None
+    ) -> None:
+        self.forest, self.evaluator = forest, None
+        self.shape = count, 0 if sample is None else len(sample.legal_mask())
+        if evaluate is not None and sample is not None:
+            self.evaluator = Evaluator(evaluate, count, sample.rows, sample.cols, self.shape[1])
+
+    def run(self, limits: Limits, thread: int = 0) -> None:
+        while self.forest.growing and not (limits.reached or limits.is_slice_over):
+            if self.evaluator is None:
+                self.forest.grow(limits, thread)
+            else:
+                self.evaluator.run_round(self.forest, limits, thread)
+
+    def report(self) -> Arrays:
+        arrays: Arrays = {
+            "visits": np.empty(self.shape, np.int32),
+            "move_values": np.empty(self.shape, np.float32),
+            "values": np.empty(self.shape[0], np.float32),
+            "moves": np.empty(self.shape[0], np.int64),
+            "proven": np.empty(self.shape[0], bool),
+        }
+        self.forest.report(*arrays.values())
+        return arrays
+
+
+def joined(parts: list[Arrays]) -> Arrays:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def added(parts: list[Arrays]) -> Arrays:
+    """The result of several trees for each board. One that has a proof speaks for them all."""
+    visits, move_values, values, moves, proven = (
+        np.stack([part[name] for part in parts]) for name in parts[0]
     )
+    boards, total = np.arange(visits.shape[1]), visits.sum(axis=0, dtype=np.int32)
+    gains = (np.nan_to_num(move_values) * visits).sum(axis=0)
+    # Each tree's own choice already avoids the moves that it has proven to lose.
+    tree = np.where(proven, np.inf, total[boards, moves]).argmax(axis=0)
+    is_proven = proven[tree, boards]
+    with np.errstate(invalid="ignore"):  # A move without visits has NaN.
+        means = gains / total
+    mean = gains.sum(axis=1) / np.maximum(total.sum(axis=1), 1)
+    for board in np.flatnonzero(is_proven & (moves[tree, boards] >= 0)):
+        own, left = visits[tree[board], board], total[board].sum()
+        total[board], means[board] = own, move_values[tree[board], board]
+        total[board, moves[tree[board], board]] += left - own.sum()
+    return {
+        "visits": total,
+        "move_values": means.astype(np.float32),
+        "values": np.where(is_proven, values[tree, boards], mean).astype(np.float32),
+        "moves": moves[tree, boards],
+        "proven": is_proven,
+    }
 
 
 def real(value: Any, name: str, low: float, high: float) -> float:

@@ -1,25 +1,21 @@
-"""Counts games: all of them (perft), or the results of random ones (playouts)."""
+"""Playouts play uniformly random games to their end.
 
-from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
+`play_by_rules` can do that for any game. The other loops give the same odds much faster, and each
+needs some guarantees; `play_games` picks the fastest that the game allows. Many games at once are
+faster still as `sliced_games`.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from ..base.bitboard cimport (
-    NO_BIT,
-    Bit,
-    Bitboard,
-    Bits,
-    OneWord,
-    Word,
-    flip_bit,
-    list_bits,
-    size_of,
-    take_bit,
-    word_count,
-)
+from ..base.bitboard cimport Bit, Bitboard, Word, list_bits
 from ..base.hashing cimport mix, random_below
-from ..base.limits cimport Limits, Meter, spend_node
+from ..base.lanes cimport LANE_WORDS, WIDEST_VECTORS
+from ..base.limits cimport Limits, Meter, out_of_time, spend_node
+from ..base.platform cimport atomic_add
 from ..game.geometry cimport MAX_CELLS, MAX_TRACKS, Crossing
-from ..game.moves cimport is_allowed, list_moves, move_numbers, play, play_bit, undo
+from ..game.moves cimport is_allowed, list_moves, play, play_bit
 from ..game.pente cimport Rays, list_captured
 from ..game.position cimport NOBODY, Position, Side, empty_bits, is_finished
 from ..game.rules cimport (
@@ -27,137 +23,28 @@ from ..game.rules cimport (
     LONG_RUNS_WIN,
     MOVES_ADD_STONES,
     RENJU_BANS_AT_MOST,
-    Rules,
-    Ruleset,
     gives,
 )
-from ..game.runs cimport extends_to_long_run, wins_on, word_has_long_run
+from ..game.runs cimport extends_to_long_run, word_has_long_run
 from ..game.snapshot cimport Snapshot
 from ..game.terni cimport LONGEST_GAME, count_visit
+from .sliced_games cimport STREAMS, SlicedJob, Totals, can_slice, play_streams
 
-# Perft counts the sequences of moves from a position. It is the usual test of a move generator.
+
+cdef extern from *:
+    """
+    #include "lanes.h"
+    TTT_VECTORISED(ttt_play_sliced, ttt_play_all_streams)
+    """
+    void play_sliced "ttt_play_sliced"(SlicedJob* job, int widest) noexcept nogil
+
 
 cdef enum:
-    # No game in which every move adds a stone is longer: Pente's captures give back only 16 of
-    # its 361 cells before the end. A greater depth stands for "count the complete games".
-    LONGEST_FINITE_GAME = MAX_CELLS
-    TO_THE_END = 1 << 20
-    DEEPEST_WITH_CYCLES = 64
-    NODES_PER_BATCH = 1024
-
-cdef struct Counter:
-    const Rules* rules
-    uint8_t* visits  # NULL unless repetition can end the game.
-    Meter meter
-
-
-cdef uint64_t count_by_rules(
-    Counter* counter, Position* pos, short* moves, int depth
-) noexcept nogil:
-    """Count for any game. `depth` is at least 1, and `moves` has room for all the plies to come."""
-    if is_finished(pos):
-        return depth > LONGEST_FINITE_GAME
-    cdef int i, code = 0, count = list_moves(pos, moves)
-    cdef uint64_t total = 0
-    cdef Rays captured
-    if depth == 1 or not spend_node(&counter.meter):
-        return count
-    for i in range(count):
-        captured = play(pos, moves[i])
-        if counter.visits != NULL:
-            code = count_visit(pos, counter.visits)
-        total += count_by_rules(counter, pos, moves + count, depth - 1)
-        if counter.visits != NULL:
-            counter.visits[code] -= 1
-        undo(pos, moves[i], captured)
-    return total
-
-
-cdef uint64_t count_by_bits(
-    Counter* counter, Bits* mover, Bits* other, Bits* empty, int depth
-) noexcept nogil:
-    """The same count, faster, for an unfinished game in which stones only fill empty cells."""
-    cdef bint whole_games = depth > LONGEST_FINITE_GAME
-    cdef int moves = size_of(empty)
-    cdef uint64_t total = 0
-    if depth == 1 or moves <= 1:
-        return moves if depth == 1 or whole_games else 0
-    if not spend_node(&counter.meter):
-        return 0
-    cdef Bits untried = empty[0]
-    cdef Bit bit = take_bit(&untried)
-    while bit != NO_BIT:
-        if (
-            word_has_long_run(counter.rules, mover.words[0] | (<Word>1 << bit))
-            if word_count(mover) == 1
-            else wins_on(counter.rules, 0, mover.words, bit)  # Both sides win alike.
-        ):
-            total += whole_games
-        else:
-            flip_bit(mover, bit)
-            flip_bit(empty, bit)
-            total += count_by_bits(counter, other, mover, empty, depth - 1)
-            flip_bit(empty, bit)
-            flip_bit(mover, bit)
-        bit = take_bit(&untried)
-    return total
-
-
-cdef uint64_t count_sequences(
-    Counter* counter, Position pos, short* moves, int depth
-) noexcept nogil:
-    cdef Bitboard empty = empty_bits(&pos)
-    cdef OneWord mover, other, empty_word
-    if is_finished(&pos) or not gives(pos.rules, FILLING_GAME | LONG_RUNS_WIN):
-        return count_by_rules(counter, &pos, moves, depth)
-    if pos.geometry.words > 1:
-        return count_by_bits(
-            counter, &pos.stones[pos.side], &pos.stones[pos.side ^ 1], &empty, depth
-        )
-    mover.words[0] = pos.stones[pos.side].words[0]
-    other.words[0] = pos.stones[pos.side ^ 1].words[0]
-    empty_word.words[0] = empty.words[0]
-    return count_by_bits(counter, &mover, &other, &empty_word, depth)
-
-
-def perft(Snapshot game not None, depth):
-    """The sequences of exactly `depth` plies, or with None the complete games."""
-    cdef const Rules* rules = game.pos.rules
-    if not gives(rules, MOVES_ADD_STONES) and (depth is None or depth > DEEPEST_WITH_CYCLES):
-        raise ValueError(
-            f"{(<Ruleset>rules.owner).title} has too many games to count: "
-            f"give a depth up to {<int>DEEPEST_WITH_CYCLES}"
-        )
-    if depth is not None and not 0 < depth <= LONGEST_FINITE_GAME:
-        return int(depth == 0)
-    cdef int plies = TO_THE_END if depth is None else depth
-    cdef bytearray visits = bytearray(game.visits or b"")
-    cdef bytearray room = bytearray(
-        min(plies, LONGEST_FINITE_GAME + 1) * move_numbers(rules) * sizeof(short)
-    )
-    cdef short* moves = <short*><char*>room
-    cdef Limits limits = Limits()
-    cdef Counter counter
-    cdef uint64_t total
-    counter.rules, counter.visits = rules, <uint8_t*>visits if visits else NULL
-    limits.open_meter(&counter.meter, NODES_PER_BATCH, True)
-    with nogil:
-        total = count_sequences(&counter, game.pos, moves, plies)
-    limits.close_meter(&counter.meter)
-    return total
-
-
-# Playouts play uniformly random games to their end.
-#
-# `play_by_rules` can do that for any game. The other loops give the same odds much faster, and each
-# needs some guarantees; `play_games` picks the fastest that the game allows.
-
-cdef enum:
-    GAMES_PER_BATCH = 256
-
-cdef struct Totals:
-    uint64_t endings[3]  # By winner + 1: draws, X's wins, O's wins.
-    uint64_t plies
+    # Threads take the games in blocks, each with a seed of its own, so any number of threads gives
+    # the same tally. A sliced block is long, since its last games leave most of the vector idle.
+    BLOCK = 256
+    SLICED_BLOCK = 8192
+    FEWEST_SLICED = 512
 
 
 cdef void play_by_rules(
@@ -307,16 +194,57 @@ cdef Side random_winner(const Position* pos, uint8_t* visits, uint64_t random) n
     return <Side>(totals.endings[1] + 2 * totals.endings[2]) - 1
 
 
-def playouts(Snapshot game not None, uint64_t games, uint64_t seed):
-    """X's wins, O's wins, the draws, and the plies of all the games together."""
-    cdef bytearray room = bytearray(game.visits or b"")
-    cdef uint8_t* visits = <uint8_t*>room if room else NULL
-    cdef Limits limits = Limits()
-    cdef Meter meter
-    cdef Totals totals
-    memset(&totals, 0, sizeof(totals))
-    limits.open_meter(&meter, GAMES_PER_BATCH, True)
-    with nogil:
-        play_games(&game.pos, visits, games, mix(seed), &meter, &totals)
-    limits.close_meter(&meter)
-    return totals.endings[1], totals.endings[2], totals.endings[NOBODY + 1], totals.plies
+cdef void play_all_streams "ttt_play_all_streams"(void* job) noexcept nogil:
+    cdef int vector
+    for vector in range(<int>STREAMS // <int>LANE_WORDS):
+        play_streams(<SlicedJob*>job, vector * LANE_WORDS)
+
+
+@cython.final
+cdef class Playouts:
+    """Each thread calls `run`, and plays the blocks that are left. Then `tally` has the results."""
+
+    cdef Snapshot game
+    cdef int64_t games, block, taken
+    cdef uint64_t seed
+    cdef int widest
+    cdef list parts
+
+    def __cinit__(
+        self, Snapshot game not None, int64_t games, uint64_t seed, int widest=WIDEST_VECTORS
+    ):
+        self.game, self.games, self.seed, self.widest = game, games, mix(seed), widest
+        self.block = SLICED_BLOCK if can_slice(&game.pos) else BLOCK
+        if is_finished(&game.pos):
+            self.block = max(games, 1)
+        self.parts = []
+
+    @property
+    def tally(self):
+        """X's wins, O's wins, the draws, and the plies of all the games together."""
+        return self.parts[0] if len(self.parts) == 1 else tuple(map(sum, zip(*self.parts)))
+
+    def run(self, Limits limits not None, int thread=0):
+        cdef Position pos = self.game.pos
+        cdef bytearray room = bytearray(self.game.visits or b"")
+        cdef uint8_t* visits = <uint8_t*>room if room else NULL
+        cdef bint is_sliced = can_slice(&pos) and not is_finished(&pos)
+        cdef int64_t first
+        cdef Meter meter
+        cdef Totals totals
+        cdef SlicedJob job = SlicedJob(&pos, 0, 0, &totals)
+        memset(&totals, 0, sizeof(totals))
+        limits.open_meter(&meter, BLOCK, thread == 0)
+        with nogil:
+            while (first := atomic_add(&self.taken, self.block) - self.block) < self.games:
+                job.games, job.seed = min(self.block, self.games - first), mix(self.seed + first)
+                if is_sliced and job.games >= FEWEST_SLICED:
+                    play_sliced(&job, self.widest)
+                else:
+                    play_games(&pos, visits, job.games, job.seed, &meter, &totals)
+                if out_of_time(&meter):
+                    break
+        limits.close_meter(&meter)
+        self.parts.append(
+            (totals.endings[1], totals.endings[2], totals.endings[NOBODY + 1], totals.plies)
+        )

@@ -20,11 +20,16 @@ class Forest:
         plays_out: bool,
         seed: int,
         memory: int,
+        first: int = 0,
     ) -> Forest: ...
     @property
     def growing(self) -> bool: ...
     def grow(
-        self, limits: Limits, plane_array: _Array | None = None, mask_array: _Array | None = None
+        self,
+        limits: Limits,
+        thread: int,
+        plane_array: _Array | None = None,
+        mask_array: _Array | None = None,
     ) -> int: ...
     def feed(self, prior_array: _Array, mask_array: _Array, value_array: _Array) -> None: ...
     def report(

@@ -44,6 +44,7 @@ cdef class Forest:
     """The trees of one call. The boards must be of one game and size.
 
     Call `grow` while `growing`. Whenever it leaves some leaves waiting, answer them with `feed`.
+    `first` numbers the first tree among those of all threads, which gives each its random numbers.
     """
 
     cdef Search* search
@@ -56,6 +57,7 @@ cdef class Forest:
     def __cinit__(
         self, list snapshots not None, int64_t simulations, double exploration, double noise,
         double noise_alpha, bint prove, bint plays_out, uint64_t seed, int64_t memory,
+        int64_t first=0,
     ):
         cdef int i
         self.rules = (<Snapshot?>snapshots[0] if snapshots else Snapshot()).pos.rules
@@ -78,7 +80,7 @@ cdef class Forest:
             raise MemoryError
         for i in range(self.count):
             self.load(&self.trees[i], snapshots[i])
-            self.trees[i].random = mix(mix(seed) + i + 1)
+            self.trees[i].random = mix(mix(seed) + first + i + 1)
             self.active[i] = &self.trees[i]
         with nogil:
             for i in range(self.count):
@@ -125,7 +127,7 @@ cdef class Forest:
         """Whether any tree has simulations left."""
         return self.active_count > 0
 
-    def grow(self, Limits limits not None, plane_array=None, mask_array=None):
+    def grow(self, Limits limits not None, int thread, plane_array=None, mask_array=None):
         """Give each tree a turn, and return how many leaves wait in the arrays.
 
         Those have a row for each board, and are not needed for playouts.
@@ -140,7 +142,7 @@ cdef class Forest:
         if not self.search.plays_out:
             planes = <uint8_t*>data_of(plane_array, <int64_t>self.count * 2 * cells)
             masks = <uint8_t*>data_of(mask_array, <int64_t>self.count * moves)
-        limits.open_meter(&meter, SIMULATIONS_PER_BATCH, True)
+        limits.open_meter(&meter, SIMULATIONS_PER_BATCH, thread == 0)
         with nogil:
             for i in range(self.active_count):
                 if take_turn(self.search, self.active[i], turn, &meter):

@@ -5,7 +5,7 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
 from ..base.hashing cimport mix, random_below
-from ..enumerate.counting cimport random_winner
+from ..enumerate.playouts cimport random_winner
 from ..game.moves cimport Move, has_slides, is_legal, place_stone, play
 from ..game.position cimport Position, is_finished
 from ..game.terni cimport LONGEST_GAME, count_visit
