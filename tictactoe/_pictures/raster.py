@@ -35,7 +35,7 @@ class Tiling(NamedTuple):
 
 
 def blank(size: tuple[int, int], colour: str) -> Image.Image:
-    return _in_palette(Image.new("RGB", size, colour))
+    return _in_palette(Image.new("RGB", (1, 1), colour)).resize(size)
 
 
 def paint(picture: Image.Image, tiling: Tiling, painted: Iterable[Shape]) -> None:
@@ -47,11 +47,24 @@ def paint(picture: Image.Image, tiling: Tiling, painted: Iterable[Shape]) -> Non
         west, north, east, south = _bounding_box(shape)
         for row, col in itertools.product(_tiles(y + north, y + south), _tiles(x + west, x + east)):
             # As tuples, a circle could equal a box of the same numbers. The class tells them apart.
-            by_tile[row, col].append((type(shape), x - col * UNIT, y - row * UNIT, *shape[2:]))
+            own = (type(shape), x - col * UNIT, y - row * UNIT, *shape[2:])
+            by_tile[row, col].append(_clipped(*own[1:]) if isinstance(shape, Line) else own)
     paint_tile = _cached_tile if side <= MAX_CACHED_TILE else _tile
-    for (row, col), own in by_tile.items():
+    for (row, col), shapes in by_tile.items():
         box = (left + col * side, top + row * side, left + (col + 1) * side, top + (row + 1) * side)
-        picture.paste(paint_tile(picture.crop(box).tobytes(), side, tuple(own)), box)
+        picture.paste(paint_tile(picture.crop(box).tobytes(), side, tuple(shapes)), box)
+
+
+def _clipped(x: float, y: float, right: float, down: float, *style: object) -> tuple[object, ...]:
+    """A line of the grid, cut off well outside its tile, so that the tiles along it are equal."""
+
+    def cut(start: float, length: float) -> tuple[float, float]:
+        first, last = (min(max(end, -UNIT / 2), 3 * UNIT / 2) for end in (start, start + length))
+        return first, last - first
+
+    if not (right and down):
+        (x, right), (y, down) = cut(x, right), cut(y, down)
+    return Line, x, y, right, down, *style
 
 
 def _tiles(start: float, end: float) -> range:
@@ -79,11 +92,30 @@ def _tile(below: bytes, side: int, own: tuple[tuple, ...]) -> Image.Image:  # ty
     """Paint one tile over the pixels in `below`. `own` has each shape's class and fields."""
     tile = Image.frombytes("P", (side, side), below)
     tile.putpalette(_palette())
+    shapes = [kind(*fields) for kind, *fields in own]
+    west, north, east, south = box = _touched(shapes, side)
+    if west >= east or north >= south:
+        return tile
     factor = OVERSAMPLING if side <= MAX_CACHED_TILE else 2
-    large = tile.convert("RGB").resize((factor * side, factor * side), Image.Resampling.NEAREST)
-    for kind, *fields in own:
-        _paint_shape(large, kind(*fields), factor * side / UNIT)
-    return _in_palette(large.reduce(factor))
+    size, scale = (factor * (east - west), factor * (south - north)), side / UNIT
+    large = tile.crop(box).convert("RGB").resize(size, Image.Resampling.NEAREST)
+    for shape in shapes:
+        moved = shape._replace(x=shape.x - west / scale, y=shape.y - north / scale)
+        _paint_shape(large, moved, factor * scale)
+    tile.paste(_in_palette(large.reduce(factor)), box)
+    return tile
+
+
+def _touched(shapes: list[Shape], side: int) -> tuple[int, int, int, int]:
+    """The pixels of a tile that the shapes may change, with one to spare on each side."""
+    corners = [
+        [place + offset for place, offset in zip(2 * shape[:2], _bounding_box(shape), strict=True)]
+        for shape in shapes
+    ]
+    wests, norths, easts, souths = zip(*corners, strict=True)
+    west, north = (max(int(min(ends) * side / UNIT) - 1, 0) for ends in (wests, norths))
+    east, south = (min(int(max(ends) * side / UNIT) + 2, side) for ends in (easts, souths))
+    return west, north, east, south
 
 
 _cached_tile = functools.lru_cache(CACHED_TILES)(_tile)
@@ -154,7 +186,8 @@ def _palette() -> bytes:
     colours = plain[:]
     for share in (1 / 2, 1 / 4, 3 / 4, 1 / 8, 3 / 8, 5 / 8, 7 / 8):
         for blend in (_blend(*pair, share) for pair in itertools.combinations(plain, 2)):
-            if len(colours) < 256 and all(math.dist(blend, c) > COLOUR_SPACING for c in colours):
+            distances = map(math.dist, itertools.repeat(blend), colours)
+            if len(colours) < 256 and min(distances) > COLOUR_SPACING:
                 colours.append(blend)
     return bytes(itertools.chain(*colours))
 
