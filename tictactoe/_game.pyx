@@ -6,7 +6,7 @@ after any such call. With the GIL it costs nothing.
 """
 
 cimport cython
-from cpython.list cimport PyList_New
+from cpython.list cimport PyList_GET_ITEM, PyList_New
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject, PyTypeObject, Py_TYPE
@@ -17,10 +17,12 @@ from libc.string cimport memcpy, memset
 from ._arrays cimport grid_array, mask_array, planes_array
 from ._kernel.base.bitboard cimport Bit, Word, size_of
 from ._kernel.base.platform cimport lowest_bit
-from ._kernel.game.geometry cimport DIRECTIONS, MAX_CELLS
+from ._kernel.base.sets cimport both, either
+from ._kernel.game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_SIDE
 from ._kernel.game.moves cimport (
     NO_CELL,
     has_captures,
+    has_slides,
     is_legal,
     legal_bits,
     play,
@@ -30,6 +32,7 @@ from ._kernel.game.moves cimport (
     undo,
     winning_bits,
 )
+from ._kernel.game.pente cimport capture_threats, capturing_bits
 from ._kernel.game.position cimport (
     NOBODY,
     is_finished,
@@ -39,9 +42,16 @@ from ._kernel.game.position cimport (
     start_position,
 )
 from ._kernel.game.rules cimport GOMOKU_GAME, require
-from ._kernel.game.runs cimport bits_in_runs, in_winning_run, run_beyond, window_gaps
+from ._kernel.game.runs cimport (
+    bits_in_runs,
+    cells_in_windows,
+    in_winning_run,
+    run_beyond,
+    window_gaps,
+)
 from ._kernel.game.snapshot cimport Snapshot
 from ._kernel.game.symmetry cimport source_cell
+from ._notation.positions cimport write_diagram, write_position
 
 from . import _subclasses
 from . import _checks as checks
@@ -69,6 +79,8 @@ PICKLE_VERSION = 1
 
 cdef tuple PLAYERS = (None, X, O)  # By side + 1.
 cdef tuple CELLS = tuple(range(MAX_CELLS))  # Ready-made, so that a list of moves makes no int.
+cdef tuple NAMES = names.CELL_NAMES
+cdef dict PLACES = {name: place for place, name in enumerate(NAMES)}
 for shared in (CELLS, PLAYERS, *CELLS, *PLAYERS):
     share(shared)
 del shared
@@ -88,11 +100,14 @@ cdef class Game:
         """Start from a checked grid of the rules' size, with `pairs` captured by each side."""
         cdef Position pos
         cdef Cell cell
+        cdef PyObject* zero = <PyObject*>CELLS[0]  # Most cells hold this very object.
         start_position(&pos, rules, side_of(turn))
         pos.pairs[0], pos.pairs[1] = pairs
+        if len(<list?>stones) != pos.geometry.cells:
+            raise InvalidBoardError("the grid does not have the board's size")
         for cell in range(pos.geometry.cells):
-            if stones[cell]:
-                put_stone(&pos, stones[cell] < 0, pos.geometry.bit_of[cell])
+            if PyList_GET_ITEM(stones, cell) != zero and (stone := (<list>stones)[cell]):
+                put_stone(&pos, <long>stone < 0, pos.geometry.bit_of[cell])
         if not settle_winner(&pos):
             raise InvalidBoardError(f"{turn} is to move but already has {rules.k} in a row")
         self.pos, self.plies = pos, 0
@@ -126,6 +141,10 @@ cdef class Game:
             cell = PyLong_AsLongAndOverflow(move, &overflow)
             if 0 <= cell < ready(self).cells:
                 return cell
+        elif type(move) is str and (place := PLACES.get(move)) is not None:
+            cell, geometry = place, ready(self)
+            if cell // <int>MAX_SIDE < geometry.rows and cell % <int>MAX_SIDE < geometry.cols:
+                return cell // <int>MAX_SIDE * geometry.cols + cell % <int>MAX_SIDE
         if isinstance(move, str):
             row, col = names.read_name(move)
         elif isinstance(move, (tuple, list)):
@@ -523,11 +542,14 @@ cdef class Game:
         options = self._options()
         if moves and self.plies:
             options.update(self._history_options())
-        return positions.write_position(self._grid(), options)
+        ready(self)
+        return write_position(&self.pos, options)
 
     @cython.critical_section
     def __str__(self):
-        return positions.write_diagram(self._grid(), self._options())
+        options = self._options()
+        ready(self)
+        return write_diagram(&self.pos, NULL, options)
 
     @cython.critical_section
     def __repr__(self):
@@ -559,6 +581,8 @@ cdef class Game:
 
     def __reduce__(self):
         text = Game.to_string(self, moves=True)
+        if Py_TYPE(self) == own_class(Py_TYPE(self)):
+            return restore, (type(self), PICKLE_VERSION, text)
         return restore, (type(self), PICKLE_VERSION, text), _subclasses.state_of(self)
 
     def __eq__(self, other):
@@ -641,6 +665,19 @@ cdef class Game:
         return (self.pos.pairs[0], self.pos.pairs[1]) if has_captures(self.pos.rules) else None
 
     @cython.critical_section
+    def _forcing_candidates(self):
+        """The legal moves that might make a three or more, or capture, or threaten to."""
+        cdef const Geometry* geometry = ready(self)
+        if has_slides(self.pos.rules):
+            return self.legal_moves()
+        cdef Bitboard found = cells_in_windows(&self.pos, self.pos.side, 3)
+        if has_captures(self.pos.rules):
+            found = either(found, capturing_bits(&self.pos, self.pos.side))
+            found = either(found, capture_threats(&self.pos, self.pos.side))
+        found = both(found, legal_bits(&self.pos))
+        return cell_list(geometry, &found)
+
+    @cython.critical_section
     def _winning_runs(self):
         """The first and the last cell of each winning run."""
         cdef const Geometry* geometry = ready(self)
@@ -664,10 +701,11 @@ cdef class Game:
         """How the game is won, for a person who is about to play it."""
         return f"{self.k} in a row wins"
 
+    @cython.critical_section
     def _options(self):
         """What a position string must say beyond its grid."""
-        usual = positions.turn_by_counts(self._grid().stones)
-        return {} if self.turn is usual else {"turn": str(self.turn)}
+        ready(self)
+        return with_turn({}, &self.pos)
 
     def _history_options(self):
         """What a position string must say to keep the moves."""
@@ -700,10 +738,17 @@ cdef int refuse_move(Game game, Move move) except -1:
 cdef str move_name(Game game, Move move):
     cdef int cols = game.pos.geometry.cols
     cdef Cell source = source_of(&game.pos, move), target = target_of(&game.pos, move)
-    name = names.cell_name(target // cols, target % cols)
+    name = NAMES[target // cols * MAX_SIDE + target % cols]
     if source == NO_CELL:
         return name
-    return f"{names.cell_name(source // cols, source % cols)}-{name}"
+    return f"{NAMES[source // cols * MAX_SIDE + source % cols]}-{name}"
+
+
+cdef dict with_turn(dict options, const Position* pos):
+    """Add the side to move, unless the numbers of stones show it."""
+    if size_of(&pos.stones[0]) - size_of(&pos.stones[1]) != pos.side:
+        options["turn"] = "O" if pos.side else "X"
+    return options
 
 
 cdef Side side_of(player) except -1:
@@ -834,6 +879,6 @@ def restore(cls, version, text):
         raise InvalidBoardError(
             f"the pickle has format {checks.show(version)}; this release reads {PICKLE_VERSION}"
         )
-    game = blank(cls)
+    cdef Game game = blank(cls)
     game.load(text)
     return game

@@ -1,14 +1,15 @@
 """The board of the m,n,k game."""
 
 cimport cython
-from ._game cimport cell_list, filled_from, ready, side_of
-from ._kernel.base.bitboard cimport Bitboard, clear_bits
-from ._kernel.game.geometry cimport MAX_SIDE, Cell, Geometry, off_centre
-from ._kernel.game.moves cimport Move, is_legal, is_restricted, legal_bits
-from ._kernel.game.position cimport NOBODY
+from ._game cimport cell_list, filled_from, move_name, ready, side_of, with_turn
+from ._kernel.base.bitboard cimport Bit, Bitboard, clear_bits
+from ._kernel.game.geometry cimport MAX_CELLS, MAX_SIDE, Cell, Geometry, off_centre
+from ._kernel.game.moves cimport Move, is_legal, is_restricted, legal_bits, settle_winner
+from ._kernel.game.position cimport NOBODY, lift_stone, owner
 from ._kernel.game.renju cimport OVERLINE, TWO_FOURS, Violation, forbidden_bits, violation_among
 from ._kernel.game.rules cimport Rules, Ruleset, board_rules, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
+from ._notation.positions cimport grid_of_array, read_board, read_turn, write_diagram
 
 from . import _checks as checks
 from ._game import restore
@@ -66,10 +67,8 @@ cdef class Board(Game):
         >>> Board.from_array([[1, 0, 0], [0, -1, 0], [0, 0, 0]])
         Board.from_string('X../.O./...')
         """
-        from ._notation import grids
-
-        grid = grids.read_array(array)
-        turn = positions.read_turn(grid.stones, None, turn)
+        grid = grid_of_array(array)
+        turn = read_turn(grid.stones, None, turn)
         return as_class(cls, from_grid(grid, k, turn, rule))
 
     @classmethod
@@ -102,17 +101,13 @@ cdef class Board(Game):
         >>> [board.name(move) for move in board.forbidden_moves()]
         ['i8']
         """
-        cdef const Geometry* geometry = ready(self)
-        cdef Bitboard forbidden
-        clear_bits(&forbidden)
-        if is_restricted(&self.pos) and self.pos.winner == NOBODY:
-            forbidden = forbidden_bits(&self.pos)
-        return cell_list(geometry, &forbidden)
+        cdef Bitboard forbidden = forbidden_now(self)
+        return cell_list(self.pos.geometry, &forbidden)
 
     @cython.critical_section
     def __str__(self):
-        forbidden = Board.forbidden_moves(self)
-        return positions.write_diagram(self._grid(), self._options(), forbidden)
+        cdef Bitboard forbidden = forbidden_now(self)
+        return write_diagram(&self.pos, &forbidden, options_of(self))
 
     # These three are the base class's. CPython calls a method faster on its very own class.
 
@@ -148,6 +143,11 @@ cdef class Board(Game):
         cdef Bitboard legal = legal_bits(&self.pos)
         return cell_list(geometry, &legal)
 
+    def __reduce__(self):
+        if type(self) is not Board:
+            return Game.__reduce__(self)
+        return restore_board, (Game.to_string(self, moves=True),)
+
     cdef int load(self, text) except -1:
         return self.copy_from(from_text(text, None, None, None, True))
 
@@ -167,16 +167,14 @@ cdef class Board(Game):
 
     @cython.critical_section
     def _options(self):
-        options = {} if self.k == checks.default_k(self.rows, self.cols) else {"k": str(self.k)}
-        rule = (<Ruleset>self.pos.rules.owner).game
-        if rule != FREESTYLE and rule in checks.RULES:
-            options["rule"] = rule
-        return {**options, **Game._options(self)}
+        return options_of(self)
 
     @cython.critical_section
     def _history_options(self):
         # No stone moves or goes, so taking these back from the grid gives the start.
-        return {"moves": ",".join([Game.name(self, move) for move in self.moves])}
+        cdef int ply
+        moves = [move_name(self, self.history[ply]) for ply in range(self.plies)]
+        return {"moves": ",".join(moves)}
 
     @cython.critical_section
     def _central_move(self):
@@ -196,6 +194,33 @@ cdef class Board(Game):
         ready(self)
         found = symmetries_of(&self.pos) | 1
         return [cells for i, cells in enumerate(Game.symmetry_maps(self)) if (found >> i) & 1]
+
+
+def restore_board(text):
+    """As `restore`, for a plain `Board`. A pickle is a third quicker if it names no class."""
+    if not isinstance(text, str):
+        raise InvalidBoardError("the pickle is damaged: it holds no board")
+    return from_text(text, None, None, None, True)
+
+
+cdef Bitboard forbidden_now(Board board) except *:
+    cdef Bitboard none
+    ready(board)
+    if is_restricted(&board.pos) and board.pos.winner == NOBODY:
+        return forbidden_bits(&board.pos)
+    clear_bits(&none)
+    return none
+
+
+cdef dict options_of(Board board):
+    cdef const Geometry* geometry = ready(board)
+    cdef dict options = {}
+    if board.pos.rules.k != min(geometry.rows, geometry.cols, LONGEST_DEFAULT_K):
+        options["k"] = str(board.pos.rules.k)
+    rule = (<Ruleset>board.pos.rules.owner).game
+    if rule != FREESTYLE and rule in checks.RULES:
+        options["rule"] = rule
+    return with_turn(options, &board.pos)
 
 
 cdef inline long small_int(number) noexcept:
@@ -219,12 +244,14 @@ cdef const Rules* checked_rules(rows, cols, k, rule) except NULL:
 
 cdef Board from_grid(grid, k, turn, rule):
     cdef Board board = Board.__new__(Board)
-    board.set_up(checked_rules(grid.rows, grid.cols, k, rule), grid.stones, turn)
+    rows, cols, stones = <tuple>grid
+    board.set_up(checked_rules(rows, cols, k, rule), stones, turn)
     return board
 
 
 cdef Board from_text(text, k, turn, rule, bint strict):
-    grid, options, marked = positions.read_board(text, rule, strict)
+    cdef dict options
+    grid, options, marked = read_board(text, rule, strict)
     if "k" in options:
         written = positions.read_number(options["k"], "k")
         if k is not None and checks.integer(k, "k") != written:
@@ -233,25 +260,37 @@ cdef Board from_text(text, k, turn, rule, bint strict):
             )
         k = written
     rule = options["rule"]
-    turn = positions.read_turn(grid.stones, options.get("turn"), turn)
+    turn = read_turn(grid.stones, options.get("turn"), turn)
     board = from_grid(grid, k, turn, rule)
     if marked:
         positions.check_forbidden_marks(board, marked)
-    try:
-        # Lift the moves' stones from the grid, last first, and then play them again.
-        cells = [board.cell(name) for name in names.split_moves(options.get("moves", ""))]
-        for cell in reversed(cells):
-            turn = turn.opponent
-            if grid.stones[cell] != turn:
-                raise IllegalMoveError(f"expected a stone of {turn} on {board.name(cell)}")
-            grid.stones[cell] = 0
-        if cells:
-            board = from_grid(grid, k, turn, rule)
-        for cell in cells:
-            board.push_move(cell)
-    except (IllegalMoveError, InvalidBoardError) as error:
-        raise InvalidBoardError(f"moves= does not lead to this grid: {error}") from None
+    if "moves" in options:
+        try:
+            replay(board, names.split_moves(options["moves"]))
+        except IllegalMoveError as error:
+            raise InvalidBoardError(f"moves= does not lead to this grid: {error}") from None
     return board
+
+
+cdef int replay(Board board, list moves) except -1:
+    """Lift the moves' stones from the board, last first, and then play them again."""
+    cdef short[MAX_CELLS] cells
+    cdef int ply, plies = len(moves)
+    cdef Bit bit
+    if plies > board.pos.geometry.cells:
+        raise IllegalMoveError("there are more moves than cells")
+    for ply in reversed(range(plies)):
+        cells[ply] = board.read_cell(moves[ply])
+        bit = board.pos.geometry.bit_of[cells[ply]]
+        board.pos.side ^= 1
+        if owner(&board.pos, bit) != board.pos.side:
+            raise IllegalMoveError(f"expected a stone of {board.turn} on {board.name(cells[ply])}")
+        lift_stone(&board.pos, board.pos.side, bit)
+    if plies and not settle_winner(&board.pos):
+        raise IllegalMoveError(f"{board.turn} had already won before them")
+    for ply in range(plies):
+        board.push_move(cells[ply])
+    return 0
 
 
 cdef as_class(cls, Board board):

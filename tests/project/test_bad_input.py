@@ -125,7 +125,7 @@ def test_a_move_that_changes_the_board_while_it_is_read():
 )
 def test_damaged_pickles(thing):
     """The damage is in what `restore` is given, which pickle itself cannot see."""
-    restore, arguments, _ = thing.__reduce__()
+    restore, arguments, *_ = thing.__reduce__()
     payload, rng, refused = arguments[-1], random.Random(1), 0
     junk = "\x00\x01\x09\x7fXO./ab,=" if isinstance(payload, str) else b"\x00\x01\x02\x7f\xff"
     for _ in range(500):
@@ -145,7 +145,7 @@ def test_damaged_pickles(thing):
 
 
 def test_a_pickle_from_the_future_says_so():
-    restore, (kind, _, text), _ = Board().__reduce__()
+    restore, (kind, _, text) = Pente().__reduce__()
     with pytest.raises(InvalidBoardError, match="format 2"):
         restore(kind, 2, text)
 

@@ -50,6 +50,10 @@ def test_pickles():
     assert stored["report"].mistakes[0].board == stored["report"].answers[0].case.board
 
 
+def test_the_pickle_of_a_board_that_names_no_class():
+    assert_same([pickle.loads((SAMPLES / "board-2.pickle").read_bytes())], [PLAIN])
+
+
 def test_the_other_things_that_pickle():
     stored = pickle.loads((SAMPLES / "more-objects-1.pickle").read_bytes())
     assert stored["bot"] == arena.Bot(level=3, nodes=500, seed=2)

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from .._checks import show
+from .._checks import MAX_SIDE, show
 from ..errors import IllegalMoveError, InvalidBoardError
 
 MAX_TEXT = 50_000  # The longest game of terni lapilli has 41,000 characters.
@@ -49,6 +49,11 @@ def cell_name(row: int, col: int) -> str:
     return f"{COLUMNS[col]}{row + 1}"
 
 
+# Those of the largest board, by row * MAX_SIDE + col.
+CELL_NAMES = tuple(cell_name(row, col) for row in range(MAX_SIDE) for col in range(MAX_SIDE))
+_KNOWN_NAMES = frozenset(CELL_NAMES)
+
+
 def read_name(name: str) -> tuple[int, int]:
     """The row and column of a name such as "b2"."""
     match = _NAME.fullmatch(name) if len(name) < 20 else None
@@ -70,6 +75,8 @@ def split_moves(text: str) -> list[str]:
         raise IllegalMoveError(
             f"a move list has at most {MAX_TEXT:,} characters, not {len(text):,}"
         )
+    if _KNOWN_NAMES.issuperset(words := text.replace(",", " ").split()):
+        return words
     text, names, position = plain_moves(text), [], 0
     while position < len(text):
         match = _MOVE_OR_GAP.match(text, position)

@@ -8,57 +8,89 @@ Its rows have X, O and dots, and a single row ends in a slash. One space comes b
 Any other text goes to the forgiving reader in `grids`, which is loaded on first use.
 """
 
+from cpython.list cimport PyList_GET_ITEM
+from cpython.object cimport PyObject
+
+from .._kernel.base.bitboard cimport Bit, has_bit
+from .._kernel.game.geometry cimport MAX_SIDE, Geometry
+from .._kernel.game.position cimport owner
+
 from .. import _checks as checks
 from .._checks import show
 from ..errors import IllegalMoveError, InvalidBoardError
 from ..player import O, Player, X
 from .names import COLUMNS, FORBIDDEN, MAX_TEXT, Grid, push_all
 
-cdef int MAX_SIDE = checks.MAX_SIDE
-cdef dict MARKS = {1: "X", -1: "O", 0: "."}
+cdef enum:
+    LONGEST_DIAGRAM = (MAX_SIDE + 1) * (2 * MAX_SIDE + 3)
+
+cdef const char* MARKS = b".XO"  # By side + 1.
+cdef char FORBIDDEN_MARK = ord(FORBIDDEN)
+cdef bytes LETTERS = COLUMNS.encode()
+cdef object ZERO = 0
+cdef object new_tuple = tuple.__new__  # It makes a Grid in a third of the time.
 cdef tuple BOARD_OPTIONS = ("k", "rule", "turn", "moves")
 
 
 # Writing.
 
 
-def turn_by_counts(list stones not None):
+cpdef turn_by_counts(list stones):
     """Return who is to move if X began and the players alternated, or None if they did not."""
-    cdef int stone, lead = 0
-    for stone in stones:
-        lead += stone
+    cdef int lead = 0
+    cdef Py_ssize_t cell
+    for cell in range(len(stones)):
+        if PyList_GET_ITEM(stones, cell) != <PyObject*>ZERO:
+            lead += <int>stones[cell]
     return X if lead == 0 else O if lead == 1 else None
 
 
-def write_position(grid, options):
-    rows = ["".join(marks) for marks in marks_by_row(grid, ())]
-    return " ".join([f"{rows[0]}/" if grid.rows == 1 else "/".join(rows), *write_options(options)])
+cdef str write_position(const Position* pos, dict options):
+    cdef const Geometry* geometry = pos.geometry
+    cdef char[LONGEST_DIAGRAM] text
+    cdef Bit bit, end = geometry.rows * geometry.stride - (geometry.rows > 1)
+    for bit in range(end):  # The spare bit after each row becomes its slash.
+        text[bit] = MARKS[owner(pos, bit) + 1] if geometry.cell_of[bit] >= 0 else c"/"
+    grid = text[:end].decode("ascii")
+    return " ".join([grid, *write_options(options)]) if options else grid
 
 
-def write_diagram(grid, options, forbidden=()):
-    width = len(str(grid.rows))
-    lines = [" " * (width + 1) + " ".join(COLUMNS[: grid.cols])]
-    for number, marks in enumerate(marks_by_row(grid, forbidden), 1):
-        lines.append(f"{number:>{width}} {' '.join(marks)}")
+cdef str write_diagram(const Position* pos, const Bitboard* forbidden, dict options):
+    """`forbidden` may be NULL."""
+    cdef const Geometry* geometry = pos.geometry
+    cdef char[LONGEST_DIAGRAM] text
+    cdef int row, col, end = 0
+    cdef Bit bit
+    for row in range(geometry.rows + 1):  # Row 0 has the letters.
+        if geometry.rows >= 10:
+            text[end] = c"0" + row // 10 if row >= 10 else c" "
+            end += 1
+        text[end] = c"0" + row % 10 if row else c" "
+        for col in range(geometry.cols):
+            bit, text[end + 1] = (row - 1) * geometry.stride + col, c" "
+            end += 2
+            if row == 0:
+                text[end] = (<const char*>LETTERS)[col]
+            elif forbidden != NULL and has_bit(forbidden, bit):
+                text[end] = FORBIDDEN_MARK
+            else:
+                text[end] = MARKS[owner(pos, bit) + 1]
+        text[end + 1] = c"\n"
+        end += 2
     if options:
-        lines.append(" ".join(write_options(options)))
-    return "\n".join(lines)
+        return text[:end].decode("ascii") + " ".join(write_options(options))
+    return text[: end - 1].decode("ascii")
 
 
-def write_options(options):
+cpdef list write_options(dict options):
     return [f"{name}={value}" for name, value in options.items()]
 
 
 def marks_by_cell(grid, forbidden):
-    marks = [MARKS[stone] for stone in grid.stones]
+    marks = ["X" if stone > 0 else "O" if stone else "." for stone in grid.stones]
     for cell in forbidden:
         marks[cell] = FORBIDDEN
     return marks
-
-
-cdef list marks_by_row(grid, forbidden):
-    marks = marks_by_cell(grid, forbidden)
-    return [marks[start : start + grid.cols] for start in range(0, len(marks), grid.cols)]
 
 
 # Reading. With `strict`, a text that is no position string is refused.
@@ -66,23 +98,66 @@ cdef list marks_by_row(grid, forbidden):
 
 cdef strict_grid(str word):
     """Return the grid that the first word of a position string gives, or None if it is none."""
-    cdef Py_ssize_t index, cols = word.find("/")
+    cdef Py_ssize_t cols = word.find("/")
     cdef Py_UCS4 sign
     if not 1 <= cols <= MAX_SIDE:
         return None
     cdef Py_ssize_t rows = (len(word) + 1) // (cols + 1)
     if rows > MAX_SIDE or len(word) != max(rows * (cols + 1) - 1, cols + 1):
         return None
-    cdef list stones = []
-    for index, sign in enumerate(word):
-        if index % (cols + 1) == cols:
-            if sign != "/":
-                return None
-        elif sign in ".XO":
-            stones.append(<int>(sign == "X") - <int>(sign == "O"))
-        else:
+    cdef list stones = [0] * (rows * cols)
+    cdef Py_ssize_t row = 0, col = 0
+    for sign in word:
+        if (col == cols) != (sign == "/") or sign not in ".XO/":
             return None
-    return Grid(rows, cols, stones)
+        if sign in "XO":
+            stones[row * cols + col] = 1 if sign == "X" else -1
+        col += 1
+        if sign == "/":
+            row, col = row + 1, 0
+    return new_tuple(Grid, (rows, cols, stones))
+
+
+cdef grid_of_array(array):
+    """Rows of plain numbers are read here, and all else by the forgiving reader."""
+    shape = getattr(array, "shape", None)
+    is_small = type(shape) is tuple and len(shape) == 2 and max(shape[0], shape[1]) <= MAX_SIDE
+    if is_small and hasattr(array, "tolist"):
+        grid = grid_of_numbers(array.tolist())
+    elif type(array) is list and len(array) <= MAX_SIDE and all([type(row) is list for row in array]):
+        grid = grid_of_numbers([row[: MAX_SIDE + 1] for row in array])  # No other thread has these.
+    else:
+        grid = None
+    if grid is not None:
+        return grid
+    from . import grids
+    return grids.read_array(array)
+
+
+cdef grid_of_numbers(rows):
+    """None unless these are lists of equal length, with 0, 1, and either -1 or 2."""
+    if type(rows) is not list or not 1 <= len(<list>rows) <= MAX_SIDE or type(rows[0]) is not list:
+        return None
+    cdef Py_ssize_t col, cell = 0, cols = len(rows[0])
+    cdef double number, nought = 0
+    if not 1 <= cols <= MAX_SIDE:
+        return None
+    cdef list stones = [0] * (len(<list>rows) * cols)
+    for row in <list>rows:
+        if type(row) is not list or len(<list>row) != cols:
+            return None
+        for col in range(cols):
+            if PyList_GET_ITEM(row, col) != <PyObject*>ZERO:
+                item = (<list>row)[col]
+                if type(item) is not float and not (type(item) is int and -1 <= item <= 2):
+                    return None
+                number = item
+                nought = number if nought == 0 and number in (-1, 2) else nought
+                if number not in (0, 1, nought):
+                    return None
+                stones[cell] = 1 if number == 1 else -1 if number else 0
+            cell += 1
+    return new_tuple(Grid, (len(stones) // cols, cols, stones))
 
 
 cdef tuple strict_position(str text, tuple known):
@@ -91,7 +166,7 @@ cdef tuple strict_position(str text, tuple known):
     cdef dict options = {}
     cdef str word
     grid = strict_grid(words[0])
-    if grid is None or not (text.isascii() and text.isprintable()):
+    if grid is None or not is_printable_ascii(text, len(words[0])):
         return None
     for word in words[1:]:
         name, _, value = word.partition("=")
@@ -101,6 +176,14 @@ cdef tuple strict_position(str text, tuple known):
     return grid, options
 
 
+cdef bint is_printable_ascii(str text, Py_ssize_t start):
+    cdef Py_ssize_t index
+    for index in range(start, len(text)):
+        if not " " <= text[index] <= "~":
+            return False
+    return True
+
+
 cdef tuple try_strictly(text, tuple known, bint strict):
     if not isinstance(text, str):
         raise TypeError(f"a position must be a string, not {show(text)}")
@@ -108,7 +191,7 @@ cdef tuple try_strictly(text, tuple known, bint strict):
         raise InvalidBoardError(
             f"a position has at most {MAX_TEXT:,} characters, not {len(text):,}"
         )
-    found = strict_position(str.__str__(text), known)
+    found = strict_position(text if type(text) is str else str.__str__(text), known)
     if found is None and strict:
         raise InvalidBoardError(f"{show(text)} is not a position string, or is damaged")
     return found
@@ -134,7 +217,7 @@ def read_position(text, tuple known not None, bint strict=False):
     return grids.read_grid(drawing), options
 
 
-def read_board(text, rule, bint strict):
+cdef tuple read_board(text, rule, bint strict):
     """Return a `Board`'s grid, its options with the rule filled in, and its forbidden marks."""
     if found := try_strictly(text, BOARD_OPTIONS, strict):
         grid, options = found
@@ -179,7 +262,7 @@ cdef read_rule(written, given):
     return written.lower()
 
 
-def read_turn(list stones not None, written, given):
+cpdef read_turn(list stones, written, given):
     """The side to move, from the text's `turn=`, the caller's argument, or the counts."""
     turn = None if given is None else checks.player(given, "turn", InvalidBoardError)
     if written is not None:

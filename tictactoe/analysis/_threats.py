@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
+import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -47,7 +49,7 @@ def threats(board: Game, player: Player | None = None) -> list[Threat]:
         return []
     if mover is not board.turn:
         board = board._passed()
-    found = filter(None, (threat_of(board, move) for move in board.legal_moves()))
+    found = filter(None, (threat_of(board, move) for move in board._forcing_candidates()))
     return sorted(found, key=lambda each: KINDS.index(each.kind))
 
 
@@ -77,6 +79,8 @@ def captured_by(board: Game, move: int) -> list[int]:
     if board._captured_pairs() is None:
         return []
     child, cells = board._after(move), range(board.rows * board.cols)
+    if child._captured_pairs() == board._captured_pairs():
+        return []
     return [cell for cell in cells if board[cell] is board.turn.opponent and child[cell] is None]
 
 
@@ -98,15 +102,15 @@ def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
     """
     if board._rules.slides:
         return
-    known = set(board.winning_moves())
-    for near in _lines_through(board, cell):
-        if len(_own(board, near)) < board.k - 2:
+    known, turn = set(board.winning_moves()), board.turn
+    for near in _lines_through(board.rows, board.cols, board.k, cell):
+        if operator.countOf(map(board.__getitem__, near), turn) < board.k - 2:
             continue
         for move in filter(board.is_legal, near):
             child = board._after(move)
-            wins = near.intersection(child.winning_moves(board.turn)) - known
-            if len(wins) < 2 or child.is_over:
+            if len(all_wins := child.winning_moves(turn)) < 2 or child.is_over:
                 continue
+            wins = near.intersection(all_wins) - known
             again = child._passed()
             runs = [near.intersection(again._after(win).winning_line) for win in wins]
             needed = {move, cell} if board[cell] is board.turn else {move}
@@ -115,12 +119,17 @@ def _open_fours(board: Game, cell: int) -> Iterator[tuple[int, set[int]]]:
                 yield move, set().union(*runs)
 
 
-def _lines_through(board: Game, cell: int) -> Iterator[set[int]]:
+@functools.lru_cache(checks.MAX_SIDE**2)
+def _lines_through(rows: int, cols: int, k: int, cell: int) -> list[frozenset[int]]:
     """For each direction, the cells that can share an open four with `cell`, its ends too."""
-    row, col = board.coords(cell)
-    for down, across in DIRECTIONS:
-        places = [(row + i * down, col + i * across) for i in range(-board.k, board.k + 1)]
-        yield {r * board.cols + c for r, c in places if 0 <= r < board.rows and 0 <= c < board.cols}
+    row, col = divmod(cell, cols)
+    lines = (
+        [(row + i * down, col + i * right) for i in range(-k, k + 1)] for down, right in DIRECTIONS
+    )
+    return [
+        frozenset(r * cols + c for r, c in line if 0 <= r < rows and 0 <= c < cols)
+        for line in lines
+    ]
 
 
 def _own(board: Game, cells: set[int]) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 # Random games side by side, bit-sliced: a vector for each cell has one bit of every game.
 #
 # In a turn each game draws a cell, and draws again a few times while that is taken or off the
-# board. One that has no luck waits for the next turn. So each move is uniform among the empty cells.
+# board. One that has no luck waits for the next turn. So each empty cell is as likely as another.
 # A game that ends makes room for the next, which is set up in the following turn.
 #
 # The 64 games in a word are a stream. Each has its own random numbers and number of games to play,

@@ -37,7 +37,7 @@ from .position cimport (
 )
 from .renju cimport RESTRICTED, forbidden_bits, is_forbidden, is_stalemate
 from .rules cimport FREESTYLE, FREE_AFTER_OPENING, FREE_OPENING, PENTE, TERNI_LAPILLI, Rules, gives
-from .runs cimport bits_in_runs, wins_on
+from .runs cimport bits_in_runs, has_long_run, wins_on
 from .terni cimport TERNI_MOVE_NUMBERS, list_terni_moves, terni_allows
 
 # A move that places a stone is numbered as its cell. A slide is cells + cells * from + to.
@@ -197,6 +197,8 @@ cdef inline void undo(Position* pos, Move move, Rays rays) noexcept nogil:
 
 
 cdef inline bint has_winning_run(const Position* pos, Side side) noexcept nogil:
+    if not has_long_run(pos.rules, pos.stones[side]):
+        return False
     cdef Bitboard runs = bits_in_runs(pos, side, pos.stones[side])
     return any_bit(&runs)
 

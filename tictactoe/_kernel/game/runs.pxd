@@ -13,6 +13,8 @@ from ..base.bitboard cimport (
     OneWord,
     Word,
     add_all,
+    add_bit,
+    any_bit,
     clear_bits,
     fill_bits,
     has_bit,
@@ -144,6 +146,19 @@ cdef inline bint word_has_long_run(const Rules* rules, Word stones) noexcept nog
     return (across | down | falling | rising) != 0
 
 
+cdef inline bint has_long_run(const Rules* rules, Bitboard stones) noexcept nogil:
+    """The same on a board of any size."""
+    cdef Bitboard runs
+    cdef int _, direction
+    for direction in range(DIRECTIONS):
+        runs = stones
+        for _ in range(rules.k - 1):
+            runs = both(runs, shifted(&runs, rules.geometry.steps[direction]))
+        if any_bit(&runs):
+            return True
+    return False
+
+
 cdef inline bint extends_to_long_run(uint32_t* tracks, Crossing crossing, int k) noexcept nogil:
     """Add a stone to a side's tracks, and say whether one of its four has a run of k or more.
 
@@ -178,6 +193,21 @@ cdef inline int window_gaps(const Position* pos, Side side, Bit start, int step)
         gaps += not has_bit(&pos.stones[side], bit)
         bit += step
     return gaps
+
+
+cdef inline Bitboard cells_in_windows(const Position* pos, Side side, int gaps) noexcept nogil:
+    """The cells of each window that `side` could fill with at most so many stones."""
+    cdef Bitboard found
+    cdef int cell, direction, step, n
+    cdef Bit start
+    clear_bits(&found)
+    for cell in range(pos.geometry.cells):
+        for direction in range(DIRECTIONS):
+            start, step = pos.geometry.bit_of[cell], pos.geometry.steps[direction]
+            if window_gaps(pos, side, start, step) <= gaps:
+                for n in range(pos.rules.k):
+                    add_bit(&found, start + n * step)
+    return found
 
 
 cdef inline bint has_flank(const Position* pos, Side side, Bit start, int step) noexcept nogil:
