@@ -68,13 +68,15 @@ def integer(value: Any, name: str) -> int:
 def bounded(
     value: object, name: str, low: int, high: int, error: type[Exception] = ValueError
 ) -> int:
-    number = integer(value, name)
+    number = value if type(value) is int else integer(value, name)
     if not low <= number <= high:
         raise error(f"{name} must be from {low} to {high:,}, not {show(number)}")
     return number
 
 
 def flag(value: object, name: str) -> bool:
+    if value is True or value is False:
+        return value
     if type(value).__name__ not in ("bool", "bool_"):
         raise TypeError(f"{name} must be True or False, not {show(value)}")
     return bool(value)

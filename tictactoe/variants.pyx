@@ -310,6 +310,7 @@ cdef class TerniLapilli(Game):
         visits[code_of(&earlier)] += 1
         for ply in reversed(range(self.plies)):
             undo(&earlier, self.history[ply], 0)
+            shot.has_repeats |= visits[code_of(&earlier)] > 0
             visits[code_of(&earlier)] += 1
         shot.visits = bytes(counts)
         return shot

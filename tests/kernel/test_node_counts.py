@@ -124,7 +124,7 @@ def test_the_tree_of_jobs():
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_753, 0x050882DA)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_527, 0x342D62D1)
     assert signature(played(board, 10) for board in PENTE) == (50_061, 0xCB73DF50)
 
 

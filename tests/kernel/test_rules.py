@@ -15,7 +15,7 @@ from tictactoe import Board, Engine, records, suites
 from tictactoe._kernel.alphabeta.search import AlphaBetaSearch
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.enumerate.census import Census
-from tictactoe._kernel.enumerate.terni_solver import score_moves
+from tictactoe._kernel.enumerate.retrograde import score_moves
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.fullwidth.search import FullWidthSearch
 from tictactoe._kernel.game.rules import GUARANTEES
@@ -89,8 +89,8 @@ def test_a_search_refuses_a_game_that_lacks_any_of_its_needs(name):
     search(as_unknown_game(BOARD, sum(needs | {LATER} if name == "best_move" else needs)))
 
 
-def test_only_terni_lapilli_gets_retrograde_analysis():
-    for board in (BOARD, as_unknown_game(BOARD, EVERYTHING), Pente()):
+def test_only_tiny_games_get_retrograde_analysis():
+    for board in (Board(2, 5), as_unknown_game(Board(), 0), Pente()):
         with pytest.raises(TypeError, match=GUARANTEES[SLIDES]):
             score_moves(board._snapshot())
 

@@ -43,12 +43,12 @@ def paint(picture: Image.Image, tiling: Tiling, painted: Iterable[Shape]) -> Non
     side, left, top = tiling
     by_tile = defaultdict(list)
     for shape in painted:
-        x, y = shape.x - MARGIN, shape.y - MARGIN
+        x, y, is_line = shape.x - MARGIN, shape.y - MARGIN, isinstance(shape, Line)
         west, north, east, south = _bounding_box(shape)
         for row, col in itertools.product(_tiles(y + north, y + south), _tiles(x + west, x + east)):
             # As tuples, a circle could equal a box of the same numbers. The class tells them apart.
-            own = (type(shape), x - col * UNIT, y - row * UNIT, *shape[2:])
-            by_tile[row, col].append(_clipped(*own[1:]) if isinstance(shape, Line) else own)
+            own = (x - col * UNIT, y - row * UNIT, *shape[2:])
+            by_tile[row, col].append((type(shape), *(_clipped(*own) if is_line else own)))
     paint_tile = _cached_tile if side <= MAX_CACHED_TILE else _tile
     for (row, col), shapes in by_tile.items():
         box = (left + col * side, top + row * side, left + (col + 1) * side, top + (row + 1) * side)
@@ -64,7 +64,7 @@ def _clipped(x: float, y: float, right: float, down: float, *style: object) -> t
 
     if not (right and down):
         (x, right), (y, down) = cut(x, right), cut(y, down)
-    return Line, x, y, right, down, *style
+    return x, y, right, down, *style
 
 
 def _tiles(start: float, end: float) -> range:

@@ -81,6 +81,7 @@ class Driver:
     def _play_with_proof(self, proof: ValueSearch, depth: int) -> SearchResult:
         limits, is_solvable = self.limits, proof.is_solvable
         self._think(proof, min(2, depth))
+        proof.try_general_draws()
         with keeping_back(limits, engine_schedule.KEPT_FROM_FOURS):
             proof.try_fours(0 if proof.value is not None else engine_schedule.MOST_FOURS)
         stages = engine_schedule.KEPT_IF_SOLVABLE if is_solvable else engine_schedule.KEPT_IF_OPEN
@@ -203,6 +204,8 @@ class Driver:
             return self.result(None if is_hopeless else proof.move, proof.value)
         if proof.value == -1 and proof.plies == 2:
             return self.result(any_move(proof.board), -1, 2)  # A block, though it is in vain.
+        if proof.value == 0 and proof.general_draws:  # No other prover could judge another move.
+            return self.result(None if proof.is_drawn_by_any_move else proof.move, 0, proof.plies)
         moves = self.main.choices
         if is_solvable and (
             proof.value or self.board._empties() <= engine_schedule.RANDOM_DRAW_CELLS

@@ -13,7 +13,7 @@ this holds under the exact rule too.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, TypeAlias
@@ -37,12 +37,17 @@ DIRECTIONS = {"-": (0, 1), "|": (1, 0), "\\": (1, 1), "/": (1, -1)}
 class GeneralDraw:
     """Shows that the hero cannot lose.
 
-    `lines` are steps of a certificate, which add one lemma in all. `move` is the cell that the
-    hero must take, or None if any will do or if the foe is to move.
+    `move` is the cell that the hero must take, or None if any will do or if the foe is to move.
     """
 
-    lines: list[str]
+    plans: dict[Tile, Plan]
+    hero_to_move: bool
     move: int | None
+
+    @property
+    def lines(self) -> list[str]:
+        """Steps of a certificate, which add one lemma in all."""
+        return _write(self.plans, passes=self.hero_to_move and self.move is None)
 
 
 class Pattern(NamedTuple):
@@ -94,7 +99,9 @@ TILING = Pattern(
 )
 
 
-def find_general_draw(board: Board, hero: Player) -> GeneralDraw | None:
+def find_general_draw(
+    board: Board, hero: Player, is_late: Callable[[], bool] = lambda: False
+) -> GeneralDraw | None:
     """Show that `hero` cannot lose a freestyle position, if some placing of a pattern does that."""
     patterns = [pattern for pattern in (PAIRING, TILING) if board.k >= pattern.least_k]
     if not patterns:
@@ -102,9 +109,12 @@ def find_general_draw(board: Board, hero: Player) -> GeneralDraw | None:
     position = _Position(board, hero)
     for pattern in patterns:
         for placing in _placings(pattern):
+            if is_late():
+                return None
             plans = position.plans(placing)
             if plans is not None:
-                return _write(plans, board, hero)
+                moves = (tile[plan.cell] for tile, plan in plans.items() if isinstance(plan, Move))
+                return GeneralDraw(plans, board.turn == hero, next(map(board.cell, moves), None))
     return None
 
 
@@ -207,7 +217,7 @@ def _windows(board: Board) -> Iterator[list[Place]]:
                 yield [(row + i * down, col + i * right) for i in range(board.k)]
 
 
-def _write(plans: dict[Tile, Plan], board: Board, hero: Player) -> GeneralDraw:
+def _write(plans: dict[Tile, Plan], passes: bool) -> list[str]:
     """One step has the tiles that pairs hold. The others are joined to it, one by one."""
     steps: list[str] = []  # Each adds a lemma, which is known here by its step's index.
     written: dict[tuple[Tile, Plan], int] = {}
@@ -239,14 +249,11 @@ def _write(plans: dict[Tile, Plan], board: Board, hero: Player) -> GeneralDraw:
 
     paired = (names(tile, plan.cells) for tile, plan in plans.items() if isinstance(plan, Pairs))
     whole = add("pairs" + "".join(paired))
-    move = None
     # Only the first lemma of a join may start with a move, so that tile comes last.
     for tile, plan in sorted(plans.items(), key=lambda item: isinstance(item[1], Move)):
         if not isinstance(plan, Pairs):
             part = derive(tile, plan)
             whole = add(f"join {back(part)} {back(whole)}")
-        if isinstance(plan, Move):
-            move = board.cell(tile[plan.cell])
-    if board.turn == hero and move is None:
-        add("move 1")  # A pass.
-    return GeneralDraw([*steps, f"keep {len(steps)} 1"], move)
+    if passes:
+        add("move 1")
+    return [*steps, f"keep {len(steps)} 1"]

@@ -16,7 +16,7 @@ from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.base.threads import SearchThreads
-from .._kernel.enumerate.terni_solver import score_moves
+from .._kernel.enumerate.retrograde import score_moves
 from ..errors import LimitReached
 from ..results import SearchResult, merit, sign
 from . import engine_schedule
@@ -24,9 +24,9 @@ from .driver import Driver, random_for
 from .networks import weights_for
 from .proven_play import ProvenPlay
 from .resources import keeping_back
+from .terni import perfect_line
 
 MAX_COUNT = 1_000_000
-LONGEST_DRAWN_LINE = 16  # In plies, for terni lapilli, where drawn play never ends.
 BEST_SCORES = {None: WIN_SCORE, 1: WIN_SCORE, 0: 0, -1: -DECISIVE_SCORE}  # By a position's value.
 
 
@@ -302,31 +302,17 @@ class Analysis:
 
 def _analyse_terni(board: Game, limits: Limits) -> Findings:
     """Every move is solved, which takes too little time for a limit to matter."""
-    positions, scores = score_moves(board._snapshot())
-    lines = {move: (move, *_perfect_line(board._after(move))) for move in scores}
-    spent = min(positions, limits.nodes_left), limits.seconds
+    scores = score_moves(board._snapshot())
+    spent = min(len(scores), limits.nodes_left), limits.seconds
     results = [
         SearchResult(
             move,
             sign(score) * WIN_SCORE - score,
             sign(score),
-            lines[move],
+            perfect_line(board, move),
             max(abs(score), 1),
             *spent,
         )
         for move, score in sorted(scores.items(), key=lambda item: -merit(item[1]))
     ]
     return Findings(results, results[0].value, {m: abs(s) for m, s in scores.items() if s})
-
-
-def _perfect_line(board: Game) -> list[int]:
-    line: list[int] = []
-    while not board.is_over:
-        move, score = max(
-            score_moves(board._snapshot())[1].items(), key=lambda item: merit(item[1])
-        )
-        if not score and len(line) == LONGEST_DRAWN_LINE - 1:
-            break
-        board.push(move)
-        line.append(move)
-    return line

@@ -35,7 +35,7 @@ FIRST_DEADLINE_TURN = 1 << 15  # For the search for short wins, in a question of
 DEADLINE_SHARE = 64  # Its nodes are quick, so this leaves the complete prover about a tenth.
 
 MIN_TILED_K = 8  # There is no general draw for a smaller k.
-TILING_SECONDS = 0.1  # Looking for one cannot be interrupted, and may take this long.
+TILING_SECONDS = 0.02  # Setting up the search for one, and one try, may take this long.
 
 SPARSE_SHARE = 0.6  # A large board with this share of its cells empty is taken to be wide.
 

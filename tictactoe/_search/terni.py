@@ -4,25 +4,37 @@ from __future__ import annotations
 
 from .._game import Game
 from .._kernel.base.limits import Limits
-from .._kernel.enumerate.terni_solver import score_moves
+from .._kernel.enumerate.retrograde import score_moves
 from ..errors import LimitReached
 from ..results import Solution, merit, sign, winner_of
 
+LONGEST_DRAWN_LINE = 16  # In plies. Drawn play never ends.
+
 
 def solve_moves(board: Game, distance: bool, limits: Limits) -> dict[int, Solution]:
-    """The analysis takes a millisecond or two, so the limits are read before it and after it."""
-    if limits.reached and not board.is_over:
+    """The scores come from a table, so each move counts as one node."""
+    scores = score_moves(board._snapshot())
+    if scores and (limits.reached or len(scores) > limits.nodes_left):
         raise LimitReached(0, limits.seconds)
-    positions, scores = score_moves(board._snapshot())
-    if positions > limits.nodes_left:
-        raise LimitReached(limits.nodes_left, limits.seconds)
     results = {}
     for move, score in scores.items():
         value = sign(score)
         winner = winner_of(value, board.turn)
         plies = abs(score) if distance and score else None
-        results[move] = Solution(value, winner, move, plies, positions, limits.seconds)
+        results[move] = Solution(value, winner, move, plies, len(scores), limits.seconds)
     return results
+
+
+def perfect_line(board: Game, move: int) -> tuple[int, ...]:
+    """The move, and best play after it. It serves any game that the retrograde analysis solves."""
+    board, line = board._after(move), [move]
+    while not board.is_over:
+        move, score = max(score_moves(board._snapshot()).items(), key=lambda item: merit(item[1]))
+        if not score and len(line) == LONGEST_DRAWN_LINE:
+            break
+        board.push(move)
+        line.append(move)
+    return tuple(line)
 
 
 def solve(board: Game, distance: bool, limits: Limits) -> Solution:

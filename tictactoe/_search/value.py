@@ -138,6 +138,10 @@ class ValueSearch:
         return any_move(self.board) if self._move is None else self._move
 
     @property
+    def is_drawn_by_any_move(self) -> bool:
+        return self.value == 0 and self._move is None and bool(self.general_draws)
+
+    @property
     def is_solvable(self) -> bool:
         if self._is_solvable is None:
             self._is_solvable = is_solvable(self.board)
@@ -190,6 +194,13 @@ class ValueSearch:
             self._round = schedule.next_round(self._round)
         return True
 
+    def try_general_draws(self) -> None:
+        """With a long k, ask both questions now: a general draw may answer them with no search."""
+        if self.value is None and schedule.may_tile(self.board.k, self.limits.seconds_left):
+            for by_mover in self._contenders[:]:
+                if self.value is None and not self.limits.reached:
+                    self._ask(by_mover, 1)
+
     def try_fours(self, nodes: int) -> bool:
         """On an open board, look for a win by fours of the mover's. Return whether there is one."""
         if self._may_have_fours and nodes and not self.limits.reached:
@@ -239,7 +250,8 @@ class ValueSearch:
             return None
         from .general_draws import find_general_draw
 
-        return find_general_draw(board, board.turn.opponent if by_mover else board.turn)
+        hero = board.turn.opponent if by_mover else board.turn
+        return find_general_draw(board, hero, lambda: limits.seconds_left < 0)
 
     def deadline_prover(
         self, board: Board, by_mover: bool, deadline: int | None

@@ -14,6 +14,7 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE
 from .._kernel.base.limits import Limits
 from .._kernel.base.table import TableMemory
 from .._kernel.base.threads import SearchThreads
+from .._kernel.enumerate.retrograde import is_tiny
 from .._search import move_analysis
 from .._search.driver import Driver, playable_copy, random_for
 from .._search.engine_schedule import DEFAULT_SECONDS
@@ -22,7 +23,7 @@ from .._search.networks import weights_for
 from .._search.resources import Resources
 from .._search.time_manager import TimeManager
 from ..results import SearchResult
-from . import _terni
+from . import _tiny_games
 from ._levels import LEVELS, play_at_level
 
 if TYPE_CHECKING:
@@ -215,13 +216,12 @@ class Engine:
         """The moves of an unfinished game that the evaluation likes best, in that order."""
         if board._rules.slides:
             return board.legal_moves()
-        threads = SearchThreads(1, Limits())
-        return Driver(board, threads, self._scores, self._random_for(board)).main.choices
+        threads, rng = SearchThreads(1, Limits()), random_for(board, self._take_seed())
+        return Driver(board, threads, self._scores, rng).main.choices
 
-    def _random_for(self, board: Game) -> random.Random:
-        rng = random_for(board, self._next_seed)
-        self._next_seed = (self._next_seed + SEED_STEP) % 2**64
-        return rng
+    def _take_seed(self) -> int:
+        seed, self._next_seed = self._next_seed, (self._next_seed + SEED_STEP) % 2**64
+        return seed
 
     def _advice(self, board: Game, rng: random.Random) -> Advice | None:
         if not self._has_book or self._level in LEVELS:
@@ -241,15 +241,16 @@ class Engine:
         time_manager: TimeManager | None = None,
     ) -> SearchResult:
         board = playable_copy(board)
+        if is_tiny(board._rules):
+            with self._resources:
+                return _tiny_games.play(board, self._level, self._take_seed(), limits, needs_score)
         level = LEVELS.get(self._level)  # Full strength has no entry.
         count = self._resources.threads if level is None else 1
         with self._resources, SearchThreads(count, limits) as threads:
-            rng = self._random_for(board)
+            rng = random_for(board, self._take_seed())
             if wins := board.winning_moves():
                 move = rng.choice(wins)
                 return SearchResult(move, WIN_SCORE - 1, 1, (move,), 1, 0, limits.seconds)
-            if board._rules.slides:
-                return _terni.play(board, level, limits, rng)
             advice = self._advice(board, rng) if may_read_book else None
             if advice is not None and advice.move is not None:
                 line = (advice.move,)
@@ -259,7 +260,7 @@ class Engine:
             )
             driver.listener = self._listener
             if level is not None:
-                return play_at_level(driver, level, depth)
+                return play_at_level(driver, level, depth, self._proofs)
             return driver.play(
                 self._proofs, depth, not needs_score, advice.threat_nodes if advice else 0
             )
@@ -291,6 +292,12 @@ def best_move(
     >>> best_move(Board.from_string("XX./.O./..."))
     2
     """
+    board = playable_copy(board)
+    if is_tiny(board._rules):  # To make an engine would take several times as long as the move.
+        checks.flag(book, "book")
+        if time is not None or nodes is not None:
+            checks.limits(time, nodes, None, None)
+        return _tiny_games.choose(board, checks.level(level), checks.seed(seed))[0]
     return Engine(level=level, seed=seed, book=book).move(board, time=time, nodes=nodes)
 
 

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .._kernel.alphabeta.search import DEEPEST
+from .._kernel.base.table import TableMemory
 from .._kernel.tactics.heuristic import blunder_odds
 from .._search.driver import Driver
+from .._search.provers import is_positional
 from ..results import SearchResult
 
 
@@ -15,7 +18,7 @@ class Level(NamedTuple):
     noise: int  # The most that is added at random to each move's score.
     blunder_rate: float  # How often a move is played without looking ahead.
     defence_weight: float  # How much such a move weighs the opponent's lines beside its own.
-    horizon: int  # In terni lapilli, an end more plies away than this looks like a draw.
+    horizon: int  # In a tiny game, an end more plies away than this looks like a draw.
 
 
 LEVELS = {
@@ -31,9 +34,17 @@ LEVELS = {
 }
 
 
-def play_at_level(driver: Driver, level: Level, depth: int) -> SearchResult:
+PROVABLE_CELLS = 16  # With so few empty cells, a proof is far cheaper than a level's search.
+
+
+def play_at_level(driver: Driver, level: Level, depth: int, proofs: TableMemory) -> SearchResult:
+    board = driver.board
+    empties = board._empties()
+    if min(level.depth, depth) >= PROVABLE_CELLS >= empties and is_positional(board):
+        return driver.play(proofs, DEEPEST, hurry=True)._replace(value=None)
     if driver.rng.random() < level.blunder_rate:
         odds = blunder_odds(driver.board._snapshot(), level.defence_weight)
         return driver.result(driver.rng.choices(list(odds), list(odds.values()))[0])
-    driver.deepen(min(depth, level.depth), level.nodes)
+    to_the_end = empties if board._captured_pairs() is None else DEEPEST
+    driver.deepen(min(depth, level.depth, to_the_end), level.nodes)
     return driver.result()

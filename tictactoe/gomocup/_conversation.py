@@ -132,8 +132,6 @@ class Conversation:
         self.has_begun = False
         for rule in checks.RULES:  # INFO rule may come later, when the clock is already running.
             warm_up(Board(checks.MAX_SIDE, k=K, rule=rule))
-        # A position is built now, so that its imports do not fall in the first move.
-        position(self.empty, {}, X, "freestyle")
         return "OK"
 
     def cell_at(self, x: int, y: int) -> int:
@@ -334,7 +332,7 @@ def position(empty: Board, stones: Stones, side: Player, rule: str) -> Board:
     def set_up(cells: Sequence[int]) -> Board:
         grid = [[0] * empty.cols for _ in range(empty.rows)]
         for cell in cells:
-            grid[cell // empty.cols][cell % empty.cols] = side if stones[cell] else side.opponent
+            grid[cell // empty.cols][cell % empty.cols] = int(side if stones[cell] else -side)
         return Board.from_array(grid, empty.k, side, rule=rule)
 
     for start in (first, len(played)):

@@ -76,10 +76,10 @@ cdef inline int list_terni_moves(const Position* pos, short* out) noexcept nogil
 
 
 cdef inline int code_of(const Position* pos) noexcept nogil:
-    """The turn and the stones, as the digits of a number below CODES."""
+    """The turn and the stones, as the digits of a number below CODES, on up to POINTS cells."""
     cdef int code = pos.side
     cdef Cell cell
-    for cell in range(POINTS):
+    for cell in range(pos.geometry.cells):
         code = 3 * code + owner(pos, pos.geometry.bit_of[cell]) + 1
     return code
 
