@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .._checks import MAX_NODES, RULES, bounded, integer, show
 from .._game import base_copy
+from .._kernel.enumerate.retrograde import is_tiny, score_moves
 from ..board import Board
 from ..results import merit, sign
 from ..solver import solve_moves
@@ -60,8 +61,11 @@ def decode_found(_index: int, fields: list[Any]) -> Found:
 
 
 def solve_case(board: Board, nodes: int | None) -> Case:
-    results = solve_moves(board, distance=True, nodes=nodes)
-    scores = {move: result.value * (result.plies or 0) for move, result in results.items()}
+    if is_tiny(board._rules):
+        scores = score_moves(board._snapshot())
+    else:
+        results = solve_moves(board, distance=True, nodes=nodes)
+        scores = {move: result.value * (result.plies or 0) for move, result in results.items()}
     return from_scores(Board.from_string(board.to_string()), scores)
 
 

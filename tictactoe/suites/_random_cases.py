@@ -73,10 +73,12 @@ def attempt_any(start: Board, seed: int, number: int) -> Case | None:
     """Return a random case, preferring one in which the choice of move matters."""
     rng = random.Random(number << 64 | seed)
     wanted = rng.choices([2, 1, 0], [85, 12, 3])[0]
-    best = None
+    best, most = None, -1
     for _ in range(TRIES):
-        best = max(best, _solved(_random_position(start, rng)), key=_interest)
-        if _interest(best) >= wanted:
+        case = _solved(_random_position(start, rng))
+        if (interest := _interest(case)) > most:
+            best, most = case, interest
+        if most >= wanted:
             break
     return best
 
