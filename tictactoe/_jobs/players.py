@@ -9,10 +9,10 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from .._checks import printable, show
-from .time_limit import TimeLimit
 
 AnyPlayer = Callable[[Any], Any]
 
@@ -66,6 +66,10 @@ def describe(error: BaseException) -> str:
     return f"raised {type(error).__name__}: {message_of(error)}".rstrip(": ")
 
 
+def describe_illegal(error: BaseException) -> str:
+    return f"made an illegal move: {message_of(error)}"
+
+
 def message_of(error: BaseException) -> str:
     """Return one short, printable line, or nothing if even the error's `__str__` fails."""
     with ErrorCapture():
@@ -93,16 +97,12 @@ def ask(player: AnyPlayer, board: Any, check: Callable[[Any, Any], Any] = legal_
     with captured:
         return Reply(check(board, answer), None, seconds)
     assert captured.error is not None
-    return Reply(None, f"made an illegal move: {message_of(captured.error)}", seconds)
+    return Reply(None, describe_illegal(captured.error), seconds)
 
 
-def ask_within(
-    limit: TimeLimit, player: AnyPlayer, board: Any, check: Callable[[Any, Any], Any] = legal_move
-) -> Reply:
-    """As `ask`, but a player that overruns the limit is stopped."""
-    if limit.seconds is None:
-        return ask(player, board, check)
-    return limit.call(ask, player, board.copy(), check, if_late=late_reply(limit.seconds))
+def has_set_up(player: AnyPlayer) -> bool:
+    """Whether the player may need a `PerGamePlayer`. Only a plain function surely does not."""
+    return type(player) is not FunctionType or hasattr(player, "for_game")
 
 
 class PerGamePlayer:

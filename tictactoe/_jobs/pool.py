@@ -34,6 +34,11 @@ RESULT, ERROR, RESULT_IF_KILLED = "result", "error", "result if killed"
 _last_attempt_connection: Connection | None = None
 
 
+def is_last_attempt() -> bool:
+    """Whether `if_killed` applies to the calling task."""
+    return _last_attempt_connection is not None
+
+
 def if_killed(result: Callable[[], object]) -> None:
     """Set the result that the calling task has if its process dies from here on.
 

@@ -9,6 +9,7 @@ other compiled code ends when that returns. Nobody waits for it.
 from __future__ import annotations
 
 import contextlib
+import functools
 import queue
 import threading
 import time
@@ -49,6 +50,15 @@ class TimeLimit:
             return function(*arguments)
         (result,) = self.call_batch(function, deque([arguments]), if_late)
         return result
+
+    def renewer(self) -> Callable[[], None]:
+        """Return a function with which the next call can start its time again, after each step.
+
+        Once the call has been given up, that raises `Stopped`, so it can do no further step.
+        """
+        assert self.seconds is not None
+        self._helper = self._helper or _HelperThread()
+        return functools.partial(self._helper.renew, self.seconds)
 
     def call_batch(
         self, function: Callable[..., Result], calls: deque[Arguments], if_late: Result
@@ -107,15 +117,23 @@ class _HelperThread:
         self._batches.put((function, calls, seconds, if_late))
         wait = seconds
         while True:
-            with contextlib.suppress(queue.Empty):
+            try:
                 self._finished.get(timeout=min(wait, POLL_SECONDS))
                 return True
+            except queue.Empty:
+                pass
             with self._lock:
                 wait = seconds if self._deadline is None else self._deadline - time.perf_counter()
                 if wait <= 0:
                     self._is_abandoned = True
                     self.results.append(if_late)
                     return False
+
+    def renew(self, seconds: float) -> None:
+        with self._lock:
+            if self._is_abandoned:
+                raise Stopped
+            self._deadline = time.perf_counter() + seconds
 
     def stop(self) -> None:
         """A call that ran on would take the GIL from later ones, and make them late too."""
@@ -146,11 +164,11 @@ class _HelperThread:
                 if self._is_abandoned:
                     return
                 arguments = calls.popleft()
-                deadline = self._deadline = time.perf_counter() + seconds
+                self._deadline = time.perf_counter() + seconds
             result = function(*arguments)
             now = time.perf_counter()
             with self._lock:
-                self._deadline = None
+                deadline, self._deadline = self._deadline or now, None
                 if not self._is_abandoned:
                     # A call that held the GIL throughout can be late without the owner noticing.
                     self.results.append(result if now <= deadline else if_late)

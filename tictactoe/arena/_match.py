@@ -10,8 +10,8 @@ from .. import _checks as checks
 from .._game import Game
 from .._jobs.checkpoint import Checkpoint
 from .._jobs.players import AnyPlayer, check_player, name_of
-from .._jobs.run import Run, partial_on_error
-from ._play import Conditions, Pairing, is_forfeit, play
+from .._jobs.run import partial_on_error
+from ._play import Conditions, Pairing, is_forfeit, run_games
 from ._results import MatchResult, Scoresheet
 from ._sprt import SPRT
 
@@ -73,14 +73,14 @@ def match(
         if retry_failed:
             store.forget(is_forfeit)
         tasks = ((game, pairing.arguments(game, rng.getrandbits(62))) for game in range(games))
-        run, sheet = Run(play, tasks, executor=executor, checkpoint=store), Scoresheet()
+        sheet = Scoresheet()
 
         def finished_part() -> MatchResult:
             for game, log in run.leftovers():
                 sheet.add(*pairing.scored(game, log))
             return sheet.result()
 
-        with partial_on_error(finished_part):
+        with run_games(tasks, conditions, executor, store) as run, partial_on_error(finished_part):
             for game, log, is_new in run:
                 sheet.add(*pairing.scored(game, log))
                 if is_new and progress is not None:

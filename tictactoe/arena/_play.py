@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import math
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from .. import _checks as checks
 from .._game import Game, base_copy
 from .._jobs import players, pool
-from .._jobs.checkpoint import digest
-from .._jobs.players import AnyPlayer, ImportedPlayer, PerGamePlayer, Reply
+from .._jobs.checkpoint import Checkpoint, digest
+from .._jobs.players import KILLED_ITS_PROCESS, AnyPlayer, ImportedPlayer, PerGamePlayer, Reply
+from .._jobs.run import Run
 from .._jobs.time_limit import TimeLimit
 from .._notation import names
 from .._swap2 import rules as swap2_rules
@@ -20,6 +24,13 @@ from ..errors import InvalidBoardError
 from ..player import O, Player, X
 from ..records import Record
 from ._results import Forfeit
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Key = TypeVar("Key")
+
+NO_FAULT = None, "", False
 
 
 class Conditions(NamedTuple):
@@ -98,77 +109,167 @@ def dealt_to_a(game: int) -> Player:
     return O if game % 2 else X
 
 
-def play(
+@contextlib.contextmanager
+def run_games(
+    tasks: Iterable[tuple[Key, tuple[Any, ...]] | None],
+    conditions: Conditions,
+    executor: Executor | None,
+    store: Checkpoint,
+) -> Iterator[Run[Key, GameLog]]:
+    """The run of `play`. Games in this process share a time limit, and so its thread."""
+    with TimeLimit(conditions.time_limit) as limit:
+        function = functools.partial(_play_within, limit) if executor is None else play
+        yield Run(function, tasks, executor=executor, checkpoint=store)
+
+
+def play(*arguments: Any) -> GameLog:
+    """Play a game on its own. The arguments are those of `Pairing.arguments`."""
+    with TimeLimit(arguments[-1]) as limit:
+        return _play_within(limit, *arguments)
+
+
+def _play_within(
+    limit: TimeLimit,
     a: AnyPlayer,
     b: AnyPlayer,
     start: Game,
     colour: Player,
     seed: int,
-    time_limit: float | None,
     swap2: bool,
+    _seconds: float | None,
 ) -> GameLog:
     """Play a game in which `a` is dealt `colour`. Whatever a player does, there is a result."""
-    board, log, limit = start.copy(), GameLog([], []), TimeLimit(time_limit)
-    sides = {"a": PerGamePlayer(a), "b": PerGamePlayer(b)}
-
-    def forfeit(name: str, reason: str, late: bool = False) -> GameLog:
-        """The first fault decides the game."""
-        return log if log.forfeiter else log._replace(forfeiter=name, reason=reason, late=late)
-
-    def push(moves: list[int], seconds: float) -> None:
-        for move in moves:
-            board.push(move)
-            log.moves.append(move)
-            log.times.append(seconds / len(moves))
-
-    def forfeit_if_killed(name: str) -> None:
-        pool.if_killed(lambda: forfeit(name, players.KILLED_ITS_PROCESS))
-
-    try:
-        for offset, (name, side) in enumerate(sides.items()):
-            forfeit_if_killed(name)
-            side.start(board, seed + offset)
-        while not board.is_over and log.forfeiter is None:
-            is_swap2_due = swap2 and log.choice is None
-            turn = swap2_rules.decider(board) if is_swap2_due else board.turn
-            name = "a" if turn is log.colour(colour) else "b"
-            forfeit_if_killed(name)
-            if is_swap2_due:
-                reply = _ask_for_swap2(limit, sides[name].player, board, seed)
-            else:
-                reply = players.ask_within(limit, sides[name].player, board)
-            if reply.fault is not None:
-                log = forfeit(name, reply.fault, reply.late)
-            elif isinstance(reply.move, Player):
-                log = log._replace(choice=Choice.of(board, reply.move))
-            else:
-                push(reply.move if is_swap2_due else [reply.move], reply.seconds)
-    finally:
-        limit.close()
-        for name, side in reversed(sides.items()):
-            forfeit_if_killed(name)
-            if (fault := side.finish()) is not None:
-                log = forfeit(name, fault)
-    return log
+    game = _Referee(start, colour, limit)
+    if players.has_set_up(a) or players.has_set_up(b):
+        game.play_with_set_up(a, b, seed, swap2)
+    else:
+        game.play(a, b, seed, swap2)
+    return game.log()
 
 
-def _ask_for_swap2(limit: TimeLimit, player: AnyPlayer, board: Game, seed: int) -> Reply:
-    """The reply's move is a side or a list of stones.
+class _Referee:
+    """Asks the players of one game for their moves, and notes the first fault."""
 
-    For a player that does not decide, the engine does, by a fixed search and off the clock.
-    """
-    owner = player.function if isinstance(player, ImportedPlayer) else player
+    __slots__ = ("board", "choice", "dealt", "fault", "first_ply", "limit", "times")
 
-    def decide(board: Game) -> object:
-        return owner.swap2(board) if hasattr(owner, "swap2") else NotImplemented
+    def __init__(self, start: Game, dealt: Player, limit: TimeLimit) -> None:
+        self.board, self.first_ply = start.copy(), len(start.moves)
+        self.dealt, self.limit = dealt, limit
+        self.times: list[float] = []
+        self.choice: Choice | None = None
+        self.fault: tuple[str | None, str, bool] = NO_FAULT
 
-    def check(board: Game, answer: object) -> object:
-        return answer if answer is NotImplemented else swap2_rules.checked_decision(board, answer)
+    def log(self) -> GameLog:
+        moves = list(self.board.moves[self.first_ply :])
+        return GameLog(moves, self.times[: len(moves)], *self.fault, self.choice)
 
-    reply = players.ask_within(limit, decide, board, check)
-    if reply.move is NotImplemented:
-        return reply._replace(move=Swap2Search(seed=seed).decide(board))
-    return reply
+    def forfeit(self, name: str, reason: str, late: bool = False) -> None:
+        if self.fault is NO_FAULT:
+            self.fault = name, reason, late
+
+    def blame_if_killed(self, name: str) -> None:
+        def result() -> GameLog:
+            log = self.log()
+            return log if log.forfeiter else log._replace(forfeiter=name, reason=KILLED_ITS_PROCESS)
+
+        pool.if_killed(result)
+
+    def name_of(self, side: Player) -> str:
+        is_swapped = self.choice is not None and self.choice.swapped
+        return "a" if (side is self.dealt) != is_swapped else "b"
+
+    def play_with_set_up(self, a: AnyPlayer, b: AnyPlayer, seed: int, swap2: bool) -> None:
+        sides = {"a": PerGamePlayer(a), "b": PerGamePlayer(b)}
+        try:
+            for offset, (name, side) in enumerate(sides.items()):
+                self.blame_if_killed(name)
+                side.start(self.board, seed + offset)
+            self.play(sides["a"].player, sides["b"].player, seed, swap2)
+        except BaseException:
+            self.limit.close()  # A player must have stopped before it is cleaned up.
+            raise
+        finally:
+            for name, side in reversed(sides.items()):
+                self.blame_if_killed(name)
+                if (fault := side.finish()) is not None:
+                    self.forfeit(name, fault)
+
+    def play(self, a: AnyPlayer, b: AnyPlayer, seed: int, swap2: bool) -> None:
+        while swap2 and self.choice is None and self.fault is NO_FAULT:
+            name = self.name_of(swap2_rules.decider(self.board))
+            self.decide(name, a if name == "a" else b, seed)
+        if self.fault is not NO_FAULT:
+            return
+        mover, other = (a, b) if self.name_of(self.board.turn) == "a" else (b, a)
+        if (seconds := self.limit.seconds) is None:
+            fault = self.take_turns(mover, other, math.inf, None)
+        else:
+            late: Reply | None = players.late_reply(seconds)
+            renew = self.limit.renewer()
+            fault = self.limit.call(self.take_turns, mover, other, seconds, renew, if_late=late)
+        if fault is not None and fault.fault is not None and not self.board.is_over:
+            self.forfeit(self.name_of(self.board.turn), fault.fault, fault.late)
+
+    def take_turns(
+        self, mover: AnyPlayer, other: AnyPlayer, allowed: float, renew: Callable[[], None] | None
+    ) -> Reply | None:
+        """Play to the end, or return the fault of the side to move.
+
+        This is `players.ask` written out, since its calls would take longer than a quick player.
+        """
+        board, times, clock = self.board, self.times, time.perf_counter
+        may_be_killed = pool.is_last_attempt()
+        while not board.is_over:
+            if may_be_killed:
+                self.blame_if_killed(self.name_of(board.turn))
+            given, describe = board.copy(), players.describe
+            try:
+                started = clock()
+                move = mover(given)
+                seconds = clock() - started
+                if renew is not None:
+                    renew()
+                    if seconds > allowed:
+                        return players.late_reply(allowed)
+                describe = players.describe_illegal
+                times.append(seconds)
+                board.push(move)
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
+                return Reply(None, describe(error), 0.0)
+            mover, other = other, mover
+        return None
+
+    def decide(self, name: str, player: AnyPlayer, seed: int) -> None:
+        """Take one decision of Swap2.
+
+        For a player that does not decide, the engine does, by a fixed search and off the clock.
+        """
+        owner = player.function if isinstance(player, ImportedPlayer) else player
+
+        def ask(board: Game) -> object:
+            return owner.swap2(board) if hasattr(owner, "swap2") else NotImplemented
+
+        def check(board: Game, answer: object) -> object:
+            is_left_to_us = answer is NotImplemented
+            return answer if is_left_to_us else swap2_rules.checked_decision(board, answer)
+
+        self.blame_if_killed(name)
+        late = players.late_reply(self.limit.seconds or math.inf)
+        reply = self.limit.call(players.ask, ask, self.board.copy(), check, if_late=late)
+        if reply.fault is not None:
+            self.forfeit(name, reply.fault, reply.late)
+            return
+        decision = reply.move
+        if decision is NotImplemented:
+            decision = Swap2Search(seed=seed).decide(self.board)
+        if isinstance(decision, Player):
+            self.choice = Choice.of(self.board, decision)
+            return
+        for move in decision:
+            self.board.push(move)
+            self.times.append(reply.seconds / len(decision))
 
 
 class Pairing:
@@ -185,7 +286,7 @@ class Pairing:
 
     def arguments(self, game: int, seed: int) -> tuple[Any, ...]:
         """Return the arguments of `play` for a game."""
-        return self.a, self.b, self.start(game), dealt_to_a(game), seed, self.time_limit, self.swap2
+        return self.a, self.b, self.start(game), dealt_to_a(game), seed, self.swap2, self.time_limit
 
     def decode(self, game: int, fields: list[Any]) -> GameLog:
         """Return a log from a checkpoint. Raises unless it is a finished game."""
@@ -208,22 +309,30 @@ class Pairing:
             raise ValueError("no side can have been chosen like this")
         return log._replace(choice=Choice(int(stones), swapped))
 
-    def scored(self, game: int, log: GameLog) -> tuple[float, Record, Forfeit | None, Player]:
-        """Return the score of `a`, the game's record, its forfeit if any, and the side of `a`."""
-        colour, record = log.colour(dealt_to_a(game)), Record(self.start(game).copy())
+    def scored(
+        self, game: int, log: GameLog
+    ) -> tuple[float, Callable[[], Record], Forfeit | None, Player]:
+        """Return the score of `a`, the maker of the record, any forfeit, and the side of `a`."""
+        colour, board = log.colour(dealt_to_a(game)), self.start(game).copy()
         for move in log.moves:
-            record.board.push(move)
-        record.times.extend(log.times)
-        record.comments.extend([""] * len(log.moves))
-        by_side = dict(zip((colour, colour.opponent), self.names, strict=True))
-        record.tags.update(PB=by_side[X], PW=by_side[O], RO=str(game + 1))
-        if self.swap2:
-            record.tags[TAG] = str(log.choice or UNDECIDED)
-        winner, forfeit, how = record.board.winner, None, None
+            board.push(move)
+        winner, forfeit = board.winner, None
         if log.forfeiter is not None:
-            loser = colour if log.forfeiter == "a" else colour.opponent
-            winner, forfeit = loser.opponent, Forfeit(game, log.forfeiter, log.reason)
+            winner = colour.opponent if log.forfeiter == "a" else colour
+            forfeit = Forfeit(game, log.forfeiter, log.reason)
+        score = 0.5 if winner is None else float(winner is colour)
+        record = functools.partial(self.record, game, log, board, winner)
+        return score, record, forfeit, colour
+
+    def record(self, game: int, log: GameLog, board: Game, winner: Player | None) -> Record:
+        names = self.names if log.colour(dealt_to_a(game)) is X else self.names[::-1]
+        tags = {"PB": names[0], "PW": names[1], "RO": str(game + 1)}
+        if self.swap2:
+            tags[TAG] = str(log.choice or UNDECIDED)
+        untimed: list[float | None] = [None] * (len(board.moves) - len(log.moves))
+        record, how = Record(board, tags, [*untimed, *log.times]), None
+        if log.forfeiter is not None and winner is not None:
             how = "time" if log.late else "forfeit"
-            record.tags["GC"] = f"{loser} {log.reason}"
+            record.tags["GC"] = f"{winner.opponent} {log.reason}"
         record.set_result(winner, how)
-        return 0.5 if winner is None else float(winner is colour), record, forfeit, colour
+        return record

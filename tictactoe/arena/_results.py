@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import functools
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -47,14 +47,16 @@ class Scoresheet:
 
     def __init__(self) -> None:
         self.scores: list[float] = []
-        self.records: list[Record] = []
+        self.records: list[Record | Callable[[], Record]] = []  # Each is made on first use.
         self.forfeits: list[Forfeit] = []
         self.colours: list[Player] = []
         self.tallies = [Tally()]  # After 0 games, after 1, and so on.
         self._builder = SampleBuilder()
-        self._sampling = threading.Lock()  # `progress` may hand its results to other threads.
+        self._lock = threading.RLock()  # `progress` may hand its results to other threads.
 
-    def add(self, score: float, record: Record, forfeit: Forfeit | None, colour: Player) -> None:
+    def add(
+        self, score: float, record: Callable[[], Record], forfeit: Forfeit | None, colour: Player
+    ) -> None:
         self.records.append(record)
         self.colours.append(colour)
         if forfeit is not None:
@@ -67,6 +69,13 @@ class Scoresheet:
         tally = Tally(games + 1, wins + (score == 1), draws + (score == 0.5), len(self.forfeits))
         self.tallies.append(tally)
 
+    def record(self, game: int) -> Record:
+        with self._lock:
+            record = self.records[game]
+            if callable(record):
+                record = self.records[game] = record()
+            return record
+
     def result(self, games: int = -1) -> MatchResult:
         """Return the result of the first `games` games, by default of all, in constant time."""
         result = MatchResult.__new__(MatchResult)
@@ -75,10 +84,10 @@ class Scoresheet:
 
     def sample(self, games: int) -> Sample:
         """Return the sample of the first `games` games, going on from the last call if it can."""
-        with self._sampling:
+        with self._lock:
             builder = self._builder if self._builder.games <= games else SampleBuilder()
             for game in range(builder.games, games):
-                record = self.records[game] if game < len(self.records) else None
+                record = self.record(game) if game < len(self.records) else None
                 builder.add(self.scores[game], record)
             return builder.sample()
 
@@ -132,7 +141,7 @@ class MatchResult:
     @functools.cached_property
     def records(self) -> tuple[Record, ...]:
         """The record of each game."""
-        return tuple(self._sheet.records[: self.games])
+        return tuple(map(self._sheet.record, range(min(self.games, len(self._sheet.records)))))
 
     @functools.cached_property
     def forfeits(self) -> tuple[Forfeit, ...]:

@@ -12,8 +12,8 @@ from .._checks import show
 from .._game import Game
 from .._jobs.checkpoint import Checkpoint
 from .._jobs.players import AnyPlayer, check_player
-from .._jobs.run import Run, partial_on_error
-from ._play import Conditions, GameLog, Pairing, is_forfeit, play
+from .._jobs.run import partial_on_error
+from ._play import Conditions, GameLog, Pairing, is_forfeit, run_games
 from ._results import TournamentResult, TournamentSheet, check_anchor
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def tournament(
         store.load(schedule.decode)
         if retry_failed:
             store.forget(is_forfeit)
-        run = Run(play, schedule.tasks(), executor=executor, checkpoint=store)
+        tasks = schedule.tasks()
         sheet = TournamentSheet(tuple(field), pairs, anchor)
 
         def add(key: GameKey, log: GameLog) -> None:
@@ -78,7 +78,7 @@ def tournament(
                 add(key, log)
             return sheet.final_result()
 
-        with partial_on_error(finished_part):
+        with run_games(tasks, conditions, executor, store) as run, partial_on_error(finished_part):
             for key, log, is_new in run:
                 add(key, log)
                 if is_new and progress is not None:
