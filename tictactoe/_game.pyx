@@ -697,6 +697,10 @@ cdef class Game:
                         runs.append((cell, geometry.cell_of[bit]))
         return runs
 
+    def _forbidden_cells(self):
+        """Those that a picture marks."""
+        return []
+
     def _goal(self):
         """How the game is won, for a person who is about to play it."""
         return f"{self.k} in a row wins"

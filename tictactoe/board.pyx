@@ -6,7 +6,14 @@ from ._kernel.base.bitboard cimport Bit, Bitboard, clear_bits
 from ._kernel.game.geometry cimport MAX_CELLS, MAX_SIDE, Cell, Geometry, off_centre
 from ._kernel.game.moves cimport Move, is_legal, is_restricted, legal_bits, settle_winner
 from ._kernel.game.position cimport NOBODY, lift_stone, owner
-from ._kernel.game.renju cimport OVERLINE, TWO_FOURS, Violation, forbidden_bits, violation_among
+from ._kernel.game.renju cimport (
+    OVERLINE,
+    RENJU_K,
+    TWO_FOURS,
+    Violation,
+    forbidden_bits,
+    violation_among,
+)
 from ._kernel.game.rules cimport Rules, Ruleset, board_rules, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
 from ._notation.positions cimport grid_of_array, read_board, read_turn, write_diagram
@@ -22,7 +29,7 @@ __all__ = ["Board"]
 restore.__module__ = __name__  # So that the pickle of any board names a public module.
 
 cdef int LONGEST_DEFAULT_K = checks.LONGEST_DEFAULT_K
-cdef str FREESTYLE = "freestyle"
+cdef str FREESTYLE = "freestyle", EXACT = "exact", RENJU = "renju"
 
 
 cdef class Board(Game):
@@ -160,6 +167,9 @@ cdef class Board(Game):
             return "renju forbids X an overline, which is six or more in a row"
         return f"renju forbids X a double {'four' if violation == TWO_FOURS else 'three'}"
 
+    def _forbidden_cells(self):
+        return Board.forbidden_moves(self)
+
     def _goal(self):
         if self.rule == "renju":
             return "Five in a row wins, but X may not make six, two fours or two threes"
@@ -238,6 +248,8 @@ cdef const Rules* checked_rules(rows, cols, k, rule) except NULL:
     cdef bint fits = min(height, width, length) >= 1 and length <= max(height, width) <= MAX_SIDE
     if fits and rule is FREESTYLE:
         return freestyle_rules(height, width, length)
+    if fits and (rule is EXACT or (rule is RENJU and length == RENJU_K)):
+        return board_rules(rule, height, width, length)
     height, width, length, rule = checks.game(rows, cols, k, rule)
     return board_rules(rule, height, width, length)
 

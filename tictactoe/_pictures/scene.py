@@ -57,16 +57,11 @@ def describe(board: Any, numbers: object, values: object, marks: object = None) 
         last_cell=targets[-1] if targets else None,
         numbers={cell: ply for ply, cell in enumerate(targets, 1)} if numbered else {},
         winning_runs=board._winning_runs(),
-        forbidden=forbidden_cells(board),
+        forbidden=board._forbidden_cells(),
         move_values=[] if values is None else _move_values(board, values),
         marks=[] if marks is None else _marks(board, marks),
         captured_pairs=board._captured_pairs(),
     )
-
-
-def forbidden_cells(board: Any) -> list[int]:
-    """The cells that pictures mark. Only a `Board` has any."""
-    return board.forbidden_moves() if board._rules.game in checks.RULES else []
 
 
 def _move_values(board: Any, values: object) -> list[MoveValue]:

@@ -16,13 +16,12 @@ from ..board import Board
 from ..engine import Engine
 from ..errors import LimitReached
 from ..results import SearchResult, Solution, sign
-from . import _arguments, _position
+from . import _arguments, _position, _position_files
 from ._files import GamesPath
 from ._show import add_svg, put_svg
 from ._streams import print_json
 from ._terminal import StatusLine, diagram, game_field, status, verdict
 
-SUMMARY = "find a position's best moves, or the move that threw a game away"
 EXAMPLES = [
     "analyse X../.../..O",
     "analyse 'h8 h7 i7' --time 2 --json",
@@ -66,7 +65,7 @@ def run(args: Namespace) -> int:
     if args.json and args.svg == "-":
         raise ValueError("--json and --svg cannot both go to standard output: give --svg a file")
     checks.bounded(args.count, "--count", 1, MAX_COUNT)
-    record, in_file = _position.read(args)
+    record, in_file = _position_files.read(args)
     board = record.board
     whole_game = bool(board.moves) and (in_file or board.is_over) and not args.last
     if whole_game and args.tree:

@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
 from .._checks import show
-from .._files import reading
-from .._files.writing import Output
-from .._jobs.environment import variables_named
-from .._jobs.players import AnyPlayer, ImportedPlayer
 from ._files import CheckpointPath
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from .._files.writing import Output
+    from .._jobs.players import AnyPlayer
 
 MAX_JOBS = 256
 PLAYER_HELP = "engine, level:N, module:function, or brain:COMMAND for a Gomocup engine"
@@ -55,6 +54,8 @@ def add_encoding(parser: ArgumentParser) -> None:
 
 
 def _encoding(name: str) -> str:
+    from .._files import reading
+
     try:
         reading.find_codec(name)
     except (LookupError, ValueError):
@@ -122,6 +123,8 @@ def executor(args: Namespace) -> contextlib.AbstractContextManager[Executor | No
 
 
 def player(text: str, args: Namespace) -> AnyPlayer:
+    from .._jobs.environment import variables_named
+    from .._jobs.players import ImportedPlayer
     from ..arena import Bot
 
     kind, _, rest = text.partition(":")

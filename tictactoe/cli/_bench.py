@@ -28,7 +28,6 @@ from ._terminal import StatusLine
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-SUMMARY = "grade solvers or players on a suite of solved positions"
 EXAMPLES = [
     "bench suite.tsv",
     "bench suite.tsv solver program:./mine mine:solve --plot solved.png",

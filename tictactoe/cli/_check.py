@@ -15,7 +15,6 @@ from ._terminal import StatusLine, diagram, status
 if TYPE_CHECKING:
     from ..proofs import Theorem
 
-SUMMARY = "check a certificate, and say what it proves"
 EXAMPLES = ["check 7x7.proof", "check 15x15.proof --json"]
 NOT_PROVEN = 1
 

@@ -14,10 +14,9 @@ from .._game import Game
 from .._notation.game_files import suffix_of
 from .._notation.tables import count
 from ..errors import RecordError
-from . import _position
+from . import _position, _position_files
 from ._files import GamesPath, InputPath, as_regular_file
 
-SUMMARY = "convert game files to .psq, .sgf or .txt"
 EXAMPLES = [
     "convert game.psq game.sgf",
     "convert match.sgf third.psq --number 3",
@@ -73,7 +72,7 @@ def _report(error: RecordError, path: str, name: str) -> None:
 def _position_in(path: str, name: str, args: Namespace) -> Game | None:
     """With `--skip-bad`, a file that is no grid either is left to the reader of games to report."""
     try:
-        return _position.position_in(path, name, args)
+        return _position_files.position_in(path, name, args)
     except RecordError:
         if args.skip_bad:
             return None

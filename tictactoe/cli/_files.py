@@ -1,6 +1,7 @@
 """The files that a command names. Before it starts, each one that it will write is guarded.
 
 An option says what it names by its `type`: an `InputPath`, a `CheckpointPath` or an `OutputPath`.
+Every command loads this module, so it imports the readers and the writer only where it needs them.
 """
 
 from __future__ import annotations
@@ -14,10 +15,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from .. import records
 from .._checks import printable
-from .._files import reading, writing
-from .._notation.game_files import files_in
 from ..errors import RecordError
 
 STANDARD_INPUT = "standard input"
@@ -44,6 +42,8 @@ class OutputPath(str):
 class GamesPath(OutputPath):
     @staticmethod
     def amount_in(path: str) -> float:
+        from .. import records
+
         try:
             return sum(1 for _ in records.iterate(path))
         except (RecordError, ImportError):  # What we cannot read may be worth more than anything.
@@ -63,6 +63,8 @@ def guarded_outputs(args: Namespace) -> Iterator[None]:
     with contextlib.ExitStack() as guards:
         for option, path in paths:
             if isinstance(path, OutputPath) and path not in ("", "-"):
+                from .._files import writing
+
                 others = [
                     file for name, other in paths if name != option for file in _files_of(other)
                 ]
@@ -82,6 +84,8 @@ def _files_of(path: str) -> list[str]:
         return [path] if path not in ("", "-") else []
     file = "/dev/stdin" if path == "-" else path  # The shell may have opened a file there.
     if os.path.isdir(file) and file.count("..") < 2:  # "../.." is a grid.
+        from .._notation.game_files import files_in
+
         return files_in(file)
     return [file] if os.path.exists(file) else []
 
@@ -93,6 +97,8 @@ def as_regular_file(source: str) -> Iterator[tuple[str, str]]:
         yield source, source
         return
     import tempfile
+
+    from .._files import reading
 
     name = STANDARD_INPUT if source == "-" else source
     with contextlib.ExitStack() as stack:
@@ -113,4 +119,6 @@ def _standard_input() -> BinaryIO:
         raise OSError("standard input is closed")
     if hasattr(sys.stdin, "buffer"):
         return sys.stdin.buffer
+    from .._files import reading
+
     return io.BytesIO(sys.stdin.read(reading.MAX_FILE_BYTES + 1).encode(errors="replace"))

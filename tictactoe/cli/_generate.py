@@ -18,7 +18,6 @@ from . import _arguments, _position
 from ._files import CheckpointPath, OutputPath
 from ._terminal import StatusLine
 
-SUMMARY = "make a suite of solved positions"
 EXAMPLES = [
     "generate 5 -k 4 --count 200 --output suite.tsv",
     "generate 15 --difficulty hard --count 300 --jobs 4 --output hard.tsv",
@@ -45,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    board: Any = _position.game(args).board
+    board: Any = _position.board(args)
     output = _arguments.required_output(args)
     checkpoint = args.checkpoint or _temporary_checkpoint(board, args)
     cases: list[suites.Case] = []

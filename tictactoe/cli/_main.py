@@ -11,7 +11,7 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NoReturn
 
 from .._version import __version__
@@ -19,20 +19,21 @@ from ..errors import TicTacToeError
 from ._files import guarded_outputs
 from ._streams import guarded_streams
 
-# Each is the module `_NAME`, with SUMMARY, EXAMPLES, `add_arguments` and `run`.
-COMMANDS = (
-    "play",
-    "solve",
-    "prove",
-    "check",
-    "analyse",
-    "show",
-    "convert",
-    "match",
-    "tournament",
-    "generate",
-    "bench",
-)
+# Each is the module `_NAME`, with EXAMPLES, `add_arguments` and `run`.
+COMMANDS = {
+    "play": "play against the computer or another person",
+    "solve": "prove who wins with perfect play",
+    "prove": "solve a position, and write a proof that anyone can check",
+    "check": "check a certificate, and say what it proves",
+    "analyse": "find a position's best moves, or the move that threw a game away",
+    "show": "print a position or a game, or draw it as SVG, PNG or an animated GIF",
+    "convert": "convert game files to .psq, .sgf or .txt",
+    "match": "play a match between two players",
+    "tournament": "play a round robin, and rate the players",
+    "generate": "make a suite of solved positions",
+    "bench": "grade solvers or players on a suite of solved positions",
+}
+ALIASES = {"analyse": ["analyze"]}
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 130, 141, 143
 
 _DASHED_GRID = re.compile(r"^(?=-[-+|xXoO._/\r\n]{3,}$)")
@@ -52,7 +53,8 @@ def _one_line(message: object) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
-def build_parser(names: Iterable[str] = COMMANDS) -> Parser:
+def build_parser(wanted: str | None = None) -> Parser:
+    """With `wanted`, no other command is loaded: all together take a fifth of a second."""
     parser = Parser(
         prog="tictactoe",
         description="Tic-tac-toe and its larger relatives, from 3x3 to 20x20.",
@@ -61,20 +63,24 @@ def build_parser(names: Iterable[str] = COMMANDS) -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"tictactoe {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name in names:
-        module = importlib.import_module(f"{__package__}._{name}")
-        summary = module.SUMMARY
+    for name, summary in COMMANDS.items():
+        aliases = ALIASES.get(name, [])
+        if wanted in COMMANDS and name != wanted:
+            continue
         command = commands.add_parser(
             name,
-            aliases=["analyze"] if name == "analyse" else [],
+            aliases=aliases,
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
-            epilog="examples:\n" + "\n".join(f"  tictactoe {line}" for line in module.EXAMPLES),
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        if wanted in (None, name, *aliases):
+            module = importlib.import_module(f"{__package__}._{name}")
+            examples = (f"  tictactoe {line}" for line in module.EXAMPLES)
+            command.epilog = "\n".join(["examples:", *examples])
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
     return parser
 
 
@@ -96,8 +102,7 @@ def main(argv: list[str] | None = None) -> int:
     # A grid may begin with a dash for an empty cell, which would make it look like an option.
     # A byte order mark before it hides the dash from argparse, and the reader of grids skips that.
     words = [_DASHED_GRID.sub("\ufeff", word) for word in (sys.argv[1:] if argv is None else argv)]
-    # Only the command that runs is loaded, since all of them together take a fifth of a second.
-    parser = build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)
+    parser = build_parser(next((word for word in words if not word.startswith("-")), ""))
     args = parser.parse_args(words)
     if "run" not in args:
         parser.print_help()

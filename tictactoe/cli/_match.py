@@ -13,7 +13,6 @@ from ..player import O, X
 from . import _arguments, _games, _position
 from ._streams import print_json, print_result
 
-SUMMARY = "play a match between two players"
 EXAMPLES = [
     "match engine level:5 --size 15 --games 10 --time 0.01",
     "match engine brain:./pbrain-other --size 20 --openings openings.txt --output games.sgf",
@@ -39,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    board, test = _position.game(args).board, _sprt(args)
+    board, test = _position.board(args), _sprt(args)
     games: _games.Games[MatchResult] = _games.Games(args, board, args.games)
     games.adopt_old_checkpoint([args.a, args.b], test)
     a, b = (_arguments.player(text, args) for text in (args.a, args.b))

@@ -18,11 +18,10 @@ from ..engine import Engine
 from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ..records import Record
-from . import _arguments, _position
+from . import _arguments, _position, _position_files
 from ._swap2 import Opening
 from ._terminal import diagram, is_terminal, status
 
-SUMMARY = "play against the computer or another person"
 EXAMPLES = [
     "play",
     "play 15 --level 3 --side O",
@@ -300,7 +299,7 @@ def run(args: Namespace) -> int:
         raise OSError("standard input is closed, so no move can be typed")
     if _position.rule(args) == "renju":
         args.default_position = "15"  # Renju does not fit on the usual 3×3.
-    session = Session(_position.game(args), args)
+    session = Session(_position_files.read(args).record, args)
     if is_terminal(sys.stdin):
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401  (It gives `input` line editing.)

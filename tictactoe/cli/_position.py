@@ -1,30 +1,22 @@
-"""Sizes, positions and game files, spelled alike in every command."""
+"""Sizes and positions, spelled alike in every command."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from argparse import ArgumentParser, Namespace
-from typing import NamedTuple
 
 from .. import _checks as checks
-from .. import records
-from .._files import reading
 from .._game import Game
 from .._notation import names
-from .._notation.game_files import GAME_SUFFIXES, SUFFIXES, Format, format_of_file
-from .._notation.names import SMALLEST_USUAL_SIDE
 from ..board import Board
-from ..errors import IllegalMoveError, InvalidBoardError, RecordError
+from ..errors import IllegalMoveError, InvalidBoardError
 from ..player import Player, X
-from ..records import Record
 from ..variants import Pente, TerniLapilli
 from . import _arguments
-from ._files import STANDARD_INPUT, InputPath, as_regular_file
+from ._files import InputPath
 
 MOVES_SIDE = 15
-MAX_POSITION_BYTES = 1 << 20  # The JSON of a long game's analysis has a position for each mistake.
 POSITION_HELP = (
     "a size (4, or 5x6 for 5 rows and 6 columns), a grid (X.O/.X./..O), moves (h8 h7 i7), "
     "a file with a game or a grid, or - for standard input"
@@ -39,25 +31,13 @@ VARIANTS: dict[str, tuple[type[Pente | TerniLapilli], dict[str, dict[str, bool]]
     "pente": (Pente, {"tournament": {"tournament": True}}),
 }
 
-# These have their own encodings, so that they may not decode as one text.
-_NEVER_GRIDS = (Format.SGF, Format.PSQ, Format.RENJUNET, Format.CONTEST)
-_FILE_NAME = re.compile(r"[^\n|]*\.(?![xXoObBwW]+$)[A-Za-z]{2,4}$")
-_FIRST_MOVE = re.compile(r"\ufeff?\s*([0-9]+[.)]\s*)?[A-Za-z][1-9]")
-_NUMBERED_GRID = re.compile(r"[/|]|[0-9oO][xX]|[xX](?:[0-9]?[oO]|[0-9]{2})")
-_BAD_SIZE = re.compile(r"\s*[-+]?[0-9][-0-9.xX×*]{0,7}\s*")
-_ONLY_NUMBERS = re.compile(r"[-0-9\s,;]+")
+# These are compiled only if they are used.
+_FILE_NAME = r"[^\n|]*\.(?![xXoObBwW]+$)[A-Za-z]{2,4}$"
+_FIRST_MOVE = r"\ufeff?\s*([0-9]+[.)]\s*)?[A-Za-z][1-9]"
+_NUMBERED_GRID = r"[/|]|[0-9oO][xX]|[xX](?:[0-9]?[oO]|[0-9]{2})"
+_BAD_SIZE = r"\s*[-+]?[0-9][-0-9.xX×*]{0,7}\s*"
 _GAME_OPTION = re.compile(r"^ *game=(\S*)", re.MULTILINE)
 _PENTE_STATUS = re.compile(r"^[\w ]{1,20}; pairs captured", re.MULTILINE)
-# A comment, an SGF node, a tag, Piskvork's header, XML, a move's name, or bytes that are no text.
-_GAME_FILE_SIGN = re.compile(
-    r'^#|\(\s*;|^\[\w+ "|piskvorky|<\w|(?<![=,\w])[a-np-t][0-9]+[ ,]+[a-t][0-9]|[\x00-\x08]',
-    re.IGNORECASE | re.MULTILINE,
-)
-
-
-class Input(NamedTuple):
-    record: Record
-    is_game_file: bool
 
 
 def add_shape(parser: ArgumentParser) -> None:
@@ -112,117 +92,51 @@ def is_file(text: str) -> bool:
     if text == "-" or names.SIZE.fullmatch(text):
         return False
     if os.path.isdir(text):
-        return bool(text.strip("-xXoO._/")) and not _is_move_list(text)
-    return text.lower().endswith(SUFFIXES) or os.path.exists(text) or bool(_FILE_NAME.match(text))
+        return bool(text.strip("-xXoO._/")) and not is_move_list(text)
+    return os.path.exists(text) or bool(re.match(_FILE_NAME, text))
 
 
-def game(args: Namespace) -> Record:
-    """The game or position that the arguments name."""
-    return read(args).record
+def board(args: Namespace) -> Game:
+    """The position that the arguments name."""
+    if not names_a_file(args):
+        return typed(args)
+    from . import _position_files  # The readers of files take longer to load than most commands.
+
+    return _position_files.read(args).record.board
 
 
-def read(args: Namespace) -> Input:
-    text, empty = args.position and str(args.position), _empty_variant(args)
-    if text == "-" or (text is not None and is_file(text)):
-        with as_regular_file(text) as (path, name):
-            return _read_file(path, name, args)
+def names_a_file(args: Namespace) -> bool:
+    text = args.position and str(args.position)
+    return text == "-" or (text is not None and is_file(text))
+
+
+def typed(args: Namespace) -> Game:
+    """The position on the command line, or else the command's default."""
+    text, empty = args.position and str(args.position), empty_variant(args)
     if text is None and empty is not None:
         text = f"{empty.rows}x{empty.cols}"
     if text is None:
         text = args.size or args.default_position
     if text is None:
         raise ValueError("expected a size, a position or a file (see --help)")
-    return Input(Record(_typed(text, args)), is_game_file=False)
+    return from_text(text, args)
 
 
-def _read_file(path: str, name: str, args: Namespace) -> Input:
-    board = position_in(path, name, args)
-    if board is None:
-        return _game_in_file(path, name, args)
-    checks.bounded(args.number, "--number", 1, 1)
-    return Input(Record(board), is_game_file=False)
-
-
-def position_in(path: str, name: str, args: Namespace) -> Game | None:
-    """The one position in a file, or `None` if its content says that it is a file of games."""
-    if os.path.isdir(path) or os.path.getsize(path) > MAX_POSITION_BYTES:
-        return None
-    if format_of_file(path, args.encoding) in _NEVER_GRIDS:
-        return None
-    text = reading.read_text(path, args.encoding)
-    is_typed = not text.strip() or names.SIZE.fullmatch(text) or _is_move_list(text)
-    if name == STANDARD_INPUT and is_typed and args.number == 1:
-        return _typed(text, args)
-    if _ONLY_NUMBERS.fullmatch(text):
-        return _grid_of_numbers(text, path, name, args)
-    try:
-        return _printed(text, args)
-    except InvalidBoardError as error:
-        if _looks_printed(text) and not path.lower().endswith(GAME_SUFFIXES):
-            raise RecordError(str(error), name) from None
-        return None
-
-
-def _grid_of_numbers(text: str, path: str, name: str, args: Namespace) -> Game | None:
-    """Bare numbers may be a grid of 0, 1 and 2, or the coordinates of moves."""
-    try:
-        board = _printed(text, args)
-    except InvalidBoardError:
-        return None
-    if min(board.rows, board.cols) < SMALLEST_USUAL_SIDE:
-        return None
-    try:
-        _games_in_file(path, args)
-    except RecordError:
-        return board
-    raise RecordError(
-        "the numbers could be a grid or moves: write X, O and '.', or moves such as h8", name
-    )
-
-
-def _looks_printed(text: str) -> bool:
-    """Whether the reader of grids can say more about a bad text than the reader of games."""
-    if text.lstrip().startswith("{"):
-        return True
-    return not (_GAME_FILE_SIGN.search(text) or _is_move_list(text) or not text.strip())
-
-
-def _games_in_file(path: str, args: Namespace) -> list[Record]:
-    empty: Game | None = _empty_variant(args)
-    if empty is None and (args.size or args.k is not None):
-        empty = shape(args)
-    return records.read(
-        path,
-        board=empty,
-        rule=rule(args),
-        encoding=args.encoding,
-        rows_from_bottom=args.rows_from_bottom,
-    )
-
-
-def _game_in_file(path: str, name: str, args: Namespace) -> Input:
-    games = _games_in_file(path, args)
-    record = games[checks.bounded(args.number, "--number", 1, len(games)) - 1]
-    if args.k not in (None, record.board.k) or args.turn not in (None, str(record.board.turn)):
-        raise InvalidBoardError(f"-k or --turn contradicts the game in {name}")
-    return Input(record, is_game_file=True)
-
-
-def _typed(text: str, args: Namespace) -> Game:
+def from_text(text: str, args: Namespace) -> Game:
     """A size, a list of moves, or a grid."""
     if names.SIZE.fullmatch(text):
         return _start(names.read_size(text), args)
-    if _is_move_list(text):
+    if is_move_list(text):
         return _play_moves(text, args)
-    if _BAD_SIZE.fullmatch(text):
+    if re.fullmatch(_BAD_SIZE, text):
         names.read_size(text)
-    return _printed(text, args)
+    return from_printed(text, args)
 
 
-def _is_move_list(text: str) -> bool:
+def is_move_list(text: str) -> bool:
     """A numbered grid, such as "X23/4O6/789", begins like one."""
     text = names.plain_moves(text)
-    return _FIRST_MOVE.match(text) is not None and not _NUMBERED_GRID.search(text)
+    return re.match(_FIRST_MOVE, text) is not None and not re.search(_NUMBERED_GRID, text)
 
 
 def _turn(args: Namespace) -> Player | None:
@@ -231,7 +145,7 @@ def _turn(args: Namespace) -> Player | None:
 
 def _start(size: tuple[int, int] | None, args: Namespace) -> Game:
     """The empty board, of the size in the arguments unless `size` gives another."""
-    empty = _empty_variant(args)
+    empty = empty_variant(args)
     if empty is None:
         rows, cols = size or names.read_size(args.size or str(MOVES_SIDE))
         return Board(rows, cols, args.k, turn=_turn(args) or X, rule=rule(args) or "freestyle")
@@ -266,7 +180,7 @@ def _needs_larger_board(move: str) -> bool:
         return False
 
 
-def _printed(text: str, args: Namespace) -> Game:
+def from_printed(text: str, args: Namespace) -> Game:
     """A grid, or the text or JSON that a command printed."""
     if text.lstrip().startswith("{"):
         text = _position_in_json(text)
@@ -282,7 +196,7 @@ def _printed(text: str, args: Namespace) -> Game:
             f"expected one game, of {' and '.join(VARIANTS)}, not {checks.show(sorted(named))}"
         )
     kind, _ = VARIANTS[named.pop()]
-    empty = _empty_variant(args) or kind()
+    empty = empty_variant(args) or kind()
     if args.k not in (None, empty.k):
         raise InvalidBoardError(f"-k does not apply to {empty._rules.title}")
     if rule(args):
@@ -292,6 +206,8 @@ def _printed(text: str, args: Namespace) -> Game:
 
 
 def _position_in_json(text: str) -> str:
+    import json
+
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -302,7 +218,7 @@ def _position_in_json(text: str) -> str:
     return f"{position}\ngame={data['game']}" if "game" in data else position
 
 
-def _empty_variant(args: Namespace) -> Pente | TerniLapilli | None:
+def empty_variant(args: Namespace) -> Pente | TerniLapilli | None:
     variant, rules = VARIANTS.get(args.game, (None, {}))
     options: dict[str, bool] = {}
     for name in args.rule:

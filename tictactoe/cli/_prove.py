@@ -20,7 +20,6 @@ from ._terminal import StatusLine, diagram
 if TYPE_CHECKING:
     from ..proofs import ProofProgress
 
-SUMMARY = "solve a position, and write a proof that anyone can check"
 EXAMPLES = [
     "prove 7 --output 7x7.proof --check",
     "prove 15 --output 15x15.proof --threads 2 --time 60  # again, to go on",
@@ -47,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    board: Any = _position.game(args).board
+    board: Any = _position.board(args)
     started = time.perf_counter()
     best, nodes = _prove(board, args)
     seconds = time.perf_counter() - started

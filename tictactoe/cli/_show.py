@@ -11,7 +11,6 @@ from . import _position
 from ._files import OutputPath
 from ._terminal import diagram, status
 
-SUMMARY = "print a position or a game, or draw it as SVG, PNG or an animated GIF"
 EXAMPLES = [
     "show X.O/.X./..O",
     "show 'h8 h7 i7' --svg opening.svg",
@@ -82,8 +81,13 @@ def draw(board: Game, args: Namespace) -> None:
 
 
 def run(args: Namespace) -> int:
-    record = _position.game(args)
-    board = record.board
+    if _position.names_a_file(args):
+        from . import _position_files
+
+        record = _position_files.read(args).record
+        board, tags = record.board, record.tags
+    else:
+        board, tags = _position.typed(args), {}
     if args.ply is not None:
         for _ in board.moves[checks.bounded(args.ply, "--ply", 0, len(board.moves)) :]:
             board.pop()
@@ -94,6 +98,6 @@ def run(args: Namespace) -> int:
         raise ValueError("--pixels needs --svg, --png or --gif")
     print(f"{diagram(board)}\n\n{status(board)}")
     for tag, label in TAGS.items():
-        if tag in record.tags:
-            print(f"{label}: {printable(record.tags[tag])}")
+        if tag in tags:
+            print(f"{label}: {printable(tags[tag])}")
     return 0

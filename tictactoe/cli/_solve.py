@@ -15,7 +15,6 @@ from . import _arguments, _position
 from ._streams import print_json
 from ._terminal import StatusLine, diagram, game_field, status, verdict
 
-SUMMARY = "prove who wins with perfect play"
 EXAMPLES = [
     "solve 4",
     "solve 5x6 -k 4",
@@ -36,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    board: Any = _position.game(args).board
+    board: Any = _position.board(args)
     solver = Solver(memory_mb=args.memory_mb, threads=args.threads)
     best: Solution | None = None
     moves: dict[int, Solution] = {}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import contextlib
-import json
 import os
 import re
 import sys
@@ -44,6 +43,8 @@ def print_result(text: str) -> None:
 
 
 def print_json(data: Any) -> None:
+    import json  # Few calls need it.
+
     print_result(json.dumps(data, indent=2, allow_nan=False))
 
 

@@ -13,7 +13,6 @@ from .._game import Game
 from .._notation.names import COLUMNS, FORBIDDEN, FORBIDDEN_LEGEND
 from .._notation.positions import marks_by_cell
 from .._notation.tables import count
-from .._pictures.scene import forbidden_cells
 
 STYLES = {"X": "1;36", "O": "1;33", ".": "2", FORBIDDEN: "1;31"}
 REVERSED = 7  # The style of a winning line.
@@ -46,7 +45,7 @@ def diagram(board: Game) -> str:
     """The board with its options and its game, so that every command can read it back."""
     lines = [_terminal_diagram(board) if is_terminal(sys.stdout) else str(board)]
     lines += [f"{name}={value}" for name, value in game_field(board).items()]
-    if forbidden_cells(board):
+    if board._forbidden_cells():
         lines.append(FORBIDDEN_LEGEND)
     return "\n".join(lines)
 
@@ -60,7 +59,7 @@ def _terminal_diagram(board: Game) -> str:
     """With colour, and with the last move in brackets."""
     colour, winning = wants_colour(), board.winning_line
     last = board._ends(board.moves[-1])[1] if board.moves else None
-    plain_marks = marks_by_cell(board._grid(), forbidden_cells(board))
+    plain_marks = marks_by_cell(board._grid(), board._forbidden_cells())
     lines = ["   " + "".join(f" {letter} " for letter in COLUMNS[: board.cols])]
     for row in range(board.rows):
         marks = []

@@ -17,7 +17,6 @@ from ._files import InputPath
 from ._match import summary
 from ._streams import print_json, print_result
 
-SUMMARY = "play a round robin, and rate the players"
 EXAMPLES = [
     "tournament level:2 level:4 level:6 9 --games 40 --balanced 20",
     "tournament new=mybot:choose old=mybot:old level:5 --size 15 --anchor level:5 --jobs 4",
@@ -58,10 +57,10 @@ def run(args: Namespace) -> int:
 def _take_board(args: Namespace) -> Game:
     """To argparse, a position after the players is one more of them."""
     if args.position is not None or _PLAYER.fullmatch(args.players[-1]):
-        return _position.game(args).board
+        return _position.board(args)
     args.position = args.players.pop()
     try:
-        return _position.game(args).board
+        return _position.board(args)
     except InvalidBoardError as error:
         raise ValueError(f"{show(args.position)} is no player, and no position: {error}") from None
 

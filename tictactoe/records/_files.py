@@ -20,7 +20,6 @@ from .._notation.game_files import SUFFIXES, Format
 from .._trees import WinningTree
 from ..board import Board
 from ..errors import InvalidBoardError, RecordError
-from . import _contest, _movelist, _pente, _playok, _psq, _tagged
 from ._reading import (
     MAX_GAME_CHARACTERS,
     MAX_GAME_PARTS,
@@ -178,18 +177,28 @@ def _games(
         return _renjunet.read(reading.decode_chunks(chunks, name, encoding), choices)
     text = reading.decode_chunks(chunks, name, encoding)
     if format is Format.CONTEST:
+        from . import _contest
+
         return _contest.read(text, choices)
     if format is Format.PSQ:
+        from . import _psq
+
         return _psq.read(text, choices)
     if format is Format.TAGGED:
+        from . import _tagged
+
         reader = partial(_read_tagged, choices=choices)
         return (game.read_with(reader) for game in _tagged.split_games(text))
     if format is None or format is Format.MOVE_LIST:
+        from . import _movelist
+
         return _movelist.read(text, head, choices)
     return iter([RecordError(f"this is {format.value}; {READABLE}")])
 
 
 def _read_tagged(lines: list[Line], choices: Choices) -> Record:
+    from . import _pente, _playok, _tagged
+
     game = _tagged.TaggedGame.of(lines)
     reader = _playok.read_game if _playok.is_from_playok(game) else _pente.read_game
     return reader(game, choices)
@@ -327,11 +336,15 @@ def _is_pente(record: Record) -> bool:
 
 def _writer(suffix: str, first: Record) -> Callable[[Record], bytes]:
     if suffix == ".psq":
+        from . import _psq
+
         return _psq.write
     if suffix == ".sgf":
         from . import _sgf
 
         return _sgf.write
+    from . import _movelist, _pente
+
     return _pente.write if _is_pente(first) else _movelist.write
 
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from .. import _checks as checks
 from .._game import base_copy
 from .._kernel.enumerate.census import Census
 from ..board import Board
+
+if TYPE_CHECKING:  # NumPy takes longer to load than most work on suites.
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_TOTAL_CELLS = 500_000_000
 
@@ -27,6 +29,8 @@ class Positions:
 
     def observe(self) -> NDArray[np.int8]:
         """Return (count, 2, rows, cols), the plane of the side to move first, as `Batch` does."""
+        import numpy as np
+
         owners = np.stack([self.turn, -self.turn], axis=1)[:, :, None, None]
         planes: NDArray[np.bool_] = self.grids[:, None] == owners
         return planes.view(np.int8)
@@ -66,6 +70,8 @@ def training_arrays(board: Board, *, symmetric: bool = False) -> TrainingArrays:
         raise ValueError(
             f"{census.count:,} positions of this size pass the limit of {MAX_TOTAL_CELLS:,} cells"
         )
+    import numpy as np
+
     grids = np.tile(board.to_numpy().ravel(), (census.count, 1))
     facts, best = np.zeros((census.count, 3), np.int8), np.zeros(grids.shape, np.uint8)
     census.write(grids, facts, best)

@@ -27,7 +27,6 @@ from ..errors import InvalidBoardError
 from . import _tsv
 from ._case import Case, Found, decode_found, encode_found, solve_case
 from ._difficulty import LEVELS, levels_in
-from ._hill_climbing import find_position
 from ._random_cases import attempt_any, count_if_few, every_case
 
 if TYPE_CHECKING:
@@ -218,6 +217,8 @@ class Suite:
 def attempt(start: Board, seed: int, kind: Kind, number: int) -> Case | None:
     if kind is None:
         return attempt_any(start, seed, number)
+    from ._hill_climbing import find_position  # It loads NumPy.
+
     level, value = kind
     rng = random.Random(f"{seed} {level} {value} {number}")
     board = find_position(start, LEVELS[level], value, rng)

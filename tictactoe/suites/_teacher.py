@@ -8,9 +8,6 @@ import random
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from .. import _checks as checks
 from .._game import base_copy
 from .._jobs.checkpoint import Checkpoint
@@ -25,6 +22,9 @@ from ._census import MAX_TOTAL_CELLS, Positions
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_COUNT = 10_000_000
 MAX_OPENING_PLIES = 8  # Random moves at the start of a game, which are not searched.
@@ -152,6 +152,8 @@ class Table:
     """The rows so far, from the games in their order."""
 
     def __init__(self, start: Board, count: int) -> None:
+        import numpy as np
+
         self.start, self.filled, self.games = start, 0, 0
         self._idle_games = 0
         self._seen: set[int] = set()
