@@ -1,36 +1,15 @@
-"""For a chat bot: a picture's time and size, and how free the event loop stays under load."""
+"""For a chat bot: how free the event loop stays under load."""
 
 import asyncio
 import functools
-import io
 import os
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from PIL import Image
-from timing import compare, timed
-
 from tictactoe import Board, best_move
 
 TICK = 0.01
-
-
-def positions(games):
-    for seed in range(games):
-        board = Board.from_moves("h8 h7 j9", 15)
-        while not board.is_over:
-            board.push(best_move(board, level=7, seed=seed))
-            yield board.copy()
-
-
-def pictures():
-    boards = list(positions(games=3))
-    picture = Image.open(io.BytesIO(boards[-1].to_png())).convert("RGB")
-    ours = timed(lambda: [board.to_png() for board in boards], per=len(boards))
-    saving = timed(lambda: picture.save(io.BytesIO(), "PNG"), repeats=10)
-    compare("to_png(), 15×15", ours, "Pillow only saving those pixels", saving)
-    print(f"  at most {max(len(board.to_png()) for board in boards):,} bytes")
 
 
 async def delays_during(work):
@@ -65,5 +44,4 @@ async def load(games=200):
 
 
 if __name__ == "__main__":
-    pictures()
     asyncio.run(load())

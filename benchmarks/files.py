@@ -7,7 +7,7 @@ import tempfile
 import tracemalloc
 from pathlib import Path
 
-from timing import best_of, compare, show, timed
+from timing import compare, timed
 
 from tictactoe import Board, records
 
@@ -47,10 +47,9 @@ def main():
     board = Board.from_moves([7 * ply for ply in range(50)], 20)
     game = records.Record(board, {"PB": "One", "PW": "Two"}, [0.25] * 50)
     with tempfile.TemporaryDirectory() as name:
-        one, few, many = (Path(name) / each for each in ("one.psq", "few.sgf", "many.sgf"))
-        for path, count in [(one, 1), (few, 200), (many, 2000)]:
+        few, many = Path(name, "few.sgf"), Path(name, "many.sgf")
+        for path, count in [(few, 200), (many, 2000)]:
             records.write([game] * count, path)
-        print(f"a .psq of 50 moves: {show(*best_of(timed(lambda: records.read(one), 200)))}")
         compare(
             "2,000 games of SGF, a game",
             timed(lambda: records.read(many), per=2000),

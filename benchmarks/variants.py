@@ -1,13 +1,13 @@
-"""Terni lapilli's solve, Pente's playouts, and Pente's engine against itself blind to captures."""
+"""Pente's playouts, and its engine against itself blind to captures."""
 
 import argparse
 import random
 
-from timing import best_of, compare, show, timed
+from timing import compare, timed
 
-from tictactoe import Board, Engine, best_move, playouts, records, solve_moves
+from tictactoe import Board, Engine, best_move, playouts, records
 from tictactoe.arena import Bot, match
-from tictactoe.variants import Pente, TerniLapilli
+from tictactoe.variants import Pente
 
 
 def playout_trial(board):
@@ -77,8 +77,6 @@ def main():
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("endings", nargs="*", help="files of Pente games whose ends are searched")
     args = parser.parse_args()
-    (seconds,) = best_of(timed(lambda: solve_moves(TerniLapilli(), distance=True)))
-    print(f"terni lapilli, every opening: {show(seconds)}")
     compare("Pente playouts, a move", playout_trial(Pente()), "19×19", playout_trial(Board(19)))
     if args.games:
         starts = openings((args.games + 1) // 2)

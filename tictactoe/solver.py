@@ -74,9 +74,9 @@ class Solver:
         limits = checks.limits(time, nodes, stop, progress)
         with self._resources, SearchThreads(self._resources.threads, limits) as threads:
             if board._rules.slides:
-                from ._search import terni
+                from ._search import tiny_games
 
-                return terni.solve(board, distance, limits)
+                return tiny_games.solve(board, distance, limits)
             solution = try_solve(cast(Board, board), distance, Workspace(threads, self._table))
         if solution is None:
             raise LimitReached(limits.nodes, limits.seconds)
@@ -104,9 +104,9 @@ class Solver:
         checks.executor(executor)
         with self._resources, SearchThreads(self._resources.threads, limits) as threads:
             if board._rules.slides:
-                from ._search import terni
+                from ._search import tiny_games
 
-                return terni.solve_moves(board, distance, limits)
+                return tiny_games.solve_moves(board, distance, limits)
             if executor is None:
                 solver = functools.partial(solve_here, distance, Workspace(threads, self._table))
             else:

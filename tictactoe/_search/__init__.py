@@ -5,7 +5,8 @@ Proving a value:
     schedule         how many nodes each question and each prover gets
     provers          the kernel's exact search and threat search, on several threads
     general_draws    the draws for k of 8 or more, which `tile_game` solves tile by tile
-    moves, terni     every move of a position; terni lapilli
+    moves            every move of a position
+    tiny_games       terni lapilli and the smallest boards, from a table
 
 Long proofs, which are split into jobs:
     guided           the prover that `value` uses for them

@@ -16,15 +16,15 @@ from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.base.threads import SearchThreads
-from .._kernel.enumerate.retrograde import score_moves
+from .._kernel.enumerate.retrograde import is_tiny
 from ..errors import LimitReached
-from ..results import SearchResult, merit, sign
+from ..results import SearchResult, sign
 from . import engine_schedule
 from .driver import Driver, random_for
 from .networks import weights_for
 from .proven_play import ProvenPlay
 from .resources import keeping_back
-from .terni import perfect_line
+from .tiny_games import perfect_line, ranked_moves
 
 MAX_COUNT = 1_000_000
 BEST_SCORES = {None: WIN_SCORE, 1: WIN_SCORE, 0: 0, -1: -DECISIVE_SCORE}  # By a position's value.
@@ -86,8 +86,8 @@ def analyse(
     seed: int = 0,
 ) -> Findings:
     """Score the `count` best moves of an unfinished game, and `wanted`, and prove what it can."""
-    if board._rules.slides:
-        return _analyse_terni(board, threads.limits)
+    if is_tiny(board._rules):
+        return _analyse_tiny(board, threads.limits)
     analysis = Analysis(board, count, threads, scores, proofs)
     if wanted is not None:
         analysis.include(wanted)
@@ -300,9 +300,9 @@ class Analysis:
                 self._proven[move] = each._replace(moves=(move, *rest))
 
 
-def _analyse_terni(board: Game, limits: Limits) -> Findings:
+def _analyse_tiny(board: Game, limits: Limits) -> Findings:
     """Every move is solved, which takes too little time for a limit to matter."""
-    scores = score_moves(board._snapshot())
+    scores = ranked_moves(board)
     spent = min(len(scores), limits.nodes_left), limits.seconds
     results = [
         SearchResult(
@@ -313,6 +313,6 @@ def _analyse_terni(board: Game, limits: Limits) -> Findings:
             max(abs(score), 1),
             *spent,
         )
-        for move, score in sorted(scores.items(), key=lambda item: -merit(item[1]))
+        for move, score in scores.items()
     ]
     return Findings(results, results[0].value, {m: abs(s) for m, s in scores.items() if s})

@@ -6,7 +6,7 @@ from .._game import Game
 from .._kernel.alphabeta.search import WIN_SCORE
 from .._kernel.base.limits import Limits
 from .._kernel.enumerate.retrograde import choose_move
-from .._search.terni import perfect_line
+from .._search.tiny_games import perfect_line
 from ..results import SearchResult, sign
 from ._levels import LEVELS
 

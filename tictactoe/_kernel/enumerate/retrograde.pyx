@@ -10,6 +10,7 @@ That takes a millisecond, and the results stay in a table for the later moves of
 
 from libc.stdint cimport int16_t, int8_t, uint16_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memchr
 
 from ..base.bitboard cimport Bitboard, has_bit
 from ..base.hashing cimport mix, random_below
@@ -112,12 +113,27 @@ cdef int find_scores(Snapshot game, Scores* found) except -1:
     if not is_tiny_game(game.pos.rules):
         require(game.pos.rules, THREE_STONES_SLIDE, "retrograde analysis")
     rules = <object>game.pos.rules.owner
-    # After a repetition, the results hold for this one game.
-    cdef bytearray table = None if game.has_repeats else tables.get(rules)
-    if table is None:
-        table = bytearray(CODES) if game.has_repeats else tables.setdefault(rules, bytearray(CODES))
-    cdef int8_t* results = <int8_t*><char*>table
-    cdef const uint8_t* visits = <const uint8_t*>game.visits if game.has_repeats else NULL
+    cdef bytearray table = tables.get(rules) or tables.setdefault(rules, bytearray(CODES))
+    read_scores(game, <int8_t*><char*>table, NULL, found)
+    if game.has_repeats and repeats_matter(game.visits, <int8_t*><char*>table):
+        table = bytearray(CODES)
+        read_scores(game, <int8_t*><char*>table, game.visits, found)
+    return 0
+
+
+cdef bint repeats_matter(const uint8_t* visits, const int8_t* results) noexcept:
+    """A position that has come twice now draws. That changes nothing if it was a draw anyway."""
+    cdef const uint8_t* found = visits
+    while found := <const uint8_t*>memchr(found, REPETITIONS - 1, visits + CODES - found):
+        if results[found - visits] >= KNOWN:
+            return True
+        found += 1
+    return False
+
+
+cdef int read_scores(
+    Snapshot game, int8_t* results, const uint8_t* visits, Scores* found
+) except -1:
     cdef Position child
     cdef int i, plies
     found.count = list_moves(&game.pos, found.moves)

@@ -1,4 +1,4 @@
-"""Exact answers for terni lapilli, from the kernel's retrograde analysis."""
+"""Exact answers from the kernel's table of a tiny game: terni lapilli, or up to nine cells."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from .._kernel.enumerate.retrograde import score_moves
 from ..errors import LimitReached
 from ..results import Solution, merit, sign, winner_of
 
-LONGEST_DRAWN_LINE = 16  # In plies. Drawn play never ends.
+LONGEST_DRAWN_LINE = 16  # In plies. In terni lapilli, drawn play need never end.
 
 
 def solve_moves(board: Game, distance: bool, limits: Limits) -> dict[int, Solution]:
@@ -25,11 +25,18 @@ def solve_moves(board: Game, distance: bool, limits: Limits) -> dict[int, Soluti
     return results
 
 
+def ranked_moves(board: Game) -> dict[int, int]:
+    """Each move's score, the best first. Among equals a block comes first, even if it is in vain."""
+    scores = score_moves(board._snapshot())
+    blocks = [] if board._rules.slides else board.winning_moves(board.turn.opponent)
+    return dict(sorted(scores.items(), key=lambda item: (-merit(item[1]), item[0] not in blocks)))
+
+
 def perfect_line(board: Game, move: int) -> tuple[int, ...]:
-    """The move, and best play after it. It serves any game that the retrograde analysis solves."""
+    """The move, and best play after it."""
     board, line = board._after(move), [move]
     while not board.is_over:
-        move, score = max(score_moves(board._snapshot()).items(), key=lambda item: merit(item[1]))
+        move, score = next(iter(ranked_moves(board).items()))
         if not score and len(line) == LONGEST_DRAWN_LINE:
             break
         board.push(move)
