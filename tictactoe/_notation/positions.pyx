@@ -124,7 +124,7 @@ cdef grid_of_array(array):
     is_small = type(shape) is tuple and len(shape) == 2 and max(shape[0], shape[1]) <= MAX_SIDE
     if is_small and hasattr(array, "tolist"):
         grid = grid_of_numbers(array.tolist())
-    elif type(array) is list and len(array) <= MAX_SIDE and all([type(row) is list for row in array]):
+    elif type(array) is list and len(array) <= MAX_SIDE and set(map(type, array)) == {list}:
         grid = grid_of_numbers([row[: MAX_SIDE + 1] for row in array])  # No other thread has these.
     else:
         grid = None

@@ -26,7 +26,7 @@ def solve_moves(board: Game, distance: bool, limits: Limits) -> dict[int, Soluti
 
 
 def ranked_moves(board: Game) -> dict[int, int]:
-    """Each move's score, the best first. Among equals a block comes first, even if it is in vain."""
+    """Each move's score, the best first. Among equals a block leads, even if it is in vain."""
     scores = score_moves(board._snapshot())
     blocks = [] if board._rules.slides else board.winning_moves(board.turn.opponent)
     return dict(sorted(scores.items(), key=lambda item: (-merit(item[1]), item[0] not in blocks)))
