@@ -6,7 +6,7 @@ It also refuses:
 
 - an import of another package's private module, or of a private name in another package;
 - `cimport *`;
-- a textual include, anywhere but in the search that is compiled at two widths.
+- a textual include, anywhere but in the search that is compiled at three widths.
 """
 
 import re
@@ -15,7 +15,11 @@ from pathlib import Path
 from importlinter.contracts.layers import LayersContract
 
 CYTHON = (".pyx", ".pxd", ".pxi")
-MAY_INCLUDE = {"tictactoe._kernel.exact.narrow", "tictactoe._kernel.exact.wide"}
+MAY_INCLUDE = {
+    "tictactoe._kernel.exact.narrow",
+    "tictactoe._kernel.exact.medium",
+    "tictactoe._kernel.exact.wide",
+}
 IMPORT = re.compile(r"^ *from (\.*)([\w.]*) c?import (\([^)]*\)|.*)|^ *c?import ([\w.]+)", re.M)
 
 

@@ -115,7 +115,7 @@ def test_the_alpha_beta_search():
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
-    assert signature(map(solved, CROWDED + OPEN)) == (320_757, 0xC5393369)
+    assert signature(map(solved, CROWDED + OPEN)) == (293_547, 0x6291664C)
 
 
 def test_the_tree_of_jobs():
@@ -124,7 +124,7 @@ def test_the_tree_of_jobs():
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_527, 0x342D62D1)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (233_694, 0x5BFF04D2)
     assert signature(played(board, 10) for board in PENTE) == (50_061, 0xCB73DF50)
 
 

@@ -109,7 +109,7 @@ def test_finished_games():
 
 
 def test_a_full_table_only_slows_a_proof():
-    board = Board.from_moves("d2 e3", 4, 8, 4)
+    board = Board(4, 8, 4)
     small, large = Solver(memory_mb=1).solve(board), solve(board)
     assert small.value == large.value == 0
     assert small.nodes > large.nodes > 200_000

@@ -23,5 +23,5 @@ For the engine:
     engine_schedule  how a move's work is shared between alpha-beta and the provers
     move_analysis    scores for several moves; `proven_play` proves them and plays their lines out
 
-For all: resources, networks, random_moves.
+For all: resources, networks, move_order, random_moves.
 """

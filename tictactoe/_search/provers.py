@@ -47,6 +47,19 @@ class Derived(NamedTuple):
     move: int | None
 
 
+def exact_search_for(game: LineGame) -> type[narrow.ExactSearch]:
+    """The one with the narrowest sets that hold the game. Small boards never load the others."""
+    if game.width <= narrow.MAX_WIDTH:
+        return narrow.ExactSearch
+    from .._kernel.exact import medium
+
+    if game.width <= medium.MAX_WIDTH:
+        return medium.ExactSearch
+    from .._kernel.exact import wide
+
+    return wide.ExactSearch
+
+
 class ExactProver:
     """The attacker must win within `deadline` of its own moves. `LineGame` explains `relaxed`."""
 
@@ -62,11 +75,17 @@ class ExactProver:
         game = LineGame(board._snapshot(), by_mover, deadline, space.threads.count > 1, relaxed)
         self.width, self.lines = game.width, game.lines
         self.move: int | None = None  # The move with which the side to move gets its way.
-        search = narrow.ExactSearch
-        if self.width > narrow.MAX_WIDTH:
-            from .._kernel.exact.wide import ExactSearch as search  # Small boards never load it.
+        search = exact_search_for(game)
         self._board, self._by_mover, self._space = board, by_mover, space
-        self._searches = [search(game, space.table) for _ in range(space.threads.count)]
+        self._order = None
+        if self.width >= schedule.MIN_RATED_WIDTH and deadline is None:
+            from .move_order import move_order  # Small boards never load it.
+
+            self._order = move_order()
+        self._searches = [
+            search(game, space.table, order=self._order, unrated_nodes=schedule.UNRATED_NODES)
+            for _ in range(space.threads.count)
+        ]
         self._outcome = Outcome.PAUSED
 
     def run(self, nodes: int | None) -> Outcome:
@@ -88,6 +107,8 @@ class ExactProver:
             TableMemory(table_bytes),
             log=log,
             guide=self._space.table,
+            order=self._order,
+            unrated_nodes=schedule.UNRATED_NODES,
         )
         limits.begin_slice()
         outcome = search.run(limits)

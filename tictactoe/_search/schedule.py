@@ -22,6 +22,9 @@ MIN_HELPED_ROUND = 2048  # and on a narrow board it gets none in a shorter round
 THREAT_LEAD = 20_000  # For a caller to whom a missed win is worse than an unproven draw.
 LINES_PER_NODE = 24  # On a wide board, an exact node costs lines / LINES_PER_NODE threat nodes.
 
+# With k of 6 or more, a board of up to this width is seldom won, and its draw is within reach.
+DRAWISH_K, DRAWISH_WIDTH = 6, 144
+
 FULL_WIDTH_REACH = 30  # Up to this width the full-width search stands a chance.
 MIN_RELAXED_WIDTH = 6  # Above this width, the search of a relaxed game takes turns with it.
 
@@ -33,6 +36,10 @@ HINT_SHARE = 3  # Under rules that allow no tree, the engine's search gets nodes
 
 FIRST_DEADLINE_TURN = 1 << 15  # For the search for short wins, in a question of distance.
 DEADLINE_SHARE = 64  # Its nodes are quick, so this leaves the complete prover about a tenth.
+
+# A network orders the defender's moves in the exact search, but gains nothing in a short one.
+MIN_RATED_WIDTH = 26
+UNRATED_NODES = 2_000
 
 MIN_TILED_K = 8  # There is no general draw for a smaller k.
 TILING_SECONDS = 0.02  # Setting up the search for one, and one try, may take this long.
@@ -63,6 +70,10 @@ def question_nodes(nodes: int, is_favoured: bool) -> int:
 def threats_come_first(width: int) -> bool:
     """`width` is the number of live cells."""
     return width > NARROW
+
+
+def is_drawish(k: int, width: int) -> bool:
+    return k >= DRAWISH_K and width <= DRAWISH_WIDTH
 
 
 def may_tile(k: int, seconds_left: float) -> bool:

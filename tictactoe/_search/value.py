@@ -379,8 +379,9 @@ class Portfolio:
 
     def _run_complete(self, nodes: int) -> tuple[Outcome, int | None]:
         prover, is_alone = self._complete, self._threats.has_given_up
-        outcome = prover.run(schedule.exact_nodes(nodes, prover.width, prover.lines, is_alone))
-        return outcome, prover.move
+        if not (is_positional(self._board) and schedule.is_drawish(self._board.k, prover.width)):
+            nodes = schedule.exact_nodes(nodes, prover.width, prover.lines, is_alone)
+        return prover.run(nodes), prover.move
 
     def _run_threats(self, nodes: int) -> tuple[Outcome, int | None]:
         outcome = self._threats.run(schedule.threat_nodes(nodes, self._complete.width, self._lead))

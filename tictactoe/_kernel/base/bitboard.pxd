@@ -1,5 +1,5 @@
-# Sets of bits in one word or in seven, which hold the largest board. Each function that takes
-# `Bits` is written once and compiled for both. These change a set in place; `sets` has the same
+# Sets of bits in one word, two, or the seven that hold the largest board. Each function that takes
+# `Bits` is written once and compiled for each. These change a set in place; `sets` has the same
 # operations on values.
 from libc.stdint cimport uint64_t
 
@@ -16,11 +16,15 @@ cdef enum:
 cdef struct OneWord:
     Word words[1]
 
+cdef struct TwoWords:
+    Word words[2]
+
 cdef struct Bitboard:
     Word words[MAX_WORDS]
 
 ctypedef fused Bits:
     OneWord
+    TwoWords
     Bitboard
 
 

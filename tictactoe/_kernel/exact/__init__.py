@@ -17,8 +17,10 @@ back with a relevance zone, which refutes many other moves at once.
     theorems.pxi   the rules that settle a node or cut its moves, and relevance zones, with proofs
     pairing.pxi    the search for a pairing strategy, by backtracking and by local search
     ordering.pxi   which move is tried next, for how long, and by which thread
+    move_order     the network that rates the defender's moves
     negamax.pxi    the search itself, and the class that Python calls: start here
 
-The .pxi files are compiled twice: into `narrow`, where a set of cells is one machine word, and into
-`wide`, where it is seven. Cython has no generic structs, so that takes a textual include.
+The .pxi files are compiled three times: into `narrow`, where a set of cells is one machine word,
+`medium`, where it is two, and `wide`, where it is seven. Cython has no generic structs, so that
+takes a textual include.
 """

@@ -16,7 +16,7 @@
 #
 # The bit for no defender's lines is only a safeguard, since the sets imply it.
 #
-# An entry's data is the first word of the node's zone. Its priority is also its result:
+# An entry's data is the node's zone; see `packed_zone`. Its priority is also its result:
 #
 #     priority   | the nodes that it took, at least 1 | the move: 9 | the role that succeeds: 1 |
 #
@@ -59,11 +59,42 @@ cdef void identify(Negamax* search, Node* node) noexcept nogil:
         node.key = extended(graph.key, state)
         for i in range(word_count(&attacker)):
             node.key = extended(extended(node.key, attacker.words[i]), defender.words[i])
-    node.symmetries = 0
+    node.live, node.symmetries = live_cells(search), 0
     if uses(search, SYMMETRY) and node - search.path < SYMMETRY_PLIES:
         for i in range(graph.symmetries):
             if within(mirror_cells(search, i, attacker), attacker):
                 node.symmetries |= within(mirror_cells(search, i, defender), defender) << i
+
+
+cdef inline uint64_t packed_zone(const Node* node) noexcept nogil:
+    """Where sets are wider than a word, a bit for each of the first 64 live cells.
+
+    The key implies the live cells, and a stone on any other changes nothing in the game.
+    """
+    cdef Cells live = node.live
+    cdef uint64_t packed = 0
+    cdef int place = 0
+    if word_count(&live) == 1:
+        return node.zone.words[0]
+    while place < 64 and some(live):
+        packed |= <uint64_t>has_bit(&node.zone, take_bit(&live)) << place
+        place += 1
+    return packed
+
+
+cdef inline Cells unpacked_zone(const Node* node, uint64_t packed) noexcept nogil:
+    """It has all the live cells that found no room, since a larger zone is always safe."""
+    cdef Cells zone = node.live, live = node.live
+    cdef int place = 0
+    cdef Bit cell
+    if word_count(&live) == 1:
+        zone.words[0] = packed
+        return zone
+    while place < 64 and some(live):
+        cell = take_bit(&live)
+        zone.words[cell >> 6] ^= (~packed >> place & 1) << (cell & 63)
+        place += 1
+    return zone
 
 
 cdef int recall(Negamax* search, Node* node) noexcept nogil:
@@ -73,8 +104,7 @@ cdef int recall(Negamax* search, Node* node) noexcept nogil:
         return UNSETTLED
     if entry.priority == NO_PAIRING_PRIORITY:
         return UNPAIRABLE
-    node.zone = node.empty  # For the words that were not stored. A larger zone is always safe.
-    node.zone.words[0] = entry.data
+    node.zone = unpacked_zone(node, entry.data)
     if search.log != NULL:
         node.zone = both(node.zone, live_cells(search))  # So that it keeps clear of twins.
         settle_by(search, node, (entry.priority >> MOVE_SHIFT) - 1)
@@ -87,7 +117,7 @@ cdef void remember(Negamax* search, const Node* node, int result) noexcept nogil
     cdef uint32_t priority = (work << WORK_SHIFT) | ((node.move & MOVE_MASK) << MOVE_SHIFT)
     if search.log != NULL:
         priority = (step_of(search, node) + 1) << MOVE_SHIFT
-    store(search.table, &search.meter, node.key, node.zone.words[0], priority | result)
+    store(search.table, &search.meter, node.key, packed_zone(node), priority | result)
 
 
 cdef int consult_guide(
@@ -99,8 +129,7 @@ cdef int consult_guide(
         return UNSETTLED
     if entry.priority == NO_PAIRING_PRIORITY:
         return UNPAIRABLE
-    zone[0] = node.empty
-    zone.words[0] = entry.data
+    zone[0] = unpacked_zone(node, entry.data)
     move[0] = (entry.priority >> MOVE_SHIFT) & MOVE_MASK
     if move[0] >= search.graph.width or (entry.priority & 1) != <uint32_t>node.mover:
         move[0] = NO_BIT

@@ -5,6 +5,7 @@ from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..lemmas.steps import StepLog
 from .line_game import LineGame
+from .move_order import MoveOrder
 
 MAX_WIDTH: int
 
@@ -17,6 +18,8 @@ class ExactSearch:
         pruning: int = ...,
         log: StepLog | None = None,
         guide: TableMemory | None = None,
+        order: MoveOrder | None = None,
+        unrated_nodes: int = 0,
     ) -> ExactSearch: ...
     def run(self, limits: Limits, thread: int = 0) -> Outcome: ...
     @property
@@ -24,5 +27,8 @@ class ExactSearch:
     def conclusion(self) -> tuple[int, list[int]]: ...
     @property
     def promising_moves(self) -> list[int]: ...
+    @property
+    def moves_in_hand(self) -> list[int]: ...
+    def network_inputs(self) -> tuple[list[int], list[tuple[int, bytes]]] | None: ...
     @property
     def fired(self) -> list[int]: ...

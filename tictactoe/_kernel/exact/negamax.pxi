@@ -18,6 +18,7 @@ from ..base.limits cimport Limits
 from ..base.table cimport TableMemory
 from ..lemmas.steps cimport StepLog
 from .line_game cimport LineGame
+from .move_order cimport MoveOrder
 from .pruning cimport (
     ALL_PRUNING,
     CERTIFIED_PRUNING,
@@ -131,7 +132,7 @@ cdef int examine_further(Negamax* search, Node* node) noexcept nogil:
     # 7. The mover has a real choice.
     node.plan, node.untried = CHOICE, live_cells(search)
     node.dominated = node.deferred = node.postponed = NO_CELLS
-    node.allowance, node.has_failed = 1, False
+    node.allowance, node.has_failed, node.is_rated = 1, False, False
     if uses(search, FORKS):
         answer_forks(search, node)
     if uses(search, DOMINATION):
@@ -141,6 +142,8 @@ cdef int examine_further(Negamax* search, Node* node) noexcept nogil:
         return UNSETTLED
     if known >= 0:
         node.allowance = MAX_ALLOWANCE  # Every move will fail, so none is worth putting off.
+    elif is_root and is_worth_rating(search, node):
+        rate_moves(search, node)
     return choose_move(search, node)
 
 
@@ -269,6 +272,8 @@ cdef class ExactSearch:
 
     With a `log` it derives a lemma. It then needs an empty table, and is guided by the table of a
     search that has found the result already.
+
+    After `unrated_nodes`, `order` orders the defender's moves.
     """
 
     cdef Negamax search
@@ -279,13 +284,16 @@ cdef class ExactSearch:
 
     def __cinit__(
         self, LineGame game not None, TableMemory memory not None, int pruning=ALL_PRUNING,
-        StepLog log=None, TableMemory guide=None,
+        StepLog log=None, TableMemory guide=None, MoveOrder order=None, int64_t unrated_nodes=0,
     ):
         cdef Negamax* search = &self.search
         cdef uint16_t* line_lists
         if game.graph.width > WIDTH:
             raise ValueError(f"this search takes {MAX_WIDTH} cells, not {game.graph.width}")
-        self.game, self.owners, self.result = game, (memory, log, guide), UNSETTLED
+        self.game, self.owners, self.result = game, (memory, log, guide, order), UNSETTLED
+        if order is not None:
+            search.rating.weights, search.widest = &order.weights, order.widest
+            search.unrated_nodes = unrated_nodes
         search.graph, search.table, search.pruning = &game.graph, &memory.table, pruning
         if log is not None:
             if game.graph.deadline != NO_DEADLINE or game.graph.busy != NULL or guide is None:
@@ -347,6 +355,36 @@ cdef class ExactSearch:
             moves.append(self.search.graph.cells[heaviest(root, left)])
             left = minus(left, heaviest(root, left))
         return moves
+
+    @property
+    def moves_in_hand(self):
+        """The moves that lead to the node at which the search has paused. Training samples them."""
+        cdef const Node* node = self.search.path
+        moves = []
+        while self.result == UNSETTLED and node != self.search.node:
+            if node.plan != FIRST_PART and node.plan != SECOND_PART:
+                moves.append(self.search.graph.cells[node.move])
+            node += 1
+        return moves
+
+    def network_inputs(self):
+        """For a root with `promising_moves`: its live cells, and each line's kind and gaps."""
+        cdef Negamax* search = &self.search
+        cdef short numbers[WIDTH]
+        cdef int line, start = 0
+        cdef Cells live = search.path.live
+        if not self.promising_moves or search.path.plan != CHOICE:
+            return None
+        if not describe_lines(search, search.path, numbers):
+            return None
+        cells, lines = [], []
+        while some(live):
+            cells.append(search.graph.cells[take_bit(&live)])
+        for line in range(search.rating.lines):
+            gaps = search.rating.gaps[start : start + search.rating.sizes[line]]
+            lines.append((search.rating.kinds[line], gaps))
+            start += search.rating.sizes[line]
+        return cells, lines
 
     @property
     def fired(self):

@@ -1,4 +1,4 @@
-# The state of the exact search. `Cells` and WIDTH come from narrow.pyx or wide.pyx.
+# The state of the exact search. `Cells` and WIDTH come from the module that includes it.
 from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
 from ..base.bitboard cimport Bit, clear_bits, fill_bits, has_bit
@@ -10,6 +10,7 @@ from ..base.table cimport Table
 from ..game.geometry cimport MAX_SIDE
 from ..lemmas.steps cimport Log, Step
 from .line_game cimport ATTACKER, DEFENDER, NO_DEADLINE, Hypergraph
+from .move_order cimport Rating
 from .pruning cimport PRUNING_RULES, SUBSUMPTION
 
 # A node's result is the role that succeeds there, ATTACKER or DEFENDER, or else one of these.
@@ -37,6 +38,7 @@ cdef struct Node:
 
     # The table.
     Key key
+    Cells live           # The live cells, once `key` is set.
     bint is_keyed        # Whether `key` is set, so that the result is to be stored.
     int64_t entered      # The search's node count on arrival.
     int symmetries       # Bit i is set if the hypergraph's symmetry i maps this node onto itself.
@@ -55,6 +57,7 @@ cdef struct Node:
     int64_t allowance    # The nodes for this round's first move.
     int64_t cutoff       # The search's node count at which `move` is postponed.
     int64_t cutoff_above  # The earliest cutoff of the nodes above this one.
+    bint is_rated        # Whether the weights are the network's.
     bint has_failed      # Whether a move has been refuted by a real search.
     Cells deferred       # Other threads were searching these.
     int64_t* busy        # The counter that `move` has raised, or NULL.
@@ -90,7 +93,7 @@ cdef struct Pairing:
     uint16_t* loose              # The lines that have no demand in the backbone.
     uint16_t* anchors            # For each loose line, the index of the backbone's previous demand.
 
-ctypedef uint64_t LineSet  # Of the attacker's, by their places in the survey.
+ctypedef Cells LineSet  # Of the attacker's, by their places in the survey.
 
 cdef struct Repair:
     # See pairing.pxi. The arrays are by cell.
@@ -127,6 +130,9 @@ cdef struct Negamax:
     Repair repair
     Decision* decisions
     short partners[WIDTH]  # For each twin on the path, the other.
+    Rating rating        # Its weights are NULL if no network orders the moves.
+    int widest
+    int64_t unrated_nodes  # So many are searched before the network is first asked.
 
     # For a certificate. Otherwise they are NULL.
     Log* log

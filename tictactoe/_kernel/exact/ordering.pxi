@@ -5,11 +5,13 @@
 # only one move that holds, but its proof may be thousands of times larger than that of the next.
 # So the defender's moves are tried in rounds. Each gets an allowance of nodes, and is postponed
 # when that runs out; the next round allows more. The table keeps what an abandoned try has settled.
+# Where the first few do not hold at once, a network rates the rest; see move_order.pxd.
 #
 # Threads search the same tree and share the table. Each counts itself in on the move that it is
 # searching, and puts off a move that another thread is on until it has no other.
 from ..base.platform cimport atomic_add, atomic_read
 from ..base.table cimport busy_counter
+from .move_order cimport MAX_RATED_CELLS, MAX_RATED_GAPS, MAX_RATED_LINES, kind_of_line, rate_cells
 from .tuning cimport (
     ALLOWANCE_GROWTH,
     ALLOWANCE_SHIFT,
@@ -17,7 +19,11 @@ from .tuning cimport (
     DEFENCE_DECAY,
     FIRST_ALLOWANCE,
     FIRST_ROUND_MOVES,
+    RATED_ALLOWANCE_SHIFT,
+    RATED_FIRST_ALLOWANCE,
+    RATED_FIRST_MOVES,
     TWO_GAP_WEIGHT,
+    UNRATED_MOVES,
 )
 
 cdef enum:
@@ -25,6 +31,7 @@ cdef enum:
     CELL_BITS = 9
     LAST_CELL = (1 << CELL_BITS) - 1
     MAX_WEIGHT = 1 << 21
+    RATING_SHIFT = 6
 
 cdef int64_t NO_CUTOFF = 1LL << 62
 cdef int64_t MAX_ALLOWANCE = 1LL << 46
@@ -66,6 +73,62 @@ cdef void weigh_cells(Negamax* search, Node* node) noexcept nogil:
                 search.common[cell] = both(search.common[cell], line)
 
 
+cdef bint describe_lines(Negamax* search, const Node* node, short* numbers) noexcept nogil:
+    """Put the node's game into `search.rating`, with its cells' `numbers`. False if too large."""
+    cdef Rating* rating = &search.rating
+    cdef Cells line, cells = node.live
+    cdef const uint16_t* lines
+    cdef int i, role, shared, next_shared, gaps = 0
+    if size(cells) > MAX_RATED_CELLS or node.counts[0] + node.counts[1] > MAX_RATED_LINES:
+        return False
+    rating.cells = rating.lines = 0
+    while some(cells):
+        numbers[take_bit(&cells)] = rating.cells
+        rating.cells += 1
+    for role in range(2):
+        lines, shared = node.lines[role], 0
+        for i in range(node.counts[role]):
+            line, next_shared = both(search.windows[lines[i]], node.empty), 0
+            if i + 1 < node.counts[role]:
+                next_shared = size(both(line, search.windows[lines[i + 1]]))
+            if gaps + size(line) > MAX_RATED_GAPS:
+                return False
+            rating.kinds[rating.lines] = kind_of_line(role, size(line), shared, next_shared)
+            rating.sizes[rating.lines] = size(line)
+            rating.lines, shared = rating.lines + 1, next_shared
+            while some(line):
+                rating.gaps[gaps] = numbers[take_bit(&line)]
+                gaps += 1
+    return True
+
+
+cdef void rate_moves(Negamax* search, Node* node) noexcept nogil:
+    """Replace the weights of the defender's moves by the network's ratings."""
+    cdef short numbers[WIDTH]
+    cdef Cells cells = node.live
+    cdef Bit cell
+    node.is_rated = True
+    if describe_lines(search, node, numbers):
+        rate_cells(&search.rating, search.widest)
+        while some(cells):
+            cell = take_bit(&cells)
+            node.weights[cell] = max(
+                1, (search.rating.ratings[numbers[cell]] >> RATING_SHIFT) + MAX_WEIGHT // 2
+            )
+
+
+cdef inline bint is_worth_rating(const Negamax* search, const Node* node) noexcept nogil:
+    """The network knows only the defender's moves, and no deadline."""
+    return (
+        search.rating.weights != NULL
+        and not node.is_rated
+        and search.nodes >= search.unrated_nodes
+        and node.mover == DEFENDER
+        and node.deadline == NO_DEADLINE
+        and several(without(node.untried, node.dominated))
+    )
+
+
 cdef inline Cells preferred_for_pairs(const Negamax* search, const Node* node) noexcept nogil:
     """The cells that the attacker need not try any more, at the nearest choice above this node.
 
@@ -82,15 +145,20 @@ cdef int choose_move(Negamax* search, Node* node) noexcept nogil:
     """Set the next move and its cutoff, and return UNSETTLED. With none left, the mover fails."""
     cdef Cells left = without(node.untried, node.dominated)
     cdef int tried_in_round = size(both(left, node.postponed))
-    cdef int64_t allowance = node.allowance >> min(62, ALLOWANCE_SHIFT * tried_in_round)
+    if tried_in_round >= UNRATED_MOVES and is_first_round(node) and is_worth_rating(search, node):
+        rate_moves(search, node)
+    cdef int shift = <int>RATED_ALLOWANCE_SHIFT if node.is_rated else <int>ALLOWANCE_SHIFT
+    cdef int first_moves = <int>RATED_FIRST_MOVES if node.is_rated else <int>FIRST_ROUND_MOVES
+    cdef int64_t least = <int>RATED_FIRST_ALLOWANCE if node.is_rated else <int>FIRST_ALLOWANCE
+    cdef int64_t allowance = node.allowance >> min(62, shift * tried_in_round)
     cdef bint is_round_over = (
-        tried_in_round >= FIRST_ROUND_MOVES if is_first_round(node) else allowance < 2
+        tried_in_round >= first_moves if is_first_round(node) else allowance < 2
     )
     if not some(left):
         add_dominators(node)
         return node.mover ^ 1
     if is_round_over or within(left, node.postponed):
-        allowance = max(min(node.allowance, MAX_ALLOWANCE) * ALLOWANCE_GROWTH, FIRST_ALLOWANCE)
+        allowance = max(min(node.allowance, MAX_ALLOWANCE) * ALLOWANCE_GROWTH, least)
         node.allowance, node.postponed = allowance, NO_CELLS
     node.cutoff = NO_CUTOFF
     if node.mover == DEFENDER and several(left):

@@ -15,7 +15,7 @@ from libc.string cimport memcpy, memmove
 
 from ..base.bitboard cimport drop_bit
 from ..base.limits cimport spend_node
-from ..base.platform cimport DEBUG_BUILD, count_bits, invariant
+from ..base.platform cimport DEBUG_BUILD, invariant
 from .tuning cimport (
     MIN_REPAIR_STEPS,
     MIN_SPARE_CELLS,
@@ -232,7 +232,6 @@ cdef inline bint pairing_is_ok(const Negamax* search, int lines) noexcept nogil:
 # pairs are a pairing, however they were come by.
 
 cdef enum:
-    MAX_REPAIRED_LINES = 64  # So that a set of lines is one word.
     PLACE_BITS = 5            # Enough for a gap's place on its line.
     PLACE_MASK = (1 << PLACE_BITS) - 1
 
@@ -242,7 +241,7 @@ cdef bint has_pairing(Negamax* search, int lines, Cells preferred) noexcept nogi
     cdef const Survey* survey = &search.surveys[ATTACKER]
     cdef Cells demand = NO_CELLS
     cdef int i, spare_cells = size(survey.cells)
-    if lines > MAX_REPAIRED_LINES:
+    if lines > 64 * word_count(&demand):
         return find_pairing(search, lines, preferred)
     for i in range(lines):  # Each line of the backbone takes two cells.
         if not several(both(survey.gaps[i], demand)):
@@ -285,18 +284,28 @@ cdef bint repair_pairing(Negamax* search, int lines, Cells preferred) noexcept n
     cdef const Survey* survey = &search.surveys[ATTACKER]
     cdef int line, start, step = 0, fewest = lines
     start_repair(repair, survey, lines)
-    while repair.uncovered:
-        fewest, step = min(fewest, count_bits(repair.uncovered)), step + 1
+    while some(repair.uncovered):
+        fewest, step = min(fewest, size(repair.uncovered)), step + 1
         if step > max(NEAR_REPAIR_STEPS >> min(fewest - 1, 31), MIN_REPAIR_STEPS):
             return False
         if step % REPAIR_STEPS_PER_NODE == 0 and not spend_node(&search.meter):
             return False
         search.pairing.steps = step
         repair.random = mix(repair.random + 1)
-        start = repair.random >> 58  # The first uncovered line from a random one on.
-        line = lowest_bit((repair.uncovered >> start) | (repair.uncovered << (-start & 63)))
-        pair_on_line(repair, survey.gaps[(start + line) & 63], preferred, step)
+        start = (repair.random >> 32) * 64 * word_count(&preferred) >> 32
+        line = first_from(repair.uncovered, start)
+        pair_on_line(repair, survey.gaps[line], preferred, step)
     return True
+
+
+cdef inline int first_from(LineSet lines, int start) noexcept nogil:
+    """The first of some lines from `start` on, or else the first of all."""
+    cdef LineSet later = lines
+    cdef int i
+    for i in range(word_count(&lines)):
+        if i <= start >> 6:
+            later.words[i] &= -(<uint64_t>(i == start >> 6) << (start & 63))
+    return first(later if some(later) else lines)
 
 
 cdef void start_repair(Repair* repair, const Survey* survey, int lines) noexcept nogil:
@@ -305,12 +314,14 @@ cdef void start_repair(Repair* repair, const Survey* survey, int lines) noexcept
     cdef int i
     while some(cells):
         cell = take_bit(&cells)
-        repair.through[cell], repair.credited[cell], repair.paired_at[cell] = 0, 0, -RECENT_STEPS
+        repair.through[cell] = repair.credited[cell] = NO_CELLS
+        repair.paired_at[cell] = -RECENT_STEPS
+    repair.uncovered = NO_CELLS
     for i in range(lines):
         cells = survey.gaps[i]
         while some(cells):
-            repair.through[take_bit(&cells)] |= <LineSet>1 << i
-    repair.uncovered = (<LineSet>2 << (lines - 1)) - 1
+            add_bit(&repair.through[take_bit(&cells)], i)
+        add_bit(&repair.uncovered, i)
     cells = both(repair.last_cells, survey.cells)
     while some(cells):
         cell = take_bit(&cells)
@@ -320,23 +331,24 @@ cdef void start_repair(Repair* repair, const Survey* survey, int lines) noexcept
 
 cdef inline void make_pair(Repair* repair, Bit one, Bit other) noexcept nogil:
     """Neither cell may be in a pair. A pair that is credited with no line counts as none."""
-    cdef LineSet covered = repair.through[one] & repair.through[other] & repair.uncovered
+    cdef LineSet covered = both(both(repair.through[one], repair.through[other]), repair.uncovered)
     repair.credited[one] = repair.credited[other] = covered
     repair.partners[one], repair.partners[other] = other, one
-    repair.uncovered &= ~covered
+    repair.uncovered = without(repair.uncovered, covered)
 
 
 cdef inline void break_pair(Repair* repair, Bit cell) noexcept nogil:
-    if repair.credited[cell]:
-        repair.uncovered |= repair.credited[cell]
-        repair.credited[cell] = repair.credited[repair.partners[cell]] = 0
+    if some(repair.credited[cell]):
+        repair.uncovered = either(repair.uncovered, repair.credited[cell])
+        repair.credited[cell] = repair.credited[repair.partners[cell]] = NO_CELLS
 
 
 cdef inline void pair_on_line(Repair* repair, Cells gaps, Cells preferred, int step) noexcept nogil:
     """Make the best pair of a line's gaps, with a little noise so as not to go round in circles."""
     cdef short cells[MAX_SIDE]
     cdef int gains[MAX_SIDE]  # Of taking each cell out of the pair that it is in.
-    cdef LineSet covered, noise = repair.random
+    cdef LineSet covered
+    cdef uint64_t noise = repair.random
     cdef int i, j, gain, count = 0, best = -(1 << 30)
     cdef Bit one, other
     while some(gaps):
@@ -344,16 +356,16 @@ cdef inline void pair_on_line(Repair* repair, Cells gaps, Cells preferred, int s
         gains[count] = (
             <int>(noise % LINE_GAIN)
             + PREFERRED_GAIN * has_bit(&preferred, one)
-            - LINE_GAIN * count_bits(repair.credited[one])
+            - LINE_GAIN * size(repair.credited[one])
             - RECENT_LOSS * (step - repair.paired_at[one] <= RECENT_STEPS)
         )
         noise, count = noise // LINE_GAIN, count + 1
     for i in range(count):
         for j in range(i):
             one, other = cells[i], cells[j]
-            covered = repair.uncovered | repair.credited[one] | repair.credited[other]
-            covered &= repair.through[one] & repair.through[other]
-            gain = LINE_GAIN * count_bits(covered) + gains[i] + gains[j]
+            covered = either(repair.uncovered, either(repair.credited[one], repair.credited[other]))
+            covered = both(covered, both(repair.through[one], repair.through[other]))
+            gain = LINE_GAIN * size(covered) + gains[i] + gains[j]
             best = max(best, gain * (1 << 2 * PLACE_BITS) + (i << PLACE_BITS) + j)
     one, other = cells[(best >> PLACE_BITS) & PLACE_MASK], cells[best & PLACE_MASK]
     break_pair(repair, one)
@@ -374,9 +386,9 @@ cdef void list_pairs(Negamax* search, Cells preferred) noexcept nogil:
     while some(cells):
         cell = take_bit(&cells)
         allowed, lines = ALL_CELLS, repair.credited[cell]
-        if lines and cell < repair.partners[cell]:
-            while lines:
-                allowed, lines = both(allowed, survey.gaps[lowest_bit(lines)]), lines & (lines - 1)
+        if some(lines) and cell < repair.partners[cell]:
+            while some(lines):
+                allowed = both(allowed, survey.gaps[take_bit(&lines)])
             pair = plus(plus(NO_CELLS, cell), repair.partners[cell])
             pairing.held[pairing.demands], pairing.allowed[pairing.demands] = pair, allowed
             pairing.holders[cell] = pairing.holders[repair.partners[cell]] = pairing.demands

@@ -32,5 +32,11 @@ cdef enum:
     FIRST_ALLOWANCE = 256   # The nodes for the best move of the second round.
     ALLOWANCE_GROWTH = 16   # Each round multiplies that by this.
     ALLOWANCE_SHIFT = 3     # Each move of a round gets 1 / 2 ** 3 of what the one before it got.
+    # The network takes as long as five nodes, so it is asked only once this many moves have not
+    # held at once. Its first choice is then trusted with more.
+    UNRATED_MOVES = 2
+    RATED_FIRST_MOVES = 4
+    RATED_FIRST_ALLOWANCE = 1024
+    RATED_ALLOWANCE_SHIFT = 4
 
     CATCH_UP_NODES = 16   # Nodes between checks of whether another thread has settled the path.
