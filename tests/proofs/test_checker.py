@@ -317,7 +317,11 @@ def test_it_runs_alone_and_in_its_own_folder(checked, tmp_path):
     ("steps", "limit", "cause"),
     [
         ("pairs\n" * 5000, {"BASE_MEMORY_MB": 1}, "too much memory"),
-        ("pairs\n" + "mirror 1 rows\n" * 5000, {"BASE_SECONDS": 0.01}, "too long"),
+        (
+            "pairs\n" + "mirror 1 rows\nkeep 2 1\n" * 50_000,
+            {"BASE_SECONDS": 0.01, "SECONDS_PER_BYTE": 0},
+            "too long",
+        ),
     ],
     ids=["memory", "time"],
 )
@@ -326,11 +330,12 @@ def test_a_small_file_gets_little_unless_the_caller_allows_more(
 ):
     claim = f"tictactoe certificate 1\nboard {'/'.join(['.' * 20] * 20)}\nk 7\nturn X\nvalue 0\n"
     path.write_bytes(gzip.compress(f"{claim}{steps}".encode()))
-    monkeypatch.setattr(checker, *limit.popitem())
+    for name, value in limit.items():
+        monkeypatch.setattr(checker, name, value)
     with pytest.raises(proofs.ProofError, match=cause):
         proofs.check(path)
     with pytest.raises(proofs.ProofError, match=cause):
-        proofs.check(path, memory_mb=1, time=0.05 if "mirror" in steps else 60)
+        proofs.check(path, memory_mb=1, time=0.01 if "mirror" in steps else 60)
     path.write_bytes(gzip.compress(f"{claim}{steps[:6] * 5000}".encode()))
     with pytest.raises(proofs.ProofError, match="ends too soon"):
         proofs.check(path, memory_mb=100, time=60)

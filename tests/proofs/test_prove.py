@@ -115,10 +115,11 @@ def test_a_refusal_names_the_file_and_the_line(path):
 
 def test_check_reports_its_progress_and_passes_on_the_callers_error(path, monkeypatch):
     monkeypatch.setattr(proofs, "STEPS_BETWEEN_REPORTS", 10)
+    monkeypatch.setattr(proofs._fast_check, "CHUNK_BYTES", 100)
     proofs.prove(Board(), path)
     seen = []
     steps = proofs.check(path, progress=seen.append).steps
-    assert seen == list(range(10, steps, 10)) and seen
+    assert len(seen) > 3 and seen == sorted(set(seen)) and seen[-1] < steps
     with pytest.raises(ZeroDivisionError):
         proofs.check(path, progress=lambda steps: steps / 0)
 

@@ -1,7 +1,7 @@
 """Certificates: proofs that anyone can check.
 
-This file has the API, and `checker` all of the checking. `_prove` runs one call of `prove`, and
-says how the other modules fit in.
+This file has the API, `checker` all of the checking, and `_fast_check` a compiled way through it.
+`_prove` runs one call of `prove`, and says how the other modules fit in.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ from ..errors import InvalidBoardError, ProofError
 from ..player import Player
 from ..results import Solution, winner_of
 from ..solver import DEFAULT_MEMORY_MB
-from . import checker
+from . import _fast_check, checker
 from ._prove import ProofProgress, ProofRun
 
 if TYPE_CHECKING:
@@ -115,12 +115,15 @@ def check(
     seconds = None if time is None else checks.seconds(time)
     checks.callback(progress)
 
+    reported = 0
+
     def on_step(steps: int) -> None:
-        if progress is not None and steps % STEPS_BETWEEN_REPORTS == 0:
-            progress(steps)
+        nonlocal reported
+        if progress is not None and steps >= reported + STEPS_BETWEEN_REPORTS:
+            progress(reported := steps)
 
     try:
-        proven = checker.check(name, memory_mb, seconds, on_step)
+        proven = checker.check(name, memory_mb, seconds, on_step, _fast_check.take_steps)
         grid = f"{proven.rows[0]}/" if len(proven.rows) == 1 else "/".join(proven.rows)
         board = Board.from_string(grid, proven.k, Player[proven.turn])
     except (checker.Refusal, InvalidBoardError) as refusal:

@@ -38,7 +38,8 @@ def first_try(
         SearchThreads(shares.threads, own) as threads,
     ):
         search = ValueSearch(board, Workspace(threads, table, None, cache), may_tile=True)
-        search.settle(most.nodes if search.is_solvable else OPEN_BOARD_NODES)
+        is_within_reach = search.is_solvable or schedule.is_drawish(board.k, board._empties())
+        search.settle(most.nodes if is_within_reach else OPEN_BOARD_NODES)
         is_evident = search.value is not None and not search.portfolios and not search.general_draws
         if is_evident or search.wins_by_fours:
             # The value was read off the board, or the search of fours has left its win in the

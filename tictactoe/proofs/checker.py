@@ -29,6 +29,7 @@ strategy passes, the real hero plays anywhere.
 from __future__ import annotations
 
 import gzip
+import io
 import itertools
 import os
 import sys
@@ -287,7 +288,7 @@ class Theorem(NamedTuple):
 class Reader:
     """Hands out the words of one line after another, and counts the lines."""
 
-    def __init__(self, file: gzip.GzipFile) -> None:
+    def __init__(self, file: io.BufferedIOBase) -> None:
         self.file, self.number = file, 0
 
     def words(self) -> list[str]:
@@ -407,11 +408,21 @@ class Proof:
             apply(self.grid, lemma, hero, foe, hero_to_move)
 
 
+def take_steps(proof: Proof, reader: Reader) -> Iterator[int]:
+    """Take the steps, and then the conclusion. Yield how many were taken since the last time."""
+    while (words := reader.words())[0] != "conclude":
+        proof.take_step(words[0], words[1:])
+        yield 1
+    proof.conclude(words[1:])
+    require(not reader.file.read(1), "the file goes on after its conclusion")
+
+
 def check(
     path: str,
     memory_mb: float | None = None,
     seconds: float | None = None,
     on_step: Callable[[int], object] = lambda steps: None,
+    steps_of: Callable[[Proof, Reader], Iterator[int]] = take_steps,
 ) -> Theorem:
     """Return what the file proves, or raise a `Refusal` that names the line at fault."""
     size = os.path.getsize(path) if os.path.isfile(path) else 1 << 30  # A pipe's is not known.
@@ -423,23 +434,19 @@ def check(
             proof = Proof(read_theorem(reader), memory_mb)
             # The processor's time counts. The wall clock is asked first, as it is quicker to read.
             wall_end, processor_end = time.monotonic() + seconds, time.thread_time() + seconds
-            for steps in itertools.count(1):
-                rule, *words = reader.words()
-                if rule == "conclude":
-                    break
-                proof.take_step(rule, words)
+            steps = 0
+            for taken in steps_of(proof, reader):
+                steps += taken
                 on_step(steps)
                 if time.monotonic() > wall_end and time.thread_time() > processor_end:
                     raise Refusal("this takes too long: allow more with time (--time)")
-            proof.conclude(words)
-            require(not file.read(1), "the file goes on after its conclusion")
         except Refusal as refusal:
             raise Refusal(f"line {reader.number}: {refusal}") from None
         except MemoryError:
             raise Refusal(f"line {reader.number}: there is too little memory to go on") from None
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise Refusal(f"line {reader.number}: this is not sound gzip data: {error}") from None
-    return proof.theorem._replace(steps=steps)
+    return proof.theorem._replace(steps=steps + 1)
 
 
 def main(arguments: list[str]) -> int:

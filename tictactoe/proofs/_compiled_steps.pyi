@@ -1,0 +1,9 @@
+from typing import final
+
+@final
+class Steps:
+    def __new__(
+        cls, rows: int, cols: int, k: int, windows: list[int], most_lemmas: int
+    ) -> Steps: ...
+    def take(self, text: bytes, longest_line: int) -> tuple[int, int]: ...
+    def plain_lemmas(self) -> list[tuple[bool, bool, int, int, int]]: ...
