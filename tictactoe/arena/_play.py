@@ -118,13 +118,16 @@ def run_games(
 ) -> Iterator[Run[Key, GameLog]]:
     """The run of `play`. Games in this process share a time limit, and so its thread."""
     with TimeLimit(conditions.time_limit) as limit:
-        function = functools.partial(_play_within, limit) if executor is None else play
+        if executor is None:
+            function = functools.partial(_play_within, limit)
+        else:
+            function = functools.partial(play, conditions.time_limit)
         yield Run(function, tasks, executor=executor, checkpoint=store)
 
 
-def play(*arguments: Any) -> GameLog:
+def play(seconds: float | None, *arguments: Any) -> GameLog:
     """Play a game on its own. The arguments are those of `Pairing.arguments`."""
-    with TimeLimit(arguments[-1]) as limit:
+    with TimeLimit(seconds) as limit:
         return _play_within(limit, *arguments)
 
 
@@ -136,7 +139,6 @@ def _play_within(
     colour: Player,
     seed: int,
     swap2: bool,
-    _seconds: float | None,
 ) -> GameLog:
     """Play a game in which `a` is dealt `colour`. Whatever a player does, there is a result."""
     game = _Referee(start, colour, limit)
@@ -279,14 +281,14 @@ class Pairing:
         self, a: AnyPlayer, b: AnyPlayer, names: tuple[str, str], conditions: Conditions
     ) -> None:
         self.a, self.b, self.names = a, b, names
-        self.starts, self.time_limit, self.swap2 = conditions
+        self.starts, self.swap2 = conditions.starts, conditions.swap2
 
     def start(self, game: int) -> Game:
         return self.starts[game // 2 % len(self.starts)]
 
     def arguments(self, game: int, seed: int) -> tuple[Any, ...]:
-        """Return the arguments of `play` for a game."""
-        return self.a, self.b, self.start(game), dealt_to_a(game), seed, self.swap2, self.time_limit
+        """Return the arguments of `play` for a game, but for the time limit."""
+        return self.a, self.b, self.start(game), dealt_to_a(game), seed, self.swap2
 
     def decode(self, game: int, fields: list[Any]) -> GameLog:
         """Return a log from a checkpoint. Raises unless it is a finished game."""
