@@ -171,7 +171,8 @@ cdef class Game:
         raise IllegalMoveError(
             f"{checks.show(move)} is off the {geometry.rows}x{geometry.cols} board: expected "
             f"0 to {geometry.cells - 1}, or a1 to "
-            f"{names.cell_name(geometry.rows - 1, geometry.cols - 1)}"
+            f"{names.cell_name(geometry.rows - 1, geometry.cols - 1)}",
+            reason="off the board",
         )
 
     cdef int load(self, text) except -1:
@@ -728,15 +729,17 @@ cdef int refuse_move(Game game, Move move) except -1:
     """Raise the error that says why a move is not legal."""
     cdef Cell target = target_of(&game.pos, move)
     cdef Side holder = owner(&game.pos, game.pos.geometry.bit_of[target])
-    cdef bint taken = holder != NOBODY and not is_finished(&game.pos)
-    cdef str cause = "the game is over" if is_finished(&game.pos) else game.objection(move)
-    if taken and target == move:
-        raise IllegalMoveError(
-            f"{move_name(game, move)} is taken by {PLAYERS[holder + 1]}: expected an empty cell"
-        )
-    if taken:
-        cause = "expected an empty point"
-    raise IllegalMoveError(f"{move_name(game, move)} cannot be played: {cause}")
+    name = move_name(game, move)
+    if is_finished(&game.pos):
+        raise IllegalMoveError(f"{name} cannot be played: the game is over", reason="game over")
+    if holder == NOBODY:
+        cause = game.objection(move)
+        raise IllegalMoveError(f"{name} cannot be played: {cause}", reason="forbidden")
+    if target == move:
+        cause = f"is taken by {PLAYERS[holder + 1]}: expected an empty cell"
+    else:
+        cause = "cannot be played: expected an empty point"
+    raise IllegalMoveError(f"{name} {cause}", reason="taken")
 
 
 cdef str move_name(Game game, Move move):

@@ -257,7 +257,8 @@ cdef class Batch:
             try:
                 Batch.__getitem__(self, game).push(int(given[game]))
             except IllegalMoveError as error:
-                raise IllegalMoveError(f"game {game}, cell {given[game]}: {error}") from None
+                message = f"game {game}, cell {given[game]}: {error}"
+                raise IllegalMoveError(message, reason=error.reason) from None
             raise IllegalMoveError(f"game {game}: its cell changed during the step")
 
     def reset(self, where=None):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .results import Solution
 
 __all__ = [
@@ -12,6 +14,8 @@ __all__ = [
     "RecordError",
     "TicTacToeError",
 ]
+
+Reason = Literal["unreadable", "off the board", "taken", "forbidden", "game over"]
 
 
 class TicTacToeError(Exception):
@@ -26,12 +30,21 @@ class TicTacToeError(Exception):
 
 
 class IllegalMoveError(TicTacToeError, ValueError):
-    """A taken cell, a cell off the board, a bad name, or a move after the end.
+    """A move that cannot be played. The message is for a person, and `reason` for a program.
 
-    >>> Board.from_moves("b2 b2")
-    Traceback (most recent call last):
-    tictactoe.errors.IllegalMoveError: b2 is taken by X: expected an empty cell
+    `reason` is "unreadable", "off the board", "taken", "forbidden" (by any rule of the game) or
+    "game over".
+
+    >>> try:
+    ...     Board.from_moves("b2 b2")
+    ... except IllegalMoveError as error:
+    ...     print(f"{error.reason}: {error}")
+    taken: b2 is taken by X: expected an empty cell
     """
+
+    def __init__(self, *args: object, reason: Reason = "unreadable") -> None:
+        super().__init__(*args)
+        self.reason = reason
 
 
 class InvalidBoardError(TicTacToeError, ValueError):

@@ -277,7 +277,8 @@ cdef class TerniLapilli(Game):
         if not 0 <= number < TERNI_MOVE_NUMBERS:
             raise IllegalMoveError(
                 f"{checks.show(number)} is no move: expected a point from 0 to 8, "
-                "or a slide from 9 to 89"
+                "or a slide from 9 to 89",
+                reason="off the board",
             )
         return number
 

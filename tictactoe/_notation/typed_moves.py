@@ -32,18 +32,18 @@ def parse(board: Any, text: object) -> int:
     if not isinstance(text, str):
         raise TypeError(f"parse takes a string, not {show(text)}")
     if board.is_over:
-        raise IllegalMoveError("The game is over.")
+        raise IllegalMoveError("The game is over.", reason="game over")
     words = _plain(text) if len(text) <= LONGEST_TEXT else ""
     move: int = board.cell(_slide(board, words) if _must_slide(board) else _cell(board, words))
     source, target = board._ends(move)
     if source is not None and board[source] is not board.turn:
-        raise IllegalMoveError(f"You have no stone on {board.name(source)}.")
+        raise IllegalMoveError(f"You have no stone on {board.name(source)}.", reason="forbidden")
     if board[target] is not None:
-        raise IllegalMoveError(f"{board.name(target)} is taken by {board[target]}.")
+        raise IllegalMoveError(f"{board.name(target)} is taken by {board[target]}.", reason="taken")
     try:
         board._after(move)
     except IllegalMoveError as error:
-        raise IllegalMoveError(f"{error}.") from None
+        raise IllegalMoveError(f"{error}.", reason=error.reason) from None
     return move
 
 
@@ -100,7 +100,9 @@ def _place(board: Any, words: str) -> tuple[int, int] | None:
         return int(found[1]) - 1, int(found[2]) - 1
     if _has_digits(board) and _DIGIT.fullmatch(words):
         if words == "0":
-            raise IllegalMoveError("That is off the board. The cells go from 1 to 9.")
+            raise IllegalMoveError(
+                "That is off the board. The cells go from 1 to 9.", reason="off the board"
+            )
         return divmod(int(words) - 1, 3)
     return None
 
@@ -110,6 +112,7 @@ def _name(board: Any, row: int, col: int) -> str:
         last = cell_name(board.rows - 1, board.cols - 1)
         raise IllegalMoveError(
             f"That is off the board, which goes from a1 to {last}, "
-            f"or from 1,1 to {board.rows},{board.cols}."
+            f"or from 1,1 to {board.rows},{board.cols}.",
+            reason="off the board",
         )
     return cell_name(row, col)

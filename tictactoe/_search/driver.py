@@ -234,7 +234,7 @@ def playable_copy(board: Game, what: str = "the engine") -> Game:
     if not board._rules.slides:
         board._rules.require(NEEDS, "the engine")
     if board.is_over:
-        raise IllegalMoveError("there is no move to choose: the game is over")
+        raise IllegalMoveError("there is no move to choose: the game is over", reason="game over")
     return board
 
 

@@ -84,7 +84,9 @@ def place(board: Game, move: object) -> None:
     """Push a stone of the opening, which has to leave a game to choose a side in."""
     board.push(move)  # type: ignore[arg-type]
     if board.is_over:
-        raise IllegalMoveError(f"{board.name(board.pop())} would end the game within Swap2")
+        raise IllegalMoveError(
+            f"{board.name(board.pop())} would end the game within Swap2", reason="forbidden"
+        )
 
 
 def checked_decision(board: Game, answer: object) -> Decision:

@@ -53,7 +53,9 @@ def outlook(
     board = base_copy(board, "outlook")
     player = board.turn if player is None else checks.player(player, "player")
     if board.is_over:
-        raise IllegalMoveError("there is nothing to resign or to agree on: the game is over")
+        raise IllegalMoveError(
+            "there is nothing to resign or to agree on: the game is over", reason="game over"
+        )
     # An analysis never reads the book, and hands a loss that it sees to the provers.
     found = Engine(seed=0).examine(board, 1, time=time, nodes=nodes, stop=stop, progress=progress)
     sign = 1 if player is board.turn else -1

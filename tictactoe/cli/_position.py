@@ -169,7 +169,7 @@ def _play_moves(text: str, args: Namespace) -> Game:
             is_size_assumed = args.size is None and args.game == "plain"
             if is_size_assumed and _needs_larger_board(written):
                 cause += f"; {MOVES_SIDE}x{MOVES_SIDE} was assumed: give the board with --size"
-            raise IllegalMoveError(cause) from None
+            raise IllegalMoveError(cause, reason=error.reason) from None
     return board
 
 

@@ -67,7 +67,8 @@ class AgentBoard:
         number = checks.integer(action, "an action")
         if not 0 <= number < self.cells:
             raise IllegalMoveError(
-                f"an action must be from 0 to {self.cells - 1}, not {show(number)}"
+                f"an action must be from 0 to {self.cells - 1}, not {show(number)}",
+                reason="off the board",
             )
         if not self.empty[number] or number in self.forbidden:
             return False

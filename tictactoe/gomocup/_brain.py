@@ -150,7 +150,9 @@ class Brain:
         """Return the engine's move. Raises `BrainError` if there is no legal one in time."""
         board = _five_in_a_row(board)
         if board.is_over:
-            raise IllegalMoveError("there is no move to choose: the game is over")
+            raise IllegalMoveError(
+                "there is no move to choose: the game is over", reason="game over"
+            )
         if board.rule == "renju":
             require_evident_colours(board)
         return self._exclusively(self._move, board)
