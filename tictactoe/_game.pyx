@@ -530,6 +530,29 @@ cdef class Game:
             return str(board)
         return emoji.write(scene.describe(board, False, None), board._options())
 
+    def to_dict(self):
+        """Return all that a page needs to draw the board, and its moves, in plain JSON types.
+
+        >>> data = Board.from_moves("b1", 2, 3).to_dict()
+        >>> data["grid"], data["turn"], data["legal_moves"]
+        ([[None, 'X', None], [None, None, None]], 'O', [0, 2, 3, 4, 5])
+        """
+        from ._notation import dictionaries
+        return dictionaries.write(base_copy(self, "to_dict"))
+
+    @classmethod
+    def from_dict(cls, data):
+        """Read what `to_dict` wrote, or a part of it that has "position", "moves" or "grid".
+
+        Raises `InvalidBoardError` if the keys contradict each other. Unknown keys are ignored.
+
+        >>> Board.from_dict({"rows": 4, "k": 3, "moves": [5]})
+        Board.from_string('..../.X../..../.... k=3')
+        """
+        from ._notation import dictionaries
+        board = dictionaries.read(<object>own_class(<PyTypeObject*>cls), data)
+        return board if type(board) is cls else cls.from_string(board.to_string(moves=True))
+
     def _repr_svg_(self):
         return self.to_svg()
 
@@ -705,6 +728,10 @@ cdef class Game:
     def _goal(self):
         """How the game is won, for a person who is about to play it."""
         return f"{self.k} in a row wins"
+
+    def _settings(self):
+        """The constructor's arguments for a new game under the same rules."""
+        return {}
 
     @cython.critical_section
     def _options(self):

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from ._game import Game
 from .player import Player
+from .results import as_dict
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,12 @@ class Branch:
             if not branch.replies:
                 yield line
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        # One call a ply, so that the longest line stays within Python's limit on recursion.
+        replies = list(map(Branch.to_dict, self.replies))
+        return {**as_dict(self, without={"replies"}), "replies": replies}
+
 
 @dataclass(frozen=True)
 class WinningTree:
@@ -56,6 +64,10 @@ class WinningTree:
         """Each way from `board` to the last stone. The first is the longest."""
         for branch in self.branches:
             yield from branch.lines()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
 
     def __str__(self) -> str:
         return "\n".join(_outline(self.board, self.board.turn, self.branches, ""))

@@ -175,6 +175,9 @@ cdef class Board(Game):
             return "Five in a row wins, but X may not make six, two fours or two threes"
         return f"Exactly {Game._goal(self)}" if self.rule == "exact" else Game._goal(self)
 
+    def _settings(self):
+        return {"rows": self.rows, "cols": self.cols, "k": self.k, "rule": self.rule}
+
     @cython.critical_section
     def _options(self):
         return options_of(self)

@@ -1,9 +1,13 @@
-"""What searches return. These are named tuples, since importing dataclasses costs 1.3 MB."""
+"""What searches return, and how any result becomes plain JSON types.
+
+These results are named tuples, since importing dataclasses costs 1.3 MB.
+"""
 
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from collections.abc import Container, Mapping
+from typing import Any, NamedTuple
 
 from .player import Player
 
@@ -30,6 +34,10 @@ class Solution(NamedTuple):
     nodes: int
     seconds: float
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
+
 
 class SearchResult(NamedTuple):
     """An engine's choice. `line` is the play that it expects, and starts with `move`.
@@ -51,6 +59,10 @@ class SearchResult(NamedTuple):
     nodes: int
     seconds: float
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
+
 
 class Progress(NamedTuple):
     """What a `progress` callback gets: the work and the time of the call so far.
@@ -64,6 +76,10 @@ class Progress(NamedTuple):
     nodes: int
     seconds: float
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
+
 
 class Tally(NamedTuple):
     """How many random games X won, O won and nobody won, and their total length.
@@ -76,6 +92,38 @@ class Tally(NamedTuple):
     o: int
     draws: int
     plies: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
+
+
+def as_dict(result: Any, *more: str, without: Container[str] = ()) -> dict[str, Any]:
+    """The `to_dict` of every result: its public fields, and then the attributes in `more`."""
+    fields = getattr(result, "_fields", None) or getattr(result, "__dataclass_fields__", ())
+    names = (name for name in (*fields, *more) if name[0] != "_" and name not in without)
+    return {name: plain(getattr(result, name)) for name in names}
+
+
+def plain(value: Any) -> Any:
+    """A value in the types that JSON has. A side is "X" or "O", and NaN or infinity is `None`."""
+    if value is None or type(value) in (int, str, bool):
+        return value
+    if isinstance(value, Player):
+        return value.name
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    if isinstance(value, (tuple, list)):
+        return list(map(plain, value))
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):  # One of NumPy's arrays or numbers.
+        return value.tolist() if value.dtype.kind in "biu" else plain(value.tolist())
+    if isinstance(value, str):
+        return str.__str__(value)
+    raise TypeError(f"JSON cannot hold a value of type {type(value).__name__}")
 
 
 def sign(score: float) -> int:

@@ -123,6 +123,9 @@ cdef class Pente(Game):
     def _goal(self):
         return "Five in a row, or five captured pairs, win"
 
+    def _settings(self):
+        return {"tournament": self.tournament}
+
     def _options(self):
         by_x, by_o = Game._captured_pairs(self)
         options = {}
@@ -318,6 +321,9 @@ cdef class TerniLapilli(Game):
 
     def _goal(self):
         return "Place three stones, then slide them (a1-b2); three in a row wins"
+
+    def _settings(self):
+        return {"centre_opening": self.centre_opening, "adjacent": self.adjacent}
 
     def _options(self):
         given = (not self.centre_opening, not self.adjacent, self.pos.is_drawn)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._game import Game
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, WIN_SCORE, AlphaBetaSearch
@@ -18,7 +18,7 @@ from .._kernel.base.table import TableMemory
 from .._kernel.base.threads import SearchThreads
 from .._kernel.enumerate.retrograde import is_tiny
 from ..errors import LimitReached
-from ..results import SearchResult, sign
+from ..results import SearchResult, as_dict, sign
 from . import engine_schedule
 from .driver import Driver, random_for
 from .networks import weights_for
@@ -60,6 +60,10 @@ class Findings(NamedTuple):
         """The first move that is proven to keep the position's value."""
         keeping = (each for each in self.moves if each.value == self.value)
         return None if self.value is None else next(keeping, None)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields and `proven_best` in plain JSON types."""
+        return as_dict(self, "proven_best")
 
     def with_proof(self, value: int, line: tuple[int, ...]) -> Findings:
         """These and a proof from elsewhere: the position has `value`, and `line` keeps it."""

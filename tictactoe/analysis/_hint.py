@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
@@ -11,7 +12,7 @@ from .._game import Game, base_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE
 from .._search.engine_schedule import DEFAULT_SECONDS
 from ..engine import Engine
-from ..results import Progress
+from ..results import Progress, as_dict
 from ._threats import captured_by, threat_of, threats
 
 # In the order in which they are tried.
@@ -45,6 +46,10 @@ class Hint:
     reason: str
     text: str
     value: int | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
 
 
 def hint(

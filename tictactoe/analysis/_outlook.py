@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
@@ -12,6 +13,7 @@ from .._search.value import is_solvable
 from ..engine import Engine
 from ..errors import IllegalMoveError
 from ..player import Player
+from ..results import as_dict
 
 HOPELESS_SCORE = -1500  # On the scale of scores, about one chance in two thousand.
 WORSE_SCORE = -150  # About one chance in three.
@@ -31,6 +33,10 @@ class Outlook:
     value: int | None
     should_resign: bool
     should_take_draw: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
 
 
 def outlook(

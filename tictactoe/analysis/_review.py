@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
@@ -15,7 +16,7 @@ from .._kernel.base.threads import SearchThreads
 from .._search.move_analysis import Findings, Wanted, analyse
 from .._search.resources import Resources, nested
 from ..records import Record
-from ..results import SearchResult, sign
+from ..results import SearchResult, as_dict, sign
 
 CLEAR_SCORE = 400  # Odds of about seven to one.
 MEMORY_MB = 64
@@ -60,6 +61,11 @@ class MoveReview:
         """Whether the move gives up a win or a draw that the best keeps, by proof or by far."""
         is_clear = self.proven or self.best.score - self.played.score >= CLEAR_SCORE
         return is_clear and likely_value(self.best) > likely_value(self.played)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields and the properties, with the mover as "player", in plain JSON types."""
+        fields = as_dict(self, "move", "score", "better", "is_mistake")
+        return {**fields, "player": str(self.board.turn)}
 
 
 def likely_value(result: SearchResult) -> int:

@@ -7,10 +7,12 @@ import math
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from .. import _checks as checks
 from .._game import Game, base_copy
 from ..player import Player
+from ..results import as_dict
 
 KINDS = ("win", "fork", "four", "open three")
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -30,6 +32,10 @@ class Threat:
     kind: str
     stones: tuple[int, ...]
     follow_ups: tuple[int, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
 
 
 def threats(board: Game, player: Player | None = None) -> list[Threat]:

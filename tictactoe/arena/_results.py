@@ -13,6 +13,7 @@ from .._checks import show
 from .._notation.tables import format_table
 from ..player import Player
 from ..records import Record
+from ..results import as_dict, plain
 from ._statistics import Sample, SampleBuilder, elo_of
 
 if TYPE_CHECKING:
@@ -33,6 +34,10 @@ class Forfeit:
     game: int
     player: str
     reason: str
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self)
 
 
 class Tally(NamedTuple):
@@ -195,6 +200,16 @@ class MatchResult:
         """How many different games there are. Players that never vary need more openings."""
         return self._sample.distinct_games
 
+    def to_dict(self, *, records: bool = True) -> dict[str, Any]:
+        """Return the properties in plain JSON types. An end of the interval may be `None`.
+
+        `records=False` leaves out the games, which are nearly all of the size.
+        """
+        counts = "games", "wins", "draws", "losses", "distinct_games"
+        strength = "score", "elo", "elo_interval"
+        by_game = "scores", "colours", "forfeits", *(["records"] if records else [])
+        return as_dict(self, *counts, *strength, *by_game)
+
     @functools.cached_property
     def _sample(self) -> Sample:
         return self._sheet.sample(self.games)
@@ -334,6 +349,26 @@ class TournamentResult:
             tuple(Forfeit(each.game, other[each.player], each.reason) for each in match.forfeits),
             tuple(colour.opponent for colour in match.colours),
         )
+
+    def to_dict(self, *, records: bool = True) -> dict[str, Any]:
+        """Return the players, the best first, and the matches in plain JSON types.
+
+        Each match has its players as "a" and "b". `records=False` leaves out the games.
+        """
+        intervals, points = self.intervals, self.points
+        players = [
+            {"name": name, "elo": elo, "elo_interval": intervals[name], "points": points[name]}
+            for name, elo in self.ratings.items()
+        ]
+        matches = [
+            {"a": a, "b": b, **match.to_dict(records=records)}
+            for (a, b), match in self.matches.items()
+        ]
+        return {
+            "players": plain(players),
+            **as_dict(self, "games", without={"players", "matches"}),
+            "matches": matches,
+        }
 
     @functools.cached_property
     def _fit(self) -> Fit:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from .._checks import show
+from ..results import as_dict
 from ._results import MatchResult
 from ._statistics import score_of
 
@@ -58,6 +59,10 @@ class SPRT:
         if result.games % 2 or lower < llr < upper:
             return None
         return "H1" if llr >= upper else "H0"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields and `bounds` in plain JSON types."""
+        return as_dict(self, "bounds")
 
 
 def _number(value: Any, name: str, low: float, high: float) -> float:

@@ -18,6 +18,7 @@ from .._kernel.mcts.search import Forest
 from ..batch import Batch
 from ..board import Board
 from ..errors import InvalidBoardError
+from ..results import as_dict
 from ._evaluator import Evaluate, Evaluator
 
 Arrays = dict[str, NDArray[Any]]  # Those of a `Result`, by name.
@@ -52,6 +53,10 @@ class Result:
     proven: NDArray[np.bool_]
     nodes: int
     seconds: float
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types: lists for arrays, and `None` for NaN."""
+        return as_dict(self)
 
 
 def search(

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
 from .._checks import StopEvent
@@ -21,7 +21,7 @@ from .._search.resources import Resources
 from ..board import Board
 from ..errors import InvalidBoardError, ProofError
 from ..player import Player
-from ..results import Solution, winner_of
+from ..results import Solution, as_dict, winner_of
 from ..solver import DEFAULT_MEMORY_MB
 from . import _fast_check, checker
 from ._prove import ProofProgress, ProofRun
@@ -52,6 +52,10 @@ class Theorem:
     def winner(self) -> Player | None:
         """Who wins with perfect play, or `None` for a draw."""
         return winner_of(self.value, self.board.turn)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields and `winner` in plain JSON types."""
+        return as_dict(self, "winner")
 
 
 def prove(

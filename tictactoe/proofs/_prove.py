@@ -12,7 +12,7 @@ import contextlib
 import functools
 import warnings
 from collections.abc import Callable, Generator, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
 from .._checks import StopEvent
@@ -22,7 +22,7 @@ from .._search.jobs import Goal, Job, JobLimits, JobResult
 from .._search.resources import Resources
 from ..board import Board
 from ..errors import LimitReached
-from ..results import Progress, Solution, winner_of
+from ..results import Progress, Solution, as_dict, winner_of
 from . import _writer
 from ._first_try import first_try, general_draw
 from ._forest import Forest
@@ -81,6 +81,10 @@ class ProofProgress(Progress):
 
     def _replace(self, **changes: float) -> ProofProgress:
         return ProofProgress(**{**self._asdict(), "closed": self.closed, **changes})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields in plain JSON types."""
+        return as_dict(self, "closed")
 
 
 class ProofRun:

@@ -6,12 +6,14 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from .._checks import show
 from .._game import Game, base_copy
 from .._trees import Branch, WinningTree
 from ..errors import RecordError
 from ..player import O, Player, X
+from ..results import as_dict
 
 RESULTS = {X: "B+", O: "W+", None: "0"}
 REASONS = {"resignation": "R", "time": "T", "forfeit": "F"}  # With their letters in the tag RE.
@@ -94,6 +96,10 @@ class Record:
         if reason is not None and winner is None:
             raise ValueError(f"a game that ends by {reason} has a winner")
         self.tags["RE"] = RESULTS[winner] + (REASONS[reason] if reason else "")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields, `winner` and `is_drawn` in plain JSON types."""
+        return as_dict(self, "winner", "is_drawn")
 
 
 @dataclass
