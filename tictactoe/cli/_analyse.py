@@ -19,7 +19,7 @@ from ..results import SearchResult, Solution, sign
 from . import _arguments, _position, _position_files
 from ._files import GamesPath
 from ._show import add_svg, put_svg
-from ._streams import print_json
+from ._streams import pick, print_json
 from ._terminal import StatusLine, diagram, game_field, status, verdict
 
 EXAMPLES = [
@@ -95,15 +95,13 @@ def _opinion(result: SearchResult, plies: int | None = None) -> str:
 
 
 def _fields(board: Game, result: SearchResult, plies: int | None = None) -> dict[str, Any]:
-    return {
-        "move": result.move,
+    data = result.to_dict() | {
         "name": board.name(result.move),
         "proven": result.value is not None,
-        "value": result.value,
         "plies": plies,
-        "score": result.score,
         "line": [board.name(move) for move in result.line],
     }
+    return pick(data, "move", "name", "proven", "value", "plies", "score", "line")
 
 
 def _values(results: list[SearchResult], plies: dict[int, int]) -> dict[int, Solution]:
@@ -178,14 +176,12 @@ def _describe(mistake: MoveReview) -> str:
 
 def _review_fields(reviewed: MoveReview) -> dict[str, Any]:
     board = reviewed.board
-    return {
-        "ply": reviewed.ply,
-        "player": str(board.turn),
+    data = reviewed.to_dict() | {
         "position": board.to_string(),
-        "proven": reviewed.proven,
         "played": _fields(board, reviewed.played),
         "better": None if reviewed.better is None else _fields(board, reviewed.best),
     }
+    return pick(data, "ply", "player", "position", "proven", "played", "better")
 
 
 def _game(record: records.Record, args: Namespace) -> Printout:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .._checks import printable
 from .._notation.tables import count, duration
 from ..errors import ProofError
-from ._streams import print_json
+from ._streams import pick, print_json
 from ._terminal import StatusLine, diagram, status
 
 if TYPE_CHECKING:
@@ -38,9 +38,8 @@ def run(args: Namespace) -> int:
         return NOT_PROVEN
     board, winner = theorem.board, theorem.winner
     if args.json:
-        claim = {"position": board.to_string(), "value": theorem.value}
-        claim["winner"] = winner and str(winner)
-        print_json({"proven": True, **claim, "steps": theorem.steps, "seconds": seconds})
+        claim = pick(theorem.to_dict(), "value", "winner", "steps")
+        print_json({"proven": True, "position": board.to_string(), **claim, "seconds": seconds})
     else:
         result = f"{winner} wins" if winner else "A draw"
         print(f"{diagram(board)}\n")

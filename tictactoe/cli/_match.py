@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -11,7 +10,7 @@ from .._checks import printable
 from ..arena import SPRT, MatchResult, match
 from ..player import O, X
 from . import _arguments, _games, _position
-from ._streams import print_json, print_result
+from ._streams import pick, print_json, print_result
 
 EXAMPLES = [
     "match engine level:5 --size 15 --games 10 --time 0.01",
@@ -65,24 +64,18 @@ def _llr(result: MatchResult, test: SPRT) -> str:
     return "LLR {:.2f} ({:.2f}, {:.2f})".format(test.llr(result), *test.bounds)
 
 
-def summary(result: MatchResult, swap2: bool) -> dict[str, Any]:
-    """A match in JSON."""
-    names = ("wins", "draws", "losses", "score", "elo", "distinct_games")
-    chosen = {"colours": [str(colour) for colour in result.colours]} if swap2 else {}
-    return {
-        **{name: getattr(result, name) for name in names},
-        "elo_interval": [None if math.isinf(bound) else bound for bound in result.elo_interval],
-        "forfeits": [vars(forfeit) for forfeit in result.forfeits],
-        **chosen,
-    }
+def summary(data: dict[str, Any], swap2: bool) -> dict[str, Any]:
+    """What the commands print of a match's dictionary."""
+    keys = ("wins", "draws", "losses", "score", "elo", "distinct_games", "elo_interval", "forfeits")
+    return pick(data, *keys, *(["colours"] if swap2 else []))
 
 
 def _print_result(result: MatchResult, test: SPRT | None, args: Namespace) -> None:
     if args.json:
-        data = {"a": args.a, "b": args.b, **summary(result, args.swap2)}
+        data = {"a": args.a, "b": args.b, **summary(result.to_dict(records=False), args.swap2)}
         if test is not None:
             outcome = {"llr": test.llr(result), "verdict": test.verdict(result)}
-            data["sprt"] = {**vars(test), "bounds": test.bounds, **outcome}
+            data["sprt"] = {**test.to_dict(), **outcome}
         print_json(data)
     else:
         _print_text(result, test, args)

@@ -215,7 +215,7 @@ def _position_in_json(text: str) -> str:
     if not isinstance(data.get("position"), str):
         raise InvalidBoardError('the JSON has no "position", as that of solve and analyse has')
     position: str = data["position"]
-    return f"{position}\ngame={data['game']}" if "game" in data else position
+    return position if data.get("game", "plain") == "plain" else f"{position}\ngame={data['game']}"
 
 
 def empty_variant(args: Namespace) -> Pente | TerniLapilli | None:

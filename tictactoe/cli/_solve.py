@@ -12,7 +12,7 @@ from ..errors import LimitReached
 from ..results import Progress, Solution, merit
 from ..solver import DEFAULT_MEMORY_MB, Solver
 from . import _arguments, _position
-from ._streams import print_json
+from ._streams import pick, print_json
 from ._terminal import StatusLine, diagram, game_field, status, verdict
 
 EXAMPLES = [
@@ -83,13 +83,9 @@ def _best(board: Game, moves: dict[int, Solution]) -> Solution:
 def fields(board: Game, solution: Solution | None) -> dict[str, Any]:
     if solution is None:
         return dict.fromkeys(["value", "winner", "move", "name", "plies"])
-    return {
-        "value": solution.value,
-        "winner": solution.winner and str(solution.winner),
-        "move": solution.move,
-        "name": None if solution.move is None else board.name(solution.move),
-        "plies": solution.plies,
-    }
+    data = solution.to_dict()
+    data["name"] = None if solution.move is None else board.name(solution.move)
+    return pick(data, "value", "winner", "move", "name", "plies")
 
 
 def summary(board: Game, best: Solution | None) -> str:

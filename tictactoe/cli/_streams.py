@@ -42,6 +42,11 @@ def print_result(text: str) -> None:
     print(text, file=_result_streams[-1], flush=True)
 
 
+def pick(data: dict[str, Any], *keys: str) -> dict[str, Any]:
+    """The part of a result's `to_dict()` that a command prints."""
+    return {key: data[key] for key in keys}
+
+
 def print_json(data: Any) -> None:
     import json  # Few calls need it.
 

@@ -15,7 +15,7 @@ from ..errors import InvalidBoardError
 from . import _arguments, _games, _position
 from ._files import InputPath
 from ._match import summary
-from ._streams import print_json, print_result
+from ._streams import pick, print_json, print_result
 
 EXAMPLES = [
     "tournament level:2 level:4 level:6 9 --games 40 --balanced 20",
@@ -92,14 +92,6 @@ def _print_result(result: TournamentResult, args: Namespace) -> None:
 
 
 def _as_json(result: TournamentResult, swap2: bool) -> dict[str, Any]:
-    intervals, points = result.intervals, result.points
-    return {
-        "players": [
-            {"name": name, "elo": elo, "elo_interval": intervals[name], "points": points[name]}
-            for name, elo in result.ratings.items()
-        ],
-        "anchor": result.anchor,
-        "matches": [
-            {"a": a, "b": b, **summary(match, swap2)} for (a, b), match in result.matches.items()
-        ],
-    }
+    data = result.to_dict(records=False)
+    matches = [pick(match, "a", "b") | summary(match, swap2) for match in data["matches"]]
+    return pick(data, "players", "anchor") | {"matches": matches}
