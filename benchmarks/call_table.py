@@ -106,6 +106,8 @@ OTHERS = [
     ("ttt.solve_moves(Board(4))", "ttt.solve(Board(4))"),
     ("analysis.vcf(won)", "ttt.solve(won)"),
     ("analysis.winning_tree(won)", "ttt.solve(won)"),
+    ("puzzles.generate(Board(15), 1, length=3, seed=1)", "play_out(Board(15), at_level_4)"),
+    ("list(puzzles.iterate([won], length=3))", "[analysis.vcf(won) for _ in won.moves]"),
     ("ttt.perft(Board(3, 4, 3))", "count_with_a_dict(Board(3, 4, 3), {})"),
     ("renju_batch.legal_mask()", "free_batch.legal_mask()"),
     *((each.format(", threads=2"), each.format("")) for each in THREADED),
@@ -157,6 +159,7 @@ COMMANDS = [
     for line in [
         "--version",
         "play",
+        "puzzle 3 --length 2",
         "solve 3",
         "prove 3 --output 3.proof",
         "check 3.proof",

@@ -27,7 +27,7 @@ from pettingzoo.classic import tictactoe_v3
 from timing import best_of, show
 
 import tictactoe as ttt
-from tictactoe import Board, analysis, engine, env, gomocup, mcts, proofs, records, suites
+from tictactoe import Board, analysis, engine, env, gomocup, mcts, proofs, puzzles, records, suites
 from tictactoe.variants import Pente, TerniLapilli
 
 TRIAL_SECONDS = 0.01
@@ -232,7 +232,7 @@ def main():
         print(f"{ratio:8.3g}×  {line}")
 
 
-__all__ = ["alpha_beta_search", "analysis", "engine", "mcts"]  # The statements use these.
+__all__ = ["alpha_beta_search", "analysis", "engine", "mcts", "puzzles"]  # For the statements.
 
 if __name__ == "__main__":
     main()

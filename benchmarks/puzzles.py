@@ -1,14 +1,37 @@
-"""How many of a table's puzzles are solved in time, and how many wins get their exact length."""
+"""How fast puzzles are made, how many of a table's are solved, and how many wins are measured."""
 
 import argparse
 import csv
+import time
 from collections import defaultdict
 
 from positions import games, solution_of
 
 from tictactoe import Board, Engine, records
+from tictactoe.puzzles import KINDS, generate
 
 PLIES_BEFORE_END = 13
+
+
+def making(args):
+    """The processor's time for puzzles on 15×15, and for the answer to a wrong move."""
+    for rule in args.rules:
+        start = Board(15, rule=rule)
+        _, game_seconds = cpu_time(games, start, 10)
+        options = {"length": args.length, "kind": args.kind, "seed": 1}
+        made, seconds = cpu_time(generate, start, args.count, **options)
+        slowest = max(cpu_time(each.attempt, [each.board.legal_moves()[0]])[1] for each in made)
+        stones = [len(each.board.moves) for each in made]
+        print(
+            f"{rule}: {len(made)} in {seconds:.1f} s, each as long as "
+            f"{seconds / len(made) / (game_seconds / 10):.1f} games at level 7; "
+            f"{min(stones)} to {max(stones)} stones; an attempt at most {slowest * 1000:.0f} ms"
+        )
+
+
+def cpu_time(function, *arguments, **options):
+    started = time.process_time()
+    return function(*arguments, **options), time.process_time() - started
 
 
 def puzzles(args):
@@ -49,6 +72,12 @@ def distances(args):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
+    command = commands.add_parser("generate", help=making.__doc__)
+    command.add_argument("--count", type=int, default=100)
+    command.add_argument("--length", type=int, default=4)
+    command.add_argument("--kind", choices=KINDS, default="fours")
+    command.add_argument("--rules", nargs="+", default=["freestyle", "exact", "renju"])
+    command.set_defaults(run=making)
     command = commands.add_parser("solve", help=puzzles.__doc__)
     command.add_argument("table")
     command.add_argument("--sample", help="only the rows with this in the column `sample`")

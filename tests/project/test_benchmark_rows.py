@@ -9,7 +9,17 @@ import pytest
 from tictactoe.cli._main import COMMANDS
 
 ROWS = (Path(__file__).parents[2] / "benchmarks" / "call_table.py").read_text("utf-8")
-PACKAGES = ["", ".analysis", ".arena", ".env", ".mcts", ".proofs", ".records", ".suites"]
+PACKAGES = [
+    "",
+    ".analysis",
+    ".arena",
+    ".env",
+    ".mcts",
+    ".proofs",
+    ".puzzles",
+    ".records",
+    ".suites",
+]
 
 
 @pytest.mark.parametrize("package", PACKAGES)
