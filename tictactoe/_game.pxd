@@ -34,7 +34,6 @@ cdef class Game:
 cdef int refuse_unready(game) except -1
 cdef Game filled_from(made, Game board)
 cdef str move_name(Game game, Move move)
-cdef dict with_turn(dict options, const Position* pos)
 cdef Side side_of(player) except -1
 cdef list cell_list(const Geometry* geometry, const Bitboard* bits)
 

@@ -51,7 +51,7 @@ from ._kernel.game.runs cimport (
 )
 from ._kernel.game.snapshot cimport Snapshot
 from ._kernel.game.symmetry cimport source_cell
-from ._notation.positions cimport write_diagram, write_position
+from ._notation.positions cimport with_turn, write_diagram, write_position
 
 from . import _subclasses
 from . import _checks as checks
@@ -776,13 +776,6 @@ cdef str move_name(Game game, Move move):
     if source == NO_CELL:
         return name
     return f"{NAMES[source // cols * MAX_SIDE + source % cols]}-{name}"
-
-
-cdef dict with_turn(dict options, const Position* pos):
-    """Add the side to move, unless the numbers of stones show it."""
-    if size_of(&pos.stones[0]) - size_of(&pos.stones[1]) != pos.side:
-        options["turn"] = "O" if pos.side else "X"
-    return options
 
 
 cdef Side side_of(player) except -1:

@@ -1,7 +1,7 @@
 """The board of the m,n,k game."""
 
 cimport cython
-from ._game cimport cell_list, filled_from, move_name, ready, side_of, with_turn
+from ._game cimport cell_list, filled_from, move_name, ready, side_of
 from ._kernel.base.bitboard cimport Bit, Bitboard, clear_bits
 from ._kernel.game.geometry cimport MAX_CELLS, MAX_SIDE, Cell, Geometry, off_centre
 from ._kernel.game.moves cimport Move, is_legal, is_restricted, legal_bits, settle_winner
@@ -16,7 +16,7 @@ from ._kernel.game.renju cimport (
 )
 from ._kernel.game.rules cimport Rules, Ruleset, board_rules, freestyle_rules
 from ._kernel.game.symmetry cimport symmetries_of
-from ._notation.positions cimport grid_of_array, read_board, read_turn, write_diagram
+from ._notation.positions cimport grid_of_array, read_board, read_turn, with_turn, write_diagram
 
 from . import _checks as checks
 from ._game import restore
@@ -211,9 +211,7 @@ cdef class Board(Game):
 
 def restore_board(text):
     """As `restore`, for a plain `Board`. A pickle is a third quicker if it names no class."""
-    if not isinstance(text, str):
-        raise InvalidBoardError("the pickle is damaged: it holds no board")
-    return from_text(text, None, None, None, True)
+    return restore(Board, 1, text)
 
 
 cdef Bitboard forbidden_now(Board board) except *:
@@ -225,10 +223,15 @@ cdef Bitboard forbidden_now(Board board) except *:
     return none
 
 
+cdef inline long default_k(long rows, long cols) noexcept:
+    """As `checks.default_k`, a call of which would triple the time of `to_string` and `Board()`."""
+    return min(rows, cols, LONGEST_DEFAULT_K)
+
+
 cdef dict options_of(Board board):
     cdef const Geometry* geometry = ready(board)
     cdef dict options = {}
-    if board.pos.rules.k != min(geometry.rows, geometry.cols, LONGEST_DEFAULT_K):
+    if board.pos.rules.k != default_k(geometry.rows, geometry.cols):
         options["k"] = str(board.pos.rules.k)
     rule = (<Ruleset>board.pos.rules.owner).game
     if rule != FREESTYLE and rule in checks.RULES:
@@ -247,7 +250,7 @@ cdef inline long small_int(number) noexcept:
 cdef const Rules* checked_rules(rows, cols, k, rule) except NULL:
     """Good, plain arguments are read here, which is several times faster than `checks.game`."""
     cdef long height = small_int(rows), width = height if cols is None else small_int(cols)
-    cdef long length = min(height, width, LONGEST_DEFAULT_K) if k is None else small_int(k)
+    cdef long length = default_k(height, width) if k is None else small_int(k)
     cdef bint fits = min(height, width, length) >= 1 and length <= max(height, width) <= MAX_SIDE
     if fits and rule is FREESTYLE:
         return freestyle_rules(height, width, length)

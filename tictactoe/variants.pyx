@@ -133,9 +133,7 @@ cdef class Pente(Game):
             options["pairs"] = f"{by_x},{by_o}"
         if self.tournament:
             options["rule"] = "tournament"
-        if self.turn is not positions.turn_by_counts(stones_played(self._grid(), by_x, by_o)):
-            options["turn"] = str(self.turn)
-        return options
+        return {**options, **Game._options(self)}
 
 
 cdef const Rules* pente_rules(bint tournament) except NULL:

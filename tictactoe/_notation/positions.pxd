@@ -2,6 +2,7 @@ from .._kernel.base.bitboard cimport Bitboard
 from .._kernel.game.position cimport Position
 
 
+cdef dict with_turn(dict options, const Position* pos)
 cdef str write_position(const Position* pos, dict options)
 cdef str write_diagram(const Position* pos, const Bitboard* forbidden, dict options)
 cdef grid_of_array(array)

@@ -11,7 +11,7 @@ Any other text goes to the forgiving reader in `grids`, which is loaded on first
 from cpython.list cimport PyList_GET_ITEM
 from cpython.object cimport PyObject
 
-from .._kernel.base.bitboard cimport Bit, has_bit
+from .._kernel.base.bitboard cimport Bit, has_bit, size_of
 from .._kernel.game.geometry cimport MAX_SIDE, Geometry
 from .._kernel.game.position cimport owner
 
@@ -35,14 +35,28 @@ cdef tuple BOARD_OPTIONS = ("k", "rule", "turn", "moves")
 # Writing.
 
 
-cpdef turn_by_counts(list stones):
+cdef turn_by_counts(list stones):
     """Return who is to move if X began and the players alternated, or None if they did not."""
     cdef int lead = 0
     cdef Py_ssize_t cell
     for cell in range(len(stones)):
         if PyList_GET_ITEM(stones, cell) != <PyObject*>ZERO:
             lead += <int>stones[cell]
+    return turn_by_lead(lead)
+
+
+cdef turn_by_lead(int lead):
+    """`lead` is the number of X's stones less the number of O's."""
     return X if lead == 0 else O if lead == 1 else None
+
+
+cdef dict with_turn(dict options, const Position* pos):
+    """Add the side to move, unless the stones show it. Those that were captured count too."""
+    cdef int lead = size_of(&pos.stones[0]) - size_of(&pos.stones[1])
+    turn = O if pos.side else X
+    if turn is not turn_by_lead(lead + 2 * (pos.pairs[1] - pos.pairs[0])):
+        options["turn"] = str(turn)
+    return options
 
 
 cdef str write_position(const Position* pos, dict options):
