@@ -68,7 +68,7 @@ def integer(value: Any, name: str) -> int:
 def bounded(
     value: object, name: str, low: int, high: int, error: type[Exception] = ValueError
 ) -> int:
-    number = value if type(value) is int else integer(value, name)
+    number = integer(value, name)
     if not low <= number <= high:
         raise error(f"{name} must be from {low} to {high:,}, not {show(number)}")
     return number

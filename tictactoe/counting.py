@@ -43,7 +43,7 @@ def playouts(board: Game, count: int, *, seed: int | None = None, threads: int =
 
 
 def _share_out(work: Share, threads: int) -> None:
-    if checks.threads(threads) == 1:
+    if checks.threads(threads) == 1:  # A team would double the time of a single playout.
         work.run(Limits())
         return
     with SearchThreads(threads, Limits()) as team:
