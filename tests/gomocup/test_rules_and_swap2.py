@@ -106,14 +106,15 @@ def test_after_start_no_move_waits_for_an_import():
         import sys
         from tictactoe.gomocup._conversation import Conversation
         engine = Conversation(iter(()), print, level=10)
-        engine.answer("START 15")
+        handlers = engine.handlers()
+        engine.answer("START 15", handlers)
         loaded = set(sys.modules)
         for side, rule, threads in [(15, 0, 1), (15, 1, 1), (15, 4, 1), (6, 0, 1), (6, 4, 2)]:
             settings = f"rule {rule}", f"thread_num {threads}", "max_node 20000"
             for line in [f"START {side}", *(f"INFO {each}" for each in settings), "BEGIN"]:
-                engine.answer(line)
+                engine.answer(line, handlers)
             for cell in range(8):
-                engine.answer(f"TURN {cell % 2 * 3},{cell // 2}")
+                engine.answer(f"TURN {cell % 2 * 3},{cell // 2}", handlers)
         print(*set(sys.modules) - loaded)
     """
     done = subprocess.run(

@@ -78,7 +78,15 @@ class Conversation:
         self.side = X  # Whose our stones really are, while there are any.
         self.engine: tuple[tuple[int, int, bool, str], Engine] | None = None
 
-    def answer(self, line: str) -> str | None:
+    def answers(self) -> Iterator[str]:
+        """The answer to each line that gets one, until the conversation is over."""
+        handlers = self.handlers()
+        with contextlib.suppress(Ended):
+            for line in self.lines:
+                if (answer := self.answer(line, handlers)) is not None:
+                    yield answer
+
+    def answer(self, line: str, handlers: dict[str, Handler]) -> str | None:
         """The answer to a line, if it gets one. Raises `Ended` when the conversation is over."""
         command, rest = first_word(line)
         if command == "END":
@@ -87,7 +95,7 @@ class Conversation:
             self.in_unknown_block = command != "DONE"
             return None
         self.in_unknown_block = False
-        handler = self.handlers().get(command)
+        handler = handlers.get(command)
         if handler is None:
             self.in_unknown_block = self.may_open_block(command)
             return f"UNKNOWN command {show(line.split()[0])}"

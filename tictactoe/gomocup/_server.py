@@ -15,7 +15,7 @@ from typing import IO
 
 from .. import _checks as checks
 from .._jobs.process import PADDING, split_lines
-from ._conversation import Ended, Interruption
+from ._conversation import Interruption
 from ._protocol import first_word
 from ._yixin import STOP_COMMANDS, YixinConversation
 
@@ -54,10 +54,8 @@ def _converse(
     conversation = YixinConversation(
         lines, say, level, book=book, stop=stop, is_watching=is_watching
     )
-    with contextlib.suppress(Ended):
-        for line in lines:
-            if (answer := conversation.answer(line)) is not None:
-                say(answer)
+    for answer in conversation.answers():
+        say(answer)
 
 
 def main(argv: list[str] | None = None) -> int:

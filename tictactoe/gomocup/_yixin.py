@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-import time
 
 from .. import _checks as checks
+from .._kernel.base.limits import Limits
 from .._swap2 import rules as _swap2
 from ..board import Board
 from ..player import Player, X
@@ -27,10 +27,10 @@ class YixinConversation(Conversation):
 
     is_our_turn = False  # YXBOARD calls the side to move ours, though the user may play it.
 
-    def answer(self, line: str) -> str | None:
+    def answer(self, line: str, handlers: dict[str, Handler]) -> str | None:
         command, _ = first_word(line)
         self.settings.is_yixin |= command.startswith("YX")
-        return super().answer(line)
+        return super().answer(line, handlers)
 
     def handlers(self) -> dict[str, Handler]:
         def ignore(_: str) -> None:
@@ -128,27 +128,23 @@ class YixinConversation(Conversation):
         """Analyse in ever longer rounds, so that the user sees the lines grow."""
         engine, reporter = self.current_engine(), self.reporter()
         count = count and min(count, board.rows * board.cols)
-        started, spent, allowance = time.perf_counter(), 0, FIRST_ROUND_NODES
+        limits, allowance = Limits(seconds, self.settings.nodes, self.stop), FIRST_ROUND_NODES
         best: list[SearchResult] = []
-        while True:
-            nodes = min(allowance, (self.settings.nodes or checks.MAX_NODES) - spent)
-            left = None if seconds is None else seconds - (time.perf_counter() - started)
-            is_stopped = self.stop is not None and self.stop.is_set()
-            if best and (nodes < 1 or is_stopped or (left is not None and left <= 0)):
-                break
+        while not (best and limits.reached):
+            nodes = min(allowance, limits.nodes_left)
             found = engine.analyse(
                 board,
                 count,
-                time=left and max(left, MIN_SECONDS),
+                time=seconds and max(limits.seconds_left, MIN_SECONDS),
                 nodes=nodes,
                 depth=self.settings.depth,
                 stop=self.stop,
             )
-            spent, allowance = spent + found[0].nodes, 2 * allowance
+            limits.add_nodes(found[0].nodes)
+            allowance *= 2
             # A round that was cut short may know less than the one before it.
             if not best or found[0].depth >= best[0].depth or found[0].value is not None:
-                elapsed = time.perf_counter() - started
-                best = [each._replace(nodes=spent, seconds=elapsed) for each in found]
+                best = [each._replace(nodes=limits.nodes, seconds=limits.seconds) for each in found]
                 if reporter is not None:
                     reporter.hear(best)
             if 2 * found[0].nodes < nodes:  # It has nothing more to find.
