@@ -118,7 +118,7 @@ def search(
     count = len(snapshots)
     shares_simulations = evaluate is None and 0 < count < threads
     threads = max(1, min(threads, simulations if shares_simulations else count))
-    shares = []
+    growers = []
     for thread in range(threads):
         if shares_simulations:
             first, own, wanted = thread * count, snapshots, (simulations + thread) // threads
@@ -126,16 +126,16 @@ def search(
             first, end = (count * each // threads for each in (thread, thread + 1))
             own, wanted = snapshots[first:end], simulations
         forest = Forest(own, wanted, *settings, memory // threads, first)
-        shares.append(Share(forest, len(own), sample, evaluate))
+        growers.append(Grower(forest, len(own), sample, evaluate))
     with SearchThreads(threads, limits) as team:
-        team.finish(shares)
-    parts = [share.report() for share in shares]
+        team.finish(growers)
+    parts = [grower.report() for grower in growers]
     arrays = parts[0] if threads == 1 else (added if shares_simulations else joined)(parts)
     return Result(**arrays, nodes=limits.nodes, seconds=limits.seconds)
 
 
-class Share:
-    """The trees of one thread."""
+class Grower:
+    """Grows the trees of one thread."""
 
     def __init__(
         self, forest: Forest, count: int, sample: Game | None, evaluate: Evaluate | None
