@@ -12,6 +12,7 @@ __all__ = [
     "LimitReached",
     "ProofError",
     "RecordError",
+    "ServiceError",
     "TicTacToeError",
 ]
 
@@ -79,6 +80,16 @@ class ProofError(TicTacToeError, ValueError):
 
     >>> print(ProofError("7x7.proof, line 9: the pairs overlap"))
     7x7.proof, line 9: the pairs overlap
+    """
+
+
+class ServiceError(TicTacToeError):
+    """A player could not be asked, as when its service is down. That is no mistake of its own.
+
+    Any other error of a player loses a game or a case. This one ends the match or the grading.
+
+    >>> print(ServiceError("the model gave no answer in 8 tries"))
+    the model gave no answer in 8 tries
     """
 
 
