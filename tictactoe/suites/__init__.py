@@ -1,6 +1,7 @@
 """Solved positions: making them, storing them, and grading a player or a solver on them."""
 
 from .._public import publish
+from . import baselines
 from ._case import Case
 from ._census import TrainingArrays, positions, training_arrays
 from ._generate import generate
@@ -20,6 +21,7 @@ __all__ = [
     "SolverReport",
     "TeacherArrays",
     "TrainingArrays",
+    "baselines",
     "generate",
     "grade",
     "grade_solver",
