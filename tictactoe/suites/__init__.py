@@ -9,7 +9,7 @@ from ._grade import grade, grade_solver
 from ._program import Program, ProgramError
 from ._reports import Answer, Report, SolverAnswer, SolverReport
 from ._teacher import TeacherArrays, teacher_arrays
-from ._tsv import read, to_bytes, write
+from ._tsv import checksum, read, to_bytes, write
 
 __all__ = [
     "Answer",
@@ -22,6 +22,7 @@ __all__ = [
     "TeacherArrays",
     "TrainingArrays",
     "baselines",
+    "checksum",
     "generate",
     "grade",
     "grade_solver",

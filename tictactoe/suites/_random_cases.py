@@ -63,7 +63,7 @@ def _interest(case: Case | None) -> int:
     """Return 2 if a move can go wrong, 1 if only by missing a win or a block, else 0."""
     if case is None:
         return -1
-    if len(case.best_moves) == len(case.moves):
+    if case.best_moves == case.board.legal_moves():
         return 0
     board = case.board
     return 1 if board.winning_moves() or board.winning_moves(board.turn.opponent) else 2
