@@ -1,4 +1,6 @@
+import csv
 import json
+import re
 import shlex
 import shutil
 import sys
@@ -7,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tictactoe import Board, suites
 from tictactoe._pictures.cactus_plot import draw
 from tictactoe.cli import main
 
@@ -38,10 +41,10 @@ def bench(tmp_path, monkeypatch, capsys):
 def test_several_solvers_in_one_table(bench):
     shown = bench("suite.tsv", "solver", "guesses:wins", "level:1", "--distance")
     rows = [" ".join(line.split()) for line in shown.splitlines()]
-    assert rows[4].startswith("solver all 9 9 0 0 100.0% 9/9 6/6 ")
-    assert rows[7].startswith("guesses:wins hard 3 1 2 0 33.3% - - ")
+    assert re.match(r"solver all 9 9 \S+ \w+ 0 0 100.0% 9/9 6/6 3 ", rows[4])
+    assert rows[7].startswith("guesses:wins hard 3 1 13.33 s 2 0 33.3% - - 1 ")
     assert shown.count("  a b c d e f g\n") == 3 and "--mistakes shows 3 more" in shown
-    assert rows[-2].startswith("player ") and rows[-1].startswith("level:1 9 ")
+    assert " chance " in rows[10] and rows[11].startswith("level:1 9 ")
     assert bench("suite.tsv", "guesses:wins", "--solvers", "--mistakes").count("said a win") == 6
 
 
@@ -77,7 +80,7 @@ def test_generate_can_try_another_difficulty_on_the_same_file(tmp_path, capsys):
 
 
 def test_the_plot_has_a_step_for_each_case():
-    figure = draw({"_slow": [0.3, 0.1], "$\\oops$": [0, 0.1, 0.2], "dead": None}, 4, "$\\x$")
+    figure = draw({"_slow": [0.3, 0.1], "$\\oops$": [0, 0.1, 0.2], "dead": "never ran"}, 4, "$\\x$")
     figure.draw_without_rendering()
     labels = [text.get_text() for text in figure.legends[0].get_texts()]
     assert labels == ["$\\oops$: 3 of 4", "_slow: 2 of 4", "dead: never ran"]
@@ -116,3 +119,47 @@ def test_a_suite_is_made_and_plotted_under_a_rule(bench, capsys):
     capsys.readouterr()
     assert bench("renju.tsv", "solver", "engine", "--plot", "solved.svg").count("100.0%") == 2
     assert "renju.tsv (renju)" in Path("solved.svg").read_text()
+
+
+def test_solvers_and_players_have_names(bench):
+    suites.write(suites.generate(Board(), 3, seed=1), "suite.tsv")
+    names = ["depth=3=alphabeta", f"mine={DRAWS} a=solver", f"{DRAWS} b=engine", "f=guesses:wins"]
+    shown = json.loads(bench("suite.tsv", *names, "weak=level:1", "minimax", "--json"))
+    solvers = [each["solver"] for each in shown["solvers"]]
+    assert solvers == ["depth=3", "mine", names[2], "f", "minimax"]
+    assert [each["failed"] for each in shown["solvers"]] == [0] * 5
+    assert shown["players"][0]["player"] == "weak" and 0 < shown["players"][0]["chance"] <= 1
+    assert shown["checksum"] == suites.checksum(suites.read("suite.tsv"))
+    assert "names both" in bench("suite.tsv", "a=solver", "a=minimax", status=2)
+
+
+def test_a_new_name_keeps_the_stored_answers(bench):
+    def answers(name):
+        shown = bench("suite.tsv", f"{name}=solver", "--checkpoint", "kept", "--json")
+        return json.loads(shown)["solvers"][0]["answers"]
+
+    assert answers("old") == answers("new")
+
+
+def test_a_table_and_a_plot_of_nodes(bench):
+    options = ["--table", "t.csv", "--plot-nodes", "n.svg", "--nodes", "99999"]
+    bench("suite.tsv", "ours=solver", "guesses:wins", *options)
+    with open("t.csv", newline="") as file:
+        row = list(csv.DictReader(file))[3]
+    expected = {"solver": "ours", "correct": "9", "time_limit": "10.0", "option_nodes": "99999"}
+    assert expected.items() <= row.items()
+    picture = Path("n.svg").read_text()
+    assert "ours: 9 of 9" in picture and "guesses:wins: names no nodes" in picture
+    assert "must end in" in bench("suite.tsv", "--table", "t.pdf", status=2)
+    assert "must end in" in bench("suite.tsv", "--plot-nodes", "n.tex", status=2)
+
+
+def test_moves_are_judged_where_a_case_has_only_its_value(bench):
+    Path("bare.csv").write_text("k,grid,value,part\n3,XX./OO./XO.,1,a\n3,X../.../...,0,b\n")
+    Path("last.py").write_text("def move(board): return board.legal_moves()[-1]\n")
+    shown = bench("bare.csv", "last:move", "--mistakes")
+    assert "c3 loses; another move wins" in shown and "c3 loses; another move draws" in shown
+    (player,) = json.loads(bench("bare.csv", "last:move", "--judge-nodes", "0", "--json"))[
+        "players"
+    ]
+    assert (player["unjudged"], player["mistakes"], list(player["by_part"])) == (2, [], ["a", "b"])

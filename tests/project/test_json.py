@@ -182,7 +182,7 @@ def test_every_kind_of_result_has_to_dict():
     modules = [
         importlib.import_module(found.name)
         for found in pkgutil.walk_packages(tictactoe.__path__, "tictactoe.")
-        if "._" not in found.name and not found.name.endswith(("checker", "widget", "suites"))
+        if "._" not in found.name and not found.name.endswith(("checker", "widget"))
     ]
     kinds = {
         getattr(module, name)

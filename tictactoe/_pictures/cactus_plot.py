@@ -1,4 +1,4 @@
-"""Draws cases solved against time, as solver competitions do."""
+"""Draws cases solved against time or nodes, as solver competitions do."""
 
 from __future__ import annotations
 
@@ -6,15 +6,27 @@ import io
 import itertools
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = ("png", "svg", "pdf")
-SHORTEST_SECONDS = 1e-7  # A logarithmic axis has no place for 0.
 LONGEST_LABEL = 48
 LINE_STYLES = ("-", "--", "-.", ":")
+
+
+class Axis(NamedTuple):
+    label: str
+    unit: str
+    least: float  # A logarithmic axis has no place for 0.
+
+
+TIME = Axis("time allowed for a case", "s", 1e-7)
+NODES = Axis("nodes allowed for a case", "", 1)
+
+# By name, the cost of each correct answer; or else why there is no curve, such as "never ran".
+Costs = Mapping[str, Sequence[float] | str]
 
 
 def check_can_plot(path: str) -> None:
@@ -27,25 +39,24 @@ def check_can_plot(path: str) -> None:
         raise ImportError('a plot needs matplotlib: pip install "tictactoe-mnk[plot]"') from None
 
 
-def plot(times: Mapping[str, Sequence[float] | None], total: int, title: str, path: str) -> bytes:
+def plot(costs: Costs, total: int, title: str, path: str, axis: Axis) -> bytes:
     """Return the picture in the format that the suffix of `path` names."""
     picture = io.BytesIO()
-    draw(times, total, title).savefig(picture, format=_format_of(path), dpi=150)
+    draw(costs, total, title, axis).savefig(picture, format=_format_of(path), dpi=150)
     return picture.getvalue()
 
 
-def draw(times: Mapping[str, Sequence[float] | None], total: int, title: str) -> Figure:
-    """`times` has, by name, the seconds of each correct answer, or `None` if it never ran."""
+def draw(costs: Costs, total: int, title: str, axis: Axis = TIME) -> Figure:
     from matplotlib.figure import Figure
     from matplotlib.ticker import EngFormatter, MaxNLocator
 
     curves = {
-        name: sorted(max(each, SHORTEST_SECONDS) for each in seconds or ())
-        for name, seconds in times.items()
+        name: [] if isinstance(each, str) else sorted(max(cost, axis.least) for cost in each)
+        for name, each in costs.items()
     }
-    every_time = list(itertools.chain(*curves.values())) or [1.0]
-    left, right = min(every_time) / 2, max(every_time) * 2
-    figure = Figure(figsize=(7.5, 4.4 + 0.22 * len(times)), layout="constrained")
+    every_cost = list(itertools.chain(*curves.values())) or [1.0]
+    left, right = min(every_cost) / 2, max(every_cost) * 2
+    figure = Figure(figsize=(7.5, 4.4 + 0.22 * len(costs)), layout="constrained")
     axes = figure.subplots()
     axes.axhline(total, color="0.6", linewidth=0.8, linestyle=":")
     lines, labels = [], []
@@ -58,13 +69,13 @@ def draw(times: Mapping[str, Sequence[float] | None], total: int, title: str) ->
             [left, *curves[name], right],
             [*range(solved + 1), solved],
             where="post",
-            linestyle="none" if times[name] is None else style,
+            linestyle="none" if isinstance(costs[name], str) else style,
         )
-        outcome = "never ran" if times[name] is None else f"{solved:,} of {total:,}"
+        outcome = costs[name] if isinstance(costs[name], str) else f"{solved:,} of {total:,}"
         labels.append(f"{_shortened(name)}: {outcome}")
     axes.set(xscale="log", xlim=(left, right), ylim=(0, max(total, 1) * 1.04))
-    axes.set(xlabel="time allowed for a case", ylabel="cases solved")
-    axes.xaxis.set_major_formatter(EngFormatter(unit="s"))
+    axes.set(xlabel=axis.label, ylabel="cases solved")
+    axes.xaxis.set_major_formatter(EngFormatter(unit=axis.unit))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(alpha=0.3)
     legend = figure.legend(lines, ["-"] * len(lines), loc="outside lower center", frameon=False)

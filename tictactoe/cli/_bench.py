@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
 from .. import suites
-from .._checks import printable
+from .._checks import printable, show
 from .._jobs import grading
 from .._jobs.checkpoint import Checkpoint
 from .._jobs.environment import variables_named
+from .._jobs.judge import Judge
 from .._jobs.players import ImportedPlayer
-from .._notation.tables import duration, format_table
 from .._pictures import cactus_plot
 from ..board import Board
 from ..results import Solution
 from ..solver import Solver
 from . import _arguments
 from ._files import InputPath, OutputPath
-from ._streams import print_json, print_result
+from ._streams import pick, print_json, print_result
 from ._terminal import StatusLine
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = [
     "bench suite.tsv",
+    "bench suite.tsv alphabeta ours=solver mine=program:./mine --table results.tex",
     "bench suite.tsv solver program:./mine mine:solve --plot solved.png",
     "bench suite.tsv engine level:3 mybot:choose --mistakes",
     "bench mixed.tsv solver --rule renju",
@@ -37,6 +39,8 @@ EXAMPLES = [
 ]
 SOLVER_TIME_LIMIT = 10.0  # For a case, unless --time-limit says otherwise.
 MISTAKES_SHOWN = 3  # Of each solver, without --mistakes.
+BASELINES = ("minimax", "alphabeta", "alphabeta_table")
+PLOTS = {"plot": cactus_plot.TIME, "plot_nodes": cactus_plot.NODES}  # By option.
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,8 +50,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "players",
         nargs="*",
-        metavar="NAME",
-        help="a solver: solver for ours, program:COMMAND, or module:function; "
+        metavar="[NAME=]SOLVER",
+        help=f"solver for ours, {', '.join(BASELINES)}, program:COMMAND, or module:function; "
         f"or a player: {_arguments.PLAYER_HELP}",
     )
     parser.add_argument(
@@ -71,27 +75,45 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help=f"a later answer fails (default: {SOLVER_TIME_LIMIT:g} for a solver)",
     )
+    parser.add_argument(
+        "--judge-nodes",
+        type=int,
+        default=suites.Conditions.judge_nodes,
+        metavar="N",
+        help="to solve a move, where a case has only its value (default: %(default)s)",
+    )
     _arguments.add_player_options(parser, "answers")
     parser.add_argument("--mistakes", action="store_true", help="list them under the table")
+    parser.add_argument(
+        "--table", type=OutputPath, metavar="FILE", help="write the table as .csv, .md or .tex"
+    )
     parser.add_argument(
         "--plot",
         type=OutputPath,
         metavar="FILE",
         help="draw cases solved against time, as .png, .svg or .pdf",
     )
+    parser.add_argument(
+        "--plot-nodes", type=OutputPath, metavar="FILE", help="draw cases solved against nodes"
+    )
     parser.add_argument("--json", action="store_true")
 
 
 def run(args: Namespace) -> int:
-    if args.plot is not None:
-        cactus_plot.check_can_plot(args.plot)
-    cases = _read_cases(args)
-    names = list(dict.fromkeys(args.players or ["solver" if args.solvers else "engine"]))
-    solver_names = _solvers_among(names, args)
-    solvers = [SolverRow(name, cases, args) for name in solver_names]
-    players = [PlayerRow(name, cases, args) for name in names if name not in solver_names]
-    rows: list[Row] = [*solvers, *players]
-    with Checkpoint(args.checkpoint, "bench") as store:
+    for path in _plots(args).values():
+        cactus_plot.check_can_plot(path)
+    if args.table is not None:
+        suites.Comparison.format_of(args.table)
+    cases, store = _read_cases(args), Checkpoint(args.checkpoint, "bench")
+    judge = Judge(args.judge_nodes, store)
+    specs = _by_name(args.players or ["solver" if args.solvers else "engine"])
+    solver_specs = _solvers_among(list(specs.values()), args)
+    rows: list[Row] = [
+        (SolverRow if spec in solver_specs else PlayerRow)(name, spec, cases, judge, args)
+        for name, spec in specs.items()
+    ]
+    rows.sort(key=lambda row: isinstance(row, PlayerRow))
+    with store:
         entrants = [row.entrant for row in rows if row.entrant is not None]
         grading.load_claims(store, {}, entrants, args.trust_checkpoint, args.retry_failed)
         workers = _arguments.executor(args)
@@ -100,33 +122,33 @@ def run(args: Namespace) -> int:
                 for row in rows:
                     row.grade(executor, store)
         finally:
-            _print_all(solvers, players, args)
-            if args.plot is not None:
-                times = {printable(row.name): row.times() for row in rows}
-                title = _plot_title(args.suite, cases)
-                args.outputs["plot"].write(cactus_plot.plot(times, len(cases), title, args.plot))
-    for solver in solvers:
-        if solver.report.never_ran:
-            raise ValueError(f"{solver.name} never ran: {solver.why_it_never_ran}")
+            _put_out(rows, cases, args)
+    for row in rows:
+        if isinstance(row, SolverRow) and row.report.never_ran:
+            raise ValueError(f"{row.name} never ran: {row.why_it_never_ran}")
     return 0
 
 
 class Row:
-    """A solver or a player, with its answers so far."""
+    """A solver or a player, with its answers so far. Its `spec` says how to run it."""
 
-    def __init__(self, name: str, cases: list[suites.Case]) -> None:
-        self.name, self._cases = name, cases
+    def __init__(
+        self, name: str, spec: str, cases: list[suites.Case], judge: Judge, args: Namespace
+    ) -> None:
+        self.name, self._spec, self._cases, self._judge = name, spec, cases, judge
         self.entrant: grading.Entrant | None = None  # None if it could not be loaded.
         self._claims: dict[int, grading.Claim] = {}
-
-    def _enter(self, function: Callable[[Any], Any], limit: float | None, args: Namespace) -> None:
-        """Each stored answer names its entrant, limits and position, so runs can share a file."""
-        name = f"{self.name} --distance" if self.name == "solver" and args.distance else self.name
-        name += f" {[args.time, args.nodes, args.threads, args.time_limit, args.seed]}"
-        boards = [case.board for case in self._cases]
-        keys = [f"{name} {board.to_string()}" for board in boards]
-        is_solver = isinstance(self, SolverRow)
-        self.entrant = grading.Entrant(name, function, is_solver, limit, boards, keys)
+        limit = _arguments.time_limit(args)
+        if is_solver := isinstance(self, SolverRow):
+            limit = limit or SOLVER_TIME_LIMIT
+        self._conditions = suites.Conditions(limit, judge.nodes, _options(args, is_solver))
+        if (function := self._load(args)) is not None:
+            # Each stored answer names its entrant, limits and position, so runs can share a file.
+            role = f"{spec} --distance" if spec == "solver" and args.distance else spec
+            role += f" {[args.time, args.nodes, args.threads, args.time_limit, args.seed]}"
+            boards = [case.board for case in cases]
+            keys = [f"{role} {board.to_string()}" for board in boards]
+            self.entrant = grading.Entrant(role, function, is_solver, limit, boards, keys)
 
     def grade(self, executor: Executor | None, store: Checkpoint) -> None:
         if self.entrant is None:
@@ -138,98 +160,139 @@ class Row:
                 line.bar(index + 1, len(self._cases), self.name)
 
             grading.ask_all(self.entrant, self._claims, executor, store, show_progress)
+            show_judged = functools.partial(line.bar, note=f"judging the moves of {self.name}")
+            self._judge.solve(self._answered(), executor, show_judged)
 
     def _answered(self) -> list[tuple[suites.Case, grading.Claim]]:
         return [(self._cases[index], self._claims[index]) for index in sorted(self._claims)]
 
-    def times(self) -> list[float] | None:
-        """Return the seconds of each right answer, or `None` if it never ran."""
+    def _load(self, args: Namespace) -> Callable[[Any], Any] | None:
+        raise NotImplementedError
+
+    @property
+    def report(self) -> suites.Report | suites.SolverReport:
+        raise NotImplementedError
+
+    def costs(self, axis: cactus_plot.Axis) -> list[float] | str:
+        """Return the time or the nodes of each right answer, or else why there are none."""
+        raise NotImplementedError
+
+    def fields(self) -> dict[str, Any]:
+        """Return its part of `--json`."""
+        raise NotImplementedError
+
+    def mistakes(self, shows_all: bool) -> list[str]:
         raise NotImplementedError
 
 
 class PlayerRow(Row):
-    def __init__(self, name: str, cases: list[suites.Case], args: Namespace) -> None:
-        super().__init__(name, cases)
-        self._enter(_arguments.player(name, args), _arguments.time_limit(args), args)
+    def _load(self, args: Namespace) -> Callable[[Any], Any]:
+        return _arguments.player(self._spec, args)
 
     @functools.cached_property
     def report(self) -> suites.Report:
+        verdict = self._judge.verdict
         answers = (
-            suites.Answer(case, claim.move, claim.fault, claim.seconds)
+            suites.Answer(case, claim.move, claim.fault, claim.seconds, verdict(case, claim))
             for case, claim in self._answered()
         )
-        return suites.Report(tuple(answers))
+        return suites.Report(tuple(answers), self.name, self._conditions)
 
-    def times(self) -> list[float]:
-        return [answer.seconds for answer in self.report.answers if answer.is_optimal]
-
-    def cells(self) -> list[str]:
-        report = self.report
-        counts = [f"{number:,}" for number in (report.total, report.optimal, len(report.mistakes))]
-        share = f"{report.optimal / report.total:.1%}" if report.total else "-"
-        return [printable(self.name), *counts, share, duration(report.seconds_per_move)]
+    def costs(self, axis: cactus_plot.Axis) -> list[float] | str:
+        seconds = [answer.seconds for answer in self.report.answers if answer.is_optimal]
+        return seconds if axis is cactus_plot.TIME else "names no nodes"
 
     def fields(self) -> dict[str, Any]:
-        return {
-            "player": self.name,
-            "total": self.report.total,
-            "optimal": self.report.optimal,
-            "seconds_per_move": self.report.seconds_per_move,
-            "mistakes": [
-                {"position": each.board.to_string(), "move": each.move, "reason": each.reason}
-                for each in self.report.mistakes
-            ],
-        }
+        mistakes = [_answer_fields(answer, "move", "reason") for answer in self.report.mistakes]
+        return {"player": self.name, **self.report.to_dict(answers=False), "mistakes": mistakes}
+
+    def mistakes(self, shows_all: bool) -> list[str]:
+        shown = self.report.mistakes if shows_all else []
+        lines = [f"{self.name}: {each.board.to_string()}: {each.reason}" for each in shown]
+        return ["\n".join(map(printable, lines))] if lines else []
 
 
 class SolverRow(Row):
-    """A solver's row of the table. If the solver cannot be loaded, the row says why."""
-
-    def __init__(self, name: str, cases: list[suites.Case], args: Namespace) -> None:
-        super().__init__(name, cases)
-        self._load_error: str | None = None
-        limit = _arguments.time_limit(args) or SOLVER_TIME_LIMIT
-        if name == "solver":
-            self._enter(_our_solver(args), limit, args)
-            return
-        kind, _, command = name.partition(":")
+    def _load(self, args: Namespace) -> Callable[[Any], Any] | None:
+        """A solver that cannot be loaded has crashed on every case."""
+        if self._spec == "solver":
+            return _our_solver(args)
+        kind, _, command = self._spec.partition(":")
         env = variables_named(args.env)
         try:
-            solver = suites.Program(command, env=env) if kind == "program" else ImportedPlayer(name)
+            if kind == "program":
+                return suites.Program(command, env=env)
+            is_baseline = self._spec in BASELINES
+            return ImportedPlayer(
+                f"{suites.baselines.__name__}:{kind}" if is_baseline else self._spec
+            )
         except (OSError, ValueError, TypeError) as error:
-            self._load_error = str(error)
-        else:
-            self._enter(solver, limit, args)
+            crash = grading.failed("crashed", str(error))
+            self._claims = dict.fromkeys(range(len(self._cases)), crash)
+            return None
 
     @functools.cached_property
     def report(self) -> suites.SolverReport:
-        answers = (suites.SolverAnswer(case, *claim) for case, claim in self._answered())
-        return suites.SolverReport(tuple(answers))
+        answers = (
+            suites.SolverAnswer(case, *claim, self._judge.verdict(case, claim))
+            for case, claim in self._answered()
+        )
+        return suites.SolverReport(tuple(answers), self.name, self._conditions)
 
     @property
     def why_it_never_ran(self) -> str | None:
-        if not self.report.never_ran:
-            return None
-        return self._load_error or self.report.notes()[0].removeprefix("never ran: ")
+        return self.report.notes()[0].removeprefix("never ran: ") if self.report.never_ran else None
 
-    def times(self) -> list[float] | None:
-        seconds = [answer.seconds for answer in self.report.answers if answer.is_correct]
-        return None if self.report.never_ran else seconds
+    def costs(self, axis: cactus_plot.Axis) -> list[float] | str:
+        if self.report.never_ran:
+            return "never ran"
+        correct = [answer for answer in self.report.answers if answer.is_correct]
+        if axis is cactus_plot.TIME:
+            return [answer.seconds for answer in correct]
+        nodes: list[float] = [answer.nodes for answer in correct if answer.nodes is not None]
+        return "names no nodes" if correct and not nodes else nodes
 
     def fields(self) -> dict[str, Any]:
-        levels = self.report.by_difficulty.items()
+        keys = ("value", "move", "plies", "nodes", "seconds", "failure", "reason", "move_value")
         return {
             "solver": self.name,
+            **self.report.to_dict(answers=False),
             "never_ran": self.why_it_never_ran,
-            **_totals(self.report),
-            "by_difficulty": {level: _totals(report) for level, report in levels},
-            "answers": [_answer_fields(answer) for answer in self.report.answers],
+            "answers": [
+                {**_answer_fields(answer, *keys), "correct": answer.is_correct}
+                for answer in self.report.answers
+            ],
         }
+
+    def mistakes(self, shows_all: bool) -> list[str]:
+        name, report = printable(self.name), self.report
+        if report.never_ran:
+            return []
+        shown = report.mistakes + report.failures if shows_all else report.mistakes[:MISTAKES_SHOWN]
+        boards = [f"{name}:\n{answer}" for answer in shown]
+        if (more := len(report.mistakes) - len(shown)) > 0:
+            boards[-1] += f"\n{name}: --mistakes shows {more:,} more."
+        return boards
+
+
+def _answer_fields(answer: suites.Answer | suites.SolverAnswer, *keys: str) -> dict[str, Any]:
+    """A position's string is a tenth of its dictionary."""
+    position, part = answer.board.to_string(), answer.case.part
+    return {"position": position, "part": part, **pick(answer.to_dict(), *keys)}
+
+
+def _options(args: Namespace, is_solver: bool) -> dict[str, Any]:
+    """Those that bear on the results, and are not as usual."""
+    usual = {"time": None, "nodes": None, "threads": 1, "jobs": 1, "rule": None}
+    usual |= {"distance": False} if is_solver else {"seed": 0}
+    given = vars(args) if is_solver else vars(args) | _arguments.limits(args)
+    return {name: given[name] for name in usual if given[name] != usual[name]}
 
 
 def _read_cases(args: Namespace) -> list[suites.Case]:
     """`--rule` only selects: a case's answers hold under no rule but its own."""
-    cases = [case for case in suites.read(args.suite, encoding=args.encoding) if case.moves]
+    cases = suites.read(args.suite, encoding=args.encoding)
+    cases = [case for case in cases if not case.board.is_over]
     chosen = [case for case in cases if args.rule in (None, case.board.rule)]
     if cases and not chosen:
         raise ValueError(
@@ -249,15 +312,39 @@ def _plot_title(suite: str, cases: list[suites.Case]) -> str:
     return printable(suite if rules in ("", "freestyle") else f"{suite} ({rules})")
 
 
-def _solvers_among(names: list[str], args: Namespace) -> list[str]:
+def _by_name(words: list[str]) -> dict[str, str]:
+    """Return the spec of each solver and player, by its name. Without one, it is its own name."""
+    specs: dict[str, str] = {}
+    for word in words:
+        name, spec = _name_and_spec(word)
+        if specs.setdefault(name, spec) != spec:
+            raise ValueError(f"{show(name)} names both {show(specs[name])} and {show(spec)}")
+    return specs
+
+
+def _name_and_spec(word: str) -> tuple[str, str]:
+    """A command may have "=" in it, and so may a name. The name ends where a spec begins."""
+    if not word.startswith(("program:", "brain:")):
+        for equals in re.finditer("=", word):
+            name, spec = word[: equals.start()].strip(), word[equals.end() :].strip()
+            is_player = spec == "engine" or spec.startswith(("level:", "brain:"))
+            if is_player or _is_solver(spec) or _is_function(spec):
+                return name or spec, spec
+    return word, word
+
+
+def _solvers_among(specs: list[str], args: Namespace) -> list[str]:
     """A function might be either. It counts as a solver beside another solver, or on request."""
-    sure = {name for name in names if name == "solver" or name.startswith("program:")}
-    has_solvers = bool(sure) or args.solvers
-    return [name for name in names if name in sure or (has_solvers and _is_function(name))]
+    has_solvers = args.solvers or any(map(_is_solver, specs))
+    return [spec for spec in specs if _is_solver(spec) or (has_solvers and _is_function(spec))]
 
 
-def _is_function(name: str) -> bool:
-    kind, _, rest = name.partition(":")
+def _is_solver(spec: str) -> bool:
+    return spec in ("solver", *BASELINES) or spec.startswith("program:")
+
+
+def _is_function(spec: str) -> bool:
+    kind, _, rest = spec.partition(":")
     parts = [*kind.split("."), *rest.split(".")]
     return kind not in ("brain", "level") and all(map(str.isidentifier, parts))
 
@@ -274,63 +361,24 @@ def _solve(
     return Solver(threads=threads).solve(board, distance=distance, time=time, nodes=nodes)
 
 
-def _totals(report: suites.SolverReport) -> dict[str, Any]:
-    return {
-        "total": report.total,
-        "correct": report.correct,
-        "wrong": len(report.mistakes),
-        "failed": len(report.failures),
-        "share": report.share,
-        "seconds_per_case": report.seconds_per_case,
-        "nodes_per_case": report.nodes_per_case,
-    }
+def _plots(args: Namespace) -> dict[str, str]:
+    return {option: path for option in PLOTS if (path := getattr(args, option)) is not None}
 
 
-def _answer_fields(answer: suites.SolverAnswer) -> dict[str, Any]:
-    names = ("value", "move", "plies", "nodes", "seconds", "failure", "reason")
-    return {
-        "position": answer.board.to_string(),
-        "correct": answer.is_correct,
-        **{name: getattr(answer, name) for name in names},
-    }
-
-
-def _print_all(solvers: list[SolverRow], players: list[PlayerRow], args: Namespace) -> None:
+def _put_out(rows: list[Row], cases: list[suites.Case], args: Namespace) -> None:
+    comparison = suites.Comparison([row.report for row in rows], suite=args.suite)
     if args.json:
-        fields = {"suite": args.suite, "players": [player.fields() for player in players]}
-        if solvers:
-            fields["solvers"] = [solver.fields() for solver in solvers]
+        fields = {"suite": args.suite, "checksum": suites.checksum(cases)}
+        fields["players"] = [row.fields() for row in rows if isinstance(row, PlayerRow)]
+        if solvers := [row.fields() for row in rows if isinstance(row, SolverRow)]:
+            fields["solvers"] = solvers
         print_json(fields)
-        return
-    parts = []
-    if solvers:
-        parts.append(_solvers_as_text(solvers, args.mistakes))
-    if players:
-        parts.append(_players_as_text(players, args.mistakes))
-    print_result("\n\n".join(parts))
-
-
-def _solvers_as_text(solvers: list[SolverRow], shows_all: bool) -> str:
-    table = [["solver", *solvers[0].report.table()[0]]]
-    notes, boards = [], []
-    for solver in solvers:
-        name, report = printable(solver.name), solver.report
-        table += [[name, *row] for row in report.table()[1:]]
-        if report.never_ran:
-            notes.append(printable(f"{name}: never ran: {solver.why_it_never_ran}"))
-            continue
-        notes += [f"{name}: {note}" for note in report.notes()]
-        shown = report.mistakes + report.failures if shows_all else report.mistakes[:MISTAKES_SHOWN]
-        boards += [f"\n{name}:\n{answer}" for answer in shown]
-        if (more := len(report.mistakes) - len(shown)) > 0:
-            boards.append(f"{name}: --mistakes shows {more:,} more.")
-    return "\n".join([format_table(table, left={0}), *notes, *boards])
-
-
-def _players_as_text(players: list[PlayerRow], shows_mistakes: bool) -> str:
-    headings = ["player", "cases", "optimal", "mistakes", "share", "a move"]
-    lines = [format_table([headings, *(player.cells() for player in players)], left={0})]
-    for player in players if shows_mistakes else ():
-        for mistake in player.report.mistakes:
-            lines.append(printable(f"{player.name}: {mistake.board.to_string()}: {mistake.reason}"))
-    return "\n".join(lines)
+    else:
+        mistakes = [text for row in rows for text in row.mistakes(args.mistakes)]
+        print_result("\n\n".join([str(comparison), *mistakes]))
+    if args.table is not None:
+        args.outputs["table"].write(comparison.to_text(comparison.format_of(args.table)).encode())
+    for option, path in _plots(args).items():
+        costs = {printable(row.name): row.costs(PLOTS[option]) for row in rows}
+        title = _plot_title(args.suite, cases)
+        args.outputs[option].write(cactus_plot.plot(costs, len(cases), title, path, PLOTS[option]))

@@ -2,18 +2,23 @@
 
 from .._public import publish
 from . import baselines
+from ._answers import Answer, SolverAnswer
 from ._case import Case
 from ._census import TrainingArrays, positions, training_arrays
+from ._comparison import Comparison
+from ._conditions import Conditions
 from ._generate import generate
 from ._grade import grade, grade_solver
 from ._program import Program, ProgramError
-from ._reports import Answer, Report, SolverAnswer, SolverReport
+from ._reports import Report, SolverReport
 from ._teacher import TeacherArrays, teacher_arrays
 from ._tsv import checksum, read, to_bytes, write
 
 __all__ = [
     "Answer",
     "Case",
+    "Comparison",
+    "Conditions",
     "Program",
     "ProgramError",
     "Report",

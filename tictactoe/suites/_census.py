@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
 from .._game import base_copy
 from .._kernel.enumerate.census import Census
 from ..board import Board
+from ..results import as_dict
 
 if TYPE_CHECKING:  # NumPy takes longer to load than most work on suites.
     import numpy as np
@@ -34,6 +35,10 @@ class Positions:
         owners = np.stack([self.turn, -self.turn], axis=1)[:, :, None, None]
         planes: NDArray[np.bool_] = self.grids[:, None] == owners
         return planes.view(np.int8)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the arrays as lists. A stone or a turn stays a number: X = 1, and O = -1."""
+        return as_dict(self)
 
 
 @dataclass(frozen=True, eq=False)

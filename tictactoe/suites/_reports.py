@@ -1,72 +1,63 @@
-"""What a player or a solver answered, and how much of it was right."""
+"""How much of a player's or a solver's answers was right, and under what conditions."""
 
 from __future__ import annotations
 
 import collections
 import functools
 import statistics
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from .._checks import printable
-from .._notation.tables import duration, format_table
-from ..board import Board
-from ..results import sign
-from ._case import Case
+from .._notation.tables import count, format_table
+from ..results import as_dict
+from . import _tables, _tsv
+from ._answers import Answer, SolverAnswer
+from ._conditions import Conditions
 from ._difficulty import LEVELS
 
-VERBS = ("draws", "wins", "loses")  # By value.
-NOUNS = ("a draw", "a win", "a loss")
-HEADINGS = [
-    "level",
-    "cases",
-    "correct",
-    "wrong",
-    "failed",
-    "share",
-    "moves",
-    "plies",
-    "time",
-    "nodes",
-]
+ReportT = TypeVar("ReportT", "Report", "SolverReport")
+
+PAR_FACTOR = 2
+
+
+class Answers:
+    """What all reports have."""
+
+    answers: tuple[Any, ...]
+
+    @property
+    def total(self) -> int:
+        """How many cases were asked."""
+        return len(self.answers)
+
+    @property
+    def checksum(self) -> str:
+        """The `checksum` of the cases that were asked."""
+        return _tsv.checksum(answer.case for answer in self.answers)
+
+    @property
+    def _has_parts(self) -> bool:
+        return any(answer.case.part is not None for answer in self.answers)
+
+
+def _split(
+    report: ReportT, group_of: Callable[[Any], str], order: Iterable[str] = ()
+) -> dict[str, ReportT]:
+    groups: dict[str, list[Any]] = {name: [] for name in order}
+    for answer in report.answers:
+        groups.setdefault(group_of(answer.case), []).append(answer)
+    return {name: replace(report, answers=tuple(group)) for name, group in groups.items() if group}
+
+
+def _by_part(report: ReportT) -> dict[str, ReportT]:
+    return _split(report, lambda case: case.part or "") if report._has_parts else {}
 
 
 @dataclass(frozen=True)
-class Answer:
-    """What a player did on one case. Without a legal `move`, `fault` says why.
-
-    >>> case = Case(Board.from_string("XX./OO./XO."), 1, 1, {2: 1, 5: 0, 8: -2})
-    >>> Answer(case, move=5, fault=None, seconds=0.1).reason
-    'c2 draws; c1 wins'
-    """
-
-    case: Case
-    move: int | None
-    fault: str | None
-    seconds: float
-
-    @property
-    def board(self) -> Board:
-        """The case's position."""
-        return self.case.board
-
-    @property
-    def is_optimal(self) -> bool:
-        """Whether the move keeps the value."""
-        return self.move is not None and sign(self.case.moves[self.move]) == self.case.value
-
-    @property
-    def reason(self) -> str:
-        """What the move did to the position, or the fault."""
-        if self.move is None:
-            return str(self.fault)
-        played = f"{self.board.name(self.move)} {VERBS[sign(self.case.moves[self.move])]}"
-        better = f"; {self.board.name(self.case.best_moves[0])} {VERBS[self.case.value]}"
-        return played if self.is_optimal else played + better
-
-
-@dataclass(frozen=True)
-class Report:
-    """`optimal` of the `total` answers kept the value; the others are `mistakes`.
+class Report(Answers):
+    """`optimal` of the `total` answers kept the value; the others are `mistakes`, or `unjudged`.
 
     >>> report = grade(lambda board: "z9", generate(Board(), 3, seed=1))
     >>> report.total, report.optimal, len(report.mistakes)
@@ -74,14 +65,11 @@ class Report:
     """
 
     answers: tuple[Answer, ...]
+    name: str = field(default="player", compare=False)
+    conditions: Conditions | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         return f"Report(total={self.total}, optimal={self.optimal})"
-
-    @property
-    def total(self) -> int:
-        """How many cases were asked."""
-        return len(self.answers)
 
     @property
     def optimal(self) -> int:
@@ -91,104 +79,74 @@ class Report:
     @property
     def mistakes(self) -> list[Answer]:
         """The answers that did not keep the value, or gave no legal move."""
-        return [answer for answer in self.answers if not answer.is_optimal]
+        return [each for each in self.answers if not each.is_optimal and not each.is_unjudged]
+
+    @property
+    def unjudged(self) -> list[Answer]:
+        """The answers whose move could not be solved within `judge_nodes`."""
+        return [answer for answer in self.answers if answer.is_unjudged]
+
+    @property
+    def share(self) -> float | None:
+        """The share of the answers that are optimal, if there are any."""
+        return self.optimal / self.total if self.answers else None
+
+    @property
+    def chance(self) -> float | None:
+        """The share that random legal moves would score, on average.
+
+        A won or drawn case that does not list its moves is taken to have one that is optimal.
+        """
+        cases = [answer.case for answer in self.answers]
+        shares = [
+            1
+            if case.value == -1
+            else len(case.best_moves or [None]) / len(case.board.legal_moves())
+            for case in cases
+        ]
+        return statistics.fmean(shares) if shares else None
+
+    @property
+    def is_chance_exact(self) -> bool:
+        """Whether each case tells which of its moves are optimal. If not, `chance` is a floor."""
+        return all(each.case.moves is not None or each.case.value == -1 for each in self.answers)
 
     @property
     def seconds_per_move(self) -> float:
         """The mean time of an answer."""
         return statistics.fmean([answer.seconds for answer in self.answers] or [0])
 
+    @functools.cached_property
+    def by_part(self) -> dict[str, Report]:
+        """A report for each part, if the suite has any. Cases outside them are under ""."""
+        return _by_part(self)
 
-@dataclass(frozen=True)
-class SolverAnswer:
-    """What a solver said of one case. What it did not say is `None`.
+    def to_dict(self, *, answers: bool = True) -> dict[str, Any]:
+        """Return the figures, also `by_part`, and perhaps every answer, in plain JSON types."""
+        return {
+            **as_dict(self, "checksum", without=[] if answers else ["answers"]),
+            **self._figures(),
+            "by_part": {name: part._figures() for name, part in self.by_part.items()},
+        }
 
-    Without a `value`, `failure` is "late", "gave up", "crashed" or "nonsense", and `fault` says
-    more. `str` shows the board and the reason.
-
-    >>> from tictactoe.suites import grade_solver
-    >>> case = Case(Board.from_string("XX./OO./XO."), 1, 1, {2: 1, 5: 0, 8: -2})
-    >>> print(grade_solver(lambda board: 0, [case]).answers[0])
-      a b c
-    1 X X .
-    2 O O .
-    3 X O .
-    X to move, k=3: said a draw, but c1 wins in 1
-    """
-
-    case: Case
-    value: int | None
-    move: int | None
-    plies: int | None
-    nodes: int | None
-    seconds: float
-    failure: str | None
-    fault: str | None
-
-    def __str__(self) -> str:
-        board = self.board
-        grid = "\n".join(str(board).splitlines()[: board.rows + 1])
-        facts = [f"{board.turn} to move", f"k={board.k}"]
-        if board.rule != "freestyle":
-            facts.append(f"rule={board.rule}")
-        if forbidden := board.forbidden_moves():
-            facts.append(f"{' '.join(map(board.name, forbidden))} forbidden")
-        return f"{grid}\n{', '.join(facts)}: {self.reason}"
-
-    @property
-    def board(self) -> Board:
-        """The case's position."""
-        return self.case.board
-
-    @property
-    def wrong(self) -> tuple[str, ...]:
-        """Which of "value", "move" and "plies" were given and are wrong.
-
-        A move must keep the value. The plies of a draw are not judged, nor those of a wrong value.
-        """
-        case, wrong = self.case, []
-        if self.value not in (None, case.value):
-            wrong.append("value")
-        if self.move is not None and sign(case.moves[self.move]) != case.value:
-            wrong.append("move")
-        if self.value == case.value != 0 and self.plies not in (None, case.plies):
-            wrong.append("plies")
-        return tuple(wrong)
-
-    @property
-    def is_correct(self) -> bool:
-        """Whether there is a value, and all that was given is right."""
-        return self.value is not None and not self.wrong
-
-    @property
-    def reason(self) -> str:
-        """What was said beside what is true, or the fault."""
-        if self.value is None:
-            return str(self.fault)
-        case, name, wrong = self.case, self.board.name, self.wrong
-        best = next(
-            move
-            for move in case.best_moves
-            if not case.value or abs(case.moves[move]) == case.plies
-        )
-        truths = (
-            f"{name(best)} draws",
-            f"{name(best)} wins in {case.plies}",
-            f"it is lost in {case.plies}",
-        )
-        truth, said = truths[case.value], f"said {NOUNS[self.value]}"
-        if "plies" in wrong:
-            said += f" in {self.plies}"
-        if self.move is not None and "move" in wrong:
-            said += f" and played {name(self.move)}, which {VERBS[sign(case.moves[self.move])]}"
-        return f"{said}, {'but' if wrong else 'and'} {truth}"
+    def _figures(self) -> dict[str, Any]:
+        return {
+            "total": self.total,
+            "optimal": self.optimal,
+            "mistakes": len(self.mistakes),
+            "unjudged": len(self.unjudged),
+            "share": self.share,
+            "chance": self.chance,
+            "is_chance_exact": self.is_chance_exact,
+            "seconds_per_move": self.seconds_per_move,
+        }
 
 
 @dataclass(frozen=True)
-class SolverReport:
+class SolverReport(Answers):
     """Of the `total` answers, some are `correct`, some `mistakes`, and the rest `failures`.
 
-    `str` gives a table by difficulty, and each mistake as a board.
+    `str` gives a table by part or else by difficulty, and each mistake as a board.
 
     >>> from tictactoe.suites import grade_solver
     >>> report = grade_solver(lambda board: 0, generate(Board(4), 6, seed=1, difficulty="easy"))
@@ -197,6 +155,8 @@ class SolverReport:
     """
 
     answers: tuple[SolverAnswer, ...]
+    name: str = field(default="solver", compare=False)
+    conditions: Conditions | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         outcome = "never_ran=True" if self.never_ran else f"correct={self.correct}"
@@ -208,13 +168,8 @@ class SolverReport:
         return "\n\n".join([summary, *map(str, self.mistakes)])
 
     @property
-    def total(self) -> int:
-        """How many cases were asked."""
-        return len(self.answers)
-
-    @property
     def correct(self) -> int:
-        """How many answers have the right value, and the right move and plies where given."""
+        """How many answers have the right value, and no wrong move or plies."""
         return sum(answer.is_correct for answer in self.answers)
 
     @property
@@ -228,6 +183,11 @@ class SolverReport:
         return [answer for answer in self.answers if answer.value is None]
 
     @property
+    def unjudged(self) -> list[SolverAnswer]:
+        """The correct answers whose move could not be solved within `judge_nodes`."""
+        return [answer for answer in self.answers if answer.is_unjudged and answer.is_correct]
+
+    @property
     def never_ran(self) -> bool:
         """Whether the solver crashed on every case, or was asked none."""
         return all(answer.failure == "crashed" for answer in self.answers)
@@ -236,6 +196,19 @@ class SolverReport:
     def share(self) -> float | None:
         """The share of the cases that are correct, or `None` if the solver never ran."""
         return None if self.never_ran else self.correct / self.total
+
+    @property
+    def par2(self) -> float | None:
+        """The mean time, with each failed or wrong case counted as twice the time limit.
+
+        It is `None` without a limit.
+        """
+        limit = None if self.conditions is None else self.conditions.time_limit
+        if limit is None or not self.answers:
+            return None
+        return statistics.fmean(
+            answer.seconds if answer.is_correct else PAR_FACTOR * limit for answer in self.answers
+        )
 
     @property
     def seconds_per_case(self) -> float | None:
@@ -252,23 +225,20 @@ class SolverReport:
     @functools.cached_property
     def by_difficulty(self) -> dict[str, SolverReport]:
         """A report for each difficulty that has cases, from the easiest."""
-        groups: dict[str, list[SolverAnswer]] = {name: [] for name in LEVELS}
-        for answer in self.answers:
-            groups[answer.case.difficulty].append(answer)
-        return {name: SolverReport(tuple(group)) for name, group in groups.items() if group}
+        return _split(self, lambda case: case.difficulty, LEVELS)
+
+    @functools.cached_property
+    def by_part(self) -> dict[str, SolverReport]:
+        """A report for each part, if the suite has any. Cases outside them are under ""."""
+        return _by_part(self)
 
     def table(self) -> list[list[str]]:
-        """Return the cells of the table that `str` shows: the headings, and a row for each level.
+        """Return the cells of the table that `str` shows: the headings, and a row for each group.
 
-        >>> SolverReport(()).table()[0][:4]
-        ['level', 'cases', 'correct', 'wrong']
+        >>> SolverReport(()).table()[0][:3]
+        ['level', 'cases', 'correct']
         """
-        if self.never_ran:
-            return [[*HEADINGS], ["never ran" if each == "share" else "-" for each in HEADINGS]]
-        parts = dict(self.by_difficulty)
-        if len(parts) > 1:
-            parts["all"] = self
-        return [[*HEADINGS], *([level, *part._cells()] for level, part in parts.items())]
+        return [row[1:] for row in _tables.cells(_tables.solver_rows([self]))]
 
     def notes(self) -> list[str]:
         """Return a line for each kind of failure, with its count and its first cause.
@@ -280,31 +250,36 @@ class SolverReport:
             cause = self.answers[0].fault if self.answers else "it was asked nothing"
             return [printable(f"never ran: {cause}")]
         notes = []
-        for failure, count in collections.Counter(each.failure for each in self.failures).items():
+        for failure, number in collections.Counter(each.failure for each in self.failures).items():
             fault = next(each.fault for each in self.failures if each.failure == failure)
-            cause = f" (first: {fault})" if count > 1 else f" ({fault})"
-            notes.append(printable(f"{count:,} {failure}{'' if fault == failure else cause}"))
+            cause = f" (first: {fault})" if number > 1 else f" ({fault})"
+            notes.append(printable(f"{number:,} {failure}{'' if fault == failure else cause}"))
+        if unjudged := len(self.unjudged):
+            notes.append(f"{count(unjudged, 'move')} took too long to judge")
         return notes
 
-    def _cells(self) -> list[str]:
-        counts = (self.total, self.correct, len(self.mistakes), len(self.failures))
-        seconds, nodes = self.seconds_per_case, self.nodes_per_case
-        with_move = [each for each in self.answers if each.move is not None]
-        with_plies = [
-            each
-            for each in self.answers
-            if each.plies is not None and each.value == each.case.value != 0
-        ]
-        return [
-            *(f"{number:,}" for number in counts),
-            f"{1000 * self.correct // self.total / 10:.1f}%",  # Rounded down: 100.0% means all.
-            _right_of_given(with_move, "move"),
-            _right_of_given(with_plies, "plies"),
-            "-" if seconds is None else duration(seconds),
-            "-" if nodes is None else f"{nodes:,.0f}",
-        ]
+    def to_dict(self, *, answers: bool = True) -> dict[str, Any]:
+        """Return the figures, and perhaps every answer, in plain JSON types.
 
+        It has them `by_part` too, or else `by_difficulty`; the other of these is empty.
+        """
+        levels = {} if self._has_parts else self.by_difficulty
+        return {
+            **as_dict(self, "checksum", "never_ran", without=[] if answers else ["answers"]),
+            **self._figures(),
+            "by_part": {name: part._figures() for name, part in self.by_part.items()},
+            "by_difficulty": {name: level._figures() for name, level in levels.items()},
+        }
 
-def _right_of_given(answers: list[SolverAnswer], field: str) -> str:
-    right = sum(field not in answer.wrong for answer in answers)
-    return f"{right:,}/{len(answers):,}" if answers else "-"
+    def _figures(self) -> dict[str, Any]:
+        return {
+            "total": self.total,
+            "correct": self.correct,
+            "par2": self.par2,
+            "wrong": len(self.mistakes),
+            "failed": len(self.failures),
+            "unjudged": len(self.unjudged),
+            "share": self.share,
+            "seconds_per_case": self.seconds_per_case,
+            "nodes_per_case": self.nodes_per_case,
+        }
