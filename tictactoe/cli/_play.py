@@ -11,6 +11,7 @@ from .. import records
 from .._checks import printable
 from .._notation.names import mirrored
 from .._notation.typed_moves import example_move
+from .._session.opening import Opening
 from .._swap2 import rules as _swap2
 from .._swap2.search import Swap2Search
 from ..analysis import hint, outlook
@@ -19,7 +20,6 @@ from ..errors import TicTacToeError
 from ..player import O, Player, X
 from ..records import Record
 from . import _arguments, _position, _position_files
-from ._swap2 import Opening
 from ._terminal import diagram, is_terminal, status
 
 EXAMPLES = [
