@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tictactoe as ttt
-from tictactoe import proofs
+from tictactoe import analysis, proofs
 
 package = Path(ttt.__file__).parent
 assert "site-packages" in package.parts
@@ -21,6 +21,7 @@ with tempfile.TemporaryDirectory() as folder:
     certificate = Path(folder, "5x5.proof")
     assert proofs.prove(ttt.Board(5, k=4), certificate).value == 0
     subprocess.run([sys.executable, "-I", package / "proofs/checker.py", certificate], check=True)
+assert "ttt-board" in analysis.review(ttt.Board.from_moves("b2")).to_html()
 assert ttt.Batch(2).observe().shape == (2, 2, 3, 3)
 try:
     import tictactoe.env  # noqa: F401

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from ._game import Game
+from ._notation.tables import count
+from ._notation.verdicts import outcome
 from .player import Player
 from .results import as_dict
+
+PICTURED_LINES, PICTURE_COLUMNS = 4, 2
+CELL_PIXELS, MIN_PIXELS = 28, 240  # Of one line's picture.
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,28 @@ class WinningTree:
 
     def __str__(self) -> str:
         return "\n".join(_outline(self.board, self.board.turn, self.branches, ""))
+
+    def _repr_svg_(self) -> str:
+        from ._pictures import figures
+
+        lines = list(itertools.islice(self.lines(), PICTURED_LINES + 1))
+        size = max(CELL_PIXELS * self.board.cols, MIN_PIXELS)
+        pictures = [figures.variation(self.board, line, size) for line in lines[:PICTURED_LINES]]
+        captions = [self._summary()]
+        if len(lines) > PICTURED_LINES:
+            captions.append(f"These are the first {PICTURED_LINES} lines. print() gives them all.")
+        tiles = figures.tiled(pictures or [self.board.to_svg()], PICTURE_COLUMNS)
+        return figures.captioned(tiles, *captions)
+
+    def _repr_pretty_(self, printer: Any, _is_cycle: bool) -> None:
+        """IPython stores this beside the picture, and the `repr` can run to megabytes."""
+        printer.text(f"<WinningTree: {self._summary()}>")
+
+    def _summary(self) -> str:
+        plies = max((branch.plies for branch in self.branches), default=0)
+        if not plies:
+            return f"{outcome(self.winner)}."
+        return f"{self.winner} wins. The longest line has {count(plies, 'ply', 'plies')}."
 
 
 def _outline(board: Game, turn: Player, branches: tuple[Branch, ...], indent: str) -> Iterator[str]:

@@ -108,3 +108,11 @@ def test_the_tree_keeps_to_the_limits(run, monkeypatch):
     monkeypatch.setattr("tictactoe.cli._analyse.TREE_SECONDS", 1e-9)
     arguments = "analyse", "b2 b1", "--size", "3", "--tree", "win.sgf"
     assert "not finished in time" in run(*arguments, status=2)
+
+
+def test_html_is_for_games(run, tmp_path):
+    assert "X's chances" in run("analyse", "b2 b1", "--size", "3", "--html", "review.html")
+    assert '"better":"a1 draws (proven)"' in (tmp_path / "review.html").read_text("utf-8")
+    assert "not a position" in run("analyse", "X../.../...", "--html", "other.html", status=2)
+    assert "name of a file" in run("analyse", "h8 h7", "--html", "-", status=2)
+    assert not (tmp_path / "other.html").exists()

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Collection, Sequence
 
 from ..results import chance
+from .figures import canvas, size_of
 from .layout import BLUE, GRID, INK, PAPER, RED
 from .svg import label, tag
 
@@ -24,19 +24,16 @@ def below(picture: str, scores: Sequence[int], mistakes: Collection[int]) -> str
 
     `mistakes` has the numbers, from 1, of the moves to mark.
     """
-    width, height = map(int, re.findall(r' (?:width|height)="(\d+)"', picture)[:2])
+    width, height = size_of(picture)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height + HEIGHT}" '
-        f'viewBox="0 0 {width} {height + HEIGHT}" font-family="sans-serif" text-anchor="middle">',
         picture,
         f'<g class="scores" transform="translate(0 {height})">',
         tag("title", "X's chances after each move"),
         tag("rect", width=width, height=HEIGHT, rx=6, fill=PAPER),
         *_graph(width, scores, mistakes),
         "</g>",
-        "</svg>",
     ]
-    return "\n".join(parts)
+    return canvas(width, height + HEIGHT, parts)
 
 
 def _graph(width: int, scores: Sequence[int], mistakes: Collection[int]) -> list[str]:

@@ -4,7 +4,7 @@ from .._public import publish
 from .._trees import Branch, WinningTree
 from ._hint import REASONS, Hint, explain, hint
 from ._outlook import Outlook, outlook
-from ._review import MoveReview, review
+from ._review import MoveReview, Review, review
 from ._threats import Threat, threats
 from ._variety import varied_move
 from ._vcf import vcf
@@ -16,6 +16,7 @@ __all__ = [
     "Hint",
     "MoveReview",
     "Outlook",
+    "Review",
     "Threat",
     "WinningTree",
     "explain",

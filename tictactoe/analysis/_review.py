@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,8 @@ from .._game import Game, base_copy
 from .._kernel.alphabeta.search import NEEDS
 from .._kernel.base.limits import Limits
 from .._kernel.base.threads import SearchThreads
+from .._notation.tables import count
+from .._notation.verdicts import opinion
 from .._search.move_analysis import Findings, Wanted, analyse
 from .._search.resources import Resources, nested
 from ..records import Record
@@ -67,6 +69,101 @@ class MoveReview:
         fields = as_dict(self, "move", "score", "better", "is_mistake")
         return {**fields, "player": str(self.board.turn)}
 
+    def __str__(self) -> str:
+        shown = [self.played] if self.better is None else [self.played, self.best]
+        verdicts = "; ".join(f"{self.board.name(each.move)} {opinion(each)}" for each in shown)
+        return f"move {self.ply}, {self.board.turn}: {verdicts}"
+
+    def _repr_svg_(self) -> str:
+        from .._pictures import figures
+        from ._review_views import move_picture
+
+        return figures.captioned(move_picture(self), f"On {self}.")
+
+
+class Review(list[MoveReview]):
+    """The list of a game's `MoveReview`s, which `review` returns. `record` is that game.
+
+    `str()` sums it up, and a notebook shows it as a picture.
+
+    >>> print(review(Board.from_moves("b2 b1 a1 c3 a3 a2 c1")))
+    Thrown away on move 2, O: b1 loses (proven); a1 draws (proven).
+    X's chances, move by move: ▅██████
+    """
+
+    def __init__(self, moves: Iterable[MoveReview], record: Record) -> None:
+        super().__init__(moves)
+        self.record = record
+
+    @property
+    def mistakes(self) -> list[MoveReview]:
+        """The moves that gave up a win or a draw."""
+        return [each for each in self if each.is_mistake]
+
+    @property
+    def decisive(self) -> MoveReview | None:
+        """The last mistake, which threw the game away. In a game that was won, the loser's last."""
+        winner = self.record.winner
+        return next((e for e in reversed(self.mistakes) if e.board.turn is not winner), None)
+
+    @property
+    def scores(self) -> list[int]:
+        """The score after each move, from X's side."""
+        return [each.score * each.board.turn for each in self]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the record, the "moves" and the scores in plain JSON types.
+
+        "mistakes" and "decisive" give those moves by their `ply`.
+        """
+        return {
+            "record": self.record.to_dict(),
+            "moves": [each.to_dict() for each in self],
+            "scores": self.scores,
+            "mistakes": [each.ply for each in self.mistakes],
+            "decisive": self.decisive and self.decisive.ply,
+        }
+
+    def to_svg(self) -> str:
+        """Return a picture of the decisive move, or else of the end, above a graph of the score."""
+        from ._review_views import picture
+
+        return picture(self)
+
+    def to_html(self, *, rows_from_bottom: bool = False) -> str:
+        """Return a whole web page that steps through the game. It needs no server or network."""
+        from .._pictures import web_page
+
+        view = self._view()
+        view["rows_from_bottom"] = checks.flag(rows_from_bottom, "rows_from_bottom")
+        return web_page.document(view, is_live=False, fallback=f"{self.record.board}\n\n{self}")
+
+    def __str__(self) -> str:
+        from .._pictures.score_graph import bars
+
+        decisive, lines = self.decisive, [self._headline()]
+        if others := [each for each in self.mistakes if each is not decisive]:
+            lines += ["Other mistakes:", *(f"  {each}" for each in others)]
+        return "\n".join([*lines, f"X's chances, move by move: {bars(self.scores)}"])
+
+    def __repr__(self) -> str:
+        return f"<Review of {count(len(self), 'move')}, {count(len(self.mistakes), 'mistake')}>"
+
+    def _repr_svg_(self) -> str:
+        from .._pictures import figures
+
+        return figures.captioned(self.to_svg(), self._headline())
+
+    def _headline(self) -> str:
+        if self.decisive is None:
+            return "No move was found that threw the game away."
+        return f"Thrown away on {self.decisive}."
+
+    def _view(self) -> dict[str, Any]:
+        from ._review_views import page_view
+
+        return page_view(self)
+
 
 def likely_value(result: SearchResult) -> int:
     """The proven value, or else the one that a clear score suggests."""
@@ -84,7 +181,7 @@ def review(
     progress: ProgressCallback | None = None,
     threads: int = 1,
     on_move: Callable[[int], object] | None = None,
-) -> list[MoveReview]:
+) -> Review:
     """Return a review of each move of a record or a board, in the order of play.
 
     `time` and `nodes` are for the whole game; with neither, each move gets 0.2 s. The last moves
@@ -96,6 +193,9 @@ def review(
     [2]
     """
     board = base_copy(game.board if isinstance(game, Record) else game, "review")
+    record = Record(board)
+    if isinstance(game, Record):
+        record = Record(board, dict(game.tags), game.times, game.comments)
     if time is None and nodes is None:
         time = DEFAULT_SECONDS * max(len(board.moves), 1)
     if not board._rules.slides:
@@ -111,7 +211,7 @@ def review(
         if before is not None and before.value is not None and len(before.line) > 1:
             found = found.with_proof(-before.value, before.line[1:])
         reviews.append(_judge(position, found.of(move), found))
-    return reviews
+    return Review(reviews, record)
 
 
 def _analyse_backwards(

@@ -8,24 +8,24 @@ from typing import Any, NamedTuple
 from .. import _checks as checks
 from .. import records
 from .._game import Game
-from .._kernel.alphabeta.search import DECISIVE_SCORE
-from .._pictures import score_graph
+from .._notation.verdicts import opinion
 from .._search.move_analysis import MAX_COUNT
 from ..analysis import MoveReview, explain, review, winning_tree
 from ..board import Board
 from ..engine import Engine
 from ..errors import LimitReached
-from ..results import SearchResult, Solution, sign
+from ..results import SearchResult, Solution
 from . import _arguments, _position, _position_files
-from ._files import GamesPath
+from ._files import GamesPath, OutputPath
 from ._show import add_svg, put_svg
 from ._streams import pick, print_json
-from ._terminal import StatusLine, diagram, game_field, status, verdict
+from ._terminal import StatusLine, diagram, game_field, status
 
 EXAMPLES = [
     "analyse X../.../..O",
     "analyse 'h8 h7 i7' --time 2 --json",
     "analyse game.psq --svg mistake.svg",
+    "analyse game.psq --html review.html",
     "analyse 'h8 a1 i9 a15' --tree win.sgf",
 ]
 POSITION_SECONDS, GAME_SECONDS, TREE_SECONDS = 1.0, 0.2, 30.0
@@ -57,6 +57,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--tree", type=GamesPath, metavar="FILE", help="save a position's forced win as SGF"
     )
+    parser.add_argument(
+        "--html", type=OutputPath, metavar="FILE", help="save a game's review as one web page"
+    )
     parser.add_argument("--json", action="store_true")
     add_svg(parser)
 
@@ -64,10 +67,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.json and args.svg == "-":
         raise ValueError("--json and --svg cannot both go to standard output: give --svg a file")
+    if args.html in ("", "-"):
+        raise ValueError("--html needs the name of a file")
     checks.bounded(args.count, "--count", 1, MAX_COUNT)
     record, in_file = _position_files.read(args)
     board = record.board
-    whole_game = bool(board.moves) and (in_file or board.is_over) and not args.last
+    whole_game = bool(board.moves) and (in_file or board.is_over or args.html) and not args.last
+    if args.html and not whole_game:
+        raise ValueError("--html is for a game, not a position: give its moves, and no --last")
     if whole_game and args.tree:
         raise ValueError("--tree is for a position, not a game: add --last, or use show --ply")
     if args.tree:
@@ -84,14 +91,6 @@ def run(args: Namespace) -> int:
     if args.tree:
         _save_tree(board, printout.value, args)
     return 0
-
-
-def _opinion(result: SearchResult, plies: int | None = None) -> str:
-    if result.value is not None:
-        return f"{verdict(result.value, plies)} (proven)"
-    if abs(result.score) >= DECISIVE_SCORE:
-        return f"probably {verdict(sign(result.score), None)} (not proven)"
-    return f"scores {result.score:+d} (not proven)"
 
 
 def _fields(board: Game, result: SearchResult, plies: int | None = None) -> dict[str, Any]:
@@ -125,7 +124,7 @@ def _one_position(board: Game, args: Namespace) -> Printout:
     listed, best = moves[: max(args.count, LISTED_MOVES)], moves[0]
     keeps_value = found.value in (best.value, -1)  # In a lost position every move does.
     hint = explain(board, best.move, found.value if keeps_value else None)
-    lines += [f"  {board.name(e.move):<5} {_opinion(e, found.plies.get(e.move))}" for e in listed]
+    lines += [f"  {board.name(e.move):<5} {opinion(e, found.plies.get(e.move))}" for e in listed]
     if len(moves) > len(listed):
         lines.append(f"  and {len(moves) - len(listed)} more")
     lines += [f"Line: {' '.join(map(board.name, best.line))}", hint.text]
@@ -166,14 +165,6 @@ def _save_tree(board: Game, value: int | None, args: Namespace) -> None:
     args.outputs["tree"].write(records.to_bytes(tree, ".sgf"), amount=1)
 
 
-def _describe(mistake: MoveReview) -> str:
-    board, played, better = mistake.board, mistake.played, mistake.best
-    return (
-        f"move {mistake.ply}, {board.turn}: {board.name(played.move)} {_opinion(played)}; "
-        f"{board.name(better.move)} {_opinion(better)}"
-    )
-
-
 def _review_fields(reviewed: MoveReview) -> dict[str, Any]:
     board = reviewed.board
     data = reviewed.to_dict() | {
@@ -185,45 +176,26 @@ def _review_fields(reviewed: MoveReview) -> dict[str, Any]:
 
 
 def _game(record: records.Record, args: Namespace) -> Printout:
-    board, plies = record.board, len(record.board.moves)
-    winner = record.winner
+    board, plies, winner = record.board, len(record.board.moves), record.winner
     time, nodes = (limit and limit * plies for limit in _arguments.limits(args).values())
     with StatusLine() as line:
-        reviews = review(
-            board,
+        found = review(
+            record,
             time=time,
             nodes=nodes and min(nodes, checks.MAX_NODES),
             threads=args.threads,
             on_move=lambda done: line.bar(done, plies),
         )
-    mistakes = [each for each in reviews if each.is_mistake]
-    # In a game that was won, only the loser can have thrown it away.
-    fatal = next((e for e in reversed(mistakes) if e.board.turn is not winner), None)
-    others = [each for each in mistakes if each is not fatal]
-    scores = [each.score * each.board.turn for each in reviews]  # For X.
+    if args.html:
+        args.outputs["html"].write(found.to_html(rows_from_bottom=args.rows_from_bottom).encode())
     lines = [diagram(board), "", status(board)]
     if winner is not None and not board.is_over:
         lines.append(f"Result: {winner} won, as the record has it.")
-    if fatal is None:
-        lines.append("No move was found that threw the game away.")
-    else:
-        lines.append(f"Thrown away on {_describe(fatal)}.")
-    if others:
-        lines += ["Other mistakes:", *(f"  {_describe(each)}" for each in others)]
-    lines.append(f"X's chances, move by move: {score_graph.bars(scores)}")
     data = {
         "position": board.to_string(),
         "winner": winner and str(winner),
-        "decisive": fatal and _review_fields(fatal),
-        "mistakes": list(map(_review_fields, mistakes)),
-        "review": list(map(_review_fields, reviews)),
+        "decisive": found.decisive and _review_fields(found.decisive),
+        "mistakes": list(map(_review_fields, found.mistakes)),
+        "review": list(map(_review_fields, found)),
     }
-    picture = board.to_svg(numbers=True) if fatal is None else _mistake_picture(fatal)
-    picture = score_graph.below(picture, scores, [each.ply for each in mistakes])
-    return Printout("\n".join(lines), data, picture)
-
-
-def _mistake_picture(mistake: MoveReview) -> str:
-    values = _values([mistake.played, mistake.best], {})
-    marks = {mistake.move: "?", mistake.best.move: "!"}
-    return mistake.board.to_svg(numbers=True, values=values, marks=marks)
+    return Printout("\n".join([*lines, str(found)]), data, found.to_svg())

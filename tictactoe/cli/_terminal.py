@@ -1,4 +1,4 @@
-"""What the commands print: boards, verdicts and progress. Colour is for terminals only."""
+"""What the commands print: boards and progress. Colour is for terminals only."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from .._checks import RULES, printable
 from .._game import Game
 from .._notation.names import COLUMNS, FORBIDDEN, FORBIDDEN_LEGEND
 from .._notation.positions import marks_by_cell
-from .._notation.tables import count
+from .._notation.verdicts import outcome
+from .._notation.verdicts import verdict as verdict
 
 STYLES = {"X": "1;36", "O": "1;33", ".": "2", FORBIDDEN: "1;31"}
 REVERSED = 7  # The style of a winning line.
@@ -77,18 +78,10 @@ def _terminal_diagram(board: Game) -> str:
 
 
 def status(board: Game) -> str:
-    text = f"{board.turn} to move"
-    if board.is_over:
-        text = f"{board.winner} has won" if board.winner else "The game is drawn"
+    text = outcome(board.winner) if board.is_over else f"{board.turn} to move"
     if (pairs := board._captured_pairs()) is not None:
         text += "; pairs captured: X {}, O {}".format(*pairs)
     return text + "."
-
-
-def verdict(value: int, plies: int | None) -> str:
-    """From the mover's side: "wins in 5 plies"."""
-    verb = ("draws", "wins", "loses")[value]
-    return f"{verb} in {count(plies, 'ply', 'plies')}" if value and plies else verb
 
 
 class StatusLine:

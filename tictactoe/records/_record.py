@@ -10,6 +10,8 @@ from typing import Any
 
 from .._checks import show
 from .._game import Game, base_copy
+from .._notation.tables import count
+from .._notation.verdicts import outcome
 from .._trees import Branch, WinningTree
 from ..errors import RecordError
 from ..player import O, Player, X
@@ -100,6 +102,21 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         """Return the fields, `winner` and `is_drawn` in plain JSON types."""
         return as_dict(self, "winner", "is_drawn")
+
+    def _result_text(self) -> str:
+        if self.winner is None and not self.is_drawn:
+            return "The game is unfinished."
+        return f"{outcome(self.winner)}."
+
+    def _repr_svg_(self) -> str:
+        from .._pictures import figures
+
+        names = {X: self.tags.get("PB"), O: self.tags.get("PW")}
+        return figures.captioned(
+            self.board.to_svg(numbers=True),
+            *(f"{side}: {name}" for side, name in names.items() if name),
+            f"{count(len(self.board.moves), 'move')}. {self._result_text()}",
+        )
 
 
 @dataclass
