@@ -47,3 +47,25 @@ def test_a_person_is_asked(run):
 
 def test_nobody_can_resign_before_swap2_has_given_them_a_side(run):
     assert run("play", "15", "--swap2", typed="resign\ndraw\n").count("not yet chosen.") == 2
+
+
+def test_the_end_offers_a_review_and_a_new_game_which_is_saved_apart(run):
+    typed = "b2\nb1\na1\nc3\na3\na2\nc1\nsave\nreview\nnew\nc3\nsave\nn\nsave second\n"
+    out = run("play", "--two-players", typed=typed)
+    assert "Type new for a new game, level N for one at another level, or review" in out
+    assert "Thrown away on move 2, O: b1 loses" in out and "game.txt exists" in out
+    assert [len(records.read(name)[0].board.moves) for name in ("game.txt", "second.txt")] == [7, 1]
+
+
+def test_another_level_starts_a_game_only_after_the_end(run):
+    out = run("play", "4", typed="b2\nlevel 2\nsave one\nresign\nlevel 11\nlevel 1\nsave two\n")
+    [one], [two] = records.read("one.txt"), records.read("two.txt")
+    assert (one.tags["Level"], len(one.board.moves)) == ("2", 2)
+    assert (two.tags["Level"], two.board.moves, two.board.rows) == ("1", (), 4)
+    assert "a number from 0 to 10" in out and "You are X, against level 1" in out
+
+
+def test_a_game_under_way_is_not_given_up_unasked(run):
+    out = run("play", "--two-players", typed="review\nb2\nlevel 3\nnew\nn\nsave\n")
+    assert "no move to review" in out and "there is no level" in out and "Give this game up?" in out
+    assert records.read("game.txt")[0].board.moves == (4,)

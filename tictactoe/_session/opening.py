@@ -1,8 +1,8 @@
-"""The Swap2 opening of `tictactoe play`."""
+"""The Swap2 opening of a game that people play."""
 
 from __future__ import annotations
 
-import sys
+import warnings
 
 from .._checks import show
 from .._game import Game
@@ -13,7 +13,7 @@ from ..records import Record
 
 
 class Opening:
-    """The state of Swap2 in a game at the keyboard, beyond what the board's moves show."""
+    """The state of Swap2 in a session, beyond what the board's moves show."""
 
     def __init__(self, board: Game, choice: Choice | None) -> None:
         self.board, self.choice = board, choice
@@ -26,7 +26,7 @@ class Opening:
         choice, stones = Choice.from_tag(tag), len(board.moves)
         is_known = choice is not None or tag.lower() == _swap2.UNDECIDED
         if tag and not is_known:  # Another program may have a tag of this name.
-            print(f"The tag Swap2, {show(tag)}, is unknown and is ignored.", file=sys.stderr)
+            warnings.warn(f"the tag Swap2, {show(tag)}, is unknown and is ignored", stacklevel=1)
         if not is_known and not is_wanted:
             return None
         _swap2.check_start(record.start)
@@ -44,6 +44,11 @@ class Opening:
     def is_at_choice(self) -> bool:
         return _swap2.may_choose(self.board) and not self.is_adding
 
+    @property
+    def may_add(self) -> bool:
+        """Whether adding two stones is among the choices."""
+        return self.is_at_choice and _swap2.stones_to_place(self.board) > 0
+
     def prompt(self) -> str:
         role = "Opener" if _swap2.decider(self.board) is Player.X else "Chooser"
         left = _swap2.stones_to_place(self.board)
@@ -51,16 +56,6 @@ class Opening:
             return f"{role}: take x or o, or add two stones" if left else f"{role}: take x or o"
         placed = len(self.board.moves)
         return f"{role}: place {self.board.turn}, stone {placed + 1} of {placed + left}"
-
-    def read_choice(self, typed: str) -> Player | None:
-        """The side that is typed, or `None` for the wish to add two stones."""
-        words = typed.upper().removeprefix("TAKE ").split()
-        may_add = _swap2.stones_to_place(self.board) > 0
-        if words in (["X"], ["O"]):
-            return Player[words[0]]
-        if may_add and words[:1] == ["ADD"] and set(words[1:]) <= {"TWO", "2", "STONES"}:
-            return None
-        raise ValueError(f"expected {'x, o or add' if may_add else 'x or o'}, not {show(typed)}")
 
     def describe(self, decision: Decision) -> str:
         if isinstance(decision, Player):

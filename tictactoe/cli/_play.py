@@ -8,22 +8,25 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from .. import records
-from .._checks import printable
+from .._checks import MAX_LEVEL, printable, show
 from .._notation.names import mirrored
 from .._notation.typed_moves import example_move
 from .._session.opening import Opening
-from .._swap2 import rules as _swap2
-from .._swap2.search import Swap2Search
-from ..analysis import hint, outlook
-from ..engine import Engine
-from ..errors import TicTacToeError
+from .._session.session import (
+    DEFAULT_LEVEL,
+    DEFAULT_SECONDS,
+    REFUSALS,
+    EngineOptions,
+    Session,
+    sentence_of,
+)
 from ..player import O, Player, X
-from ..records import Record
-from . import _arguments, _position, _position_files
-from ._terminal import diagram, is_terminal, status
+from . import _arguments, _browser, _position, _position_files
+from ._terminal import StatusLine, diagram, is_terminal, status
 
 EXAMPLES = [
     "play",
+    "play 15 --browser    # a board to click",
     "play 15 --level 3 --side O",
     "play 15 --swap2 --side O    # the computer opens, and you choose",
     "play --rule renju",
@@ -31,8 +34,8 @@ EXAMPLES = [
     "play --game pente",
     "play game.txt    # goes on with a saved game",
 ]
-DEFAULT_LEVEL = 5
-COMMANDS = "Commands: undo, hint, draw, resign, save [FILE], help, quit."
+COMMANDS = "Commands: undo, hint, draw, resign, save [FILE], new, level N, review, help, quit."
+OFFER = "Type new for a new game, level N for one at another level, or review to see the mistakes."
 SWAP2_STEPS = (
     "The opener places X, O and X. The chooser then types x or o to take that side, or add to\n"
     "place an O and an X and leave the choice to the opener. O moves next."
@@ -42,12 +45,12 @@ LONGEST_INPUT = 4096
 
 def add_arguments(parser: ArgumentParser) -> None:
     _position.add_position(parser, "3")
-    _arguments.add_limits(parser, "the computer's move", 0.5)
+    _arguments.add_limits(parser, "the computer's move", DEFAULT_SECONDS)
     _arguments.add_book(parser)
     parser.add_argument(
         "--level",
         type=int,
-        help=f"1 to 10 (default: {DEFAULT_LEVEL}); below 10 there is no default time",
+        help=f"0 to 10 (default: {DEFAULT_LEVEL}); below 10 there is no default time",
     )
     parser.add_argument(
         "--side", type=str.upper, choices=["X", "O"], help="yours (default: the side to move)"
@@ -57,254 +60,194 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--swap2", action="store_true", help="open by Swap2: as --side X you open, as O you choose"
     )
     parser.add_argument("--seed", type=int, metavar="N")
+    _browser.add_arguments(parser)
 
 
-class Session:
-    """One game at the keyboard. Until Swap2 has settled the sides, its opener counts as X."""
+class Terminal:
+    """Games at the keyboard. `path` is the one file that may be overwritten unasked."""
 
-    def __init__(self, record: Record, args: Namespace) -> None:
-        self.record, self.board = record, record.board
-        self.rows_from_bottom = args.rows_from_bottom
-        self.swap2 = Opening.of(record, args.swap2)
-        level, people = self._saved_settings()
-        self.level = level if args.level is None else args.level
-        self.people = [X, O] if args.two_players else [Player[args.side]] if args.side else people
-        self.engine = Engine(level=self.level, threads=args.threads, seed=args.seed, book=args.book)
-        self.limits = _arguments.level_limits(args, self.level)
-        self.adviser = Engine(threads=args.threads, book=args.book)
-        self.hint_limits = _arguments.limits(args)
-        self.swap2_engine = Swap2Search(level=self.level, seed=args.seed, **self.limits)
-        is_own = "Level" in record.tags
-        # From here on the tag RE means a resignation or an agreed draw.
-        if not is_own or self.board.is_over:  # Another program's game just goes on.
-            record.tags.pop("RE", None)
-        self.path = None  # Only a file that this game was saved to may be overwritten unasked.
-        path = args.position
-        if is_own and path and _position.is_file(path) and os.path.isfile(path):
-            self.path = path if len(records.read(path, encoding=args.encoding)) == 1 else None
-
-    def _saved_settings(self) -> tuple[int, list[Player]]:
-        level, people = self.record.tags.get("Level", ""), self.record.tags.get("People", "")
-        sides = [player for player in (X, O) if str(player) in people]
-        return int(level) if level.isdecimal() else DEFAULT_LEVEL, sides or [self.turn]
-
-    @property
-    def opening(self) -> Opening | None:
-        """Swap2, while no side is chosen."""
-        return self.swap2 if self.swap2 is not None and self.swap2.choice is None else None
-
-    @property
-    def is_conceded(self) -> bool:
-        """Whether somebody has resigned, or a draw is agreed."""
-        return bool(self.record.tags.get("RE"))
-
-    @property
-    def is_over(self) -> bool:
-        return self.board.is_over or self.is_conceded
-
-    @property
-    def turn(self) -> Player:
-        """Who acts next."""
-        return _swap2.decider(self.board) if self.opening else self.board.turn
-
-    def introduce(self) -> None:
-        board, side = self.board, self.people[0]
-        role = ("the opener" if side is X else "the chooser") if self.opening else side
-        who = f"You are {role}, against level {self.level}. " if len(self.people) == 1 else ""
-        example = board.name(example_move(board))
-        print(f"{who}{board._goal()}.\nType a move such as {example}. {COMMANDS}")
-        if self.rows_from_bottom:
-            print("The names that you type count rows from the bottom, and mine from the top.")
-        if self.opening:
-            print(SWAP2_STEPS)
-
-    def show(self) -> None:
-        print(f"\n{diagram(self.board)}")
-        if self.board.is_over or self.board._captured_pairs() is not None:
-            print(status(self.board))
-        if self.is_conceded:
-            winner = self.record.winner
-            print(f"{winner} has won." if winner else "The game is drawn.")
+    def __init__(self, session: Session, path: str | None, rows_from_bottom: bool) -> None:
+        self.session, self.path, self.rows_from_bottom = session, path, rows_from_bottom
 
     def play(self) -> None:
         self.introduce()
         while True:
-            if not self.is_over and self.turn not in self.people:
-                self.computer_acts()
-                continue
+            while self.session.is_computers_turn:
+                print(f"\n{self.session.carry_out(self.session.decide())}")
             self.show()
             if not self.take_turn():
                 return
 
-    def computer_acts(self) -> None:
-        if (opening := self.opening) is None:
-            move = self.engine.move(self.board, **self.limits)
-            print(f"\n{self.board.turn} plays {self.board.name(move)}.")
-            self.board.push(move)
-        elif isinstance(decision := self.swap2_engine.decide(self.board), Player):
-            self.choose(opening, decision)
-        else:
-            print(f"\nThe computer places {opening.describe(decision)}.")
-            for move in decision:
-                _swap2.place(self.board, move)
+    def introduce(self) -> None:
+        session = self.session
+        board, side = session.board, session.people[0]
+        role = ("the opener" if side is X else "the chooser") if session.opening else side
+        who = f"You are {role}, against level {session.level}. " if len(session.people) == 1 else ""
+        example = board.name(example_move(board))
+        print(f"{who}{board._goal()}.\nType a move such as {example}. {COMMANDS}")
+        if self.rows_from_bottom:
+            print("The names that you type count rows from the bottom, and mine from the top.")
+        if session.opening:
+            print(SWAP2_STEPS)
 
-    def choose(self, opening: Opening, side: Player) -> None:
-        """Whoever is to act takes this side."""
-        role = "opener" if self.turn is X else "chooser"
-        self.set_choice(opening, _swap2.Choice.of(self.board, side))
-        you = f" You are {self.people[0]}." if len(self.people) == 1 else ""
-        print(f"\nThe {role} takes {side}.{you}")
+    def show(self) -> None:
+        session, board = self.session, self.session.board
+        print(f"\n{diagram(board)}")
+        if board.is_over or board._captured_pairs() is not None:
+            print(status(board))
+        if session.is_conceded:
+            print(session.result)
+        if session.is_over:
+            print(OFFER)
 
-    def set_choice(self, opening: Opening, choice: _swap2.Choice | None) -> None:
-        """Make the choice, or with `None` take it back."""
-        changed, opening.choice = choice or opening.choice, choice
-        if changed is not None and changed.swapped and len(self.people) == 1:
-            self.people = [self.people[0].opponent]
+    def prompt(self) -> str:
+        if self.session.is_over:
+            return "new, level N, review, undo, save or quit"
+        opening = self.session.opening
+        return opening.prompt() if opening else f"{self.session.turn} to move"
 
     def take_turn(self) -> bool:
         """Ask until the board changes. False means that the player leaves."""
         while True:
-            prompt = "undo, save or quit" if self.is_over else f"{self.board.turn} to move"
-            prompt = self.opening.prompt() if self.opening else prompt
-            typed = input(f"{prompt}> ")[:LONGEST_INPUT].strip("\ufeff \t\r")
-            word, _, rest = typed.partition(" ")
-            command = "save" if word.lower() == "save" else typed.lower()  # "q 10" is a move.
-            if command in ("q", "quit", "exit") or (self.is_over and not typed):
+            typed = input(f"{self.prompt()}> ")[:LONGEST_INPUT].strip("\ufeff \t\r")
+            if typed.lower() in ("q", "quit", "exit") or (self.session.is_over and not typed):
                 return False
             try:
-                if command in ("u", "undo"):
-                    self.undo()
+                if self.obey(typed):
                     return True
-                if command == "hint":
-                    self.hint()
-                elif command == "resign":
-                    self.resign()
-                elif command == "draw":
-                    self.offer_draw()
-                elif command == "save":
-                    self.save(rest.strip().strip("\"'"))
-                elif command in ("", "?", "help"):
-                    self.introduce()
-                else:
-                    self.push(typed)
-                    return True
-            except (TicTacToeError, IndexError, ImportError, OSError, ValueError) as error:
-                print(f"{printable(str(error)).removesuffix('.')}.")
+            except REFUSALS as error:
+                print(sentence_of(error))
+
+    def obey(self, typed: str) -> bool:
+        """Carry out a command or a move. Return whether the board has changed."""
+        session = self.session
+        word, _, rest = typed.partition(" ")
+        takes_argument = word.lower() in ("save", "level")  # But "u 10" is a move.
+        match word.lower() if takes_argument else typed.lower():
+            case "u" | "undo":
+                session.undo()
+                return True
+            case "new" | "new game":
+                return self.start_again()
+            case "level":
+                return self.change_level(rest.strip())
+            case "hint":
+                print(session.hint()[0])
+            case "resign":
+                print(f"{session.resign()} {session.result}\n{OFFER}")
+            case "draw":
+                self.offer_draw()
+            case "review":
+                with StatusLine() as line:
+                    found = session.review(lambda done: line.bar(done, len(session.board.moves)))
+                print(found)
+            case "save":
+                self.save(rest.strip().strip("\"'"))
+            case "" | "?" | "help":
+                self.introduce()
+            case _:
+                self.push(typed)
+                return True
+        return False
 
     def push(self, typed: str) -> None:
-        self.require_play()
-        if (opening := self.opening) is None:
-            self.board.push(self.read_move(typed))
-        elif not opening.is_at_choice:
-            _swap2.place(self.board, self.read_move(typed))
-            opening.is_adding = False
-        elif (side := opening.read_choice(typed)) is None:
-            opening.is_adding = True
-        else:
-            self.choose(opening, side)
-
-    def read_move(self, typed: str) -> int:
-        if self.rows_from_bottom and (from_top := mirrored(typed, self.board.rows)) != typed:
+        session = self.session
+        session.require_persons_turn()
+        if session.opening and session.opening.is_at_choice:
+            side = read_choice(typed, session.opening)
+            print(f"\n{session.choose(side)}")
+            return
+        if self.rows_from_bottom and (from_top := mirrored(typed, session.board.rows)) != typed:
             print(f"Counted from the top, that is {printable(from_top)}.")
             typed = from_top
-        return self.board.parse(typed)
-
-    def require_play(self) -> None:
-        if self.is_over:
-            raise ValueError("The game is over")
-
-    def require_sides(self) -> None:
-        self.require_play()
-        if self.opening:
-            raise ValueError("The sides are not yet chosen")
-
-    def resign(self) -> None:
-        self.require_sides()
-        self.record.set_result(self.turn.opponent, "resignation")
-        print(f"{self.turn} resigns. {self.turn.opponent} has won.")
+        session.play(typed)
 
     def offer_draw(self) -> None:
-        self.require_sides()
-        other = self.turn.opponent
-        if other in self.people:
+        session, other = self.session, self.session.turn.opponent
+        session.require_sides()
+        if other in session.people:
             accepts = confirms(f"{other}, do you take the draw?")
         else:
-            accepts = outlook(self.board, other, **self.hint_limits).should_take_draw
-        if accepts:
-            self.record.set_result(None)
-        print(f"{other} accepts. The game is drawn." if accepts else f"{other} plays on.")
+            accepts = session.computer_takes_draw()
+        answer = session.answer_draw(accepts)
+        print(f"{answer} {session.result}\n{OFFER}" if accepts else answer)
 
-    def undo(self) -> None:
-        """Back to before the last move, choice, resignation or offer that a person made."""
-        board, swap2 = self.board, self.swap2
-        if self.is_conceded:
-            del self.record.tags["RE"]
-            return
-        if swap2 is not None and swap2.is_adding:
-            swap2.is_adding = False
-            return
-        if not self.person_has_acted():
-            raise IndexError("there is no move of yours to take back")
-        while True:
-            if swap2 is not None and swap2.choice and swap2.choice.stones == len(board.moves):
-                self.set_choice(swap2, None)
-            else:
-                board.pop()
-            if self.turn in self.people:
-                break
-        del self.record.times[len(board.moves) :], self.record.comments[len(board.moves) :]
+    def start_again(self, level: int | None = None) -> bool:
+        is_under_way = self.session.can_undo and not self.session.is_over
+        if is_under_way and not confirms("Give this game up?"):
+            return False
+        self.session, self.path = self.session.rematch(level), None
+        print()
+        self.introduce()
+        return True
 
-    def person_has_acted(self) -> bool:
-        plies = len(self.board.moves)
-        if self.swap2 is None:
-            return plies >= (1 if self.board.turn.opponent in self.people else 2)
-        choice = self.swap2.choice
-        opener = O if choice is not None and choice.swapped else X
-        return plies > (0 if opener in self.people else _swap2.OFFERED) or choice is not None
-
-    def hint(self) -> None:
-        self.require_play()
-        if (opening := self.opening) is not None:
-            adviser = Swap2Search(**self.hint_limits)
-            advise = adviser.better_side if opening.is_at_choice else adviser.even_stones
-            print(f"Try {opening.describe(advise(self.board))}.")
-            return
-        print(hint(self.board, engine=self.adviser, **self.hint_limits).text)
+    def change_level(self, typed: str) -> bool:
+        """It is for the rest of this game, or if that is over, for a new one."""
+        if len(self.session.people) > 1:
+            raise ValueError("Two people are playing, so there is no level")
+        if typed not in map(str, range(MAX_LEVEL + 1)):
+            raise ValueError(f"Type level and a number from 0 to {MAX_LEVEL}, such as level 3")
+        if self.session.is_over:
+            return self.start_again(int(typed))
+        self.session.set_opponent(int(typed))
+        print(f"You are now playing level {typed}.")
+        return False
 
     def save(self, name: str) -> None:
-        suffix = ".sgf" if any(self.record.start._grid().stones) else ".txt"
-        path = os.path.expanduser(name) or self.path or f"game{suffix}"
-        path += "" if os.path.splitext(path)[1] else suffix
+        session = self.session
+        path = os.path.expanduser(name) or self.path or f"game{session.usual_suffix}"
+        path += "" if os.path.splitext(path)[1] else session.usual_suffix
         exists = os.path.exists(path) and path != self.path
         if exists and not confirms(f"{path} exists. Replace it?"):
             return
-        tags = {**self.record.tags, "Level": str(self.level)}
-        tags["People"] = "".join(map(str, self.people))
-        if self.swap2 is not None:
-            tags[_swap2.TAG] = str(self.swap2)
-        saved = Record(self.board, tags, self.record.times, self.record.comments)
-        if self.board.is_over:
-            saved.set_result(self.board.winner)
-        records.write(saved, path)
+        records.write(session.saved(), path)
         self.path = path
-        print("Saved." if self.is_over else f"Saved. To go on later: tictactoe play {path}")
+        print("Saved." if session.is_over else f"Saved. To go on later: tictactoe play {path}")
 
 
 def confirms(question: str) -> bool:
     return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
 
 
+def read_choice(typed: str, opening: Opening) -> Player | None:
+    """The side that is typed in Swap2, or `None` for the wish to add two stones."""
+    words = typed.upper().removeprefix("TAKE ").split()
+    if words in (["X"], ["O"]):
+        return Player[words[0]]
+    if opening.may_add and words[:1] == ["ADD"] and set(words[1:]) <= {"TWO", "2", "STONES"}:
+        return None
+    expected = "x, o or add" if opening.may_add else "x or o"
+    raise ValueError(f"expected {expected}, not {show(typed)}")
+
+
+def own_file(session: Session, args: Namespace) -> str | None:
+    """The file that the game came from, if it was saved there and is all that the file holds."""
+    path: str | None = args.position
+    if session.is_own and path and _position.is_file(path) and os.path.isfile(path):
+        return path if len(records.read(path, encoding=args.encoding)) == 1 else None
+    return None
+
+
 def run(args: Namespace) -> int:
-    if sys.stdin is None:
+    in_browser = _browser.is_wanted(args)
+    if sys.stdin is None and not in_browser:
         raise OSError("standard input is closed, so no move can be typed")
     if _position.rule(args) == "renju":
         args.default_position = "15"  # Renju does not fit on the usual 3×3.
-    session = Session(_position_files.read(args).record, args)
+    options = EngineOptions(
+        time=args.time, nodes=args.nodes, threads=args.threads, seed=args.seed, book=args.book
+    )
+    people = [X, O] if args.two_players else [Player[args.side]] if args.side else None
+    session = Session(_position_files.read(args).record, options, args.level, people, args.swap2)
+    if in_browser:
+        from .._browser.game_page import GamePage
+
+        return _browser.serve(GamePage(session, rows_from_bottom=args.rows_from_bottom), args)
     if is_terminal(sys.stdin):
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401  (It gives `input` line editing.)
     try:
-        session.play()
+        Terminal(session, own_file(session, args), args.rows_from_bottom).play()
     except EOFError:
         print()
     return 0

@@ -1,0 +1,1 @@
+"""The Python side of the board to click: pages that answer clicks, and the server for them."""
