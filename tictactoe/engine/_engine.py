@@ -23,7 +23,7 @@ from .._search.networks import weights_for
 from .._search.resources import Resources
 from .._search.time_manager import TimeManager
 from ..results import SearchResult
-from . import _tiny_games
+from . import _small_games
 from ._levels import LEVELS, play_at_level
 
 if TYPE_CHECKING:
@@ -243,7 +243,7 @@ class Engine:
         board = playable_copy(board)
         if is_tiny(board._rules):
             with self._resources:
-                return _tiny_games.play(board, self._level, self._take_seed(), limits, needs_score)
+                return _small_games.play(board, self._level, self._take_seed(), limits, needs_score)
         level = LEVELS.get(self._level)  # Full strength has no entry.
         count = self._resources.threads if level is None else 1
         with self._resources, SearchThreads(count, limits) as threads:
@@ -297,7 +297,7 @@ def best_move(
         checks.flag(book, "book")
         if time is not None or nodes is not None:
             checks.limits(time, nodes, None, None)
-        return _tiny_games.choose(board, checks.level(level), checks.seed(seed))[0]
+        return _small_games.choose(board, checks.level(level), checks.seed(seed))[0]
     return Engine(level=level, seed=seed, book=book).move(board, time=time, nodes=nodes)
 
 
