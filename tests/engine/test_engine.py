@@ -34,7 +34,8 @@ def test_endgames_keep_their_value():
 
 
 def test_equal_moves_are_chosen_by_seed():
-    assert {best_move(Board(), time=60, seed=seed) for seed in range(80)} == set(range(9))
+    assert {best_move(Board(), time=60, seed=seed) for seed in range(80)} == {0, 2, 6, 8}
+    assert {best_move(Board(), level=9, seed=seed) for seed in range(80)} == set(range(9))
     assert len({best_move(Board(20), time=None, nodes=500, seed=seed) for seed in range(20)}) > 1
 
 

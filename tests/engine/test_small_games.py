@@ -1,7 +1,6 @@
 """The boards of up to nine cells, which the engine plays from a table."""
 
 import random
-from collections import Counter
 
 import pytest
 
@@ -29,17 +28,6 @@ def test_the_table_agrees_with_the_exact_search(start):
 def test_a_hopeless_position_still_gets_a_block():
     board = Board.from_string("X.X/.O./O.X")
     assert {best_move(board, seed=seed) for seed in range(40)} == {1, 5}
-
-
-def test_weak_levels_vary_their_openings_and_block_more_as_they_rise():
-    threatened = Board.from_moves("a1 b2 b1")
-    blocks = [
-        sum(best_move(threatened, level=level, seed=seed) == 2 for seed in range(500))
-        for level in range(1, 7)
-    ]
-    assert blocks == sorted(blocks) and blocks[0] < 125 and blocks[-1] == 500
-    openings = Counter(best_move(Board(), level=3, seed=seed) for seed in range(900))
-    assert len(openings) == 9 and max(openings.values()) < 140
 
 
 @pytest.mark.parametrize("options", [{"level": 11}, {"time": -1}, {"nodes": 0}, {"book": 1}])

@@ -124,12 +124,12 @@ def test_the_tree_of_jobs():
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (233_694, 0x5BFF04D2)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (242_549, 0xED1FD7E7)
     assert signature(played(board, 10) for board in PENTE) == (50_061, 0xCB73DF50)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        18_274,
-        0x9030FE29,
+        16_472,
+        0x641CF73E,
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .._game import Game
 from .._kernel.base.limits import Limits
+from .._kernel.enumerate import small_games
 from .._kernel.enumerate.retrograde import score_moves
 from ..errors import LimitReached
 from ..results import Solution, merit, sign, winner_of
@@ -26,10 +27,8 @@ def solve_moves(board: Game, distance: bool, limits: Limits) -> dict[int, Soluti
 
 
 def ranked_moves(board: Game) -> dict[int, int]:
-    """Each move's score, the best first. Among equals a block leads, even if it is in vain."""
-    scores = score_moves(board._snapshot())
-    blocks = [] if board._rules.slides else board.winning_moves(board.turn.opponent)
-    return dict(sorted(scores.items(), key=lambda item: (-merit(item[1]), item[0] not in blocks)))
+    """Each move's score, in the order in which level 10 prefers them."""
+    return small_games.ranked_moves(board._snapshot())
 
 
 def perfect_line(board: Game, move: int) -> tuple[int, ...]:

@@ -1,7 +1,8 @@
 """Good moves within a limit of time or work.
 
-`_engine` has the API, `_levels` plays the weak levels, and `_book` looks positions up in the
-opening books. One move's search and proof are in `_search/driver.py`.
+`_engine` has the API. `_levels` plays the weak levels, and `_small_games` those on small boards.
+`_book` reads the opening books, and `_traps` chooses among an endgame's equal moves. One move's
+search and proof are in `_search/driver.py`.
 """
 
 from .._public import publish

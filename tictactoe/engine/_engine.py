@@ -14,7 +14,6 @@ from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE
 from .._kernel.base.limits import Limits
 from .._kernel.base.table import TableMemory
 from .._kernel.base.threads import SearchThreads
-from .._kernel.enumerate.retrograde import is_tiny
 from .._search import move_analysis
 from .._search.driver import Driver, playable_copy, random_for
 from .._search.engine_schedule import DEFAULT_SECONDS
@@ -25,12 +24,14 @@ from .._search.time_manager import TimeManager
 from ..results import SearchResult
 from . import _small_games
 from ._levels import LEVELS, play_at_level
+from ._traps import set_trap
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ._book import Advice
 
+RANDOM_LEVEL = 0
 SEED_STEP = 0x9E3779B97F4A7C15  # From one move's seed to the next.
 
 
@@ -97,7 +98,7 @@ class Engine:
     ) -> SearchResult:
         """Return the best move found within the limits; with none given, within 0.1 s.
 
-        Levels 1 to 9 are limited by work, and by no clock unless `time` is given. It returns early
+        Weak levels are limited by work, and by no clock unless `time` is given. It returns early
         once the position is solved. Only a search that is limited by time, and by neither `nodes`
         nor `depth`, reads the book. Raises `IllegalMoveError` if the game is over.
 
@@ -106,7 +107,8 @@ class Engine:
         """
         limits = self._limits(time, nodes, depth, stop, progress)
         is_by_time = nodes is None and depth is None and (time is not None or stop is None)
-        return self._think(board, limits, _plies(depth), needs_score=True, may_read_book=is_by_time)
+        board, plies = playable_copy(board), _plies(depth)
+        return self._think(board, limits, plies, needs_score=True, may_read_book=is_by_time)
 
     def move(
         self,
@@ -133,7 +135,7 @@ class Engine:
         )
         limits = self._limits(time, nodes, depth, stop, progress)
         result = self._think(
-            board,
+            playable_copy(board),
             limits,
             _plies(depth),
             needs_score=False,
@@ -208,7 +210,7 @@ class Engine:
     ) -> Limits:
         """Start the limits. A weak level gets no default clock: it must play alike under load."""
         is_unlimited = time is None and nodes is None and depth is None and stop is None
-        if is_unlimited and self._level not in LEVELS:
+        if is_unlimited and self._level == checks.MAX_LEVEL:
             time = DEFAULT_SECONDS
         return checks.limits(time, nodes, stop, progress)
 
@@ -224,7 +226,7 @@ class Engine:
         return seed
 
     def _advice(self, board: Game, rng: random.Random) -> Advice | None:
-        if not self._has_book or self._level in LEVELS:
+        if not self._has_book or self._level < checks.MAX_LEVEL:
             return None
         from ._book import advice  # So that importing the package does not load it.
 
@@ -240,10 +242,14 @@ class Engine:
         may_read_book: bool,
         time_manager: TimeManager | None = None,
     ) -> SearchResult:
-        board = playable_copy(board)
-        if is_tiny(board._rules):
+        """`board` is a `playable_copy`."""
+        if _small_games.covers(board, self._level):
             with self._resources:
                 return _small_games.play(board, self._level, self._take_seed(), limits, needs_score)
+        if self._level == RANDOM_LEVEL:
+            with self._resources:
+                move = random_for(board, self._take_seed()).choice(board.legal_moves())
+            return SearchResult(move, 0, None, (move,), 0, 0, limits.seconds)
         level = LEVELS.get(self._level)  # Full strength has no entry.
         count = self._resources.threads if level is None else 1
         with self._resources, SearchThreads(count, limits) as threads:
@@ -261,9 +267,10 @@ class Engine:
             driver.listener = self._listener
             if level is not None:
                 return play_at_level(driver, level, depth, self._proofs)
-            return driver.play(
+            result = driver.play(
                 self._proofs, depth, not needs_score, advice.threat_nodes if advice else 0
             )
+            return set_trap(driver, result, self._proofs)
 
 
 def _plies(depth: int | None) -> int:
@@ -285,20 +292,22 @@ def best_move(
     """Return a legal move within the limits: a perfect one if it has proven the result by then.
 
     With neither `time` nor `nodes`, level 10 takes at most 0.1 s. Levels 1 to 9 are weaker, and
-    limit their own work. Only `time` sets a clock beyond that. Equal moves are chosen among by
-    `seed`. With `book`, level 10 plays X from the opening book. Raises `IllegalMoveError` if the
-    game is over.
+    limit their own work. Only `time` sets a clock beyond that. Level 0 moves at random. Equal moves
+    are chosen among by `seed`. With `book`, level 10 plays X from the opening book. Raises
+    `IllegalMoveError` if the game is over.
 
     >>> best_move(Board.from_string("XX./.O./..."))
     2
     """
-    board = playable_copy(board)
-    if is_tiny(board._rules):  # To make an engine would take several times as long as the move.
+    board, level = playable_copy(board), checks.level(level)
+    if _small_games.covers(board, level):  # To make an engine would take longer than the move.
         checks.flag(book, "book")
         if time is not None or nodes is not None:
             checks.limits(time, nodes, None, None)
-        return _small_games.choose(board, checks.level(level), checks.seed(seed))[0]
-    return Engine(level=level, seed=seed, book=book).move(board, time=time, nodes=nodes)
+        return _small_games.choose(board, level, checks.seed(seed))[0]
+    engine = Engine(level=level, seed=seed, book=book)
+    limits = engine._limits(time, nodes, None, None, None)
+    return engine._think(board, limits, DEEPEST, needs_score=False, may_read_book=True).move
 
 
 def warm_up(board: Game) -> None:

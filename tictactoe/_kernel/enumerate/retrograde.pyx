@@ -8,34 +8,26 @@ Whatever gets no result in this way is a draw, because neither side can force an
 That takes a millisecond, and the results stay in a table for the later moves of every game.
 """
 
-from libc.stdint cimport int16_t, int8_t, uint16_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int8_t, uint16_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memchr
 
-from ..base.bitboard cimport Bitboard, has_bit
-from ..base.hashing cimport mix, random_below
-from ..game.moves cimport has_slides, list_moves, play, winning_bits
+from ..game.moves cimport list_moves, play
 from ..game.position cimport NOBODY, Position
-from ..game.rules cimport FILLING_GAME, THREE_STONES_SLIDE, Rules, Ruleset, gives, require
+from ..game.rules cimport THREE_STONES_SLIDE, Ruleset, require
 from ..game.snapshot cimport Snapshot
-from ..game.terni cimport CODES, MAX_TERNI_MOVES, POINTS, REPETITIONS, code_of
+from ..game.terni cimport CODES, MAX_TERNI_MOVES, REPETITIONS, code_of
 
 cdef enum:
     MAX_VERTICES = 13600  # 6,799 grids with at most three stones a side, twice, and the root.
     UNDECIDED = -1
     KNOWN = 2  # A table has KNOWN + a position's plies, or 0 before it is solved.
-    QUICKEST = 1000  # Above any number of plies.
 
 cdef struct Vertex:
     Position pos
     int plies  # To the end: odd if the mover wins, even if the mover loses, or UNDECIDED.
     int count
     uint16_t children[MAX_TERNI_MOVES]  # In the order of `list_moves`.
-
-cdef struct Scores:
-    int count
-    short moves[MAX_TERNI_MOVES]
-    int scores[MAX_TERNI_MOVES]  # +n wins on ply n, -n loses on it.
 
 cdef dict tables = {}  # By ruleset, a byte for each code.
 
@@ -140,17 +132,12 @@ cdef int read_scores(
     for i in range(found.count):
         child = game.pos
         play(&child, found.moves[i])
-        if results[code_of(&child)] == 0:
+        found.codes[i] = code_of(&child)
+        if results[found.codes[i]] == 0:
             solve_into(results, &game.pos, visits)
-        plies = results[code_of(&child)] - KNOWN
+        plies = results[found.codes[i]] - KNOWN
         found.scores[i] = 0 if plies == UNDECIDED else -(plies + 1) if plies % 2 else plies + 1
     return 0
-
-
-cdef inline bint is_tiny_game(const Rules* rules) noexcept:
-    return gives(rules, THREE_STONES_SLIDE) or (
-        gives(rules, FILLING_GAME) and rules.geometry.cells <= POINTS
-    )
 
 
 def is_tiny(Ruleset ruleset not None):
@@ -163,32 +150,3 @@ def score_moves(Snapshot game not None):
     cdef Scores found
     find_scores(game, &found)
     return {found.moves[i]: found.scores[i] for i in range(found.count)}
-
-
-def choose_move(Snapshot game not None, uint64_t seed, int horizon, double blunder_rate):
-    """A move of an unfinished game, and its score, for a player who sees `horizon` plies ahead.
-
-    An end that is further away looks like a draw, and in a blunder so does all but a win at once.
-    Chance chooses among equal moves, but a block comes first even where it is in vain.
-    """
-    cdef Scores found
-    find_scores(game, &found)
-    if found.count == 0:
-        raise ValueError("the game is over")
-    # The position is mixed in, or one seed would make a weak level lapse at every move or none.
-    cdef uint64_t random = mix(mix(seed) + code_of(&game.pos))
-    cdef int i, score, merit, best = 0, best_score = 0, best_merit = -4 * QUICKEST, equals = 0
-    cdef Bitboard blocks
-    if random_below(&random, 1 << 30) < blunder_rate * (1 << 30):
-        horizon = 1
-    for i in range(found.count):
-        score = found.scores[i] if abs(found.scores[i]) <= horizon else 0
-        merit = 2 * (((score > 0) - (score < 0)) * QUICKEST - score)
-        if score == -2 and not has_slides(game.pos.rules):
-            blocks = winning_bits(&game.pos, game.pos.side ^ 1)
-            merit += has_bit(&blocks, game.pos.geometry.bit_of[found.moves[i]])
-        if merit >= best_merit:
-            equals = equals + 1 if merit == best_merit else 1
-            if random_below(&random, equals) == 0:
-                best, best_score, best_merit = i, score, merit
-    return found.moves[best], best_score
