@@ -205,7 +205,7 @@ def threads(value: object) -> int:
 
 
 def level(value: object) -> int:
-    return bounded(value, "level", 1, MAX_LEVEL)
+    return bounded(value, "level", 0, MAX_LEVEL)
 
 
 def out_array(out: object, shape: tuple[int, ...], dtype: object) -> Any:

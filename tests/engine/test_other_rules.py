@@ -9,7 +9,7 @@ from sampling import after, crowded, melee
 from tictactoe import Board, Engine, O, X, best_move
 
 RULES = ["exact", "renju"]
-LEVELS = range(1, 11)
+LEVELS = range(11)
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -39,7 +39,7 @@ def test_full_strength_is_perfect_in_the_endgame(rule):
         assert result.value == sign(best(scores)) and scores[result.move] == best(scores), board
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", LEVELS[1:])
 def test_no_level_takes_an_overline_for_a_win(level):
     for rule in RULES:
         board = Board.from_moves(

@@ -130,7 +130,7 @@ def player(text: str, args: Namespace) -> AnyPlayer:
     kind, _, rest = text.partition(":")
     if text == "engine" or kind == "level":
         if kind == "level" and not re.fullmatch("[0-9]{1,4}", rest):
-            raise ValueError(f"expected a level from 1 to 10, not {show(rest)}")
+            raise ValueError(f"expected a level from 0 to 10, not {show(rest)}")
         level = int(rest or checks.MAX_LEVEL)
         book = getattr(args, "book", True)  # Not every command has the flag.
         usual = level_limits(args, level)

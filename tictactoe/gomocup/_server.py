@@ -72,7 +72,7 @@ def main(argv: list[str] | None = None) -> int:
         prog="pbrain-tictactoe",
         description="A gomoku and renju engine that speaks the Gomocup protocol on standard input.",
     )
-    parser.add_argument("--level", type=int, choices=range(1, 11), default=10, metavar="1..10")
+    parser.add_argument("--level", type=int, choices=range(11), default=10, metavar="0..10")
     parser.add_argument("--no-book", dest="book", action="store_false", help="no opening book")
     # Yixin-Board passes this on Windows. All that we write is ASCII, and so UTF-8 already.
     parser.add_argument("--force-utf8", action="store_true", help=argparse.SUPPRESS)
