@@ -60,6 +60,7 @@ function setAttributes(node, attributes) {
 }
 
 const range = (length) => Array.from({ length }, (_, index) => index);
+const afterNextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 const letterOf = (col) => String.fromCharCode(97 + col);
 const nameOf = (cell, cols) => letterOf(cell % cols) + (Math.floor(cell / cols) + 1);
 const clamp = (number, low, high) => Math.min(Math.max(number, low), high);
@@ -77,15 +78,13 @@ class Grid {
   show(board, { marks = [], mayMove, numberedAfter, fromBottom, say }) {
     const shape = [board.rows, board.cols, board.has_stones, fromBottom].join();
     if (shape !== this.shape) this.build(board, fromBottom);
-    const isNextMove = shape === this.shape && board.targets.length > this.board.targets.length;
-    const newest = isNextMove ? board.targets.slice(this.board.targets.length) : [];
     if (!mayMove || !board.slides?.some((slide) => slide.from === this.picked)) this.picked = null;
     Object.assign(this, { shape, board, mayMove });
     this.redraw = () => this.show(board, { marks, mayMove, numberedAfter, fromBottom, say });
 
     const stones = board.grid.flat();
     const numbers = new Map(board.targets.map((cell, ply) => [cell, ply + 1 - numberedAfter]));
-    const playable = new Set(mayMove ? this.playableCells() : []);
+    this.playable = new Set(mayMove ? this.playableCells() : []);
     const [forbidden, winning] = [new Set(board.forbidden_moves), new Set(board.winning_line)];
     this.cells.forEach((node, cell) => {
       const stone = stones[cell];
@@ -100,8 +99,7 @@ class Grid {
         winning.has(cell) && "winning line",
         MARK_WORDS[mark],
       ];
-      if (newest.includes(cell) || !stone) node.toggleAttribute("data-fresh", Boolean(stone));
-      setAttributes(node, {
+      const attributes = {
         "aria-label": words.filter(Boolean).join(", "),
         "aria-selected": cell === this.picked && "true",
         "data-stone": stone,
@@ -109,13 +107,17 @@ class Grid {
         "data-last": isLast && "",
         "data-winning": winning.has(cell) && "",
         "data-forbidden": forbidden.has(cell) && "",
-        "data-playable": playable.has(cell) && "",
-        "data-target": this.picked !== null && playable.has(cell) && !stone && "",
+        "data-target": this.picked !== null && this.playable.has(cell) && !stone && "",
         "data-mark": mark,
-      });
+      };
+      // A move changes few cells, and the others must cost the browser nothing.
+      const look = Object.values(attributes).join();
+      if (look === this.looks[cell]) return;
+      this.looks[cell] = look;
+      setAttributes(node, attributes);
       setText(node.firstChild, SIGNS[mark] ?? "");
     });
-    this.grid.dataset.turn = board.turn;
+    this.hover(this.hovered);
     this.overlay.replaceChildren(
       ...board.runs.map(([start, end]) => this.line("run", start, end)),
       ...marks
@@ -126,7 +128,7 @@ class Grid {
 
   build(board, fromBottom) {
     const { rows, cols, has_diagonals } = board;
-    this.cols = cols;
+    Object.assign(this, { cols, looks: [], hovered: -1 });
     this.cells = range(rows * cols).map((cell) =>
       html(
         "div.cell",
@@ -141,6 +143,9 @@ class Grid {
         "aria-label": `Board of ${rows} rows and ${cols} columns`,
         onclick: (event) => this.click(event),
         onkeydown: (event) => this.press(event),
+        onpointerover: (event) =>
+          this.hover(event.pointerType === "touch" ? -1 : this.cellOf(event)),
+        onpointerleave: () => this.hover(-1),
       },
       range(rows).map((row) =>
         html("div.row", { role: "row" }, this.cells.slice(row * cols, (row + 1) * cols)),
@@ -218,8 +223,20 @@ class Grid {
     this.cells[this.cursor].focus({ preventScroll: true });
   }
 
+  cellOf(event) {
+    return this.cells.indexOf(event.target.closest(".ttt-cell"));
+  }
+
+  /** Under the pointer, a playable cell shows a faint stone. -1 is no cell. */
+  hover(cell) {
+    if (cell !== this.hovered) this.cells[this.hovered]?.removeAttribute("data-hover");
+    this.hovered = cell;
+    if (cell >= 0)
+      setAttributes(this.cells[cell], { "data-hover": this.playable.has(cell) && this.board.turn });
+  }
+
   click(event) {
-    const cell = this.cells.indexOf(event.target.closest(".ttt-cell"));
+    const cell = this.cellOf(event);
     if (cell < 0) return;
     this.moveCursor(cell, true);
     this.pick(cell);
@@ -597,6 +614,21 @@ class App {
   draw() {
     const { view, reviewer, say } = this;
     const board = reviewer ? reviewer.position(view.board) : view.board;
+    this.drawBoard(board);
+    setText(this.title, view.title);
+    setText(this.subtitle, view.subtitle);
+    setText(this.status, view.activity || view.status);
+    setText(this.error, view.fault ?? "");
+    setAttributes(this.progress, { hidden: view.progress == null, value: view.progress });
+    this.players.replaceChildren(...["X", "O"].map((side) => this.player(side, board)));
+    this.layout.toggleAttribute("data-reviewing", Boolean(reviewer));
+    reviewer?.show(say);
+    this.drawLog();
+    this.drawButtons();
+  }
+
+  drawBoard(board) {
+    const { view, reviewer, say } = this;
     this.layout.style.setProperty("--rows", board.rows);
     this.layout.style.setProperty("--cols", board.cols);
     this.grid.show(board, {
@@ -606,17 +638,6 @@ class App {
       fromBottom: this.fromBottom.control.checked,
       say,
     });
-    setText(this.title, view.title);
-    setText(this.subtitle, view.subtitle);
-    setText(this.status, view.activity || view.status);
-    setText(this.error, view.fault ?? "");
-    this.status.toggleAttribute("data-busy", Boolean(view.activity));
-    setAttributes(this.progress, { hidden: view.progress == null, value: view.progress });
-    this.players.replaceChildren(...["X", "O"].map((side) => this.player(side, board)));
-    this.layout.toggleAttribute("data-reviewing", Boolean(reviewer));
-    reviewer?.show(say);
-    this.drawLog();
-    this.drawButtons();
   }
 
   player(side, board) {
@@ -689,7 +710,8 @@ class App {
         slides: [],
       };
       this.view = { ...this.view, board: guess, marks: [], may_move: is_shared };
-      this.draw();
+      this.drawBoard(guess);
+      this.queue = this.queue.then(afterNextFrame); // The engine must not take the core before that.
     }
     const cells = from === null ? [to] : [from, to];
     this.request({ action: "move", move: cells.map((cell) => nameOf(cell, board.cols)).join("-") });
