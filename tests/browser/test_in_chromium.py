@@ -168,7 +168,7 @@ def test_the_two_relatives(show):
     tab = show(game_page(Pente.from_moves("j10 k10 a1 l10"), people=[X, O]))
     cell(tab, "m10").click()
     labelled(tab, "k10, empty")
-    expect(tab.get_by_text("1 pair taken")).to_be_visible()
+    expect(tab.get_by_text("1 pair")).to_be_visible()
 
 
 def test_the_form_for_a_new_game(show):

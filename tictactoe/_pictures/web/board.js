@@ -118,7 +118,7 @@ class Grid {
       setText(node.firstChild, SIGNS[mark] ?? "");
     });
     this.hover(this.hovered);
-    this.overlay.replaceChildren(
+    this.underlay.replaceChildren(
       ...board.runs.map(([start, end]) => this.line("run", start, end)),
       ...marks
         .filter((m) => m.from !== null)
@@ -158,7 +158,7 @@ class Grid {
         { "aria-hidden": true },
         texts.map((text) => html("span", {}, text)),
       );
-    this.overlay = svg("svg", "overlay", drawing);
+    this.underlay = svg("svg", "underlay", drawing);
     const field = html(
       "div.field",
       {},
@@ -168,8 +168,8 @@ class Grid {
         range(rows).map((row) => (fromBottom ? rows - row : row + 1)),
       ),
       board.has_stones && svg("svg", "lines", drawing, this.lines(board)),
+      this.underlay,
       this.grid,
-      this.overlay,
     );
     const look = board.has_stones ? "div.board.stones" : "div.board.squares";
     this.element.replaceChildren(html(look, { "data-slides": has_diagonals }, field));
@@ -651,7 +651,7 @@ class App {
         "span.name",
         {},
         html("bdi", {}, this.view.players[side] || (!board.has_stones && side)),
-        pairs != null && html("small", {}, `${pairs} ${pairs === 1 ? "pair" : "pairs"} taken`),
+        pairs != null && html("small", {}, `${pairs} ${pairs === 1 ? "pair" : "pairs"}`),
       ),
     );
   }
