@@ -31,7 +31,7 @@ def test_two_people_play_on_a_copy():
 
 
 @pytest.mark.parametrize("board", [Board(4), Pente(), TerniLapilli()], ids=range(3))
-@pytest.mark.parametrize("opponent", [1, arena.Bot(level=2), lambda b: b.legal_moves()[0]])
+@pytest.mark.parametrize("opponent", [0, arena.Bot(level=2), lambda b: b.legal_moves()[0]])
 def test_a_level_or_any_player_answers(board, opponent):
     widget = BoardWidget(board, opponent=opponent, seed=1)
     widget.push(board.legal_moves()[0])

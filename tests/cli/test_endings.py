@@ -58,11 +58,11 @@ def test_the_end_offers_a_review_and_a_new_game_which_is_saved_apart(run):
 
 
 def test_another_level_starts_a_game_only_after_the_end(run):
-    out = run("play", "4", typed="b2\nlevel 2\nsave one\nresign\nlevel 11\nlevel 1\nsave two\n")
+    out = run("play", "4", typed="b2\nlevel 2\nsave one\nresign\nlevel 11\nlevel 0\nsave two\n")
     [one], [two] = records.read("one.txt"), records.read("two.txt")
     assert (one.tags["Level"], len(one.board.moves)) == ("2", 2)
-    assert (two.tags["Level"], two.board.moves, two.board.rows) == ("1", (), 4)
-    assert "a number from 0 to 10" in out and "You are X, against level 1" in out
+    assert (two.tags["Level"], two.board.moves, two.board.rows) == ("0", (), 4)
+    assert "a number from 0 to 10" in out and "You are X, against level 0" in out
 
 
 def test_a_game_under_way_is_not_given_up_unasked(run):
