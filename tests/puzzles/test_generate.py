@@ -162,6 +162,8 @@ def test_games_come_as_boards_records_or_a_path(tmp_path):
     for source in [game], records.Record(game), iter(records.read(path)), path, str(path), tmp_path:
         (puzzle,) = puzzles.generate(source, 5, length=2)  # X overlooks it once, and there is one.
         assert puzzle.board.moves == game.moves[:6] and game.name(puzzle.solution[0]) == "j8"
+    path.write_text("h8 a1 i8 a4 k8 c7 c7")  # A forfeit by an illegal move, as tournaments have.
+    assert puzzles.generate(path, 5, length=2) == [puzzle]
     assert puzzles.generate([game], 5, length=4) == puzzles.generate([], 5, length=2) == []
 
 

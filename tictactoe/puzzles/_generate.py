@@ -146,7 +146,7 @@ def _start(source: Game, length: int) -> Board:
 
 def _games(source: Record | checks.Path | Iterable[Board | Record]) -> Iterable[Board | Record]:
     if isinstance(source, (str, os.PathLike)):
-        return records.iterate(source)
+        return records.iterate(source, drop_illegal_end=True)
     if isinstance(source, Record):
         return [source]
     if not isinstance(source, Iterable):
