@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tictactoe import Board, puzzles, records
+from tictactoe._browser.server import Server
 
 GAME = Board.from_moves("h8 a1 i8 a4 k8 c7 o15", 15)
 
@@ -40,6 +41,14 @@ def test_json(run):
     assert json.loads(piped)["board"]["moves"] == list(GAME.moves[:6])
 
 
+def test_the_browser_gets_the_same_puzzles(run, monkeypatch):
+    pages = []
+    monkeypatch.setattr(Server, "serve_forever", lambda server: pages.append(server.page))
+    out = run("puzzle", "--seed", "1", "--browser", "--no-open")
+    assert out.startswith("The board is at http://127.0.0.1:")
+    assert [pages[0]._puzzle] == puzzles.generate(Board(15), 1, length=3, seed=1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -47,6 +56,8 @@ def test_json(run):
         ("--length 99", "from 1 to 10"),
         ("--count 0", "--count must be"),
         ("missing.sgf", "missing.sgf"),
+        ("--json --browser", "contradicts"),
+        ("--port 8000", "need --browser"),
         ("-", "standard input is not free"),
     ],
 )

@@ -130,7 +130,7 @@ def test_json_pickles_and_the_picture():
     assert Puzzle.from_dict(data).board.moves == puzzle.board.moves
     attempt = json.loads(json.dumps(puzzle.attempt(["j8"]).to_dict()))
     assert attempt["reply"] == puzzle.solution[1] == attempt["board"]["last_cell"]
-    assert "<svg" in puzzle._repr_svg_()
+    assert puzzle.text in puzzle._repr_svg_()
     for change in {"length": 3}, {"kind": None}, {"solution": [1, 2, 3]}, {"solution": None}:
         with pytest.raises((TypeError, ValueError)):
             Puzzle.from_dict({**data, **change})

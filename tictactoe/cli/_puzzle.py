@@ -18,12 +18,13 @@ from ..board import Board
 from ..errors import IllegalMoveError
 from ..puzzles import Puzzle
 from ..records import Record
-from . import _arguments, _position, _position_files
+from . import _arguments, _browser, _position, _position_files
 from ._files import InputPath, as_regular_file
-from ._terminal import StatusLine, diagram
+from ._terminal import StatusLine, diagram, is_terminal
 
 EXAMPLES = [
     "puzzle",
+    "puzzle --browser",
     "puzzle --length 4 --kind threats --rule renju",
     "puzzle 3 --length 2",
     "puzzle games.sgf    # from your own games",
@@ -61,6 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N")
     _arguments.add_jobs(parser)
     parser.add_argument("--json", action="store_true", help="print them, one a line")
+    _browser.add_arguments(parser)
     parser.set_defaults(default_position="15", turn=None, game="plain", number=1)
 
 
@@ -153,6 +155,9 @@ def _announced(found: Iterator[Puzzle]) -> Iterator[Puzzle]:
 
 
 def _ask(found: Iterator[Puzzle]) -> None:
+    if is_terminal(sys.stdin):
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401  (It gives `input` line editing.)
     quiz = Quiz()
     with contextlib.suppress(Quit):
         try:
@@ -168,7 +173,9 @@ def run(args: Namespace) -> int:
     most = JSON_COUNT if args.count is None and args.json else args.count
     if most is not None:
         checks.bounded(most, "--count", 1, sys.maxsize)
-    if not args.json and (sys.stdin is None or args.position == "-"):
+    if _browser.is_wanted(args) and args.json:
+        raise ValueError("--json contradicts --browser")
+    if not (args.json or args.browser) and (sys.stdin is None or args.position == "-"):
         raise ValueError("standard input is not free for your moves: name a file, or give --json")
     with _source(args) as source, _arguments.executor(args) as executor:
         every = puzzles.iterate(
@@ -181,6 +188,10 @@ def run(args: Namespace) -> int:
                 "move: try another --length or --kind"
             )
         found = itertools.chain([first], found)
+        if args.browser:
+            from .._browser.puzzle_page import PuzzlePage
+
+            return _browser.serve(PuzzlePage(found, args.rows_from_bottom), args)
         if args.json:
             for puzzle in found:
                 print(json.dumps(puzzle.to_dict()), flush=True)

@@ -204,7 +204,9 @@ class Puzzle:
         return cls(Board.from_dict(data["board"]), data["length"], data["kind"], data["solution"])
 
     def _repr_svg_(self) -> str:
-        return self.board.to_svg()
+        from .._pictures.figures import captioned
+
+        return captioned(self.board.to_svg(), self.text)
 
 
 def _listed(moves: Iterable[Move] | str) -> Iterable[Move]:
