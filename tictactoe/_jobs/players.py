@@ -13,10 +13,13 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from .._checks import printable, show
+from ..errors import ServiceError
+from .time_limit import seconds_since
 
 AnyPlayer = Callable[[Any], Any]
 
 MAX_MESSAGE_LENGTH = 300
+NOT_ITS_FAULT = (KeyboardInterrupt, ServiceError)  # These end the work, and are never scored.
 KILLED_ITS_PROCESS = "ended the process that it ran in"
 
 
@@ -49,7 +52,7 @@ def name_of(player: AnyPlayer) -> str:
 
 
 class ErrorCapture:
-    """A context manager that keeps whatever its block raises in `error`. Only Ctrl-C passes."""
+    """A context manager that keeps what its block raises in `error`. `NOT_ITS_FAULT` passes."""
 
     def __init__(self) -> None:
         self.error: BaseException | None = None
@@ -59,7 +62,7 @@ class ErrorCapture:
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
         self.error = error
-        return not isinstance(error, KeyboardInterrupt)
+        return not isinstance(error, NOT_ITS_FAULT)
 
 
 def describe(error: BaseException) -> str:
@@ -91,7 +94,7 @@ def ask(player: AnyPlayer, board: Any, check: Callable[[Any, Any], Any] = legal_
     with ErrorCapture() as captured:
         started = time.perf_counter()
         answer = player(given)
-    seconds = time.perf_counter() - started
+    seconds = seconds_since(started)
     if captured.error is not None:
         return Reply(None, describe(captured.error), seconds)
     with captured:

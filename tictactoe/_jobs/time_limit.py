@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import math
 import queue
 import threading
 import time
@@ -29,6 +30,32 @@ POLL_SECONDS = 0.1  # On Windows, Ctrl-C does not interrupt a wait for a lock.
 
 class Stopped(SystemExit):
     """Raised within a call that has overrun. It passes `except Exception`, and prints nothing."""
+
+
+class _ThreadState(threading.local):
+    renew: Callable[[float], None] | None = None  # On a helper thread, with the limit below.
+    seconds = math.inf
+    restarted = -math.inf  # When `off_the_clock` last ended.
+
+
+_this_thread = _ThreadState()
+
+
+@contextlib.contextmanager
+def off_the_clock() -> Iterator[None]:
+    """For a call that must wait through no fault of its own. Its time starts again afterwards."""
+    renew = _this_thread.renew or (lambda seconds: None)
+    renew(math.inf)
+    try:
+        yield
+    finally:
+        _this_thread.restarted = time.perf_counter()
+        renew(_this_thread.seconds)
+
+
+def seconds_since(started: float) -> float:
+    """The time that counts against a call which this thread began at `started`."""
+    return time.perf_counter() - max(started, _this_thread.restarted)
 
 
 class TimeLimit:
@@ -157,6 +184,7 @@ class _HelperThread:
     def _run_calls(
         self, function: Callable[..., Any], calls: deque[Arguments], seconds: float, if_late: Any
     ) -> None:
+        _this_thread.renew, _this_thread.seconds = self.renew, seconds
         now = time.perf_counter()
         batch_end = now + BATCH_SECONDS
         while calls and now < batch_end:

@@ -15,7 +15,7 @@ from .._jobs import players, pool
 from .._jobs.checkpoint import Checkpoint, digest
 from .._jobs.players import KILLED_ITS_PROCESS, AnyPlayer, ImportedPlayer, PerGamePlayer, Reply
 from .._jobs.run import Run
-from .._jobs.time_limit import TimeLimit
+from .._jobs.time_limit import TimeLimit, seconds_since
 from .._notation import names
 from .._swap2 import rules as swap2_rules
 from .._swap2.rules import EXTENDED, OFFERED, TAG, UNDECIDED, Choice
@@ -231,12 +231,12 @@ class _Referee:
                 seconds = clock() - started
                 if renew is not None:
                     renew()
-                    if seconds > allowed:
+                    if seconds > allowed and (seconds := seconds_since(started)) > allowed:
                         return players.late_reply(allowed)
                 describe = players.describe_illegal
                 times.append(seconds)
                 board.push(move)
-            except KeyboardInterrupt:
+            except players.NOT_ITS_FAULT:
                 raise
             except BaseException as error:
                 return Reply(None, describe(error), 0.0)
