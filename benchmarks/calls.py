@@ -27,7 +27,18 @@ from pettingzoo.classic import tictactoe_v3
 from timing import best_of, show
 
 import tictactoe as ttt
-from tictactoe import Board, analysis, engine, env, gomocup, mcts, proofs, puzzles, records, suites
+from tictactoe import (
+    Board,
+    analysis,
+    engine,
+    env,
+    gomocup,
+    mcts,
+    proofs,
+    puzzles,
+    records,
+    suites,
+)
 from tictactoe.variants import Pente, TerniLapilli
 
 TRIAL_SECONDS = 0.01

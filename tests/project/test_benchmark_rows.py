@@ -14,6 +14,7 @@ PACKAGES = [
     ".analysis",
     ".arena",
     ".env",
+    ".llm",
     ".mcts",
     ".proofs",
     ".puzzles",

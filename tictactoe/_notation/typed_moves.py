@@ -34,7 +34,7 @@ def parse(board: Any, text: object) -> int:
     if board.is_over:
         raise IllegalMoveError("The game is over.", reason="game over")
     words = _plain(text) if len(text) <= LONGEST_TEXT else ""
-    move: int = board.cell(_slide(board, words) if _must_slide(board) else _cell(board, words))
+    move: int = board.cell(_slide(board, words) if must_slide(board) else _cell(board, words))
     source, target = board._ends(move)
     if source is not None and board[source] is not board.turn:
         raise IllegalMoveError(f"You have no stone on {board.name(source)}.", reason="forbidden")
@@ -54,9 +54,8 @@ def _plain(text: str) -> str:
     return " ".join(text.lower().strip(_WRAPPING).split())
 
 
-def _must_slide(board: Any) -> bool:
-    source, _ = board._ends(board.legal_moves()[0])
-    return source is not None
+def must_slide(board: Any) -> bool:
+    return board._rules.slides and board._ends(board.legal_moves()[0])[0] is not None
 
 
 def _slide(board: Any, words: str) -> str:
