@@ -16,8 +16,6 @@ __all__ = [
     "TicTacToeError",
 ]
 
-Reason = Literal["unreadable", "off the board", "taken", "forbidden", "game over"]
-
 
 class TicTacToeError(Exception):
     """The base of this package's own errors.
@@ -43,7 +41,13 @@ class IllegalMoveError(TicTacToeError, ValueError):
     taken: b2 is taken by X: expected an empty cell
     """
 
-    def __init__(self, *args: object, reason: Reason = "unreadable") -> None:
+    def __init__(
+        self,
+        *args: object,
+        reason: Literal[
+            "unreadable", "off the board", "taken", "forbidden", "game over"
+        ] = "unreadable",
+    ) -> None:
         super().__init__(*args)
         self.reason = reason
 
