@@ -43,8 +43,8 @@ def test_a_game_with_a_hint_and_a_review(post):
         assert status == 200
     assert (board["winner"], len(board["winning_line"])) == ("O", 3)
     _, review = post("/review", {"board": board})
-    assert [each["move"] for each in review] == board["moves"]
-    assert {each["player"] for each in review if each["is_mistake"]} == {"X"}
+    assert [each["move"] for each in review["moves"]] == board["moves"]
+    assert {each["player"] for each in review["moves"] if each["is_mistake"]} == {"X"}
 
 
 def test_the_pages_own_request(post):
