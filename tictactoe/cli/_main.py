@@ -22,6 +22,7 @@ from ._streams import guarded_streams
 # Each is the module `_NAME`, with EXAMPLES, `add_arguments` and `run`.
 COMMANDS = {
     "play": "play against the computer or another person",
+    "puzzle": "solve puzzles: win in a given number of moves",
     "solve": "prove who wins with perfect play",
     "prove": "solve a position, and write a proof that anyone can check",
     "check": "check a certificate, and say what it proves",
