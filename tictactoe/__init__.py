@@ -27,6 +27,7 @@ from .errors import (
     LimitReached,
     ProofError,
     RecordError,
+    ServiceError,
     TicTacToeError,
 )
 from .player import O, Player, X
@@ -74,6 +75,7 @@ __all__ = [
     "ProofError",
     "RecordError",
     "SearchResult",
+    "ServiceError",
     "Solution",
     "Solver",
     "Tally",
