@@ -4,6 +4,7 @@ Proving a value:
     value            asks whether either side can force a win, and gives the provers turns
     schedule         how many nodes each question and each prover gets
     provers          the kernel's exact search and threat search, on several threads
+    full_width       what takes the exact search's place under the exact rule and renju
     general_draws    the draws for k of 8 or more, which `tile_game` solves tile by tile
     moves            every move of a position
     tiny_games       terni lapilli and the smallest boards, from a table

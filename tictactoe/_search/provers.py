@@ -18,13 +18,13 @@ from .._kernel.exact import narrow
 from .._kernel.exact.line_game import NEEDS as POSITIONAL
 from .._kernel.exact.line_game import LineGame
 from ..board import Board
-from ..player import X
 from . import schedule
 
 if TYPE_CHECKING:
     from .._kernel.lemmas.lemma import Lemma, LemmaCache
     from .._kernel.lemmas.steps import StepLog
     from .._kernel.threats.dfpn import ThreatSearch
+    from .full_width import FullWidthProver
 
 CACHE_BYTES = 6 << 20  # For all the threads of one threat search.
 
@@ -123,48 +123,6 @@ class ExactProver:
         )
 
 
-class FullWidthProver:
-    """Takes the place of an `ExactProver` under rules where an extra stone can harm its owner.
-
-    Its search can prune little, so it takes turns with the exact search of a *relaxed* game, in
-    which no rule hinders the attacker. A defence that holds there holds under the true rules.
-    """
-
-    def __init__(
-        self, board: Board, by_mover: bool, space: Workspace, deadline: int | None = None
-    ) -> None:
-        from .._kernel.fullwidth.search import FullWidthSearch  # Freestyle never loads it.
-
-        game = board._snapshot()
-        self._searches = [
-            FullWidthSearch(game, by_mover, space.table, deadline)
-            for _ in range(space.threads.count)
-        ]
-        # Most of its nodes are near the horizon, where few lines are left.
-        self.width, self.lines = self._searches[0].width, schedule.LINES_PER_NODE
-        self.move: int | None = None  # The move with which the side to move gets its way.
-        self._space = space
-        defender = board.turn.opponent if by_mover else board.turn
-        is_defender_free = not (board._rules.has_forbidden and defender is X)
-        self._relaxed: ExactProver | None = None
-        if is_defender_free and deadline is None and self.width > schedule.MIN_RELAXED_WIDTH:
-            self._relaxed = ExactProver(board, by_mover, space, relaxed=True)
-
-    def run(self, nodes: int | None) -> Outcome:
-        if self._relaxed is not None and nodes is not None:
-            nodes -= nodes // 2
-            relaxed = self._relaxed
-            outcome = relaxed.run(schedule.exact_nodes(nodes, relaxed.width, relaxed.lines, True))
-            if outcome is Outcome.DISPROVEN:
-                self.move = relaxed.move
-                return outcome
-            if outcome is Outcome.PROVEN:  # That says nothing about the true game.
-                self._relaxed = None
-        outcome, search = self._space.threads.run(self._searches, nodes)
-        self.move = search.move
-        return outcome
-
-
 class DeadlineProver:
     """Whether the attacker wins within `deadline` moves, on an open board.
 
@@ -216,6 +174,8 @@ def complete_prover(
     """Return the best prover for these rules that can answer no as well as yes."""
     if is_positional(board):
         return ExactProver(board, by_mover, space, deadline)
+    from .full_width import FullWidthProver  # Freestyle never loads it.
+
     return FullWidthProver(board, by_mover, space, deadline)
 
 

@@ -23,7 +23,6 @@ from .provers import (
     DeadlineProver,
     Derived,
     ExactProver,
-    FullWidthProver,
     HintSearch,
     ThreatProver,
     Workspace,
@@ -35,6 +34,7 @@ if TYPE_CHECKING:
     from .._kernel.base.limits import Limits
     from .._kernel.lemmas.steps import StepLog
     from .._kernel.threats.fours import FourSearch
+    from .full_width import FullWidthProver
     from .general_draws import GeneralDraw
     from .guided import GuidedProver, TreeResources
 
