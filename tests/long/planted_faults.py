@@ -31,6 +31,7 @@ def pytest(file, test):
 
 
 OTHER_RULES = pytest("solver/test_other_rules.py", "test")
+RENJU_CLAIMS = pytest("solver/test_renju_defence.py", "each_claim")
 FAULTS = [
     Fault(
         "a board without a position pickles",
@@ -200,6 +201,48 @@ FAULTS = [
         "if not wins_by_long_runs(pos.rules, attacker ^ 1):",
         "if False:",
         OTHER_RULES,
+    ),
+    Fault(
+        "renju: a three never puts a cell in danger",
+        "tictactoe/_kernel/fullwidth/fouls.pxd",
+        "add_all(&threes, &marks.cells[<int>THREE][direction])",
+        "pass",
+        RENJU_CLAIMS,
+    ),
+    Fault(
+        "renju: two fours on one track are legal",
+        "tictactoe/_kernel/fullwidth/fouls.pxd",
+        'FOUL, b"#_###_#", 5)',
+        'FOUL, b"######", 6)',
+        RENJU_CLAIMS,
+    ),
+    Fault(
+        "renju: a pair may put an earlier one in danger",
+        "tictactoe/_kernel/fullwidth/safe_pairs.pxd",
+        "if not some(both(in_danger(&after.completed), after.paired)):",
+        "if True:",
+        RENJU_CLAIMS,
+    ),
+    Fault(
+        "renju: a proof serves other moves, though it needs this one as a wall",
+        "tictactoe/_kernel/fullwidth/defence.pyx",
+        "is_default = not some(both(reply.needs, move))",
+        "is_default = True",
+        RENJU_CLAIMS,
+    ),
+    Fault(
+        "renju: a recent proof fits without its walls",
+        "tictactoe/_kernel/fullwidth/recent_proofs.pxd",
+        "without(claim.walls, noughts)",
+        "both(claim.zone, noughts)",
+        RENJU_CLAIMS,
+    ),
+    Fault(
+        "renju: the table forgets the second word of a zone",
+        "tictactoe/_kernel/fullwidth/defence.pyx",
+        "proof.needs.words[0] | proof.needs.words[1]",
+        "proof.needs.words[0]",
+        RENJU_CLAIMS,
     ),
 ]
 

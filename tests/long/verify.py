@@ -11,6 +11,7 @@ from tictactoe import Board, Engine, LimitReached, Solver, suites
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import far_replies
+import zone_claims
 from reference import Plain, best, model_of, sign, windows
 from sampling import LARGE_SHAPES, SMALL_SHAPES, after, crowded, positions, skirmish
 
@@ -99,6 +100,15 @@ def spared_replies(args):
     return args.count
 
 
+def renju_defence(args):
+    rng = random.Random(args.seed)
+    claims = zone_claims.check_empty_board(7, 7, rng)
+    for _ in range(args.count):
+        board = zone_claims.sample(rng)
+        claims += zone_claims.check_claims(board, zone_claims.claims_of(board), rng).total()
+    return claims
+
+
 def play_out(solver, board, defend):
     """The side to move has been proven to win."""
     model, winner = Plain.of(board), board.turn
@@ -170,6 +180,9 @@ def main():
     command = checks.add_parser("replies", help="those that lemmas spare under exact and renju")
     command.add_argument("--count", type=int, default=10_000)
     command.set_defaults(run=spared_replies)
+    command = checks.add_parser("defence", help="each step of proofs that X holds under renju")
+    command.add_argument("--count", type=int, default=3_000, help="positions, besides 7×7")
+    command.set_defaults(run=renju_defence)
     args = parser.parse_args()
     print(f"{args.run(args):,} positions, all right")
 

@@ -3,18 +3,49 @@
 from __future__ import annotations
 
 from .._kernel.base.outcome import Outcome
+from .._kernel.fullwidth import defence
 from .._kernel.fullwidth.search import FullWidthSearch
 from ..board import Board
 from ..player import X
 from . import schedule
 from .provers import ExactProver, Workspace
 
+# Late in a game a wide board has at most this many lines for a live cell, and is often a draw.
+LATE_LINES_PER_CELL = 2
+
+
+def _shares(nodes: int, width: int, lines: int) -> tuple[int, int]:
+    """The nodes for the quick prover, whose game has this size, and for the full-width search."""
+    if schedule.threats_come_first(width) and lines <= LATE_LINES_PER_CELL * width:
+        return nodes, nodes // schedule.LESSER_SHARE
+    half = nodes - nodes // 2
+    return schedule.exact_nodes(half, width, lines, True), half
+
+
+class DefenceProver:
+    """Shows that O cannot win under renju, or gives up. It never shows that O can."""
+
+    def __init__(self, board: Board, space: Workspace) -> None:
+        game = board._snapshot()
+        self._searches = [
+            defence.DefenceSearch(game, space.table) for _ in range(space.threads.count)
+        ]
+        self.width, self.lines = self._searches[0].width, self._searches[0].lines
+        self.move: int | None = None  # The move with which X holds, if X is to move.
+        self._space = space
+
+    def run(self, nodes: int) -> Outcome:
+        outcome, search = self._space.threads.run(self._searches, nodes)
+        self.move = search.move
+        return outcome
+
 
 class FullWidthProver:
     """Takes the place of an `ExactProver` under rules where an extra stone can harm its owner.
 
-    Its search can prune little, so it takes turns with the exact search of a *relaxed* game, in
-    which no rule hinders the attacker. A defence that holds there holds under the true rules.
+    Its search can prune little, so it takes turns with a far quicker one that can only answer no.
+    For a defender who may take any cell, that is the exact search of a *relaxed* game, in which no
+    rule hinders the attacker. For renju's X it is a `DefenceProver`.
     """
 
     def __init__(
@@ -29,22 +60,24 @@ class FullWidthProver:
         self.width, self.lines = self._searches[0].width, schedule.LINES_PER_NODE
         self.move: int | None = None  # The move with which the side to move gets its way.
         self._space = space
-        defender = board.turn.opponent if by_mover else board.turn
-        is_defender_free = not (board._rules.has_forbidden and defender is X)
-        self._relaxed: ExactProver | None = None
-        if is_defender_free and deadline is None and self.width > schedule.MIN_RELAXED_WIDTH:
-            self._relaxed = ExactProver(board, by_mover, space, relaxed=True)
+        self._quick: ExactProver | DefenceProver | None = None
+        if deadline is None and self.width > schedule.MIN_RELAXED_WIDTH:
+            defender = board.turn.opponent if by_mover else board.turn
+            if not (board._rules.has_forbidden and defender is X):
+                self._quick = ExactProver(board, by_mover, space, relaxed=True)
+            elif self.width <= defence.MAX_WIDTH:
+                self._quick = DefenceProver(board, space)
 
     def run(self, nodes: int | None) -> Outcome:
-        if self._relaxed is not None and nodes is not None:
-            nodes -= nodes // 2
-            relaxed = self._relaxed
-            outcome = relaxed.run(schedule.exact_nodes(nodes, relaxed.width, relaxed.lines, True))
+        if self._quick is not None and nodes is not None:
+            quick = self._quick
+            share, nodes = _shares(nodes, quick.width, quick.lines)
+            outcome = quick.run(share)
             if outcome is Outcome.DISPROVEN:
-                self.move = relaxed.move
+                self.move = quick.move
                 return outcome
-            if outcome is Outcome.PROVEN:  # That says nothing about the true game.
-                self._relaxed = None
+            if outcome is not Outcome.PAUSED:  # That says nothing about the true game.
+                self._quick = None
         outcome, search = self._space.threads.run(self._searches, nodes)
         self.move = search.move
         return outcome

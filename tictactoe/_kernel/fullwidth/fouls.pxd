@@ -1,0 +1,203 @@
+# Where X may come to be forbidden a move under renju, if X gets only some of the empty cells.
+#
+# A forbidden move completes two fours, two threes, or one *foul*: a shape that forbids by itself.
+# Each kind is a pattern along one track, in which # is a cell that counts, _ must be empty, and a
+# flank, |, must not be X's. A stone of O's anywhere between the flanks is a *wall*, and ends it.
+#
+#     four    |#####|     4 stones        foul    ######       all of them: an overline,
+#     three   |_####_|    3 stones                #_###_#      or two fours on one track
+#                                                 ##_##_##
+#                                                 ###_#_###
+#
+# Two windows of one track with a four each are either one straight four or such a foul, since the
+# flank of each lies in the other and must be its gap. And one track never counts for two threes.
+#
+# A cell is *in danger* if it may complete a foul, or fours or threes on two tracks. That takes in
+# every forbidden cell. It also takes in some legal ones, such as those with a false three. In
+# return, a further stone of O's never puts a cell in danger, though it can make a false three real.
+from libc.stdint cimport int8_t, uint8_t
+from libc.string cimport memset
+
+from ..base.bitboard cimport Bit, TwoWords, add_all, add_bit, clear_bits, has_bit, overlap, take_bit
+from ..base.platform cimport invariant
+from ..base.sets cimport both, either, minus, size, some, without
+from ..game.geometry cimport DIRECTIONS, MAX_CELLS, on_board
+from ..game.position cimport Position, empty_bits
+from ..game.renju cimport RESTRICTED
+
+# A set of cells, numbered as in a `LineGame`. The stones of the root are left out of every set.
+ctypedef TwoWords Cells
+
+cdef enum:
+    WIDTH = 128
+    PATTERNS = 6
+    MAX_SHAPES = PATTERNS * DIRECTIONS * MAX_CELLS
+    MAX_THROUGH = DIRECTIONS * (5 + 4 + 6 + 5 + 6 + 7)  # The shapes in which one cell counts.
+    ENDED = 64  # The lack of a shape that can never be completed. It may go down, but not far.
+
+cdef enum:
+    FOUR
+    THREE
+    FOUL
+    KINDS
+
+cdef struct Shape:
+    Cells counted
+    Cells room    # A stone of O's here ends it,
+    Cells clear   # and so does one of X's here.
+    int8_t need   # How many of `counted` X must get.
+    uint8_t kind, direction
+
+cdef struct Marks:
+    # The cells that count in some set of shapes.
+    Cells cells[KINDS][DIRECTIONS]
+
+cdef struct Shapes:
+    int count
+    int counts_through[WIDTH]
+    int8_t lacks[MAX_SHAPES]  # In the position in hand, how many more stones each needs.
+    short through[WIDTH][MAX_THROUGH]
+    Shape shapes[MAX_SHAPES]
+    const Shape* completed[MAX_SHAPES]  # Scratch space.
+
+
+cdef inline void list_shapes(Shapes* shapes, const Position* pos, const short* numbers) noexcept:
+    """`numbers` has each bit's number. X never takes a cell with a negative one."""
+    cdef int cell, direction
+    cdef Bit bit
+    shapes.count = 0
+    memset(shapes.counts_through, 0, sizeof(shapes.counts_through))
+    for cell in range(pos.geometry.cells):
+        bit = pos.geometry.bit_of[cell]
+        for direction in range(DIRECTIONS):
+            add_shape(shapes, pos, numbers, bit, direction, FOUR, b"|#####|", 4)
+            add_shape(shapes, pos, numbers, bit, direction, THREE, b"|_####_|", 3)
+            add_shape(shapes, pos, numbers, bit, direction, FOUL, b"######", 6)
+            add_shape(shapes, pos, numbers, bit, direction, FOUL, b"#_###_#", 5)
+            add_shape(shapes, pos, numbers, bit, direction, FOUL, b"##_##_##", 6)
+            add_shape(shapes, pos, numbers, bit, direction, FOUL, b"###_#_###", 7)
+
+
+cdef inline void add_shape(
+    Shapes* shapes, const Position* pos, const short* numbers, Bit bit, int direction, int kind,
+    const char* pattern, int stones,
+) noexcept:
+    """Add the shape that starts on `bit`, unless it has ended at the root."""
+    cdef Shape* shape = &shapes.shapes[shapes.count]
+    cdef int step = pos.geometry.steps[direction]
+    memset(shape, 0, sizeof(Shape))
+    shape.need, shape.kind, shape.direction = stones, kind, direction
+    bit -= step * (pattern[0] == b"|")
+    while pattern[0]:
+        if not on_board(pos.geometry, bit) or has_bit(&pos.stones[RESTRICTED ^ 1], bit):
+            if pattern[0] != b"|":
+                return
+        elif has_bit(&pos.stones[RESTRICTED], bit):
+            if pattern[0] != b"#":
+                return
+            shape.need -= 1
+        elif numbers[bit] >= 0:
+            add_bit(&shape.counted if pattern[0] == b"#" else &shape.clear, numbers[bit])
+            if pattern[0] != b"|":
+                add_bit(&shape.room, numbers[bit])
+        bit, pattern = bit + step, pattern + 1
+    cdef Cells counted = shape.counted
+    while (bit := take_bit(&counted)) >= 0:
+        shapes.through[bit][shapes.counts_through[bit]] = shapes.count
+        shapes.counts_through[bit] += 1
+    shapes.count += 1
+
+
+cdef inline int lack_of(const Shape* shape, Cells crosses, Cells walls) noexcept nogil:
+    """No stone completes a shape that lacks none: it makes another shape of it."""
+    if some(either(both(shape.clear, crosses), both(shape.room, walls))):
+        return ENDED
+    return shape.need - size(both(shape.counted, crosses))
+
+
+cdef inline Cells count_lacks(
+    Shapes* shapes, Cells crosses, Cells noughts, Marks* one_short
+) noexcept nogil:
+    """Mark the shapes that lack one stone. Return the cells on which X makes exactly five."""
+    cdef const Shape* shape
+    cdef Cells fives
+    cdef int i, lack
+    clear_bits(&fives)
+    memset(one_short, 0, sizeof(Marks))
+    for i in range(shapes.count):
+        shape = &shapes.shapes[i]
+        lack = shapes.lacks[i] = lack_of(shape, crosses, noughts)
+        if lack == 1:
+            mark(one_short, shape)
+        elif lack == 0 and shape.kind == FOUR:
+            add_all(&fives, &shape.counted)
+    return without(fives, crosses)
+
+
+cdef inline void mark(Marks* marks, const Shape* shape) noexcept nogil:
+    add_all(&marks.cells[shape.kind][shape.direction], &shape.counted)
+
+
+cdef inline Cells in_danger(const Marks* marks) noexcept nogil:
+    """The cells that are in danger, if these shapes can be completed. Some may have stones."""
+    cdef Cells danger, fours, threes
+    cdef int direction
+    clear_bits(&danger)
+    fours = threes = danger
+    for direction in range(DIRECTIONS):
+        danger = either(danger, marks.cells[<int>FOUL][direction])
+        danger = either(danger, both(fours, marks.cells[<int>FOUR][direction]))
+        danger = either(danger, both(threes, marks.cells[<int>THREE][direction]))
+        add_all(&fours, &marks.cells[<int>FOUR][direction])
+        add_all(&threes, &marks.cells[<int>THREE][direction])
+    return danger
+
+
+cdef inline Cells needed_walls(
+    Shapes* shapes, Cells crosses, const Cells* choices, int count, const Bit* noughts, int moves,
+    Cells walls,
+) noexcept nogil:
+    """Add to `walls` enough of O's moves to keep every cell of the choices out of danger.
+
+    X may get one cell of each choice, in any order. All of O's moves together must be enough. The
+    latest are the first to be spared, and NO_BIT is a pass.
+    """
+    cdef const Shape* shape
+    cdef Cells chosen, spare, no_walls
+    cdef int i, j, lack, completed = 0
+    clear_bits(&no_walls)
+    chosen = spare = no_walls
+    for j in range(count):
+        add_all(&chosen, &choices[j])
+    for i in range(shapes.count):
+        shape = &shapes.shapes[i]
+        if overlap(&shape.counted, &chosen):
+            lack = lack_of(shape, crosses, walls)
+            if 0 < lack <= size(both(shape.counted, chosen)):
+                for j in range(count):
+                    lack -= overlap(&shape.counted, &choices[j])
+                shapes.completed[completed] = shape
+                completed += lack <= 0
+    if is_safe(shapes.completed, completed, chosen, walls):
+        return walls
+    for i in range(moves):
+        if noughts[i] >= 0:
+            add_bit(&spare, noughts[i])
+    invariant(is_safe(shapes.completed, completed, chosen, spare), "O's stones make it safe")
+    for i in reversed(range(moves)):
+        if noughts[i] >= 0:
+            if is_safe(shapes.completed, completed, chosen, minus(spare, noughts[i])):
+                spare = minus(spare, noughts[i])
+    return either(walls, spare)
+
+
+cdef inline bint is_safe(
+    const Shape** completed, int count, Cells chosen, Cells walls
+) noexcept nogil:
+    cdef Marks marks
+    cdef int i
+    memset(&marks, 0, sizeof(Marks))
+    for i in range(count):
+        if not overlap(&completed[i].room, &walls):
+            mark(&marks, completed[i])
+    return not some(both(in_danger(&marks), chosen))
