@@ -1,20 +1,24 @@
 """The exact rule and renju in whole games: the time of their moves beside freestyle's, and how many
-of the wins `solve` proves nine plies before the end.
+of the wins `solve` proves nine plies before the end. With `--draws`, how soon it proves draws.
 """
 
 import argparse
+import itertools
 import random
 import time
+from functools import partial
 
 import numpy as np
 import positions
-from timing import compare
+from timing import compare, timed
 
-from tictactoe import Batch, Board, LimitReached, records, solve
+from tictactoe import Batch, Board, LimitReached, best_move, records, solve
 
 SIDE = 15
 TIMED_GAMES = 1024
 PLIES_BEFORE_END = 9
+CROWDED_BOARDS = [(9, 24), (9, 36), (15, 130)]  # Each is a side and a number of stones.
+CROWDED_COUNT, CROWDED_SECONDS = 8, 0.3
 
 
 def replay_trial(games, rule, lists_moves):
@@ -97,11 +101,40 @@ def prove_wins(rule, boards, count):
     )
 
 
+def crowded_positions(rule, side, stones):
+    """From seeded games of level 7 against itself that last so long."""
+    for seed in itertools.count():
+        board = Board(side, rule=rule)
+        while len(board.moves) < stones and not board.is_over:
+            board.push(best_move(board, level=7, seed=seed))
+        if not board.is_over:
+            yield board
+
+
+def prove_draws(rule):
+    for side in 6, 7:
+        ours, plain = (timed(partial(solve, Board(side, rule=r))) for r in (rule, "freestyle"))
+        compare(f"solve {side}×{side}, {rule}", ours, "freestyle", plain, rounds=3)
+    for side, stones in CROWDED_BOARDS:
+        boards = itertools.islice(crowded_positions(rule, side, stones), CROWDED_COUNT)
+        solutions = [positions.solution_of(board, time=CROWDED_SECONDS) for board in boards]
+        values = [solution.value for solution in solutions if solution]
+        print(
+            f"{side}×{side} with {stones} stones, {rule}: {len(values)} of {CROWDED_COUNT} are "
+            f"solved within {CROWDED_SECONDS} s, and {values.count(0)} of those are draws"
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", help="games on 15×15 (default: the engine's own)")
     parser.add_argument("--wins", type=int, default=200, help="how many to solve for each rule")
+    parser.add_argument("--draws", action="store_true", help="time only the proofs of draws")
     args = parser.parse_args()
+    if args.draws:
+        for rule in "exact", "renju":
+            prove_draws(rule)
+        return
     boards = [
         record.board for file in args.files for record in records.read(file, drop_illegal_end=True)
     ]
