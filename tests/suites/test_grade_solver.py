@@ -124,6 +124,37 @@ def test_a_failure_costs_only_its_case(misbehave, failure):
         assert not thread.is_alive()
 
 
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_a_solver_is_stopped_though_a_finaliser_swallowed_the_first_try():
+    class Garbage:
+        __del__ = spin
+
+    def solver(board):
+        Garbage()
+        spin(board)
+
+    threads = set(threading.enumerate())
+    assert suites.grade_solver(solver, [WON], time_limit=0.2).answers[0].failure == "late"
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(20)
+        assert not thread.is_alive()
+
+
+def test_a_stopped_solver_may_take_its_time_to_clean_up():
+    may_end, has_ended = threading.Event(), threading.Event()
+
+    def solver(board):
+        try:
+            spin(board)
+        finally:
+            may_end.wait()
+            has_ended.set()
+
+    suites.grade_solver(solver, [WON], time_limit=0.2)
+    may_end.set()
+    assert has_ended.wait(20)
+
+
 def test_a_solver_that_blocks_is_left_behind():
     release = threading.Event()
     solver = except_on_the_third(lambda board: release.wait())

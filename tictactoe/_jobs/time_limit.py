@@ -12,6 +12,7 @@ import contextlib
 import functools
 import math
 import queue
+import sys
 import threading
 import time
 from collections import deque
@@ -170,6 +171,10 @@ class _HelperThread:
                 _raise_within(self._thread)
         self._batches.put(None)
         self._thread.join(UNWIND_SECONDS)
+        # Python drops an exception that arrives within a `__del__` or a weak reference's callback.
+        with self._lock:
+            if self._deadline is not None and not _is_unwinding(self._thread):
+                _raise_within(self._thread)
 
     def _serve(self) -> None:
         with contextlib.suppress(Stopped):  # It may arrive just after the call has returned.
@@ -200,6 +205,11 @@ class _HelperThread:
                 if not self._is_abandoned:
                     # A call that held the GIL throughout can be late without the owner noticing.
                     self.results.append(result if now <= deadline else if_late)
+
+
+def _is_unwinding(thread: threading.Thread) -> bool:
+    """Whether it is in an `except` or `finally` clause. Before Python 3.12 the entry is a tuple."""
+    return sys._current_exceptions().get(thread.ident or 0) not in (None, (None, None, None))
 
 
 def _raise_within(thread: threading.Thread) -> None:
