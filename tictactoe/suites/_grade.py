@@ -37,8 +37,8 @@ def grade(
     """Ask `player` for a move in each unfinished case. `progress` is called with each answer.
 
     To raise, to move illegally or to take over `time_limit` seconds is a mistake like any other.
-    Where a case has only its value, the move is judged by solving, within `judge_nodes`. `name` is
-    the report's, in place of the function's.
+    Only a `ServiceError` ends the work instead. Where a case has only its value, the move is judged
+    by solving, within `judge_nodes`. `name` is the report's, in place of the function's.
 
     `checkpoint` is a file that keeps each answer; the same call then goes on from there. It is
     refused if the player has changed, unless `trust_checkpoint` is true. With `retry_failed`, its
