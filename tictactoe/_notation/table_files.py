@@ -62,12 +62,16 @@ def escape_markdown(text: str) -> str:
 
 
 def to_latex(headings: Cells, groups: Iterable[Iterable[Cells]], left: int) -> str:
-    """A `tabular` that needs no package, with a rule round each group of rows."""
-    lines = [rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(headings) - left)}}}", r"\hline"]
+    """A `tabular` that needs no package, with a rule round each group of rows.
+
+    It is set small, so that ten columns fit the page of a plain article.
+    """
+    lines = [r"{\footnotesize\setlength{\tabcolsep}{3pt}"]
+    lines += [rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(headings) - left)}}}", r"\hline"]
     for group in [[headings], *groups]:
         lines += [" & ".join(map(escape_latex, row)) + r" \\" for row in group]
         lines.append(r"\hline")
-    return "\n".join([*lines, r"\end{tabular}", ""])
+    return "\n".join([*lines, r"\end{tabular}}", ""])
 
 
 def escape_latex(text: str) -> str:

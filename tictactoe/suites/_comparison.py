@@ -141,4 +141,7 @@ def _for_print(rows: list[Row]) -> tuple[list[str], list[list[list[str]]], int]:
     groups: dict[str, list[list[str]]] = {}
     for name, group, *figures in lines:
         groups.setdefault(group, []).append([group, name, *figures])
-    return [headings[1], headings[0], *headings[2:]], list(groups.values()), 2
+    blocks = list(groups.values())
+    if len(blocks) == len(lines):  # With one report, a rule after each row would group nothing.
+        blocks = [[line for block in blocks for line in block]]
+    return [headings[1], headings[0], *headings[2:]], blocks, 2
