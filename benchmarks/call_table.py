@@ -139,6 +139,7 @@ OTHERS = [
     (GENERATE.format(", checkpoint=fresh('kept')"), GENERATE.format("")),
     (GENERATE.format(", executor=processes"), GENERATE.format("")),
     ("suites.read('suite.tsv')", "[each.split('\\t') for each in open('suite.tsv')] * 10"),
+    ("suites.load('standard-1')", "[Board.from_string(won.to_string()) for _ in range(1496)]"),
     ("suites.checksum(cases)", "suites.to_bytes(cases)"),
     ("suites.write(cases, 'new.tsv')", "suites.to_bytes(cases)"),
     (GRADE.format(""), "[at_random(case.board) for case in cases]"),

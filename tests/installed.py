@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tictactoe as ttt
-from tictactoe import analysis, proofs
+from tictactoe import analysis, proofs, suites
 
 package = Path(ttt.__file__).parent
 assert "site-packages" in package.parts
@@ -22,6 +22,7 @@ with tempfile.TemporaryDirectory() as folder:
     assert proofs.prove(ttt.Board(5, k=4), certificate).value == 0
     subprocess.run([sys.executable, "-I", package / "proofs/checker.py", certificate], check=True)
 assert "ttt-board" in analysis.review(ttt.Board.from_moves("b2")).to_html()
+assert len(suites.load("standard-1")) == 1496
 assert ttt.Batch(2).observe().shape == (2, 2, 3, 3)
 try:
     import tictactoe.env  # noqa: F401

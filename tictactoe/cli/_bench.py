@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import os
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
 
 EXAMPLES = [
     "bench suite.tsv",
-    "bench suite.tsv alphabeta ours=solver mine=program:./mine --table results.tex",
+    "bench standard-1 ours=solver mine=program:./mine --table results.tex",
+    "bench standard-1/small minimax alphabeta --plot-nodes nodes.png",
     "bench suite.tsv solver program:./mine mine:solve --plot solved.png",
     "bench suite.tsv engine level:3 mybot:choose --mistakes",
     "bench mixed.tsv solver --rule renju",
@@ -45,7 +47,10 @@ PLOTS = {"plot": cactus_plot.TIME, "plot_nodes": cactus_plot.NODES}  # By option
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "suite", type=InputPath, metavar="SUITE", help="a table of solved positions"
+        "suite",
+        type=_name_or_path,
+        metavar="SUITE",
+        help="standard-1, a part such as standard-1/threats, or a table of solved positions",
     )
     parser.add_argument(
         "players",
@@ -289,9 +294,16 @@ def _options(args: Namespace, is_solver: bool) -> dict[str, Any]:
     return {name: given[name] for name in usual if given[name] != usual[name]}
 
 
+def _name_or_path(text: str) -> str:
+    """A file comes before a suite of the same name."""
+    is_name = re.fullmatch(r"standard-[0-9]+(/[^./]*)?", text) and not os.path.isfile(text)
+    return text if is_name else InputPath(text)
+
+
 def _read_cases(args: Namespace) -> list[suites.Case]:
     """`--rule` only selects: a case's answers hold under no rule but its own."""
-    cases = suites.read(args.suite, encoding=args.encoding)
+    is_file = isinstance(args.suite, InputPath)
+    cases = suites.read(args.suite, encoding=args.encoding) if is_file else suites.load(args.suite)
     cases = [case for case in cases if not case.board.is_over]
     chosen = [case for case in cases if args.rule in (None, case.board.rule)]
     if cases and not chosen:

@@ -11,6 +11,7 @@ from ._generate import generate
 from ._grade import grade, grade_solver
 from ._program import Program, ProgramError
 from ._reports import Report, SolverReport
+from ._standard import load
 from ._teacher import TeacherArrays, teacher_arrays
 from ._tsv import checksum, read, to_bytes, write
 
@@ -31,6 +32,7 @@ __all__ = [
     "generate",
     "grade",
     "grade_solver",
+    "load",
     "positions",
     "read",
     "teacher_arrays",
