@@ -1,8 +1,7 @@
 """Finds the move in a language model's answer, and refuses an answer that leaves it in doubt.
 
-The text is first reduced: to lower case, without markup, and with one private character for each
-mention of a cell, in whichever spelling. The patterns then look for *statements* of a move among
-those. The position never helps to choose, or a list of guesses would be read as its one legal move.
+The patterns look for *statements* of a move in a `ReducedText`. The position never helps to choose,
+or a list of guesses would be read as its one legal move.
 
 Every pattern takes time in proportion to the text, since a model may repeat itself at any length.
 """
@@ -10,7 +9,6 @@ Every pattern takes time in proportion to the text, since a model may repeat its
 from __future__ import annotations
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from .._checks import show
@@ -18,40 +16,13 @@ from .._game import Game
 from .._notation import typed_moves
 from ..errors import IllegalMoveError
 from ._prompts import ANSWER_LABEL, unfinished_copy
+from ._reduced_text import TOKEN, ReducedText
 
 MAX_ANSWER = 2_000_000  # Characters.
 
-# What a text is reduced by.
-
-_MARKUP = re.compile(
-    r"\\(?:text|math)[a-z]{0,4}|\\[()\[\], ]|\\left|\\right\b|[*`$#\"“”\ue000-\uf8ff]"
-    r"|(?<=\b[a-z])_(?=[0-9])"
-)
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-_ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)}|[0-9]{{1,2}}(?:st|nd|rd|th)) (row|column)\b")
-_ROW = r"row'? ?[:=]? ?'?([0-9]{1,3})'?"
-_COLUMN = r"col(?:umn)?'? ?[:=]? ?'?([0-9]{1,3}|[a-z])\b'?"
-_JOINT = r"[,;]?\s?(?:(?:and|in|of) )?(?:the )?'?"
-_CELL = re.compile(
-    rf"\b{_ROW}{_JOINT}{_COLUMN}"
-    rf"|\b{_COLUMN}{_JOINT}{_ROW}"
-    r"|\br([0-9]{1,2})c([0-9]{1,2})\b"
-    r"|[(\[] ?([0-9]{1,2}) ?, ?([0-9]{1,2}) ?[)\]]"
-    r"|(?:(?<![a-z0-9])|(?<=\b[a-c][1-3]))([a-wyz])([0-9]{1,2})(?=[a-c][1-3]\b|[^a-z0-9]|$)"
-)
-_PLACE = re.compile(
-    r"\b(?:(top|upper|bottom|lower)[ -](left|right)(?: corner)?|cent(?:er|re)|middle)\b"
-    r"(?![ -](?:row|col|left|right|top|bottom|of (?!the board)))(?: cell| square)?"
-)
-
-FIRST_TOKEN, TOKENS = 0xE000, 0x1900  # Unicode's area for private use.
-_AT = "[\ue000-\uf8ff]"
-_MENTION = re.compile(_AT)
-_SLIDE = re.compile(rf"(?:from )?({_AT}) ?(?:[-–→]|->|\\?to|\\rightarrow)? ?({_AT})")
-_RESTATED = re.compile(rf"<?({_AT})>?(?: ?[(,]? ?\1\)?)?")  # As in "c3 (row 3, column 3)".
-
 # Statements of a move.
 
+_MENTION = re.compile(TOKEN)
 _AS_ASKED = re.compile(rf"{ANSWER_LABEL}([a-z][0-9]{{1,2}})")
 _MARKED = re.compile(
     r"(?:(?P<tag><(?:answer|move|action)>|\\boxed ?\{)"
@@ -65,12 +36,12 @@ _FILLER = r"(?:(?:at|in|on|to|into|the|an?|my|[xo]|cell|square|position|stone|ma
 _VERB = r"(?:play|choos|pick|tak|plac|put|mov|mark|select|respond with|go(?:ing)? (?:with|for)|go)"
 _IN_PROSE = re.compile(
     rf"\b(?:{_VERB}(?:e?s?|t?ing)|block(?: it| [xo])?(?= at | on )|must block) "
-    rf"{_FILLER}{_OPENING}(?P<after_verb>{_AT})"
+    rf"{_FILLER}{_OPENING}(?P<after_verb>{TOKEN})"
     r"|\b(?:(?:move|answer|choice|play)(?: for [xo]| here)?|best [a-z ]{1,40}?)"
     r"(?::| is:?| (?:will|would|should) be) ?"
-    rf"{_FILLER}{_OPENING}(?P<after_noun>{_AT})"
-    rf"|(?P<praised>{_AT}) is (?:(?:the |my )?(?:best|better|optimal)\b|my move|the only move)"
-    rf"|(?:^|(?<=[\n.!])|\b(?:so|therefore|thus|hence)[,:]?|, but){_OPENING}(?P<alone>{_AT})"
+    rf"{_FILLER}{_OPENING}(?P<after_noun>{TOKEN})"
+    rf"|(?P<praised>{TOKEN}) is (?:(?:the |my )?(?:best|better|optimal)\b|my move|the only move)"
+    rf"|(?:^|(?<=[\n.!])|\b(?:so|therefore|thus|hence)[,:]?|, but){_OPENING}(?P<alone>{TOKEN})"
     rf"(?:{_CLOSING}(?=[.!\n]|$)|(?=,? (?:since|because)\b))"
 )
 # Words that a person might type. A number alone might count the cells from 0 or from 1.
@@ -95,7 +66,7 @@ _SIDE = re.compile(r"\b(?:([xo])|i|we|my)\b")
 # The words after it.
 
 _ALTERNATIVE = re.compile(
-    rf"{_CLOSING}(?:\?|,?\s?\(?(?:[,/-]|or|and|to)? ?(?:maybe )?{_FILLER}'?{_AT})"
+    rf"{_CLOSING}(?:\?|,?\s?\(?(?:[,/-]|or|and|to)? ?(?:maybe )?{_FILLER}'?{TOKEN})"
     r"| [.xo] [.xo](?!\w)"  # The start of a diagram.
 )
 _REJECTING = re.compile(
@@ -147,20 +118,12 @@ def read(board: Game, answer: object) -> int:
 
 
 class _Answer:
-    """A reduced text. `spellings` has each token's move, in words that `Board.parse` reads."""
+    """The statements of a move in one text."""
 
     def __init__(self, board: Game, text: str) -> None:
-        self.board = board
-        self.tokens: dict[str, str] = {}  # By spelling.
-        self.spellings: dict[str, str] = {}
-        text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
-        text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-        text = _CELL.sub(self._cell, _ORDINAL.sub(_as_number, text))
-        if not self.tokens:  # Beside a cell's name, "the centre" only describes.
-            text = _PLACE.sub(self._place, text)
-        if typed_moves.must_slide(board):
-            text = _SLIDE.sub(self._slide, text)
-        self.text = _RESTATED.sub(r"\1", text)
+        reduced = ReducedText(board, text)
+        self.text, self.spellings = reduced.text, reduced.spellings
+        self.opponent = str(board.turn.opponent).lower()
 
     def move(self) -> str:
         """Raises `IllegalMoveError` unless the text settles on one."""
@@ -170,7 +133,7 @@ class _Answer:
             return self._settled(statements)
         if _SHORT_MOVE.fullmatch(self.text):
             return self.text
-        raise _two_moves() if len(self.tokens) > 1 else _no_move()
+        raise _two_moves() if len(self.spellings) > 1 else _no_move()
 
     def _settled_marked(self, marked: list[_Statement]) -> str:
         """The last outranks any prose before it. Prose after it must agree, or correct it."""
@@ -237,7 +200,7 @@ class _Answer:
 
     def _only_mention(self) -> list[_Statement]:
         """A text with just one cell gives that, unless it only says something about it."""
-        if len(self.tokens) != 1:
+        if len(self.spellings) != 1:
             return []
         *_, cell = _MENTION.finditer(self.text)
         clause = self._clause_before(cell.start())
@@ -253,39 +216,11 @@ class _Answer:
             return False
         clause = _MAIN_CLAUSE.split(clause)[-1]
         sides = _SIDE.findall(clause)
-        is_opponents = sides and sides[-1] == str(self.board.turn.opponent).lower()
+        is_opponents = sides and sides[-1] == self.opponent
         return not (is_opponents or _SUPPOSING.search(clause))
 
     def _clause_before(self, end: int) -> str:
         return _CLAUSE_END.split(self.text[max(0, end - LONGEST_CLAUSE) : end])[-1]
-
-    def _token(self, spelling: str) -> str:
-        if spelling not in self.tokens:
-            if len(self.tokens) == TOKENS:
-                raise _two_moves()
-            token = self.tokens[spelling] = chr(FIRST_TOKEN + len(self.tokens))
-            self.spellings[token] = spelling
-        return self.tokens[spelling]
-
-    def _cell(self, found: re.Match[str]) -> str:
-        row = found[1] or found[4] or found[5] or found[7] or found[10]
-        col = found[2] or found[3] or found[6] or found[8] or found[9]
-        return self._token(f"{int(row)},{int(col) if col.isdigit() else ord(col) - ord('a') + 1}")
-
-    def _place(self, found: re.Match[str]) -> str:
-        rows, cols = self.board.rows, self.board.cols
-        if found[1]:
-            row = 1 if found[1] in ("top", "upper") else rows
-            return self._token(f"{row},{1 if found[2] == 'left' else cols}")
-        return self._token(f"{rows // 2 + 1},{cols // 2 + 1}") if rows * cols % 2 else found[0]
-
-    def _slide(self, found: re.Match[str]) -> str:
-        return self._token(f"{self.spellings[found[1]]} to {self.spellings[found[2]]}")
-
-
-def _as_number(found: re.Match[str]) -> str:
-    word = found[1]
-    return f"{found[2]} {_ORDINALS.index(word) + 1 if word in _ORDINALS else word[:-2]}"
 
 
 def _last_other(others: list[_Statement], last: _Statement) -> _Statement | None:

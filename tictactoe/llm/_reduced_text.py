@@ -1,0 +1,84 @@
+"""Takes out of an answer what does not matter: case, markup, and how each cell is spelt."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from .._game import Game
+from .._notation import typed_moves
+from ..errors import IllegalMoveError
+
+_MARKUP = re.compile(
+    r"\\(?:text|math)[a-z]{0,4}|\\[()\[\], ]|\\left|\\right\b|[*`$#\"“”\ue000-\uf8ff]"
+    r"|(?<=\b[a-z])_(?=[0-9])"
+)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)}|[0-9]{{1,2}}(?:st|nd|rd|th)) (row|column)\b")
+_ROW = r"row'? ?[:=]? ?'?([0-9]{1,3})'?"
+_COLUMN = r"col(?:umn)?'? ?[:=]? ?'?([0-9]{1,3}|[a-z])\b'?"
+_JOINT = r"[,;]?\s?(?:(?:and|in|of) )?(?:the )?'?"
+_CELL = re.compile(
+    rf"\b{_ROW}{_JOINT}{_COLUMN}"
+    rf"|\b{_COLUMN}{_JOINT}{_ROW}"
+    r"|\br([0-9]{1,2})c([0-9]{1,2})\b"
+    r"|[(\[] ?([0-9]{1,2}) ?, ?([0-9]{1,2}) ?[)\]]"
+    r"|(?:(?<![a-z0-9])|(?<=\b[a-c][1-3]))([a-wyz])([0-9]{1,2})(?=[a-c][1-3]\b|[^a-z0-9]|$)"
+)
+_PLACE = re.compile(
+    r"\b(?:(top|upper|bottom|lower)[ -](left|right)(?: corner)?|cent(?:er|re)|middle)\b"
+    r"(?![ -](?:row|col|left|right|top|bottom|of (?!the board)))(?: cell| square)?"
+)
+
+FIRST_TOKEN, TOKENS = 0xE000, 0x1900  # Unicode's area for private use.
+TOKEN = "[\ue000-\uf8ff]"
+_SLIDE = re.compile(rf"(?:from )?({TOKEN}) ?(?:[-–→]|->|\\?to|\\rightarrow)? ?({TOKEN})")
+_RESTATED = re.compile(rf"<?({TOKEN})>?(?: ?[(,]? ?\1\)?)?")  # As in "c3 (row 3, column 3)".
+
+
+class ReducedText:
+    """`text` has one private character, a *token*, for each mention of a move.
+
+    `spellings` has each token's move, in words that `Board.parse` reads.
+    """
+
+    def __init__(self, board: Game, text: str) -> None:
+        self.board = board
+        self.tokens: dict[str, str] = {}  # By spelling.
+        self.spellings: dict[str, str] = {}
+        text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+        text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+        text = _CELL.sub(self._cell, _ORDINAL.sub(_as_number, text))
+        if not self.tokens:  # Beside a cell's name, "the centre" only describes.
+            text = _PLACE.sub(self._place, text)
+        if typed_moves.must_slide(board):
+            text = _SLIDE.sub(self._slide, text)
+        self.text = _RESTATED.sub(r"\1", text)
+
+    def _token(self, spelling: str) -> str:
+        if spelling not in self.tokens:
+            if len(self.tokens) == TOKENS:
+                raise IllegalMoveError("The answer names too many cells.")
+            token = self.tokens[spelling] = chr(FIRST_TOKEN + len(self.tokens))
+            self.spellings[token] = spelling
+        return self.tokens[spelling]
+
+    def _cell(self, found: re.Match[str]) -> str:
+        row = found[1] or found[4] or found[5] or found[7] or found[10]
+        col = found[2] or found[3] or found[6] or found[8] or found[9]
+        return self._token(f"{int(row)},{int(col) if col.isdigit() else ord(col) - ord('a') + 1}")
+
+    def _place(self, found: re.Match[str]) -> str:
+        rows, cols = self.board.rows, self.board.cols
+        if found[1]:
+            row = 1 if found[1] in ("top", "upper") else rows
+            return self._token(f"{row},{1 if found[2] == 'left' else cols}")
+        return self._token(f"{rows // 2 + 1},{cols // 2 + 1}") if rows * cols % 2 else found[0]
+
+    def _slide(self, found: re.Match[str]) -> str:
+        return self._token(f"{self.spellings[found[1]]} to {self.spellings[found[2]]}")
+
+
+def _as_number(found: re.Match[str]) -> str:
+    word = found[1]
+    return f"{found[2]} {_ORDINALS.index(word) + 1 if word in _ORDINALS else word[:-2]}"
