@@ -135,6 +135,19 @@ def test_the_splits_share_nothing():
     assert len(train) > 100 and len(test) > 50 and not train & test
 
 
+def test_a_board_on_its_side_has_the_same_splits():
+    def grids(start, split):
+        rows = llm.dataset(start, 300, split=split, seed=1)
+        return [Board.from_string(row["position"]).to_numpy() for row in rows]
+
+    def keys(arrays):
+        return {Board.from_array(each).key(symmetric=True) for each in arrays}
+
+    turned = keys(each.T for each in grids(Board(4, 3), "test"))
+    assert turned & keys(grids(Board(3, 4), "test"))
+    assert not turned & keys(grids(Board(3, 4), "train"))
+
+
 def test_a_seed_gives_the_same_rows_for_good():
     rows = llm.dataset(Board(4), 40, split="test", seed=7)
     assert llm.dataset(Board(4), 10, split="test", seed=7) == rows[:10]

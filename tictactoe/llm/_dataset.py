@@ -88,8 +88,12 @@ class _Splitter:
     """
 
     def __init__(self, board: Board) -> None:
+        order = list(range(board.rows * board.cols))
+        if board.rows > board.cols:  # Read by columns, it is the wide board of the same game.
+            order.sort(key=lambda cell: cell % board.cols)
         self._images: list[Callable[[bytes], Any]] = [
-            operator.itemgetter(*cells, 0) for cells in board.symmetry_maps()
+            operator.itemgetter(*(cells[cell] for cell in order), 0)
+            for cells in board.symmetry_maps()
         ]
 
     def __call__(self, board: Board) -> str:
