@@ -1,4 +1,4 @@
-"""Takes out of an answer what does not matter: case, markup, and how each cell is spelt."""
+"""Takes out of an answer what does not matter: reasoning, markup, and how each cell is spelt."""
 
 from __future__ import annotations
 
@@ -9,10 +9,19 @@ from .._game import Game
 from .._notation import typed_moves
 from ..errors import IllegalMoveError
 
+_THOUGHT = "(?:think|thinking|thought|reasoning|scratchpad)"
+_REASONING_TAG = re.compile(
+    rf"(?P<start>[<\[]{_THOUGHT}[>\]]|<\|channel\|>analysis)"
+    rf"|[<\[]/{_THOUGHT}[>\]]|<\|channel\|>final<\|message\|>",
+    re.IGNORECASE,
+)
 _MARKUP = re.compile(
-    r"\\(?:text|math)[a-z]{0,4}|\\[()\[\], ]|\\left|\\right\b|[*`$#\"“”\ue000-\uf8ff]"
+    r"~~[^~]{0,200}~~"  # What is struck out.
+    r"|\\(?:text|math)[a-z]{0,4}|\\[()\[\], ]|\\left|\\right\b|[*`$#\"“”\ue000-\uf8ff]"
     r"|(?<=\b[a-z])_(?=[0-9])"
 )
+_FROM_ZERO = re.compile(r"\b(?:0|zero)[ -](?:based|index)|\b(?:from|starting at) (?:0|zero)\b")
+_NUMBER = re.compile(r"\b[0-9]+\b")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)}|[0-9]{{1,2}}(?:st|nd|rd|th)) (row|column)\b")
 _ROW = r"row'? ?[:=]? ?'?([0-9]{1,3})'?"
@@ -26,14 +35,31 @@ _CELL = re.compile(
     r"|(?:(?<![a-z0-9])|(?<=\b[a-c][1-3]))([a-wyz])([0-9]{1,2})(?=[a-c][1-3]\b|[^a-z0-9]|$)"
 )
 _PLACE = re.compile(
-    r"\b(?:(top|upper|bottom|lower)[ -](left|right)(?: corner)?|cent(?:er|re)|middle)\b"
-    r"(?![ -](?:row|col|left|right|top|bottom|of (?!the board)))(?: cell| square)?"
+    r"\b(?:(top|upper|bottom|lower)[ -](left|right)"
+    r"|(?:^|(?<=the )|(?<=: ))(?:cent(?:er|re)|middle))\b"
+    r"(?: corner| cell| square| position)?(?: of the board)?"
+    r"(?![ -](?:corner|cell|square|position|row|col|left|right|top|bottom|edge|side|(?:of|on|in) ))"
 )
 
 FIRST_TOKEN, TOKENS = 0xE000, 0x1900  # Unicode's area for private use.
 TOKEN = "[\ue000-\uf8ff]"
 _SLIDE = re.compile(rf"(?:from )?({TOKEN}) ?(?:[-–→]|->|\\?to|\\rightarrow)? ?({TOKEN})")
 _RESTATED = re.compile(rf"<?({TOKEN})>?(?: ?[(,]? ?\1\)?)?")  # As in "c3 (row 3, column 3)".
+
+
+def without_reasoning(answer: str) -> str:
+    """A chat template may have opened the reasoning, so that the answer has only its end."""
+    kept: list[str] = []
+    is_inside, position = False, 0
+    for tag in _REASONING_TAG.finditer(answer):
+        if not is_inside and tag["start"]:
+            kept.append(answer[position : tag.start()])
+        elif not is_inside:
+            kept.clear()
+        is_inside, position = bool(tag["start"]), tag.end()
+    if is_inside:
+        raise IllegalMoveError("The answer ends within its reasoning.")
+    return "\n".join([*kept, answer[position:]])
 
 
 class ReducedText:
@@ -46,8 +72,11 @@ class ReducedText:
         self.board = board
         self.tokens: dict[str, str] = {}  # By spelling.
         self.spellings: dict[str, str] = {}
-        text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+        text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+        text = _MARKUP.sub("", text.replace("e.g.", "for example"))  # Its dots end no sentence.
         text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+        if _FROM_ZERO.search(text):  # Its rows and columns would be read one too low.
+            text = _NUMBER.sub("?", text)
         text = _CELL.sub(self._cell, _ORDINAL.sub(_as_number, text))
         if not self.tokens:  # Beside a cell's name, "the centre" only describes.
             text = _PLACE.sub(self._place, text)
