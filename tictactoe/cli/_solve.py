@@ -8,12 +8,13 @@ from typing import Any
 
 from .._game import Game
 from .._notation.tables import count, duration
+from .._notation.verdicts import verdict
 from ..errors import LimitReached
 from ..results import Progress, Solution, merit
 from ..solver import DEFAULT_MEMORY_MB, Solver
 from . import _arguments, _position
 from ._streams import pick, print_json
-from ._terminal import StatusLine, diagram, game_field, status, verdict
+from ._terminal import StatusLine, diagram, game_field, status
 
 EXAMPLES = [
     "solve 4",

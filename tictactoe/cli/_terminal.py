@@ -13,7 +13,6 @@ from .._game import Game
 from .._notation.names import COLUMNS, FORBIDDEN, FORBIDDEN_LEGEND
 from .._notation.positions import marks_by_cell
 from .._notation.verdicts import outcome
-from .._notation.verdicts import verdict as verdict
 
 STYLES = {"X": "1;36", "O": "1;33", ".": "2", FORBIDDEN: "1;31"}
 REVERSED = 7  # The style of a winning line.
