@@ -31,6 +31,16 @@ def test_it_sets_the_puzzles_of_generate_one_after_another(run):
     assert "Puzzle 1\n" in run("puzzle", "--seed", "1")
 
 
+def test_typed_rows_may_count_from_the_bottom(run):
+    (puzzle,) = puzzles.generate(Board(4, k=3), 1, length=2, seed=1)
+    places = map(puzzle.board.coords, puzzle.solution[::2])
+    typed = "".join(f"{'abcd'[col]}{4 - row}\n" for row, col in places)
+    options = "--length 2 --seed 1 --count 1 --rows-from-bottom"
+    out = run("puzzle", "4", "-k", "3", *options.split(), typed=typed)
+    assert f"Counted from the top, that is {puzzle.board.name(puzzle.solution[0])}." in out
+    assert "You solved 1 of 1" in out
+
+
 def test_json(run):
     out = run("puzzle", "--rule", "renju", "--count", "2", "--seed", "1", "--json")
     found = [puzzles.Puzzle.from_dict(json.loads(line)) for line in out.splitlines()]

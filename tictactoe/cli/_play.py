@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import sys
 from argparse import ArgumentParser, Namespace
 
 from .. import records
-from .._checks import MAX_LEVEL, printable, show
-from .._notation.names import mirrored
-from .._notation.typed_moves import example_move
+from .._checks import MAX_LEVEL, show
 from .._session.opening import Opening
 from .._session.session import (
     DEFAULT_LEVEL,
@@ -22,7 +19,8 @@ from .._session.session import (
 )
 from ..player import O, Player, X
 from . import _arguments, _browser, _position, _position_files
-from ._terminal import StatusLine, diagram, is_terminal, status
+from ._keyboard import HELP, QUIT, Keyboard
+from ._terminal import StatusLine, diagram, status
 
 EXAMPLES = [
     "play",
@@ -34,13 +32,12 @@ EXAMPLES = [
     "play --game pente",
     "play game.txt    # goes on with a saved game",
 ]
-COMMANDS = "Commands: undo, hint, draw, resign, save [FILE], new, level N, review, help, quit."
+COMMANDS = "undo, hint, draw, resign, save [FILE], new, level N, review, help, quit"
 OFFER = "Type new for a new game, level N for one at another level, or review to see the mistakes."
 SWAP2_STEPS = (
     "The opener places X, O and X. The chooser then types x or o to take that side, or add to\n"
     "place an O and an X and leave the choice to the opener. O moves next."
 )
-LONGEST_INPUT = 4096
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -67,7 +64,7 @@ class Terminal:
     """Games at the keyboard. `path` is the one file that may be overwritten unasked."""
 
     def __init__(self, session: Session, path: str | None, rows_from_bottom: bool) -> None:
-        self.session, self.path, self.rows_from_bottom = session, path, rows_from_bottom
+        self.session, self.path, self.keyboard = session, path, Keyboard(COMMANDS, rows_from_bottom)
 
     def play(self) -> None:
         self.introduce()
@@ -82,11 +79,9 @@ class Terminal:
         session = self.session
         board, side = session.board, session.people[0]
         role = ("the opener" if side is X else "the chooser") if session.opening else side
-        who = f"You are {role}, against level {session.level}. " if len(session.people) == 1 else ""
-        example = board.name(example_move(board))
-        print(f"{who}{board._goal()}.\nType a move such as {example}. {COMMANDS}")
-        if self.rows_from_bottom:
-            print("The names that you type count rows from the bottom, and mine from the top.")
+        if len(session.people) == 1:
+            print(f"You are {role}, against level {session.level}.", end=" ")
+        self.keyboard.explain(board)
         if session.opening:
             print(SWAP2_STEPS)
 
@@ -109,8 +104,8 @@ class Terminal:
     def take_turn(self) -> bool:
         """Ask until the board changes. False means that the player leaves."""
         while True:
-            typed = input(f"{self.prompt()}> ")[:LONGEST_INPUT].strip("\ufeff \t\r")
-            if typed.lower() in ("q", "quit", "exit") or (self.session.is_over and not typed):
+            typed = self.keyboard.read(self.prompt())
+            if typed.lower() in QUIT or (self.session.is_over and not typed):
                 return False
             try:
                 if self.obey(typed):
@@ -143,7 +138,7 @@ class Terminal:
                 print(found)
             case "save":
                 self.save(rest.strip().strip("\"'"))
-            case "" | "?" | "help":
+            case command if command in HELP:
                 self.introduce()
             case _:
                 self.push(typed)
@@ -157,10 +152,7 @@ class Terminal:
             side = read_choice(typed, session.opening)
             print(f"\n{session.choose(side)}")
             return
-        if self.rows_from_bottom and (from_top := mirrored(typed, session.board.rows)) != typed:
-            print(f"Counted from the top, that is {printable(from_top)}.")
-            typed = from_top
-        session.play(typed)
+        session.play(self.keyboard.from_top(typed, session.board))
 
     def offer_draw(self) -> None:
         session, other = self.session, self.session.turn.opponent
@@ -243,9 +235,6 @@ def run(args: Namespace) -> int:
         from .._browser.game_page import GamePage
 
         return _browser.serve(GamePage(session, rows_from_bottom=args.rows_from_bottom), args)
-    if is_terminal(sys.stdin):
-        with contextlib.suppress(ImportError):
-            import readline  # noqa: F401  (It gives `input` line editing.)
     try:
         Terminal(session, own_file(session, args), args.rows_from_bottom).play()
     except EOFError:

@@ -11,16 +11,16 @@ from collections.abc import Iterator
 
 from .. import _checks as checks
 from .. import puzzles, records
-from .._checks import printable
+from .._game import Game
 from .._notation.tables import count
-from .._notation.typed_moves import example_move
-from ..board import Board
+from .._session.session import sentence_of
 from ..errors import IllegalMoveError
 from ..puzzles import Puzzle
 from ..records import Record
 from . import _arguments, _browser, _position, _position_files
 from ._files import InputPath, as_regular_file
-from ._terminal import StatusLine, diagram, is_terminal
+from ._keyboard import HELP, QUIT, Keyboard
+from ._terminal import StatusLine, diagram
 
 EXAMPLES = [
     "puzzle",
@@ -32,8 +32,7 @@ EXAMPLES = [
 ]
 DEFAULT_LENGTH = 3
 JSON_COUNT = 10
-COMMANDS = "Commands: hint, solution, next, help, quit."
-LONGEST_INPUT = 4096
+COMMANDS = "hint, solution, next, help, quit"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -73,28 +72,29 @@ class Quit(Exception):
 class Quiz:
     """Sets puzzles at the keyboard, and counts those that are solved with no slip and no help."""
 
-    def __init__(self) -> None:
+    def __init__(self, rows_from_bottom: bool) -> None:
+        self.keyboard = Keyboard(COMMANDS, rows_from_bottom)
         self.finished = self.solved = 0
 
     def set(self, number: int, puzzle: Puzzle) -> None:
         moves: list[int] = []
         attempt, is_unaided = puzzle.attempt(moves), True
         if number == 1:
-            self.introduce(puzzle.board)
+            self.keyboard.explain(puzzle.board)
         print(f"\nPuzzle {number}\n{diagram(puzzle.board)}\n{puzzle.text}")
         while not attempt.is_solved:
             board = attempt.board
-            typed = input(f"{board.turn} to move> ")[:LONGEST_INPUT].strip("\ufeff \t\r")
+            typed = self.keyboard.read(f"{board.turn} to move")
             command = typed.lower()
-            if command in ("q", "quit", "exit"):
+            if command in QUIT:
                 raise Quit
             if command in ("next", "skip", "solution"):
                 if command == "solution":
                     print(f"The solution is {' '.join(map(board.name, puzzle.solution))}.")
                 self.finished += 1
                 return
-            if command in ("", "?", "help"):
-                self.introduce(board)
+            if command in HELP:
+                self.keyboard.explain(board)
             elif command == "hint":
                 print(f"Try {board.name(puzzle.hint(moves))}.")
                 is_unaided = False
@@ -109,37 +109,31 @@ class Quiz:
         self.finished += 1
         self.solved += is_unaided
 
-    def introduce(self, board: Board) -> None:
-        example = board.name(example_move(board))
-        print(f"{board._goal()}.\nType a move such as {example}. {COMMANDS}")
-
-    def read_move(self, board: Board, typed: str) -> int | None:
+    def read_move(self, board: Game, typed: str) -> int | None:
         try:
-            return board.parse(typed)
+            return board.parse(self.keyboard.from_top(typed, board))
         except IllegalMoveError as error:
-            print(f"{printable(str(error)).removesuffix('.')}.")
+            print(sentence_of(error))
             return None
 
 
 @contextlib.contextmanager
-def _source(args: Namespace) -> Iterator[Board | Iterator[Record]]:
+def _source(args: Namespace) -> Iterator[Game | Iterator[Record]]:
     """A board to play games from, or the games of a file."""
     if not _position.names_a_file(args):
-        yield _position.typed(args)  # type: ignore[misc]
+        yield _position.typed(args)
         return
     with as_regular_file(str(args.position)) as (path, name):
-        board = _position_files.position_in(path, name, args)
-        yield (
-            board
-            if board is not None
-            else records.iterate(  # type: ignore[misc]
-                path,
-                board=_position.shape(args),
-                rule=_position.rule(args),
-                encoding=args.encoding,
-                rows_from_bottom=args.rows_from_bottom,
-                drop_illegal_end=True,
-            )
+        if (board := _position_files.position_in(path, name, args)) is not None:
+            yield board
+            return
+        yield records.iterate(
+            path,
+            board=_position.shape(args),
+            rule=_position.rule(args),
+            encoding=args.encoding,
+            rows_from_bottom=args.rows_from_bottom,
+            drop_illegal_end=True,
         )
 
 
@@ -154,11 +148,8 @@ def _announced(found: Iterator[Puzzle]) -> Iterator[Puzzle]:
         yield puzzle
 
 
-def _ask(found: Iterator[Puzzle]) -> None:
-    if is_terminal(sys.stdin):
-        with contextlib.suppress(ImportError):
-            import readline  # noqa: F401  (It gives `input` line editing.)
-    quiz = Quiz()
+def _ask(found: Iterator[Puzzle], rows_from_bottom: bool) -> None:
+    quiz = Quiz(rows_from_bottom)
     with contextlib.suppress(Quit):
         try:
             for number, puzzle in enumerate(found, 1):
@@ -196,5 +187,5 @@ def run(args: Namespace) -> int:
             for puzzle in found:
                 print(json.dumps(puzzle.to_dict()), flush=True)
         else:
-            _ask(found)
+            _ask(found, args.rows_from_bottom)
     return 0

@@ -23,7 +23,7 @@ from ._puzzle import Puzzle, checked_length
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Source = Board | Record | checks.Path | Iterable[Board | Record]
+Source = Game | Record | checks.Path | Iterable[Game | Record]
 
 MAX_COUNT = 1_000_000
 PATIENCE = 2_000  # A board has no more puzzles after so many games in a row with no new one.
@@ -144,7 +144,7 @@ def _start(source: Game, length: int) -> Board:
     return board
 
 
-def _games(source: Record | checks.Path | Iterable[Board | Record]) -> Iterable[Board | Record]:
+def _games(source: Record | checks.Path | Iterable[Game | Record]) -> Iterable[Game | Record]:
     if isinstance(source, (str, os.PathLike)):
         return records.iterate(source, drop_illegal_end=True)
     if isinstance(source, Record):
