@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from .._kernel.base.limits import Limits
 from .._search.random_moves import random_nearby_move
@@ -11,6 +12,7 @@ from ..analysis import vcf
 from ..board import Board
 from ..engine import Engine
 from ..errors import LimitReached
+from ..records import Record
 from ._judge import Judge, likeliest_first
 from ._puzzle import FIVE, Puzzle
 
@@ -64,9 +66,7 @@ def in_game(game: Board, length: int, kind: str) -> list[Puzzle]:
 
 def _positions(game: Board) -> Iterator[Board]:
     """One board, in each position of the game in turn."""
-    board = game.copy()
-    for _ in game.moves:
-        board.pop()
+    board = cast(Board, Record(game).start)
     yield board
     for move in game.moves:
         board.push(move)
