@@ -134,7 +134,7 @@ cdef struct Defence:
 
     # What `survey` has found. The next node overwrites it.
     Cells* gaps      # Of each of O's windows that is left.
-    int count
+    int live_windows
     Cells o_fives, x_fives
     Marks one_short
     Shapes shapes
@@ -143,22 +143,22 @@ cdef struct Defence:
 cdef void survey(Defence* search, const Node* node) noexcept nogil:
     cdef Cells gaps
     cdef int i
-    search.count = 0
+    search.live_windows = 0
     clear_bits(&search.o_fives)
     for i in range(search.root_windows):
         if not some(both(search.windows[i], node.crosses)):
-            gaps = search.gaps[search.count] = without(search.windows[i], node.noughts)
-            search.count += 1
+            gaps = search.gaps[search.live_windows] = without(search.windows[i], node.noughts)
+            search.live_windows += 1
             if not several(gaps):
                 search.o_fives = either(search.o_fives, gaps)
     search.x_fives = count_lacks(&search.shapes, node.crosses, node.noughts, &search.one_short)
 
 
-cdef Cells with_gaps(const Defence* search, Cells zone, int gaps, Cells avoided) noexcept nogil:
+cdef Cells keep_gaps(const Defence* search, Cells zone, int gaps, Cells avoided) noexcept nogil:
     """Widen a zone until each of O's windows has so many gaps in it. Each must have that many."""
     cdef Cells others
     cdef int i
-    for i in range(search.count):
+    for i in range(search.live_windows):
         while size(both(search.gaps[i], zone)) < gaps:
             others = without(search.gaps[i], zone)
             if some(without(others, avoided)):
@@ -181,13 +181,15 @@ cdef Cells with_walls(
     return either(needs, walls)
 
 
-cdef Result search_node(Defence* search, const Node* node, bint is_x, Proof* proof) noexcept nogil:
-    """`is_x` says whether X is to move. `proof` is set if X holds."""
-    cdef Key key = key_of(search, node, is_x)
+cdef Result search_node(
+    Defence* search, const Node* node, bint x_to_move, Proof* proof
+) noexcept nogil:
+    """`proof` is set if X holds."""
+    cdef Key key = key_of(search, node, x_to_move)
     cdef int64_t entered = search.nodes
     cdef Result result, known = UNSEEN
     proof.move = NO_BIT
-    if node.turns or not is_x:  # X's first move must be named.
+    if node.turns or not x_to_move:  # X's first move must be named.
         known = recall(search, key, proof)
         if known == HOLDS or known == GIVES_UP:
             return known
@@ -197,7 +199,7 @@ cdef Result search_node(Defence* search, const Node* node, bint is_x, Proof* pro
     if not count_nodes(search, 1):
         return UNSETTLED
     survey(search, node)
-    result = search_x(search, node, proof) if is_x else search_o(search, node, known, proof)
+    result = search_x(search, node, proof) if x_to_move else search_o(search, node, known, proof)
     if result != known and not search.meter.stopped:
         remember(search, key, result, proof, search.nodes - entered)
     return result
@@ -214,7 +216,7 @@ cdef Result search_o(Defence* search, const Node* node, Result known, Proof* pro
     if some(search.x_fives):
         # A five is never forbidden. With two gaps in the zone, no window is filled by O's move. So
         # X wins unless that move takes the only cell that makes five.
-        proof.needs = with_gaps(search, search.x_fives, 2, node.avoided)
+        proof.needs = keep_gaps(search, search.x_fives, 2, node.avoided)
         if not several(search.x_fives):
             result = refute_moves(search, node, search.x_fives, True, proof)
     elif known == UNSEEN and has_safe_pairing(search, node):
@@ -241,9 +243,11 @@ cdef void log_claim(Defence* search, Cells crosses, Claim claim, int pairs) noex
 
 cdef bint has_safe_pairing(Defence* search, const Node* node) noexcept nogil:
     cdef Pairing* pairing = &search.pairing
-    cdef int steps = PAIRING_STEPS + search.count // 2
+    cdef int steps = PAIRING_STEPS + search.live_windows // 2
     pairing.avoided, pairing.steps_left = node.avoided, steps
-    cdef bint is_found = find_safe_pairing(pairing, search.gaps, search.count, &search.one_short)
+    cdef bint is_found = find_safe_pairing(
+        pairing, search.gaps, search.live_windows, &search.one_short
+    )
     count_nodes(search, (steps - pairing.steps_left) // STEPS_PER_NODE)
     return is_found
 
@@ -289,9 +293,9 @@ cdef Result search_x(Defence* search, const Node* node, Proof* proof) noexcept n
     """A claim after X's move holds before it too, with that cell and the walls that it needs."""
     cdef Weights* weights = &search.frames[node.turns].weights
     cdef Result result
-    if search.count == 0 or some(search.x_fives):
+    if search.live_windows == 0 or some(search.x_fives):
         proof.move = first(search.x_fives)
-        proof.needs = with_gaps(search, only(proof.move), 1, node.avoided)
+        proof.needs = keep_gaps(search, only(proof.move), 1, node.avoided)
         return HOLDS
     cdef Cells move, moves = weigh_x_moves(search, weights)
     moves = without(without(moves, node.crosses), in_danger(&search.one_short))
@@ -373,7 +377,7 @@ cdef void rank_o_moves(const Defence* search, Cells moves, Ranking* ranking) noe
     cdef int i
     cdef Bit cell
     memset(weights, 0, sizeof(weights))
-    for i in range(search.count):
+    for i in range(search.live_windows):
         add_weight(weights, search.gaps[i], WINDOW_WEIGHT >> size(search.gaps[i]))
     ranking.count = 0
     while (cell := take_bit(&moves)) >= 0:
@@ -405,7 +409,7 @@ cdef Cells weigh_x_moves(const Defence* search, Weights* weights) noexcept nogil
     cdef int i, lack
     memset(weights, 0, sizeof(Weights))
     moves = demand = o_fours = o_forks = x_fours = only(NO_BIT)
-    for i in range(search.count):
+    for i in range(search.live_windows):
         gaps = search.gaps[i]
         add_weight(weights.blocks, gaps, by_gaps[size(gaps)])
         if not several(both(demand, gaps)):
@@ -476,8 +480,8 @@ cdef int symmetries_at(const Defence* search, const Node* node) noexcept nogil:
 # The table, the count of nodes, and the root.
 
 
-cdef inline Key key_of(const Defence* search, const Node* node, bint is_x) noexcept nogil:
-    cdef Key key = extended(search.salt, is_x)
+cdef inline Key key_of(const Defence* search, const Node* node, bint x_to_move) noexcept nogil:
+    cdef Key key = extended(search.salt, x_to_move)
     cdef int i
     for i in range(WIDTH // 64):
         key = extended(extended(key, node.crosses.words[i]), node.noughts.words[i])
@@ -544,7 +548,7 @@ cdef class DefenceSearch:
     cdef Defence* search
     cdef LineGame game
     cdef TableMemory memory
-    cdef bint is_x
+    cdef bint x_to_move
     cdef Result result
     cdef Proof proof
 
@@ -553,9 +557,10 @@ cdef class DefenceSearch:
             raise ValueError("X's defence is searched only under renju")
         if is_finished(&game.pos):
             raise ValueError("the game is over")
-        self.is_x, self.memory, self.result = game.pos.side == RESTRICTED, memory, UNSETTLED
+        self.x_to_move = game.pos.side == RESTRICTED
+        self.memory, self.result = memory, UNSETTLED
         # With X as its attacker, the relaxed game has every window of both sides.
-        self.game = LineGame(game, self.is_x, relaxed=True)
+        self.game = LineGame(game, self.x_to_move, relaxed=True)
         cdef const Hypergraph* graph = &self.game.graph
         if graph.width > WIDTH:
             raise ValueError(f"this search takes {MAX_WIDTH} cells, not {graph.width}")
@@ -584,7 +589,7 @@ cdef class DefenceSearch:
             search.thread = thread
             limits.open_meter(&search.meter, NODES_PER_BATCH, thread == 0)
             with nogil:
-                self.result = search_node(search, &root, self.is_x, &self.proof)
+                self.result = search_node(search, &root, self.x_to_move, &self.proof)
             limits.close_meter(&search.meter)
         if self.result == UNSETTLED:
             return Outcome.PAUSED
@@ -593,7 +598,7 @@ cdef class DefenceSearch:
     @property
     def move(self):
         """The cell with which X holds; None if O is to move, or if any will do."""
-        if self.result != HOLDS or not self.is_x or self.proof.move == NO_BIT:
+        if self.result != HOLDS or not self.x_to_move or self.proof.move == NO_BIT:
             return None
         return self.search.graph.cells[self.proof.move]
 

@@ -43,9 +43,9 @@ cdef enum:
 
 cdef struct Shape:
     Cells counted
-    Cells room    # A stone of O's here ends it,
-    Cells clear   # and so does one of X's here.
-    int8_t need   # How many of `counted` X must get.
+    Cells no_noughts   # A stone of O's here ends it,
+    Cells no_crosses   # and so does one of X's here.
+    int8_t root_lack   # How many of `counted` X must get.
     uint8_t kind, direction
 
 cdef struct Marks:
@@ -86,7 +86,7 @@ cdef inline void add_shape(
     cdef Shape* shape = &shapes.shapes[shapes.count]
     cdef int step = pos.geometry.steps[direction]
     memset(shape, 0, sizeof(Shape))
-    shape.need, shape.kind, shape.direction = stones, kind, direction
+    shape.root_lack, shape.kind, shape.direction = stones, kind, direction
     bit -= step * (pattern[0] == b"|")
     while pattern[0]:
         if not on_board(pos.geometry, bit) or has_bit(&pos.stones[RESTRICTED ^ 1], bit):
@@ -95,11 +95,11 @@ cdef inline void add_shape(
         elif has_bit(&pos.stones[RESTRICTED], bit):
             if pattern[0] != b"#":
                 return
-            shape.need -= 1
+            shape.root_lack -= 1
         elif numbers[bit] >= 0:
-            add_bit(&shape.counted if pattern[0] == b"#" else &shape.clear, numbers[bit])
+            add_bit(&shape.counted if pattern[0] == b"#" else &shape.no_crosses, numbers[bit])
             if pattern[0] != b"|":
-                add_bit(&shape.room, numbers[bit])
+                add_bit(&shape.no_noughts, numbers[bit])
         bit, pattern = bit + step, pattern + 1
     cdef Cells counted = shape.counted
     while (bit := take_bit(&counted)) >= 0:
@@ -110,9 +110,9 @@ cdef inline void add_shape(
 
 cdef inline int lack_of(const Shape* shape, Cells crosses, Cells walls) noexcept nogil:
     """No stone completes a shape that lacks none: it makes another shape of it."""
-    if some(either(both(shape.clear, crosses), both(shape.room, walls))):
+    if some(either(both(shape.no_crosses, crosses), both(shape.no_noughts, walls))):
         return ENDED
-    return shape.need - size(both(shape.counted, crosses))
+    return shape.root_lack - size(both(shape.counted, crosses))
 
 
 cdef inline Cells count_lacks(
@@ -154,7 +154,7 @@ cdef inline Cells in_danger(const Marks* marks) noexcept nogil:
 
 
 cdef inline Cells needed_walls(
-    Shapes* shapes, Cells crosses, const Cells* choices, int count, const Bit* noughts, int moves,
+    Shapes* shapes, Cells crosses, const Cells* choices, int count, const Bit* o_moves, int turns,
     Cells walls,
 ) noexcept nogil:
     """Add to `walls` enough of O's moves to keep every cell of the choices out of danger.
@@ -163,10 +163,10 @@ cdef inline Cells needed_walls(
     latest are the first to be spared, and NO_BIT is a pass.
     """
     cdef const Shape* shape
-    cdef Cells chosen, spare, no_walls
+    cdef Cells chosen, kept, no_walls
     cdef int i, j, lack, completed = 0
     clear_bits(&no_walls)
-    chosen = spare = no_walls
+    chosen = kept = no_walls
     for j in range(count):
         add_all(&chosen, &choices[j])
     for i in range(shapes.count):
@@ -180,15 +180,15 @@ cdef inline Cells needed_walls(
                 completed += lack <= 0
     if is_safe(shapes.completed, completed, chosen, walls):
         return walls
-    for i in range(moves):
-        if noughts[i] >= 0:
-            add_bit(&spare, noughts[i])
-    invariant(is_safe(shapes.completed, completed, chosen, spare), "O's stones make it safe")
-    for i in reversed(range(moves)):
-        if noughts[i] >= 0:
-            if is_safe(shapes.completed, completed, chosen, minus(spare, noughts[i])):
-                spare = minus(spare, noughts[i])
-    return either(walls, spare)
+    for i in range(turns):
+        if o_moves[i] >= 0:
+            add_bit(&kept, o_moves[i])
+    invariant(is_safe(shapes.completed, completed, chosen, kept), "O's stones make it safe")
+    for i in reversed(range(turns)):
+        if o_moves[i] >= 0:
+            if is_safe(shapes.completed, completed, chosen, minus(kept, o_moves[i])):
+                kept = minus(kept, o_moves[i])
+    return either(walls, kept)
 
 
 cdef inline bint is_safe(
@@ -198,6 +198,6 @@ cdef inline bint is_safe(
     cdef int i
     memset(&marks, 0, sizeof(Marks))
     for i in range(count):
-        if not overlap(&completed[i].room, &walls):
+        if not overlap(&completed[i].no_noughts, &walls):
             mark(&marks, completed[i])
     return not some(both(in_danger(&marks), chosen))
