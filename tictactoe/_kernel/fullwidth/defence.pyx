@@ -3,11 +3,21 @@
 X takes only cells that are not in danger (see fouls.pxd), and plays for a safe pairing (see
 safe_pairs.pxd). X's own threats do much of the work, since they leave O few moves.
 
+X *holds* if O cannot win. A *window* of O's is five cells in a row without a stone of X's, and its
+empty cells are its *gaps*. Any win of O's fills a window, even a win by six or more.
+
 Each proof comes with the cells that it needs. The empty ones are its *zone*, and those with a stone
-of O's are its *walls*. It claims that X holds in every position with the same side to move, in
-which X has just the same stones, the zone is empty, and O has the walls and the stones of the root.
-Any other cell may be empty or O's. Each of O's windows has a gap in the zone, so O has not won yet.
-X holds by moves in the zone alone, even if O may pass.
+of O's are its *walls*, which keep X's moves legal. Its *claim* is that X holds in every position
+with the same side to move, in which X has just the same stones, the zone is empty, and O has the
+walls and the stones of the root. Any other cell may be empty or O's.
+
+Three facts carry a claim from a node to its parent:
+
+- Each of O's windows has a gap in the zone, so O has not won in any of those positions.
+- X plays only in the zone until O has no window left, even if O may pass. After that X may play
+  anywhere, or have no legal move, which is a draw.
+- Each of X's moves makes five, or is out of danger even if O has only the walls. A further stone of
+  O's never puts a cell in danger. A further stone of X's may, which is why those must be the same.
 """
 
 cimport cython
@@ -79,24 +89,24 @@ MAX_WIDTH = <int>WIDTH
 cdef enum:
     NODES_PER_BATCH = 16
     WEIGHED_LACKS = 4         # A shape that lacks this many stones adds no weight to a move.
-    RESULT_BITS = 2           # The lowest of a table entry's priority. Above them is its work,
-    WORK_SHIFT = 9            # scaled as the other provers' is.
+    RESULT_BITS = 2           # A table entry's priority is nodes << WORK_SHIFT | result.
+    WORK_SHIFT = 9            # As in the other provers, which share the table.
     MAX_WORK = (1 << 22) - 1
 
 cdef enum Result:
-    UNSEEN
-    UNSETTLED
+    UNSEEN     # The table has no entry.
+    UNSETTLED  # The node's cutoff came first, or the end of the slice.
     HOLDS
-    GIVES_UP  # X may hold all the same, by a move that this search does not try.
+    GIVES_UP   # X may hold all the same, by a move that this search does not try.
 
 cdef struct Node:
-    Cells crosses, noughts  # The stones that have been played since the root.
-    int turns               # How many O has had since then.
-    Cells avoided           # The parent would like a zone without these cells.
+    Cells crosses, noughts  # X's stones and O's, of those played since the root.
+    int turns               # How many turns O has had since then, passes included.
+    Cells avoided           # O's moves that are yet to be refuted. A zone should leave them out.
     int64_t cutoff          # The count of nodes at which to leave it unsettled.
 
 cdef struct Proof:
-    Cells needs  # Its zone and its walls.
+    Cells needs  # Its zone and its walls in one set. The node's stones tell them apart.
     Bit move     # X's first move, or NO_BIT if any will do. The table does not keep it.
 
 cdef struct Weights:
@@ -105,7 +115,7 @@ cdef struct Weights:
     int threats[WIDTH]
 
 cdef struct Frame:
-    # For the two nodes on the path with one count of turns. A thread's stack may be too small.
+    # The locals of an X node and of the O node after it. They are kept off the thread's stack.
     Weights weights
     Ranking x_moves, o_moves
 
@@ -133,10 +143,10 @@ cdef struct Defence:
     RecentProofs recent
 
     # What `survey` has found. The next node overwrites it.
-    Cells* gaps      # Of each of O's windows that is left.
-    int live_windows
-    Cells o_fives, x_fives
-    Marks one_short
+    Cells* gaps             # Of each of O's windows that is left,
+    int live_windows        # and how many those are.
+    Cells o_fives, x_fives  # The cells on which each side wins at once.
+    Marks one_short         # X's shapes that lack one stone.
     Shapes shapes
 
 
@@ -155,7 +165,7 @@ cdef void survey(Defence* search, const Node* node) noexcept nogil:
 
 
 cdef Cells keep_gaps(const Defence* search, Cells zone, int gaps, Cells avoided) noexcept nogil:
-    """Widen a zone until each of O's windows has so many gaps in it. Each must have that many."""
+    """Widen a zone until it has `gaps` gaps of each of O's windows. No window may have fewer."""
     cdef Cells others
     cdef int i
     for i in range(search.live_windows):
@@ -170,7 +180,10 @@ cdef Cells keep_gaps(const Defence* search, Cells zone, int gaps, Cells avoided)
 cdef Cells with_walls(
     Defence* search, const Node* node, Cells needs, const Cells* choices, int count
 ) noexcept nogil:
-    """Add the choices, of which X may get a cell each, and the walls that make those legal."""
+    """Add the choices to `needs`, and the walls that keep their cells legal.
+
+    A choice is a pair, or a single move: a set of cells of which X gets at most one.
+    """
     cdef Cells walls = both(needs, node.noughts)
     cdef int i
     walls = needed_walls(
@@ -195,7 +208,8 @@ cdef Result search_node(
             return known
         if known == UNSETTLED and search.nodes >= node.cutoff:
             return known
-    # Each slice starts from the root. Table hits are free, or a short one might get no further.
+    # Each slice starts again from the root. Table hits do not count as nodes, or a short slice
+    # could be spent on getting back to where the last one ended.
     if not count_nodes(search, 1):
         return UNSETTLED
     survey(search, node)
@@ -206,7 +220,7 @@ cdef Result search_node(
 
 
 cdef Result search_o(Defence* search, const Node* node, Result known, Proof* proof) noexcept nogil:
-    """A node that is `known` has been searched for a safe pairing before."""
+    """O is to move. If the table has seen the node, the search for a pairing has failed there."""
     cdef Cells empty = without(without(search.empty, node.crosses), node.noughts)
     cdef Result result = HOLDS
     cdef int pairs = 0
@@ -257,9 +271,10 @@ cdef Result refute_moves(
 ) noexcept nogil:
     """Find an answer to each of O's moves. `has_default` says that all but `untried` have one.
 
-    A proof for one move also serves for every move outside its zone, unless the first is one of its
-    walls. There must be such a *default* proof, because O may take cells that this node leaves out
-    of account. If no move gives one, O is made to pass.
+    The proof that answers a move m also answers every move outside its zone, unless it needs m as a
+    wall. Such a *default* proof is required even once `untried` is empty: O may pass, take a cell
+    that has no number, or take one that is O's here but empty elsewhere in the claim. If no move
+    gives a default, the answer to a pass does.
     """
     cdef Node child = node[0]
     cdef Proof reply
@@ -290,7 +305,7 @@ cdef Result refute_moves(
 
 
 cdef Result search_x(Defence* search, const Node* node, Proof* proof) noexcept nogil:
-    """A claim after X's move holds before it too, with that cell and the walls that it needs."""
+    """X is to move. The claim is the child's, plus X's move and the walls that keep that legal."""
     cdef Weights* weights = &search.frames[node.turns].weights
     cdef Result result
     if search.live_windows == 0 or some(search.x_fives):
@@ -397,7 +412,11 @@ cdef Bit take_untried(Ranking* ranking, Cells untried) noexcept nogil:
 
 
 cdef Cells weigh_x_moves(const Defence* search, Weights* weights) noexcept nogil:
-    """Return the cells that are worth a try. Some may have a stone of X's, or be in danger."""
+    """Return the cells that are worth a try. Some may have a stone of X's, or be in danger.
+
+    A *demand* is the gaps that neighbouring windows share, while those are enough for a pair.
+    Against a fork of O's, which makes two fours, X tries only the gaps of O's threes and own fours.
+    """
     cdef int[RENJU_K + 1] by_gaps = [
         0, 0, TWO_GAPS_WEIGHT, THREE_GAPS_WEIGHT, FOUR_GAPS_WEIGHT, FIVE_GAPS_WEIGHT
     ]
@@ -491,7 +510,10 @@ cdef inline Key key_of(const Defence* search, const Node* node, bint x_to_move) 
 cdef inline void remember(
     Defence* search, Key key, Result result, const Proof* proof, int64_t work
 ) noexcept nogil:
-    """An entry has one word, so cells n and n + 64 share a bit. To need more only claims less."""
+    """An entry has one word, so cells n and n + 64 share a bit, and `recall` returns both.
+
+    That is sound: with a larger zone or more walls, a claim covers fewer positions.
+    """
     cdef uint64_t needs = proof.needs.words[0] | proof.needs.words[1] if result == HOLDS else 0
     store(search.table, &search.meter, key, needs, min(work, MAX_WORK) << WORK_SHIFT | result)
 
@@ -565,6 +587,7 @@ cdef class DefenceSearch:
         if graph.width > WIDTH:
             raise ValueError(f"this search takes {MAX_WIDTH} cells, not {graph.width}")
         cdef int windows = graph.counts[DEFENDER]
+        # The root's windows, the survey's, and a list for each level of the search for a pairing.
         cdef size_t lists = (MAX_PAIRS + 2) * windows * sizeof(Cells)
         cdef Defence* search = <Defence*>malloc(
             sizeof(Defence) + log_size * sizeof(LoggedClaim) + lists

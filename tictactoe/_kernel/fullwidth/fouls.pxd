@@ -2,15 +2,18 @@
 #
 # A forbidden move completes two fours, two threes, or one *foul*: a shape that forbids by itself.
 # Each kind is a pattern along one track, in which # is a cell that counts, _ must be empty, and a
-# flank, |, must not be X's. A stone of O's anywhere between the flanks is a *wall*, and ends it.
+# flank, |, must not be X's. A *shape* is one such pattern at one place on the board, and its *lack*
+# is how many more stones of X's complete it. A stone of O's between its flanks ends it.
 #
 #     four    |#####|     4 stones        foul    ######       all of them: an overline,
 #     three   |_####_|    3 stones                #_###_#      or two fours on one track
 #                                                 ##_##_##
 #                                                 ###_#_###
 #
-# Two windows of one track with a four each are either one straight four or such a foul, since the
-# flank of each lies in the other and must be its gap. And one track never counts for two threes.
+# No double on one track is missed. Let two windows of five through a cell have a four each. A flank
+# of each lies in the other, and must be its gap. So windows 1 cell apart are one straight four, and
+# those 2, 3 or 4 apart are the last three fouls. Two patterns of a three through one cell have the
+# same stones, and so are one three.
 #
 # A cell is *in danger* if it may complete a foul, or fours or threes on two tracks. That takes in
 # every forbidden cell. It also takes in some legal ones, such as those with a false three. In
@@ -33,7 +36,7 @@ cdef enum:
     PATTERNS = 6
     MAX_SHAPES = PATTERNS * DIRECTIONS * MAX_CELLS
     MAX_THROUGH = DIRECTIONS * (5 + 4 + 6 + 5 + 6 + 7)  # The shapes in which one cell counts.
-    ENDED = 64  # The lack of a shape that can never be completed. It may go down, but not far.
+    ENDED = 64  # The lack of a shape that can never be completed. Pairs take at most 7 from it.
 
 cdef enum:
     FOUR
@@ -42,21 +45,21 @@ cdef enum:
     KINDS
 
 cdef struct Shape:
-    Cells counted
-    Cells no_noughts   # A stone of O's here ends it,
-    Cells no_crosses   # and so does one of X's here.
-    int8_t root_lack   # How many of `counted` X must get.
+    Cells counted     # The # cells of its pattern.
+    Cells no_noughts  # The # and _ cells. A stone of O's there ends it,
+    Cells no_crosses  # and so does one of X's on these, the _ and | cells.
+    int8_t root_lack  # How many of `counted` X must get.
     uint8_t kind, direction
 
 cdef struct Marks:
-    # The cells that count in some set of shapes.
+    # A set of shapes, summed up as the union of their counted cells, by kind and direction.
     Cells cells[KINDS][DIRECTIONS]
 
 cdef struct Shapes:
     int count
-    int counts_through[WIDTH]
-    int8_t lacks[MAX_SHAPES]  # In the position in hand, how many more stones each needs.
-    short through[WIDTH][MAX_THROUGH]
+    int counts_through[WIDTH]          # By cell: in how many shapes it counts,
+    short through[WIDTH][MAX_THROUGH]  # and their places in `shapes`.
+    int8_t lacks[MAX_SHAPES]           # By shape: its lack in the position in hand.
     Shape shapes[MAX_SHAPES]
     const Shape* completed[MAX_SHAPES]  # Scratch space.
 
@@ -109,7 +112,7 @@ cdef inline void add_shape(
 
 
 cdef inline int lack_of(const Shape* shape, Cells crosses, Cells walls) noexcept nogil:
-    """No stone completes a shape that lacks none: it makes another shape of it."""
+    """A shape that lacks 0 or less forbids nothing: a new stone in it makes a longer shape."""
     if some(either(both(shape.no_crosses, crosses), both(shape.no_noughts, walls))):
         return ENDED
     return shape.root_lack - size(both(shape.counted, crosses))
@@ -159,8 +162,9 @@ cdef inline Cells needed_walls(
 ) noexcept nogil:
     """Add to `walls` enough of O's moves to keep every cell of the choices out of danger.
 
-    X may get one cell of each choice, in any order. All of O's moves together must be enough. The
-    latest are the first to be spared, and NO_BIT is a pass.
+    X may get one cell of each choice, in any order. `o_moves` are O's since the root, with NO_BIT
+    for a pass, and all of them together must be enough. Each is then left out if the rest suffice,
+    the latest first, since a proof that does without O's last move also answers others.
     """
     cdef const Shape* shape
     cdef Cells chosen, kept, no_walls
@@ -194,6 +198,7 @@ cdef inline Cells needed_walls(
 cdef inline bint is_safe(
     const Shape** completed, int count, Cells chosen, Cells walls
 ) noexcept nogil:
+    """Whether the shapes that the walls do not end leave every chosen cell out of danger."""
     cdef Marks marks
     cdef int i
     memset(&marks, 0, sizeof(Marks))

@@ -4,8 +4,9 @@
 # plays in a pair that is still empty, X takes its other cell. After any other move X takes a cell
 # of any empty pair, since X cannot pass. Once none is empty, each has a stone of X's, so O has no
 # window left and the rest of the game does not matter. Until then X gets no cell outside the pairs,
-# and at most one of each. So a shape can be completed only if it meets as many pairs as it lacks
-# stones. The pairing is *safe* if those shapes put no cell of a pair in danger.
+# and at most one of each. So a shape (see fouls.pxd) that lacks n stones can be completed only if
+# at least n pairs have a cell that counts in it. The pairing is *safe* if the shapes that can be
+# completed put no cell of a pair in danger.
 #
 # That condition, and not the room for the pairs, is what is hard to meet. So this is a backtracking
 # search that keeps to it at each step.
@@ -45,7 +46,8 @@ cdef inline bint find_safe_pairing(
 ) noexcept nogil:
     """`gaps` has each window's, in order along each track, and room for MAX_PAIRS more such lists.
 
-    The shapes' lacks and `one_short` must be those of the position.
+    The shapes' lacks and `one_short` must be those of the position. A success leaves the lacks
+    lowered.
     """
     cdef Progress progress
     memset(&progress, 0, sizeof(Progress))
