@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 from far_replies import run
-from reference import best, model_of
+from reference import best, model_of, sign
 from sampling import after, crowded
 from zone_claims import check_claims, check_empty_board, claims_of, holds_by_minimax, sample
 
@@ -99,6 +99,43 @@ def test_x_may_not_block_on_a_cell_that_one_track_forbids(row):
     assert run(defence(position(row))) is Outcome.INCONCLUSIVE
     assert ttt.solve(position(row)).winner is O
     assert run(defence(position(row.replace("X", "O", 1)))) is Outcome.DISPROVEN
+
+
+EDGES_OF_THE_RULES = {
+    "O wins by six": ("OXOXOO/OXOXXO/XOXXOX/OOO.OO/XOXXXO/.XOXOO turn=X", O),
+    "a five overrides an overline": ("OXOXOX/OXOXXO/XOXXOO/OOO.OO/XOXXXO/.XOXOX turn=X", X),
+    "X runs out of legal moves": ("XOOXXO/XOXXXO/XXOXXO/OOO..X/XXOXXO/OXOXXO turn=O", None),
+    "X has a pair but may take neither cell": (
+        ".OOXXO/XOXXXO/XXOXXO/OOO..X/XXOXXO/OXOXXO turn=O",
+        O,
+    ),
+    "a false three leaves the block legal": (
+        "OOXXOOXX/XXOOXXOO/.O.XOOXX/XXXOXXOO/.O.OOOXX/XX.XXXOO/OOXX.OXX/XX.OX.OO turn=X",
+        None,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", EDGES_OF_THE_RULES)
+def test_the_edges_of_the_rules_agree_with_minimax(case):
+    """The draws here need more than moves out of danger, so the full-width search finds them."""
+    position, winner = EDGES_OF_THE_RULES[case]
+    board = Board.from_string(f"{position} k=5 rule=renju")
+    solution = ttt.solve(board)
+    assert solution.winner is winner
+    assert solution.value == sign(best(model_of(board).scores()))
+    assert run(defence(board)) is (Outcome.DISPROVEN if winner is X else Outcome.INCONCLUSIVE)
+
+
+def test_searches_of_different_roots_may_share_a_table():
+    """Their cells have different numbers, so an entry of one would mean nothing to another."""
+    rng, table, outcomes = random.Random(5), TableMemory(1 << 22), Counter()
+    for _ in range(300):
+        board = crowded("renju", rng.randint(8, 14), rng, (9, 9, 5))
+        outcome = run(DefenceSearch(board._snapshot(), table))
+        assert outcome is not Outcome.DISPROVEN or not o_wins(board), board
+        outcomes[outcome] += 1
+    assert outcomes[Outcome.DISPROVEN] > 200 and outcomes[Outcome.INCONCLUSIVE] > 10, outcomes
 
 
 @pytest.mark.parametrize("shape", [(6, 6), (7, 7), (4, 20)])
