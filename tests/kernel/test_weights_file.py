@@ -49,7 +49,7 @@ def test_weights_need_a_network_for_each_side(source):
 
 
 def test_all_the_shipped_weights_stay_under_5_mb():
-    sizes = [path.stat().st_size for path in (PACKAGE / "_search/weights").iterdir()]
+    sizes = [path.stat().st_size for path in (PACKAGE / "_search/weights").glob("*.bin")]
     assert len(sizes) == 5 and sum(sizes) < 5e6
 
 

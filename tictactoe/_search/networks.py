@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import functools
-import os
 
 from .._game import Game
 from .._kernel.network.nnue import Nnue, Weights
+from . import weights
 
-FOLDER = os.path.join(os.path.dirname(__file__), "weights")
 TRAINED_RULES = ("freestyle", "exact", "renju")
 TRAINED_K = 5  # The shapes are defined by their gaps, so the networks also serve a longer k.
 
@@ -32,10 +31,5 @@ def files_for(rule: str) -> tuple[str, str]:
 @functools.cache
 def _weights(rule: str) -> Weights:
     for_x, for_o = files_for(rule)
-    network = _read(for_x)
-    return Weights(network, network if for_o == for_x else _read(for_o))
-
-
-def _read(name: str) -> Nnue:
-    with open(os.path.join(FOLDER, name), "rb") as file:
-        return Nnue(file.read())
+    network = Nnue(weights.read(for_x))
+    return Weights(network, network if for_o == for_x else Nnue(weights.read(for_o)))
