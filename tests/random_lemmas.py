@@ -51,6 +51,19 @@ class Minimax:
         return succeeds(hero, foe, lemma.hero_to_move)
 
 
+def random_hub(checker, grid, rng, careless):
+    """Unless it is `careless`, each spoke lies in a window through its anchor, beside that."""
+    lists = []
+    for anchor in rng.choices(bits(grid.all_cells), k=2):
+        passing = [window for window in grid.field_of if careless or window & anchor]
+        cells = [anchor]
+        for window in rng.sample(passing, min(rng.randint(1, 2), len(passing))):
+            others = bits(window if careless else window & ~anchor)
+            cells += rng.sample(others, min(2, len(others)))
+        lists.append([cell.bit_length() - 1 for cell in cells])
+    return checker.hub(grid, *lists)
+
+
 def derive(checker, grid, known, rng):
     """One step. Most are well formed, and the rest try the checker's demands."""
 
@@ -66,7 +79,7 @@ def derive(checker, grid, known, rng):
 
     careless = rng.random() < 0.2
     holding = rng.random() < 0.4  # Or else lemmas that stop the foe would be few.
-    rules = ["line", "widen", "mirror", *["pairs", "move", "replies", "join"] * 3]
+    rules = ["line", "widen", "mirror", "hub", *["pairs", "move", "replies", "join"] * 3]
     rule = rng.choice(rules) if known else "line"
     if rule == "line":
         return checker.line(grid, rng.choice(list(grid.field_of)))
@@ -74,6 +87,8 @@ def derive(checker, grid, known, rng):
         chosen = rng.choices(list(grid.field_of), k=rng.choice([0, 1, 1, 2, 3]))
         cells = [cell for window in chosen for cell in rng.sample(bits(window), min(2, grid.k))]
         return checker.pairs(grid, [cell.bit_length() - 1 for cell in cells])
+    if rule == "hub":
+        return random_hub(checker, grid, rng, careless)
     if rule == "move":
         after = lemma(lambda each: not each.hero_to_move)
         cells = rng.choice([after.stones, after.stones, grid.all_cells])

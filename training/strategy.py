@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tictactoe import Board
 from tictactoe.engine._book import Symmetries
+from tictactoe.proofs.checker import FIRST_LINES
 
 
 class Replies(NamedTuple):
@@ -47,8 +48,9 @@ def read(path: Path, board: Board, lightest: int) -> Lemma:
     reader = _Reader(board, lightest)
     with gzip.open(path, "rt", encoding="ascii") as file:
         grid = board.to_string().split()[0]
-        claim = ["tictactoe certificate 1", f"board {grid}", f"k {board.k}", "turn X", "value 1"]
-        if [file.readline().rstrip() for _ in claim] != claim:
+        claim = [f"board {grid}", f"k {board.k}", "turn X", "value 1"]
+        is_certificate = file.readline().rstrip() in FIRST_LINES
+        if not is_certificate or [file.readline().rstrip() for _ in claim] != claim:
             raise ValueError(f"{path} does not claim that X wins {board!r}")
         return reader.conclusion(file)
 

@@ -5,6 +5,7 @@ import contextlib
 import functools
 import gzip
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import traceback
 from pathlib import Path
 
 import pytest
-from random_lemmas import SHAPES, Minimax, first_false_lemma
+from random_lemmas import SHAPES, Minimax, first_false_lemma, random_hub
 
 from tictactoe import proofs
 from tictactoe.proofs import checker
@@ -94,12 +95,18 @@ def test_the_stored_sample_is_accepted():
     assert theorem[:4] == (["...."], 2, "X", 1)
 
 
+def test_the_stored_sample_with_hubs_is_accepted():
+    sample = Path(__file__).parents[1] / "samples" / "hubs-2.proof"
+    assert re.search(rb"\npairs [^\n]*\|", gzip.decompress(sample.read_bytes()))
+    assert check(str(sample))[:4] == (["......."] * 7, 5, "X", 0)
+
+
 WON = "line a1 b1 c1"
 THREAT = f"{WON}; move 1 c1"
 # A certificate, the line at fault, and the complaint.
 REFUSALS = [
     ("", 1, "ends too soon"),
-    (FORK.replace("certificate 1", "certificate 2"), 1, "the first line must be"),
+    (FORK.replace("certificate 1", "certificate 3"), 1, "the first line must be"),
     (FORK.replace("\n", "\r\n"), 1, "not 'tictactoe certificate 1\\r'"),
     (FORK.replace("board", "grid"), 2, "expected 'board' and one more word"),
     (on_3x3(WON, ".../../..."), 2, "the rows differ in length"),
@@ -123,6 +130,11 @@ REFUSALS = [
     (on_3x3("pairs a1 b1 c1"), 6, "a cell has no partner"),
     (on_3x3("pairs a1 b1 a1 a2"), 6, "the pairs overlap"),
     (on_3x3("pairs a1 a1"), 6, "the pairs overlap"),
+    (on_3x3("pairs | a1"), 6, "a hub takes two lists"),
+    (on_3x3("pairs | a1 |"), 6, "a cell of a hub is missing"),
+    (on_3x3("pairs | a1 b1 c1 | b1"), 6, "a spoke has a cell of its hub"),
+    (on_3x3("pairs | a1 b1 c1 c1 c2 | a2"), 6, "the pairs overlap"),
+    (on_3x3("pairs c1 c2 | a1 b1 c1 | a2"), 6, "the zones overlap"),
     (on_3x3("move 1 a1"), 6, "there is no earlier lemma"),
     (on_3x3(f"{WON}; move"), 7, "a lemma is missing"),
     (on_3x3(f"{WON}; move 0 a1"), 7, "must be from 1 to 1, not '0'"),  # Itself: a circle.
@@ -286,6 +298,33 @@ def test_random_lemmas_show_a_planted_fault(sound, unsound):
     assert source.count(sound) == 1
     exec(source.replace(sound, unsound), vars(faulty))
     assert any(first_false_lemma(faulty, shape, seed=0, count=400) for shape in SHAPES)
+
+
+@pytest.mark.parametrize(
+    ("sound", "unsound"),
+    [
+        (None, None),
+        (" | grid.beside[anchor]", ""),
+        ("not {p, q} & {*one[1:], *other[1:]}", "True"),
+        ("pairs(grid, [p, q]).needs", "grid.beside[p]"),
+        ("set_of(one + other)", "set_of(one)"),
+    ],
+)
+def test_random_hubs_hold_unless_a_fault_is_planted(sound, unsound):
+    source, module, rng = SOURCE.read_text(), type(checker)("changed"), random.Random(1)
+    assert sound is None or source.count(sound) == 1
+    exec(source if sound is None else source.replace(sound, unsound), vars(module))
+
+    def holds(grid, minimax):
+        with contextlib.suppress(module.Refusal):
+            lemma = random_hub(module, grid, rng, careless=rng.random() < 0.5)
+            stopped = [cells for cells, field in grid.field_of.items() if ~lemma.needs >> field & 1]
+            return minimax.keeps_its_word(lemma, stopped, 0, grid.all_cells & ~lemma.zone)
+        return True
+
+    grid, minimax = module.Grid(4, 4, 3), Minimax(4, 4, 3)
+    minimax.windows = set()  # The hero's own windows would only help.
+    assert all(holds(grid, minimax) for _ in range(1500)) == (sound is None)
 
 
 def run(folder, *arguments):

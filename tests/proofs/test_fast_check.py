@@ -43,9 +43,25 @@ def random_step(rng, proof):
         groups = [[name] for name in zone[:2]] + [zone[2:] + cells(1)]
         return [usual, *(word for group in groups for word in ["|", back(), *group])]
 
+    def pairs():
+        """Most of its cells differ, but the two lists of a hub often share some."""
+        unused = rng.sample(grid.names, len(grid.names))
+
+        def take(count):
+            return [unused.pop() if unused else "a1" for _ in range(count)]
+
+        words = take(rng.randint(0, 6))
+        for _ in range(rng.choice([0, 0, 1, 2])):
+            spokes = take(4)
+            for _ in range(2):
+                words += ["|", *take(1), *rng.sample(spokes, rng.choice([0, 2, 4]))]
+        if words and rng.random() < 0.3:
+            words[rng.randrange(len(words))] = rng.choice(words)
+        return words
+
     arguments = {
         "line": lambda: names(rng.choice(list(grid.field_of))),
-        "pairs": lambda: cells(6),
+        "pairs": pairs,
         "move": lambda: [back(), *cells(1)],
         "widen": lambda: [back(), *cells(4)],
         "replies": replies,
@@ -56,7 +72,7 @@ def random_step(rng, proof):
         ],
         "keep": lambda: [back(), *(back() for _ in range(rng.randint(0, 4)))],
     }
-    rule = rng.choices(list(arguments), [1, 2, 4, 1, 6, 1, 1, 1])[0]
+    rule = rng.choices(list(arguments), [1, 4, 4, 1, 6, 1, 1, 1])[0]
     words = [rule, *arguments[rule]()]
     if rng.random() < 0.15:
         place = rng.randint(0, len(words))
@@ -88,7 +104,9 @@ def test_each_step_gives_the_same_lemma_or_is_refused_by_both(shape):
     assert len(rules) == 8
 
 
-@pytest.mark.parametrize("board", [NARROW_DRAW, OPEN_WIN, FALLING_APART[0], Board(20, k=8), None])
+@pytest.mark.parametrize(
+    "board", [NARROW_DRAW, OPEN_WIN, FALLING_APART[0], Board(7), Board(20, k=8), None]
+)
 def test_damaged_certificates_get_the_same_verdict(board, tmp_path, monkeypatch):
     monkeypatch.setattr(_fast_check, "CHUNK_BYTES", 200)
     path, rng = tmp_path / "a.proof", random.Random(2)
@@ -109,6 +127,6 @@ def test_damaged_certificates_get_the_same_verdict(board, tmp_path, monkeypatch)
 
 
 def test_the_compiled_steps_take_all_of_a_sound_proof(tmp_path, monkeypatch):
-    proofs.prove(NARROW_DRAW, tmp_path / "a.proof")
+    proofs.prove(Board(7), tmp_path / "a.proof")
     monkeypatch.delattr(checker.Proof, "take_step")
     assert proofs.check(tmp_path / "a.proof").value == 0

@@ -94,6 +94,13 @@ cdef inline void add_member(Word* words, Py_ssize_t member) noexcept nogil:
     words[member >> 6] |= <Word>1 << (member & 63)
 
 
+cdef inline bint add_new(Cells* cells, int cell) noexcept nogil:
+    """False if it is there already."""
+    cdef bint is_new = not cells.words[cell >> 6] >> (cell & 63) & 1
+    add_member(cells.words, cell)
+    return is_new
+
+
 cdef inline int take_member(Word* words, Py_ssize_t count) noexcept nogil:
     """Remove and return the lowest, or -1."""
     cdef Py_ssize_t i
@@ -331,23 +338,57 @@ cdef class Steps:
         self.set_needs(lemma, self.every.words, 1)
         return any_window != 0
 
-    cdef bint pairs(self, Line* line, Word* lemma) noexcept:
-        cdef Word[WINDOW_WORDS] unpaired
-        cdef Word* zone = lemma + <int>ZONE
-        cdef Py_ssize_t i, cells = 0
+    cdef bint read_pairs(self, Line* line, Cells* cells, int anchor, Word* unpaired) noexcept:
+        """Up to the next bar. `cells` gets theirs, which must all be new to it.
+
+        A window leaves `unpaired` if it includes a pair, and the anchor, if that is not -1.
+        """
+        cdef const Windows* passing = &self.every if anchor < 0 else &self.through[anchor]
+        cdef Py_ssize_t i
         cdef int one, other
-        memset(lemma, 0, NEEDS * sizeof(Word))
-        memcpy(unpaired, self.every.words, self.words * sizeof(Word))
-        while line.next < line.end:
+        while not ends_group(line):
             if (one := self.read_cell(line)) < 0 or (other := self.read_cell(line)) < 0:
                 return False
-            add_member(zone, one)
-            add_member(zone, other)
-            cells += 2
+            if not add_new(cells, one) or not add_new(cells, other):
+                return False
             for i in range(self.words):
-                unpaired[i] &= ~(self.through[one].words[i] & self.through[other].words[i])
+                unpaired[i] &= ~(
+                    self.through[one].words[i] & self.through[other].words[i] & passing.words[i]
+                )
+        return True
+
+    cdef bint read_hub(self, Line* line, Cells* zone, Word* unpaired) noexcept:
+        cdef Cells spokes[2]
+        cdef int anchors[2]
+        cdef int anchor
+        cdef Py_ssize_t i
+        memset(spokes, 0, sizeof(spokes))
+        for i in range(2):
+            if not takes_word(line, "|", 1) or (anchor := self.read_cell(line)) < 0:
+                return False
+            anchors[i] = anchor
+            if not add_new(zone, anchor) or not self.read_pairs(line, &spokes[i], anchor, unpaired):
+                return False
+        add_all(spokes[0].words, spokes[1].words, CELL_WORDS)
+        if meet(zone.words, spokes[0].words):
+            return False
+        add_all(zone.words, spokes[0].words, CELL_WORDS)
+        for i in range(self.words):
+            unpaired[i] &= ~(self.through[anchors[0]].words[i] & self.through[anchors[1]].words[i])
+        return True
+
+    cdef bint pairs(self, Line* line, Word* lemma) noexcept:
+        cdef Word[WINDOW_WORDS] unpaired
+        cdef Cells* zone = <Cells*>(lemma + <int>ZONE)
+        memset(lemma, 0, NEEDS * sizeof(Word))
+        memcpy(unpaired, self.every.words, self.words * sizeof(Word))
+        if not self.read_pairs(line, zone, -1, unpaired):
+            return False
+        while line.next < line.end:
+            if not self.read_hub(line, zone, unpaired):
+                return False
         self.set_needs(lemma, unpaired, self.k + 1)
-        return count_members(<Cells*>zone) == cells
+        return True
 
     cdef bint move(self, Line* line, Word* lemma) noexcept:
         cdef Cells cells

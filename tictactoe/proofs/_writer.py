@@ -12,16 +12,17 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
 from .._search.derivations import LOGGED, Derivation, Move, Step
-from .._search.jobs import PASS, JobResult
+from .._search.jobs import PASS, JobResult, compressed
 from ..board import Board
+from .checker import FIRST_LINES
 
-FIRST_LINE = "tictactoe certificate 1"
-COMPRESSION = 6
 # Repeated steps are merged within runs of about RUN_STEPS, so that neither the writer nor the
 # checker holds them all at once. A run ends with a `keep` of the lemmas that are still wanted.
 RUN_STEPS = 900_000
 RUN_LEMMAS = 50_000
-MAX_UNMERGED_JOBS = 2  # The steps of this few jobs are copied as they are.
+# The steps of this few jobs are copied as they are. So are those of a draw, whose jobs have little
+# in common, and whose steps may be far too many to take one by one.
+MAX_UNMERGED_JOBS = 2
 STEP_FILE_MEMORY = 1 << 20  # Beyond this many bytes it moves to the disk.
 
 # By place in `Board.symmetry_maps`.
@@ -64,15 +65,16 @@ def size_if_of_other_position(path: str, board: Board) -> int:
     claim = _text(_claim_lines(board))
     try:
         with gzip.open(path) as file:
-            start = file.read(len(claim))
+            first, rest = file.readline(len(FIRST_LINES[-1]) + 1), file.read(len(claim))
     except (OSError, EOFError, zlib.error):
         return 0
-    return os.path.getsize(path) if start.startswith(FIRST_LINE.encode()) and start != claim else 0
+    is_certificate = first.decode("latin-1").rstrip() in FIRST_LINES
+    return os.path.getsize(path) if is_certificate and rest != claim else 0
 
 
 def _claim_lines(board: Board) -> list[str]:
     grid = board.to_string().split()[0].rstrip("/")
-    return [FIRST_LINE, f"board {grid}", f"k {board.k}", f"turn {board.turn}"]
+    return [f"board {grid}", f"k {board.k}", f"turn {board.turn}"]
 
 
 def _text(lines: list[str]) -> bytes:
@@ -103,10 +105,10 @@ class Writer:
                 from_trees.append(derivation)
             else:
                 from_jobs.setdefault(derivation.job, []).append(derivation)
-        self._put(_text([*_claim_lines(self._board), f"value {value}"]))
+        self._put(_text([FIRST_LINES[-1], *_claim_lines(self._board), f"value {value}"]))
         for number, lemmas in sorted(from_jobs.items()):
             result = result_of(number)
-            if len(from_jobs) <= MAX_UNMERGED_JOBS:
+            if value == 0 or len(from_jobs) <= MAX_UNMERGED_JOBS:
                 self._copy(result.steps, len(result.lemmas), lemmas)
             else:
                 self._merge(gzip.decompress(result.steps), lemmas)
@@ -139,7 +141,7 @@ class Writer:
 
     def _put(self, text: bytes) -> None:
         """Pieces of gzip that follow each other are one gzip file."""
-        self._file.write(gzip.compress(text, COMPRESSION, mtime=0))
+        self._file.write(compressed(text))
 
     def _way_back(self, derivation: Derivation) -> str:
         return str(self._count - self._places[derivation])

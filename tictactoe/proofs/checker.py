@@ -40,7 +40,7 @@ from typing import NamedTuple
 
 __all__: list[str] = []  # From Python, call `tictactoe.proofs.check`.
 
-FIRST_LINE = "tictactoe certificate 1"
+FIRST_LINES = ["tictactoe certificate 1", "tictactoe certificate 2"]  # Version 2 adds hubs.
 MAX_SIDE = 20
 MAX_LINE_BYTES = 1 << 20
 MAX_LINES = 1_000_000_000
@@ -170,6 +170,24 @@ def pairs(grid: Grid, cells: list[int]) -> Lemma:
         paired |= grid.through[one] & grid.through[other]
     needs = grid.all_windows ^ paired
     return Lemma(wins=False, hero_to_move=False, stones=0, zone=set_of(cells), needs=needs)
+
+
+def hub(grid: Grid, one: list[int], other: list[int]) -> Lemma:
+    """Each list is a cell of the *hub*, p or q, and then pairs, which are that cell's *spokes*.
+
+    A spoke of p may share cells with those of q. Call a window p's if it has p and a spoke of p.
+    If the foe's first move on these cells is in p's list, the hero takes q, which stops all of q's
+    windows. The hero then keeps to the spokes of p. If the foe has just taken a cell of one, p
+    takes that cell's place: it is in each of p's windows, and the foe does not have it. If the
+    first move is only in q's list, the same holds with p and q swapped. The foe never gets both.
+    """
+    require(one and other, "a cell of a hub is missing")
+    p, q = one[0], other[0]
+    require(not {p, q} & {*one[1:], *other[1:]}, "a spoke has a cell of its hub")
+    needs = pairs(grid, [p, q]).needs
+    for anchor, *spokes in one, other:
+        needs &= pairs(grid, spokes).needs | grid.beside[anchor]
+    return Lemma(wins=False, hero_to_move=False, stones=0, zone=set_of(one + other), needs=needs)
 
 
 def move(grid: Grid, after: Lemma, cells: Cells) -> Lemma:
@@ -314,9 +332,15 @@ def number_in(word: str, most: int, what: str) -> int:
     return int(word)
 
 
+def groups_of(words: list[str]) -> list[list[str]]:
+    """Split at each bar."""
+    bars = [-1, *(place for place, word in enumerate(words) if word == "|"), len(words)]
+    return [words[start + 1 : end] for start, end in itertools.pairwise(bars)]
+
+
 def read_theorem(reader: Reader) -> Theorem:
     first = " ".join(reader.words())
-    require(first == FIRST_LINE, f"the first line must be {FIRST_LINE!r}, not {first[:40]!r}")
+    require(first in FIRST_LINES, f"the first line must be {FIRST_LINES[-1]!r}, not {first[:40]!r}")
     rows = reader.field("board").split("/")
     require(all(len(row) == len(rows[0]) for row in rows), "the rows differ in length")
     require(len(rows) <= MAX_SIDE and 1 <= len(rows[0]) <= MAX_SIDE, "a side has 1 to 20 cells")
@@ -361,13 +385,18 @@ class Proof:
         if rule == "line":
             return line(grid, self.cells(words))
         if rule == "pairs":
-            return pairs(grid, self.cell_list(words))
+            plain, *lists = map(self.cell_list, groups_of(words))
+            require(len(lists) % 2 == 0, "a hub takes two lists")
+            lemma = pairs(grid, plain)
+            for one, other in zip(lists[::2], lists[1::2], strict=True):
+                lemma = join(grid, lemma, hub(grid, one, other))
+            return lemma
         if rule == "move":
             return move(grid, self.lemma(words), self.cells(words[1:]))
         if rule == "widen":
             return widen(grid, self.lemma(words), self.cells(words[1:]))
         if rule == "replies":
-            usual, *groups = (group.split(" ") for group in " ".join(words).split(" | "))
+            usual, *groups = groups_of(words)
             require(len(usual) == 1, "the first lemma of `replies` takes no cells")
             answers = [(self.lemma(group), self.cells(group[1:])) for group in groups]
             return replies(grid, self.lemma(usual), answers)
