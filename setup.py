@@ -44,7 +44,7 @@ RELEASE = ["-O2", "-g0", "-w"]  # Looking for warnings in generated C is slow, a
 # These run 10 to 70% faster with -O3, which unrolls their loops over bitboards. The other modules
 # gain nothing by it, and compile in two thirds of the time without.
 UNROLLED = re.compile(
-    r"\.(alphabeta|batch|enumerate|fullwidth|mcts|medium|move_order|network|renju|threats|wide)\b"
+    r"\.(alphabeta|batch|enumerate|fullwidth|hubs|mcts|medium|move_order|network|renju|threats|wide)\b"
 )
 DEBUG = ["-O1", "-g", "-fno-wrapv", "-DTICTACTOE_DEBUG"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]

@@ -87,6 +87,7 @@ Pruning = IntFlag("Pruning", {
     "ZONES": <int>pruning.ZONES,
     "TABLE": <int>pruning.TABLE,
     "DEADLINE": <int>pruning.DEADLINE,
+    "HUBS": <int>pruning.HUBS,
 })
 
 cdef struct Probed:

@@ -203,9 +203,26 @@ def test_a_search_derives_nothing_before_it_has_a_result():
     with pytest.raises(ValueError, match="for another board"):
         ThreatSearch(game, True, table, weights, LemmaCache(Board(4)._snapshot(), 0))
     with pytest.raises(ValueError, match="no lemma"):
-        ExactSearch(LineGame(game, True), table, log=StepLog(0), guide=table).conclusion()
-    with pytest.raises(ValueError, match="a guide"):
-        ExactSearch(LineGame(game, True), table, log=StepLog(0))
+        ExactSearch(LineGame(game, True), table, log=StepLog(0)).conclusion()
+    with pytest.raises(ValueError, match="no deadline"):
+        ExactSearch(LineGame(game, True, 3), table, log=StepLog(0))
+
+
+def test_searches_that_share_a_log_and_a_table_get_lemmas_for_their_own_positions():
+    """Both sides have the same lines here, so the two turns are the same game in other colours."""
+    grid = "XOXOXXXOX/XOXXOOXOX/OOOXOOOXO/OXX...OOX/XOO...XXO/OXX...OOX/XOXOXXXXO/OXXOXXOXO"
+    grid += "/OXOXOOXOO"
+    log, table = StepLog(1 << 20), TableMemory(1 << 20)
+    for turn, other in "XO", "OX":
+        board = Board.from_string(f"{grid} turn={turn}")
+        search = ExactSearch(LineGame(board._snapshot(), True), table, log=log)
+        search.run(Limits())
+        claim = checker.Theorem(grid.split("/"), 5, turn, 0)
+        proof = checker.Proof(claim)
+        for line in log.write([search.conclusion()[0]], 9).decode().splitlines():
+            rule, *words = line.split(" ")
+            proof.take_step(rule, words)
+        checker.apply(proof.grid, proof.lemmas[-1], *map(claim.stones_of, (other, turn)), False)
 
 
 def test_a_log_reads_the_numbers_of_its_steps_once():

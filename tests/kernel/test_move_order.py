@@ -1,7 +1,9 @@
-"""The network orders the defender's moves and changes no value; and sets of two words."""
+"""The network orders the moves and changes no value; and sets of two words."""
 
 import itertools
+import math
 import random
+import statistics
 
 import pytest
 from proving import assert_proven
@@ -15,7 +17,8 @@ from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.exact import medium, narrow, wide
 from tictactoe._kernel.exact.line_game import LineGame
 from tictactoe._kernel.exact.move_order import FORMAT, MoveOrder
-from tictactoe._search.move_order import PATH, move_order
+from tictactoe._search import weights
+from tictactoe._search.move_order import FILE, move_order
 from tictactoe._search.random_moves import random_nearby_move
 
 ALL = sum(Pruning)
@@ -48,18 +51,28 @@ def test_no_network_changes_a_value():
     assert changed > 20
 
 
-@pytest.mark.parametrize("shape", [(7, 7, 5), (6, 9, 5), (7, 8, 5)])
+@pytest.mark.parametrize("shape", [(4, 7, 4), (7, 8, 5), (9, 10, 6)])
 def test_the_network_saves_nodes_on_shapes_that_it_never_saw(shape):
-    (outcome, plain), (rated_outcome, rated) = (
-        ask(Board(*shape), True, order=order) for order in (None, move_order())
-    )
-    assert outcome is rated_outcome is Outcome.DISPROVEN
-    assert rated < 0.8 * plain
+    outcome, rated = ask(Board(*shape), True, medium, move_order())
+    assert outcome is Outcome.DISPROVEN
+    assert ask(Board(*shape), True, medium, nodes=int(1.25 * rated))[0] is Outcome.PAUSED
+
+
+def test_the_network_guesses_costs_better_than_any_constant():
+    logs = []
+    for seed in range(60):
+        board = scattered((8, 8, 5), 8 + seed % 12, seed)
+        game, limits = LineGame(board._snapshot(), True), Limits(nodes=20_000)
+        search = narrow.ExactSearch(game, TableMemory(1 << 22), order=move_order())
+        if search.run(limits) is not Outcome.PAUSED and search.expected_nodes:
+            logs.append((math.log(search.expected_nodes), math.log(limits.nodes)))
+    errors = [guess - real for guess, real in logs]
+    assert len(logs) > 20
+    assert math.hypot(*errors) / len(logs) ** 0.5 < 0.7 * statistics.pstdev(r for _, r in logs)
 
 
 def test_every_instruction_set_gives_the_same_search():
-    with open(PATH, "rb") as file:
-        data = file.read()
+    data = weights.read(FILE)
     found = {ask(Board(7), True, order=MoveOrder(data, widest)) for widest in range(3)}
     assert len(found) == 1
 

@@ -92,10 +92,10 @@ def played(board, level):
 
 def test_the_exact_search():
     questions = list(itertools.product(CROWDED, (True, False), (None, 4)))
-    assert signature(exact(*question) for question in questions) == (310_783, 0x3806496D)
+    assert signature(exact(*question) for question in questions) == (315_569, 0x48425B51)
     assert signature(exact(board, True, None, wide, 3000) for board in CROWDED + OPEN) == (
-        91_515,
-        0x3134B653,
+        92_260,
+        0x8877C2F2,
     )
 
 
@@ -115,7 +115,7 @@ def test_the_alpha_beta_search():
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
-    assert signature(map(solved, CROWDED + OPEN)) == (293_547, 0x6291664C)
+    assert signature(map(solved, CROWDED + OPEN)) == (275_490, 0x9F5ED8F8)
 
 
 def test_the_tree_of_jobs():
@@ -124,7 +124,7 @@ def test_the_tree_of_jobs():
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (242_549, 0xED1FD7E7)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (235_865, 0x02F16568)
     assert signature(played(board, 10) for board in PENTE) == (50_061, 0xCB73DF50)
 
 

@@ -97,20 +97,6 @@ def test_each_rule_off_on_sparse_boards():
         assert len(answers - {None}) == 1, board
 
 
-def test_a_repaired_pairing_on_boards_with_cells_to_spare():
-    """Repair takes over from backtracking where eight cells or more are in no pair's way."""
-    rng, paired_at_once = random.Random(4), 0
-    for _ in range(150):
-        board = Board(*rng.choice([(6, 6, 5), (6, 6, 5), (5, 7, 5), (7, 7, 6), (5, 5, 4)]))
-        for _ in range(rng.randrange(4, 10)):
-            board.push(rng.choice(board.legal_moves()))
-        if not board.is_over:
-            wins = ask(board, True, ALL)[0]
-            assert wins == ask(board, True, ALL ^ Pruning.PAIRING)[0], board
-            paired_at_once += not wins and ask(board, True, Pruning.PAIRING, nodes=30)[0] is False
-    assert paired_at_once > 50
-
-
 def test_a_search_in_many_stints_gives_the_same_answer():
     for board in itertools.islice(positions(10, 16, 22), 100):
         prover = narrow.ExactSearch(LineGame(board._snapshot(), True), TableMemory(1 << 20))

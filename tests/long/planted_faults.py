@@ -142,8 +142,8 @@ FAULTS = [
     Fault(
         "certificates: a pairing leaves out a line",
         "tictactoe/_kernel/exact/pairing.pxi",
-        "    if not repair_pairing(search, lines, preferred):",
-        "    if not repair_pairing(search, lines - 1, preferred):",
+        "ask_for_hubs(search, node.counts[ATTACKER], preferred)",
+        "ask_for_hubs(search, node.counts[ATTACKER] - 1, preferred)",
         CHECKER,
     ),
     Fault(

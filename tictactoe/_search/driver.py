@@ -205,7 +205,7 @@ class Driver:
         if proof.value == -1 and proof.plies == 2:
             return self.result(any_move(proof.board), -1, 2)  # A block, though it is in vain.
         if proof.value == 0 and proof.general_draws:  # No other prover could judge another move.
-            return self.result(None if proof.is_drawn_by_any_move else proof.move, 0, proof.plies)
+            return self.result(proof.found_move, 0, proof.plies)
         moves = self.main.choices
         if is_solvable and (
             proof.value or self.board._empties() <= engine_schedule.RANDOM_DRAW_CELLS

@@ -22,7 +22,6 @@ from . import schedule
 
 if TYPE_CHECKING:
     from .._kernel.lemmas.lemma import Lemma, LemmaCache
-    from .._kernel.lemmas.steps import StepLog
     from .._kernel.threats.dfpn import ThreatSearch
     from .full_width import FullWidthProver
 
@@ -36,6 +35,7 @@ class Workspace(NamedTuple):
     table: TableMemory
     hints: TableMemory | None = None  # An engine's table, which guides the threat search.
     cache: LemmaCache | None = None  # For the first thread. Its log takes the lemmas' steps.
+    logged_table: TableMemory | None = None  # With this, the exact search uses that log too.
 
 
 class Derived(NamedTuple):
@@ -71,20 +71,24 @@ class ExactProver:
         deadline: int | None = None,
         *,
         relaxed: bool = False,
+        unrated_nodes: int = schedule.UNRATED_NODES,
     ) -> None:
-        game = LineGame(board._snapshot(), by_mover, deadline, space.threads.count > 1, relaxed)
+        table, log, threads = space.table, None, space.threads.count
+        if space.logged_table is not None and space.cache is not None:
+            table, log, threads = space.logged_table, space.cache.log, 1
+        game = LineGame(board._snapshot(), by_mover, deadline, threads > 1, relaxed)
         self.width, self.lines = game.width, game.lines
         self.move: int | None = None  # The move with which the side to move gets its way.
-        search = exact_search_for(game)
         self._board, self._by_mover, self._space = board, by_mover, space
-        self._order = None
+        order = None
         if self.width >= schedule.MIN_RATED_WIDTH and deadline is None:
             from .move_order import move_order  # Small boards never load it.
 
-            self._order = move_order()
+            order = move_order()
+        search = exact_search_for(game)
         self._searches = [
-            search(game, space.table, order=self._order, unrated_nodes=schedule.UNRATED_NODES)
-            for _ in range(space.threads.count)
+            search(game, table, log=log, order=order, unrated_nodes=unrated_nodes)
+            for _ in range(threads)
         ]
         self._outcome = Outcome.PAUSED
 
@@ -97,30 +101,27 @@ class ExactProver:
         """The moves with which the mover may yet succeed, those that look best first."""
         return self._searches[0].promising_moves or self._board.legal_moves()
 
-    def derive(self, limits: Limits, log: StepLog, table_bytes: int) -> Derived | None:
-        """Once there is an answer, its lemma. None if a limit comes first, or the log is full."""
+    @property
+    def expected_nodes(self) -> int | None:
+        """The network's guess at what the whole search takes, if it was asked at the root."""
+        return self._searches[0].expected_nodes
+
+    def derive(self) -> Derived | None:
+        """Once a search with a log has an answer, its lemma. None if the log is full."""
         from .._kernel.lemmas.lemma import Lemma
 
-        position = self._board._snapshot()
-        search = type(self._searches[0])(
-            LineGame(position, self._by_mover),
-            TableMemory(table_bytes),
-            log=log,
-            guide=self._space.table,
-            order=self._order,
-            unrated_nodes=schedule.UNRATED_NODES,
-        )
-        limits.begin_slice()
-        outcome = search.run(limits)
-        if outcome is Outcome.PAUSED:
-            return None
-        if outcome is not self._outcome:
-            raise AssertionError(f"two searches disagree about {self._board!r}: this is a bug")
-        step, zone = search.conclusion()
-        hero_to_move = self._by_mover == (outcome is Outcome.PROVEN)
-        return (
-            Derived(Lemma.within(position, hero_to_move, zone), step, search.move) if step else None
-        )
+        step, zone = self._searches[0].conclusion()
+        hero_to_move = self._by_mover == (self._outcome is Outcome.PROVEN)
+        lemma = Lemma.within(self._board._snapshot(), hero_to_move, zone)
+        return Derived(lemma, step, self.move) if step else None
+
+
+def expected_nodes(board: Board, by_mover: bool) -> int:
+    """What the exact search's network expects a question to take. Asking takes only a node."""
+    space = Workspace(SearchThreads(1, Limits()), TableMemory(0))
+    prover = ExactProver(board, by_mover, space, unrated_nodes=0)
+    prover.run(1)
+    return prover.expected_nodes or 1
 
 
 class DeadlineProver:
@@ -236,7 +237,7 @@ class ThreatProver:
         from .._kernel.threats.dfpn import ThreatSearch
         from .networks import weights_for
 
-        threads, table, hints, cache = self._space
+        threads, table, hints, cache, _ = self._space
         game, weights = self._board._snapshot(), weights_for(self._board)
         searches = []
         for thread in range(threads.count):

@@ -22,8 +22,9 @@ MIN_HELPED_ROUND = 2048  # and on a narrow board it gets none in a shorter round
 THREAT_LEAD = 20_000  # For a caller to whom a missed win is worse than an unproven draw.
 LINES_PER_NODE = 24  # On a wide board, an exact node costs lines / LINES_PER_NODE threat nodes.
 
-# With k of 6 or more, a board of up to this width is seldom won, and its draw is within reach.
-DRAWISH_K, DRAWISH_WIDTH = 6, 144
+# A draw may be within reach up to a width of DRAW_REACH * k ** 2. From this k on, such a board is
+# seldom won.
+DRAW_REACH, DRAWISH_K = 4, 6
 
 FULL_WIDTH_REACH = 30  # Up to this width the full-width search stands a chance.
 MIN_RELAXED_WIDTH = 6  # Above this width, the search of a relaxed game takes turns with it.
@@ -72,8 +73,13 @@ def threats_come_first(width: int) -> bool:
     return width > NARROW
 
 
-def is_drawish(k: int, width: int) -> bool:
-    return k >= DRAWISH_K and width <= DRAWISH_WIDTH
+def widest_draw(k: int) -> int:
+    return DRAW_REACH * k**2
+
+
+def is_drawish(k: int, width: int, looks_hopeless: bool = False) -> bool:
+    """Whether a wide board suits the exact search. `looks_hopeless` is the engine's view."""
+    return (k >= DRAWISH_K or looks_hopeless) and width <= widest_draw(k)
 
 
 def may_tile(k: int, seconds_left: float) -> bool:
@@ -104,6 +110,11 @@ def threat_nodes(nodes: int, width: int, lead: int) -> int:
     if width <= CROWDED:
         return 0
     return max(min(nodes, lead) // 2, nodes // (2 * LESSER_SHARE) * (nodes >= MIN_HELPED_ROUND))
+
+
+def drawish_threat_nodes(nodes: int) -> int:
+    """The threat search's most on a drawish board: enough for short wins, and then a share."""
+    return max(min(nodes, FIRST_GUIDED_ROUND // 2), nodes // (2 * LESSER_SHARE))
 
 
 def wide_nodes(nodes: int, has_given_up: bool) -> int:

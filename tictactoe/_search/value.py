@@ -32,7 +32,6 @@ from .provers import (
 
 if TYPE_CHECKING:
     from .._kernel.base.limits import Limits
-    from .._kernel.lemmas.steps import StepLog
     from .._kernel.threats.fours import FourSearch
     from .full_width import FullWidthProver
     from .general_draws import GeneralDraw
@@ -138,8 +137,9 @@ class ValueSearch:
         return any_move(self.board) if self._move is None else self._move
 
     @property
-    def is_drawn_by_any_move(self) -> bool:
-        return self.value == 0 and self._move is None and bool(self.general_draws)
+    def found_move(self) -> int | None:
+        """As `move`, but None where the proof names none, since any keeps the value."""
+        return self._move
 
     @property
     def is_solvable(self) -> bool:
@@ -370,21 +370,29 @@ class Portfolio:
         """Whether the engine has searched the position, and sees no way to a win."""
         return self._guided is not None and not self._guided.is_promising
 
-    def derive(self, limits: Limits, log: StepLog, table_bytes: int) -> Derived | None:
+    @property
+    def _is_drawish(self) -> bool:
+        board, width = self._board, self._complete.width
+        return is_positional(board) and schedule.is_drawish(board.k, width, self.looks_hopeless)
+
+    def derive(self, limits: Limits) -> Derived | None:
         """Return the lemma for the answer. This needs a portfolio without a tree."""
         if self._was_complete:
             assert isinstance(self._complete, ExactProver), "only a positional game has lemmas"
-            return self._complete.derive(limits, log, table_bytes)
+            return self._complete.derive()
         return self._threats.derive(limits)
 
     def _run_complete(self, nodes: int) -> tuple[Outcome, int | None]:
         prover, is_alone = self._complete, self._threats.has_given_up
-        if not (is_positional(self._board) and schedule.is_drawish(self._board.k, prover.width)):
+        if not self._is_drawish:
             nodes = schedule.exact_nodes(nodes, prover.width, prover.lines, is_alone)
         return prover.run(nodes), prover.move
 
     def _run_threats(self, nodes: int) -> tuple[Outcome, int | None]:
-        outcome = self._threats.run(schedule.threat_nodes(nodes, self._complete.width, self._lead))
+        share = schedule.threat_nodes(nodes, self._complete.width, self._lead)
+        if self._is_drawish:
+            share = min(share, schedule.drawish_threat_nodes(nodes))
+        outcome = self._threats.run(share)
         self._lead = max(self._lead - nodes, 0)
         return outcome, self._threats.move
 

@@ -37,9 +37,12 @@ def first_try(
         nested(limits, most.seconds, most.nodes) as own,
         SearchThreads(shares.threads, own) as threads,
     ):
-        search = ValueSearch(board, Workspace(threads, table, None, cache), may_tile=True)
+        space = Workspace(threads, table, None, cache, TableMemory(shares.cache_bytes))
+        search = ValueSearch(board, space, may_tile=True)
         is_within_reach = search.is_solvable or schedule.is_drawish(board.k, board._empties())
-        search.settle(most.nodes if is_within_reach else OPEN_BOARD_NODES)
+        while not search.settle(OPEN_BOARD_NODES):
+            if not is_within_reach or own.reached or log.is_full:
+                break
         is_evident = search.value is not None and not search.portfolios and not search.general_draws
         if is_evident or search.wins_by_fours:
             # The value was read off the board, or the search of fours has left its win in the
@@ -55,7 +58,7 @@ def first_try(
         # That one side cannot win is needed only while the game may be a draw.
         if wins or (portfolio.outcome is Outcome.DISPROVEN and search.value in (0, None)):
             with nested(limits, most.seconds, 2 * most.nodes) as own:
-                derived = portfolio.derive(own, log, shares.cache_bytes)
+                derived = portfolio.derive(own)
             if derived is not None:
                 steps = compressed(log.write([derived.step], board.cols))
                 result = JobResult([(HERE, derived.lemma.parts)], steps=steps, move=derived.move)

@@ -40,7 +40,7 @@ class MemoryShares:
 
     @property
     def cache_bytes(self) -> int:
-        """For the cache of lemmas, or for the table of the exact search that derives a lemma."""
+        """For the cache of lemmas, and as much for the table of the exact search, if it logs."""
         return (self.memory_mb << 20) // 4 + EXTRA_CACHE_BYTES
 
     @property

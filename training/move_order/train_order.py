@@ -1,4 +1,4 @@
-"""Makes the network that orders the defender's moves, from the costs of our own proofs.
+"""Makes the network that orders the exact search's moves, from the costs of our own proofs.
 
 Each generation labels positions with the last one's network, and fits the next to all labels.
 The folder keeps each finished step, so the same command goes on from there.
@@ -14,19 +14,14 @@ from pathlib import Path
 
 import labels
 import torch
-from order_model import OrderModel, first_choice_cost, fit, regrets_of
+from order_model import OrderModel, cost_error, first_choice_cost, fit, regrets_of
 
 from tictactoe._kernel.exact.move_order import MoveOrder
 
 SHARD_SECONDS = 60
 # By generation: the shapes, the shards of labels, and the seconds of fitting.
-PLAN = [
-    (labels.SHAPES, 6, 60),
-    (labels.SHAPES, 14, 150),
-    (labels.SHAPES, 18, 270),
-    (labels.STRIPS, 4, 130),
-]
-HELD_OUT = 2000  # The last examples of the latest generation.
+PLAN = [(labels.SHAPES, 2, 100), (labels.SHAPES, 8, 200), (labels.STRIPS_OF_FOUR, 4, 300)]
+HELD_OUT = 1500  # The last examples of the latest generation.
 
 
 def label_shard(shapes, weights, path, seed):
@@ -38,18 +33,31 @@ def label_shard(shapes, weights, path, seed):
     return pickle.loads(path.read_bytes())
 
 
+def report(model, examples):
+    for role, is_attacker in ("defender", False), ("attacker", True):
+        own = [each for each in examples if each.costs and each.is_attacker_to_move == is_attacker]
+        before = statistics.fmean(next(iter(regrets_of(each).values())) for each in own)
+        print(
+            f"  the {role}'s first move cost {math.exp(before):.2f} times the cheapest, and now "
+            f"{first_choice_cost(model, own):.2f}"
+        )
+    print(f"  a guess at a cost is off by {cost_error(model, examples):.2f} times", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--generations", type=int, default=len(PLAN))
     parser.add_argument("--output", type=Path, help="where the last network goes")
+    parser.add_argument("--jobs", type=int, help="processes that label; one for each core")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
+    torch.set_num_threads(1)  # The batches are too small for more.
     model, weights, examples = OrderModel(), None, []
     for generation, (shapes, shards, seconds) in enumerate(PLAN[: args.generations]):
         paths = [args.folder / f"labels-{generation}-{shard}.pickle" for shard in range(shards)]
         seeds = [1000 * generation + shard for shard in range(shards)]
-        with ProcessPoolExecutor() as pool:
+        with ProcessPoolExecutor(args.jobs) as pool:
             for shard in pool.map(functools.partial(label_shard, shapes, weights), paths, seeds):
                 examples += shard
         stored, held_out = args.folder / f"model-{generation}.pt", examples[-HELD_OUT:]
@@ -60,13 +68,8 @@ def main():
             torch.save(model.state_dict(), stored)
         weights = model.to_bytes()
         (args.folder / f"order-{generation}.bin").write_bytes(weights)
-        before = statistics.fmean(next(iter(regrets_of(each).values())) for each in held_out)
-        print(
-            f"generation {generation}: {len(examples):,} examples; the first move costs "
-            f"{math.exp(before):.2f} times the cheapest, and now "
-            f"{first_choice_cost(model, held_out):.2f}",
-            flush=True,
-        )
+        print(f"generation {generation}: {len(examples):,} examples")
+        report(model, held_out)
     if args.output:
         args.output.write_bytes(weights)
 

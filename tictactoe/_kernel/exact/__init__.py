@@ -12,12 +12,13 @@ back with a relevance zone, which refutes many other moves at once.
 
     line_game      turns a position into lines
     node.pxi       the state of the search, and each side's lines from node to node
-    certify.pxi    logs the steps of a certificate, in a second search that the first one guides
+    certify.pxi    logs the steps of a certificate
     keys.pxi       the transposition table, and why equal keys mean equal games
     theorems.pxi   the rules that settle a node or cut its moves, and relevance zones, with proofs
-    pairing.pxi    the search for a pairing strategy, by backtracking and by local search
+    pairing.pxi    the search for a plain pairing strategy, by backtracking
+    hubs           pairings in which some pairs share a cell, and a local search for one
     ordering.pxi   which move is tried next, for how long, and by which thread
-    move_order     the network that rates the defender's moves
+    move_order     the network that rates the moves, and guesses what a node will cost
     negamax.pxi    the search itself, and the class that Python calls: start here
 
 The .pxi files are compiled three times: into `narrow`, where a set of cells is one machine word,

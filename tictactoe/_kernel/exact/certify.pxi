@@ -1,8 +1,7 @@
 # Logs the steps of a certificate. Nothing here runs unless `search.log` is set.
 #
-# A search settles far more nodes than its proof needs. So a certificate takes two searches: the
-# first finds the result and leaves its moves in the table, and the second follows them and logs a
-# step for each node. Whoever succeeds at a node is the hero of its lemma.
+# A step is logged for each node that is settled. Whoever succeeds there is the hero of its lemma.
+# The steps that the proof does not need in the end are left out when the log is written.
 #
 # The checker works out each lemma for itself, so only the derivation is logged. The lemma's zone is
 # a part of the node's. And no window that includes one of the loser's lines needs more gaps than it
@@ -25,6 +24,7 @@ from ..lemmas.steps cimport (
     add_move,
     add_step,
 )
+from .hubs cimport HubPairing, Pair
 from .line_game cimport Span
 
 
@@ -117,18 +117,73 @@ cdef void answer_by_fork(Negamax* search, const Node* node, Bit cell, Cells wins
 # Pairs.
 
 
+cdef int append_pairs(
+    const Negamax* search, Token* tokens, int length, Cells firsts, const short* partners
+) noexcept nogil:
+    """In the order of their cells, so that like pairings have like lines, which compress well."""
+    cdef Bit cell
+    while some(firsts):
+        cell = take_bit(&firsts)
+        tokens[length] = search.graph.cells[cell]
+        tokens[length + 1] = search.graph.cells[partners[cell]]
+        length += 2
+    return length
+
+
 cdef int hold_by_pairs(Negamax* search, const Node* node, int count) noexcept nogil:
     """The first `count` pairs of `search.pairing` cover the attacker's lines. Returns DEFENDER."""
     cdef Token tokens[WIDTH + 1]
-    cdef int demand, length = 1
+    cdef short partners[WIDTH]
+    cdef Cells pair, firsts = NO_CELLS
+    cdef int demand
+    cdef Bit cell
     cdef Step step
     if search.log != NULL:
-        tokens[0] = PAIRS_RULE
         for demand in range(count):
-            length = append_cells(search, tokens, length, search.pairing.held[demand])
-        step = add_step(search.log, tokens, length)
+            pair = search.pairing.held[demand]
+            cell = take_bit(&pair)
+            firsts, partners[cell] = plus(firsts, cell), first(pair)
+        tokens[0] = PAIRS_RULE
+        step = add_step(search.log, tokens, append_pairs(search, tokens, 1, firsts, partners))
         settle_by(search, node, add_move(search.log, step, -1) if node.mover == DEFENDER else step)
     return DEFENDER
+
+
+cdef int append_anchored(
+    const Negamax* search, Token* tokens, int length, Bit anchor
+) noexcept nogil:
+    """The spokes of a cell, or with NO_BIT the pairs that are neither spokes nor hubs."""
+    cdef const HubPairing* pairing = &search.hubs.found
+    cdef const Pair* pair
+    cdef short partners[WIDTH]
+    cdef Cells firsts = NO_CELLS
+    cdef int slot
+    cdef Bit cell
+    for slot in range(pairing.slots):
+        pair = &pairing.pairs[slot]
+        if pair.lines and pair.anchor == anchor and not pair.spokes:
+            cell = min(pair.cells[0], pair.cells[1])
+            firsts, partners[cell] = plus(firsts, cell), max(pair.cells[0], pair.cells[1])
+    return append_pairs(search, tokens, length, firsts, partners)
+
+
+cdef Step log_hub_pairing(Negamax* search) noexcept nogil:
+    cdef const HubPairing* pairing = &search.hubs.found
+    cdef const Pair* hub
+    cdef Token tokens[MAX_TOKENS]
+    cdef Cells cells = search.surveys[ATTACKER].cells
+    cdef Bit cell, anchor
+    tokens[0] = PAIRS_RULE
+    cdef int i, length = append_anchored(search, tokens, 1, NO_BIT)
+    while some(cells):
+        cell = take_bit(&cells)
+        hub = &pairing.pairs[pairing.holders[cell][0]]
+        if hub.spokes and cell == min(hub.cells[0], hub.cells[1]):
+            for i in range(2):
+                anchor = max(hub.cells[0], hub.cells[1]) if i else cell
+                tokens[length], tokens[length + 1] = BAR, search.graph.cells[anchor]
+                length = append_anchored(search, tokens, length + 2, anchor)
+    return add_step(search.log, tokens, length)
 
 
 cdef Step log_widened(Negamax* search, const Node* node) noexcept nogil:

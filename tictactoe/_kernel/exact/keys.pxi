@@ -18,10 +18,10 @@
 #
 # An entry's data is the node's zone; see `packed_zone`. Its priority is also its result:
 #
-#     priority   | the nodes that it took, at least 1 | the move: 9 | the role that succeeds: 1 |
+#     priority   | the nodes that it took, at least 1 | the role that succeeds: 1 |
 #
-# The search for a certificate has a table of its own. There the lemma's step takes the place of the
-# nodes and the move.
+# A search that logs a certificate's steps has a table of its own. There the lemma's step takes the
+# place of the nodes.
 from libc.stdint cimport uint32_t
 
 from ..base.bitboard cimport word_count
@@ -33,10 +33,7 @@ from .tuning cimport SYMMETRY_PLIES
 
 cdef enum:
     NO_PAIRING_PRIORITY = 1  # Below that of any result. It says only that no pairing was found.
-    MOVE_SHIFT = 1
-    MOVE_MASK = 511  # Also what NO_BIT comes to.
-    WORK_SHIFT = 10
-    MAX_WORK = (1 << 22) - 1
+    MAX_WORK = (1 << 30) - 1
     LOW_DEFENDER_BITS = 64 - LOSSLESS_CELLS
     STATE_SHIFT = LOSSLESS_CELLS - LOW_DEFENDER_BITS
     SIZE_SHIFT = STATE_SHIFT + 10
@@ -56,7 +53,7 @@ cdef void identify(Negamax* search, Node* node) noexcept nogil:
         high |= <uint64_t>graph.size_code << SIZE_SHIFT
         node.key.low, node.key.high = mix(low ^ mix(high)), high << 32
     else:
-        node.key = extended(graph.key, state)
+        node.key = extended(graph.key if search.log == NULL else graph.located_key, state)
         for i in range(word_count(&attacker)):
             node.key = extended(extended(node.key, attacker.words[i]), defender.words[i])
     node.live, node.symmetries = live_cells(search), 0
@@ -103,38 +100,21 @@ cdef int recall(Negamax* search, Node* node) noexcept nogil:
     if not probe(search.table, node.key, &entry):
         return UNSETTLED
     if entry.priority == NO_PAIRING_PRIORITY:
-        return UNPAIRABLE
+        return NOT_PAIRED_BRIEFLY if entry.data else NOT_PAIRED
     node.zone = unpacked_zone(node, entry.data)
     if search.log != NULL:
         node.zone = both(node.zone, live_cells(search))  # So that it keeps clear of twins.
-        settle_by(search, node, (entry.priority >> MOVE_SHIFT) - 1)
+        settle_by(search, node, (entry.priority >> 1) - 1)
     count_firing(search, TABLE)
     return entry.priority & 1
 
 
 cdef void remember(Negamax* search, const Node* node, int result) noexcept nogil:
-    cdef int64_t work = min(search.nodes - node.entered + 1, MAX_WORK)
-    cdef uint32_t priority = (work << WORK_SHIFT) | ((node.move & MOVE_MASK) << MOVE_SHIFT)
+    cdef uint32_t worth = min(search.nodes - node.entered + 1, MAX_WORK)
     if search.log != NULL:
-        priority = (step_of(search, node) + 1) << MOVE_SHIFT
-    store(search.table, &search.meter, node.key, packed_zone(node), priority | result)
+        worth = step_of(search, node) + 1
+    store(search.table, &search.meter, node.key, packed_zone(node), worth << 1 | result)
 
 
-cdef int consult_guide(
-    const Negamax* search, const Node* node, Bit* move, Cells* zone
-) noexcept nogil:
-    """What the first search found, or LIKELY_PAIRED. `move` and `zone` get its move and zone."""
-    cdef Entry entry
-    if not probe(search.guide, node.key, &entry):
-        return UNSETTLED
-    if entry.priority == NO_PAIRING_PRIORITY:
-        return UNPAIRABLE
-    zone[0] = unpacked_zone(node, entry.data)
-    move[0] = (entry.priority >> MOVE_SHIFT) & MOVE_MASK
-    if move[0] >= search.graph.width or (entry.priority & 1) != <uint32_t>node.mover:
-        move[0] = NO_BIT
-    return entry.priority & 1 if entry.priority >> WORK_SHIFT > 1 else LIKELY_PAIRED
-
-
-cdef void remember_no_pairing(Negamax* search, const Node* node) noexcept nogil:
-    store(search.table, &search.meter, node.key, 0, NO_PAIRING_PRIORITY)
+cdef void remember_no_pairing(Negamax* search, const Node* node, bint is_brief) noexcept nogil:
+    store(search.table, &search.meter, node.key, is_brief, NO_PAIRING_PRIORITY)

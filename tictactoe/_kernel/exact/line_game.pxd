@@ -2,8 +2,8 @@
 # with the lines that win on it a hypergraph.
 #
 # A board of at most 64 cells keeps its cell numbers, so that table entries serve any position on
-# it. On a larger one, the empty cells on live lines are numbered afresh from 0. A crowded 20×20
-# board then still fits in one word.
+# it. So does one of at most 128 while its live cells need two words anyway. Otherwise the empty
+# cells on live lines are numbered afresh from 0. A crowded 20×20 board then still fits in one word.
 cimport cython
 from libc.stdint cimport int64_t
 
@@ -28,6 +28,7 @@ cdef struct Span:
 
 cdef struct Hypergraph:
     const Rules* rules
+    bint is_renumbered
     int width                  # Cells are numbered from 0 to width - 1.
     short cells[MAX_CELLS]     # The board's cell for each number.
     Bitboard empty
@@ -40,6 +41,7 @@ cdef struct Hypergraph:
     bint has_lossless_keys
     int size_code              # For lossless keys: rows, cols and k as one number of 13 bits.
     Key key                    # For the others: a hash of the rules and of what the numbers mean.
+    Key located_key          # It also fixes where the cells and lines lie, as a lemma does.
 
     int symmetries             # How many the position has, apart from the identity.
     short images[MAX_SYMMETRIES][MAX_CELLS]  # For each of them, the image of each number.

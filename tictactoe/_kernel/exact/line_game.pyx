@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdlib cimport calloc, free, malloc
 
-from ..base.bitboard cimport Bit, add_bit, clear_bits, has_bit
+from ..base.bitboard cimport MAX_WORDS, Bit, add_bit, clear_bits, has_bit, keep_only, size_of
 from ..base.hashing cimport extended
 from ..base.table cimport BUSY_SLOTS, EXACT_KEYS
 from ..game.geometry cimport DIRECTIONS, MAX_SIDE, Cell, Geometry, off_centre, on_board
@@ -19,10 +19,6 @@ NEEDS = <int>POSITIONAL_GAME
 cdef enum:
     WORD_BITS = 64
     UNNUMBERED = -1
-
-
-cdef inline bint is_renumbered(const Geometry* geometry) noexcept:
-    return geometry.cells > WORD_BITS
 
 
 cdef int list_spans(const Position* pos, Side side, int max_gaps, Span* spans) noexcept:
@@ -71,14 +67,17 @@ cdef void number_cells(
     cdef Cell cell
     cdef Bit bit
     clear_bits(&live)
-    if is_renumbered(geometry):
+    graph.is_renumbered = geometry.cells > WORD_BITS
+    if graph.is_renumbered:
         for i in range(graph.counts[ATTACKER] + graph.counts[DEFENDER]):
             for j in range(pos.rules.k):
                 add_bit(&live, spans[i].start + j * spans[i].step)
+        keep_only(&live, &empty)
+        graph.is_renumbered = geometry.cells > 2 * WORD_BITS or size_of(&live) <= WORD_BITS
     for cell in range(geometry.cells):
         bit = geometry.bit_of[cell]
         numbers[cell] = UNNUMBERED
-        if not is_renumbered(geometry) or (has_bit(&live, bit) and has_bit(&empty, bit)):
+        if not graph.is_renumbered or has_bit(&live, bit):
             numbers[cell] = graph.width
             graph.cells[graph.width] = cell
             graph.centrality[graph.width] = 2 * MAX_SIDE - 1 - off_centre(geometry, cell)
@@ -99,15 +98,17 @@ cdef void fill_windows(
                 add_bit(&graph.windows[i], number)
 
 
-cdef void prepare_keys(Hypergraph* graph, const Position* pos, bint is_relaxed) noexcept:
+cdef void prepare_keys(
+    Hypergraph* graph, const Position* pos, Side attacker, bint is_relaxed
+) noexcept:
     """A lossless key names the rules by size and k alone, which fix a positional game's lines."""
     cdef const Geometry* geometry = pos.geometry
     cdef int i, word
     graph.has_lossless_keys = geometry.cells <= LOSSLESS_CELLS and not is_relaxed
     graph.size_code = (geometry.rows - 1) * MAX_SIDE + geometry.cols - 1
     graph.size_code = graph.size_code * MAX_SIDE + pos.rules.k - 1
-    graph.key = extended(pos.rules.key, EXACT_KEYS)
-    if not is_renumbered(geometry) and not is_relaxed:
+    graph.key = graph.located_key = extended(pos.rules.key, EXACT_KEYS)
+    if not graph.is_renumbered and not is_relaxed:
         return
     # Fresh numbers mean nothing without the lines that they lie on, and a relaxed game's lines
     # depend on its root. So the key covers the lines.
@@ -115,6 +116,10 @@ cdef void prepare_keys(Hypergraph* graph, const Position* pos, bint is_relaxed) 
     for i in range(graph.counts[ATTACKER] + graph.counts[DEFENDER]):
         for word in range((graph.width + WORD_BITS - 1) // WORD_BITS):
             graph.key = extended(graph.key, graph.windows[i].words[word])
+    graph.located_key = graph.key
+    for word in range(MAX_WORDS):
+        for i in range(2):
+            graph.located_key = extended(graph.located_key, pos.stones[attacker ^ i].words[word])
 
 
 cdef void list_images(Hypergraph* graph, const Position* pos, const short* numbers) noexcept:
@@ -175,7 +180,7 @@ cdef class LineGame:
             )
         number_cells(graph, pos, spans, numbers)
         fill_windows(graph, pos, spans, numbers)
-        prepare_keys(graph, pos, relaxed)
+        prepare_keys(graph, pos, attacker, relaxed)
         list_images(graph, pos, numbers)
 
     def __dealloc__(self):

@@ -1,12 +1,14 @@
-# A small graph network that rates the defender's moves by how cheap their proofs will be.
+# A small graph network that rates a node's moves by how cheap their proofs will be. It also guesses
+# what the node will cost, and who will succeed there.
 #
 # It sees only the live lines and their gaps, so it serves every size and k. Each cell has a vector,
-# which starts as the sum of its lines' kinds. Then, in each round,
+# which starts as the mover's bias plus the sum of its lines' kinds. Then, in each round,
 #
 #     line  = relu(kind + sum of (cell @ to_line) over its gaps)
 #     cell += relu(sum of its lines @ from_lines + cell @ own + mean of all cells @ whole + bias)
 #
-# and at last a cell's rating is cell . rating. `training/move_order/` fits it.
+# At last a cell's rating is cell . rating, and each guess is a vector's dot product with
+# relu(mean of all cells @ pool + pool_bias). `training/move_order/` fits it.
 cimport cython
 from libc.stdint cimport int16_t, uint8_t
 
@@ -17,8 +19,9 @@ cdef enum:
     MOST_SHARED = 5  # The same for the gaps that it shares with a neighbour on its track.
     KINDS = 2 * (MOST_GAPS + 1) * (MOST_SHARED + 1) * (MOST_SHARED + 1)
     MAX_RATED_CELLS = 256
-    MAX_RATED_LINES = 512
-    MAX_RATED_GAPS = 4096
+    MAX_RATED_LINES = 1024
+    MAX_RATED_GAPS = 8192
+    RATING_BITS = 16
 
 # A number is in 1/256, and a weight of a matrix in 1/32768. A sum that does not fit wraps.
 ctypedef int16_t Vector[CHANNELS]
@@ -31,18 +34,23 @@ cdef struct Round:
 
 cdef struct OrderWeights:
     Vector kinds[KINDS]
-    Vector bias
+    Vector biases[2]   # By the mover's role.
     Round rounds[ROUNDS]
-    Vector rating
+    Vector ratings[2]  # Likewise.
+    Matrix pool
+    Vector pool_bias, log_cost, win_odds
 
 cdef struct Rating:
     # A question, with the live cells numbered from 0, and its answer.
     const OrderWeights* weights
-    int cells, lines
+    int mover, cells, lines
     short kinds[MAX_RATED_LINES]
     uint8_t sizes[MAX_RATED_LINES]
     uint8_t gaps[MAX_RATED_GAPS]  # Those of all the lines, end to end.
-    int ratings[MAX_RATED_CELLS]  # In 1/65536 of a unit of log-odds.
+    # These have RATING_BITS bits after the point.
+    int ratings[MAX_RATED_CELLS]  # Log-odds of being the cheapest move.
+    int log_cost                  # Of the node's search, in nodes, to base 2.
+    int win_odds                  # Log-odds of the attacker's win.
 
 
 @cython.final

@@ -1,4 +1,4 @@
-"""The network that orders the defender's moves. move_order.pxd describes it.
+"""The network that orders the exact search's moves. move_order.pxd describes it.
 
 Its loops are plain ones over 16-bit integers, which the compiler turns into vector instructions. So
 every instruction set gives the same numbers.
@@ -25,7 +25,7 @@ cdef enum:
     MEAN_SHIFT = 6  # The "mean" of all cells is their sum divided by 64.
 
 FORMAT = WeightsFormat(
-    b"TTTORDER", 1, (<int>CHANNELS, <int>ROUNDS, <int>KINDS), sizeof(OrderWeights) // 2, 0
+    b"TTTORDER", 2, (<int>CHANNELS, <int>ROUNDS, <int>KINDS), sizeof(OrderWeights) // 2, 0
 )
 
 
@@ -60,17 +60,35 @@ cdef inline void add_product(
     copy(out, total)
 
 
-cdef inline void run_round(const Rating* rating, const Round* layer, Vector* cells) noexcept nogil:
-    cdef Vector[MAX_RATED_CELLS] sent, received
-    cdef Vector mean, common, vector
-    cdef const uint8_t* gaps = rating.gaps
-    cdef Py_ssize_t cell, line, i
+cdef inline int dot(const int16_t* vector, const int16_t* weights) noexcept nogil:
+    cdef unsigned int total = 0
+    cdef Py_ssize_t i
+    for i in range(CHANNELS):
+        total += <int>vector[i] * weights[i]
+    return <int>total
+
+
+cdef inline void add_mean_product(
+    int16_t* out, const Vector* cells, int count, const int16_t* matrix
+) noexcept nogil:
+    cdef Vector mean
+    cdef Py_ssize_t cell, i
     for i in range(CHANNELS):
         mean[i] = 0
+    for cell in range(count):
+        for i in range(CHANNELS):
+            mean[i] += <int16_t>(cells[cell][i] + (1 << MEAN_SHIFT - 1)) >> MEAN_SHIFT
+    add_product(out, mean, matrix)
+
+
+cdef inline void run_round(const Rating* rating, const Round* layer, Vector* cells) noexcept nogil:
+    cdef Vector[MAX_RATED_CELLS] sent, received
+    cdef Vector common, vector
+    cdef const uint8_t* gaps = rating.gaps
+    cdef Py_ssize_t cell, line, i
     for cell in range(rating.cells):
         for i in range(CHANNELS):
             sent[cell][i] = received[cell][i] = 0
-            mean[i] += <int16_t>(cells[cell][i] + (1 << MEAN_SHIFT - 1)) >> MEAN_SHIFT
         add_product(sent[cell], cells[cell], layer.to_line[0])
     for line in range(rating.lines):
         copy(vector, layer.kinds[rating.kinds[line]])
@@ -81,7 +99,7 @@ cdef inline void run_round(const Rating* rating, const Round* layer, Vector* cel
             add(received[gaps[i]], vector)
         gaps += rating.sizes[line]
     copy(common, layer.bias)
-    add_product(common, mean, layer.whole[0])
+    add_mean_product(common, cells, rating.cells, layer.whole[0])
     for cell in range(rating.cells):
         copy(vector, common)
         add_product(vector, received[cell], layer.from_lines[0])
@@ -96,9 +114,9 @@ cdef void rate "ttt_rate"(void* question) noexcept nogil:
     cdef const uint8_t* gaps = rating.gaps
     cdef Vector[MAX_RATED_CELLS] cells
     cdef Py_ssize_t cell, line, i
-    cdef unsigned int total
+    cdef Vector pooled
     for cell in range(rating.cells):
-        copy(cells[cell], weights.bias)
+        copy(cells[cell], weights.biases[rating.mover])
     for line in range(rating.lines):
         for i in range(rating.sizes[line]):
             add(cells[gaps[i]], weights.kinds[rating.kinds[line]])
@@ -108,10 +126,11 @@ cdef void rate "ttt_rate"(void* question) noexcept nogil:
     for i in range(ROUNDS):
         run_round(rating, &weights.rounds[i], cells)
     for cell in range(rating.cells):
-        total = 0
-        for i in range(CHANNELS):
-            total += <int>cells[cell][i] * weights.rating[i]
-        rating.ratings[cell] = <int>total
+        rating.ratings[cell] = dot(cells[cell], weights.ratings[rating.mover])
+    copy(pooled, weights.pool_bias)
+    add_mean_product(pooled, cells, rating.cells, weights.pool[0])
+    rectify(pooled, 0)
+    rating.log_cost, rating.win_odds = dot(pooled, weights.log_cost), dot(pooled, weights.win_odds)
 
 
 cdef void rate_cells(Rating* rating, int widest) noexcept nogil:

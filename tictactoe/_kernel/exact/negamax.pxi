@@ -17,6 +17,7 @@ from libc.stdlib cimport free, malloc
 from ..base.limits cimport Limits
 from ..base.table cimport TableMemory
 from ..lemmas.steps cimport StepLog
+from .hubs cimport start_hub_search
 from .line_game cimport LineGame
 from .move_order cimport MoveOrder
 from .pruning cimport (
@@ -24,7 +25,6 @@ from .pruning cimport (
     CERTIFIED_PRUNING,
     DEADLINE,
     FREE_THREAT,
-    PAIRING,
     PARTS,
     POTENTIAL,
 )
@@ -85,9 +85,8 @@ cdef int examine_further(Negamax* search, Node* node) noexcept nogil:
     """The rest of `examine`: the steps that cost enough for their result to be worth storing."""
     cdef bint is_root = node == search.path  # The root must name a move, which the table cannot.
     cdef bint attacking = node.mover == ATTACKER
+    cdef bint is_brief = search.nodes >= node.cutoff_above  # Its move gets no further node.
     cdef int known = UNSETTLED
-    cdef Bit known_move = NO_BIT
-    cdef Cells known_zone = NO_CELLS
 
     # 4. The table.
     identify(search, node)
@@ -95,26 +94,24 @@ cdef int examine_further(Negamax* search, Node* node) noexcept nogil:
         known = recall(search, node)
         if known >= 0:
             return known
-    node.is_keyed, node.entered = True, search.nodes
-    if search.guide != NULL and known == UNSETTLED:
-        known = consult_guide(search, node, &known_move, &known_zone)
+    node.is_keyed, node.entered, node.is_rated = True, search.nodes, False
+    if not is_brief and is_rated_at_once(search, node):
+        rate_node(search, node)
 
     # 5. The defender can stop every line, whatever the attacker does.
-    if attacking and known in (UNSETTLED, LIKELY_PAIRED) and uses(search, PAIRING):
-        if (known == LIKELY_PAIRED and has_pairing_within(search, node, known_zone)) or has_pairing(
-            search, node.counts[ATTACKER], preferred_for_pairs(search, node)
-        ):
-            node.zone = search.pairing.taken
-            count_firing(search, PAIRING)
-            return hold_by_pairs(search, node, search.pairing.demands)
+    if attacking and is_worth_pairing(search, node, known, is_brief):
+        if holds_by_pairing(search, node, is_brief):
+            return DEFENDER
         if search.meter.stopped:
             return UNSETTLED
         if search.pairing.steps > STEPS_PER_NODE and uses(search, TABLE):
-            remember_no_pairing(search, node)
+            remember_no_pairing(search, node, is_brief)
     if uses(search, POTENTIAL) and potential_is_low(search, node):
         node.zone = search.surveys[ATTACKER].cells
         count_firing(search, POTENTIAL)
         return DEFENDER
+    if is_brief:
+        return UNSETTLED  # With no child, since the search now postpones a move above it.
 
     # 6. Smaller games decide this one.
     if attacking and not is_root and node.counts[DEFENDER] == 0 and uses(search, PARTS):
@@ -132,18 +129,13 @@ cdef int examine_further(Negamax* search, Node* node) noexcept nogil:
     # 7. The mover has a real choice.
     node.plan, node.untried = CHOICE, live_cells(search)
     node.dominated = node.deferred = node.postponed = NO_CELLS
-    node.allowance, node.has_failed, node.is_rated = 1, False, False
+    node.allowance, node.has_failed, node.has_rounds = 1, False, not attacking
     if uses(search, FORKS):
         answer_forks(search, node)
     if uses(search, DOMINATION):
         find_dominated(search, node)
-    if known_move != NO_BIT and has_bit(&node.untried, known_move):
-        node.move = known_move
-        return UNSETTLED
-    if known >= 0:
-        node.allowance = MAX_ALLOWANCE  # Every move will fail, so none is worth putting off.
-    elif is_root and is_worth_rating(search, node):
-        rate_moves(search, node)
+    if node.is_rated:
+        follow_rating(search, node)
     return choose_move(search, node)
 
 
@@ -210,6 +202,7 @@ cdef int negamax(Negamax* search) noexcept nogil:
             node = postpone(search, node)
         child = search.node = node + 1
         invariant(child - search.path < search.graph.width + 2, "the path fits its memory")
+        child.cost = node.cost // 2
         child.cutoff_above, child.twins = min(node.cutoff_above, node.cutoff), NO_CELLS
         if node.plan == FIRST_PART or node.plan == SECOND_PART:
             enter_part(search, node)
@@ -235,6 +228,7 @@ cdef uintptr_t lay_out(Negamax* search, uint16_t** line_lists, uintptr_t address
     cdef size_t lines = search.graph.counts[ATTACKER] + search.graph.counts[DEFENDER]
     cdef size_t levels = search.graph.width + 2  # Each level takes a cell, or splits some off.
     cdef int role
+    search.hubs = <HubSearch*>carve(&address, 1, sizeof(HubSearch))
     search.path = <Node*>carve(&address, levels, sizeof(Node))
     search.derivations = <Derivation*>carve(
         &address, levels if search.log != NULL else 0, sizeof(Derivation)
@@ -244,7 +238,7 @@ cdef uintptr_t lay_out(Negamax* search, uint16_t** line_lists, uintptr_t address
     for role in range(2):
         search.surveys[role].gaps = <Cells*>carve(&address, lines, sizeof(Cells))
     search.pairing.loose = <uint16_t*>carve(&address, lines, sizeof(uint16_t))
-    search.pairing.anchors = <uint16_t*>carve(&address, lines, sizeof(uint16_t))
+    search.pairing.previous = <uint16_t*>carve(&address, lines, sizeof(uint16_t))
     line_lists[0] = <uint16_t*>carve(&address, levels * lines, sizeof(uint16_t))
     for role in range(2):
         search.surveys[role].sizes = <uint8_t*>carve(&address, lines, sizeof(uint8_t))
@@ -263,17 +257,17 @@ cdef void load_root(Negamax* search, uint16_t* line_lists) noexcept:
         memcpy(&search.windows[i], &graph.windows[i], sizeof(Cells))
     memcpy(&root.empty, &graph.empty, sizeof(Cells))
     root.mover, root.deadline = graph.mover, graph.deadline
-    root.cutoff_above, root.twins = NO_CUTOFF, NO_CELLS
+    root.cutoff_above, root.twins, root.cost = NO_CUTOFF, NO_CELLS, 0
 
 
 @cython.final
 cdef class ExactSearch:
     """One thread's search of a line game. It can be run in several slices.
 
-    With a `log` it derives a lemma. It then needs an empty table, and is guided by the table of a
-    search that has found the result already.
+    With a `log` it derives a lemma too. Its table then names the log's steps, so it may be shared
+    only with other searches that have the same log.
 
-    After `unrated_nodes`, `order` orders the defender's moves.
+    After `unrated_nodes`, the network `order` orders the moves.
     """
 
     cdef Negamax search
@@ -284,26 +278,27 @@ cdef class ExactSearch:
 
     def __cinit__(
         self, LineGame game not None, TableMemory memory not None, int pruning=ALL_PRUNING,
-        StepLog log=None, TableMemory guide=None, MoveOrder order=None, int64_t unrated_nodes=0,
+        StepLog log=None, MoveOrder order=None, int64_t unrated_nodes=0,
     ):
         cdef Negamax* search = &self.search
         cdef uint16_t* line_lists
         if game.graph.width > WIDTH:
             raise ValueError(f"this search takes {MAX_WIDTH} cells, not {game.graph.width}")
-        self.game, self.owners, self.result = game, (memory, log, guide, order), UNSETTLED
+        self.game, self.owners, self.result = game, (memory, log, order), UNSETTLED
         if order is not None:
             search.rating.weights, search.widest = &order.weights, order.widest
             search.unrated_nodes = unrated_nodes
         search.graph, search.table, search.pruning = &game.graph, &memory.table, pruning
         if log is not None:
-            if game.graph.deadline != NO_DEADLINE or game.graph.busy != NULL or guide is None:
-                raise ValueError("a lemma takes one thread, a guide, and a game with no deadline")
-            search.log, search.guide, search.pruning = &log.log, &guide.table, CERTIFIED_PRUNING
+            if game.graph.deadline != NO_DEADLINE or game.graph.busy != NULL:
+                raise ValueError("a lemma takes one thread, and a game with no deadline")
+            search.log, search.pruning = &log.log, CERTIFIED_PRUNING
         self.block = malloc(lay_out(search, &line_lists, 0))  # Laid out from 0, it gives its size.
         if self.block == NULL:
             raise MemoryError
         lay_out(search, &line_lists, <uintptr_t>self.block)
         load_root(search, line_lists)
+        start_hub_search(search.hubs)
 
     def __dealloc__(self):
         free(self.block)
@@ -357,6 +352,12 @@ cdef class ExactSearch:
         return moves
 
     @property
+    def expected_nodes(self):
+        """What the network expects the whole search to take, or None if it has not been asked."""
+        cdef const Node* root = self.search.path
+        return root.cost if self.search.nodes and root.is_keyed and root.is_rated else None
+
+    @property
     def moves_in_hand(self):
         """The moves that lead to the node at which the search has paused. Training samples them."""
         cdef const Node* node = self.search.path
@@ -368,14 +369,11 @@ cdef class ExactSearch:
         return moves
 
     def network_inputs(self):
-        """For a root with `promising_moves`: its live cells, and each line's kind and gaps."""
+        """The root's live cells, and each line's kind and gaps. None if it is plainly settled."""
         cdef Negamax* search = &self.search
-        cdef short numbers[WIDTH]
         cdef int line, start = 0
         cdef Cells live = search.path.live
-        if not self.promising_moves or search.path.plan != CHOICE:
-            return None
-        if not describe_lines(search, search.path, numbers):
+        if search.nodes == 0 or not search.path.is_keyed or not describe_lines(search, search.path):
             return None
         cells, lines = [], []
         while some(live):

@@ -9,6 +9,7 @@ from ..base.sets cimport both, either, minus, only_if, plus, size, some, within,
 from ..base.table cimport Table
 from ..game.geometry cimport MAX_SIDE
 from ..lemmas.steps cimport Log, Step
+from .hubs cimport HubSearch
 from .line_game cimport ATTACKER, DEFENDER, NO_DEADLINE, Hypergraph
 from .move_order cimport Rating
 from .pruning cimport PRUNING_RULES, SUBSUMPTION
@@ -16,8 +17,9 @@ from .pruning cimport PRUNING_RULES, SUBSUMPTION
 # A node's result is the role that succeeds there, ATTACKER or DEFENDER, or else one of these.
 cdef enum:
     UNSETTLED = -1
-    UNPAIRABLE = -2  # Unsettled, and the table remembers that no pairing was found.
-    LIKELY_PAIRED = -3  # Unsettled, but an earlier search settled it without trying a move.
+    # Unsettled, and the table remembers that no pairing was found: by a brief look, or a full one.
+    NOT_PAIRED_BRIEFLY = -2
+    NOT_PAIRED = -3
 
 cdef enum Plan:
     # How a node that no theorem settles is searched.
@@ -58,6 +60,8 @@ cdef struct Node:
     int64_t cutoff       # The search's node count at which `move` is postponed.
     int64_t cutoff_above  # The earliest cutoff of the nodes above this one.
     bint is_rated        # Whether the weights are the network's.
+    bint has_rounds      # Whether moves get allowances.
+    int64_t cost         # The nodes that the network expects of it, or else half its parent's.
     bint has_failed      # Whether a move has been refuted by a real search.
     Cells deferred       # Other threads were searching these.
     int64_t* busy        # The counter that `move` has raised, or NULL.
@@ -91,20 +95,7 @@ cdef struct Pairing:
     short holders[WIDTH]         # By taken cell: the demand that holds it.
     int backbone                 # How many of the demands were made before any backtracking.
     uint16_t* loose              # The lines that have no demand in the backbone.
-    uint16_t* anchors            # For each loose line, the index of the backbone's previous demand.
-
-ctypedef Cells LineSet  # Of the attacker's, by their places in the survey.
-
-cdef struct Repair:
-    # See pairing.pxi. The arrays are by cell.
-    LineSet uncovered
-    LineSet through[WIDTH]
-    LineSet credited[WIDTH]  # The lines that its pair covers; none if it is in no pair.
-    short partners[WIDTH]
-    int paired_at[WIDTH]     # The step at which it last joined a pair.
-    Cells last_cells         # The last pairing that was found.
-    short last_partners[WIDTH]
-    uint64_t random
+    uint16_t* previous            # For each loose line, the backbone's demand before it.
 
 cdef struct Decision:
     # How the search for a pairing has covered one loose line, so that it can be taken back.
@@ -127,16 +118,16 @@ cdef struct Negamax:
     Survey surveys[2]
     Cells common[WIDTH]  # By live cell: the cells that lie on every one of its lines.
     Pairing pairing
-    Repair repair
+    HubSearch* hubs
     Decision* decisions
     short partners[WIDTH]  # For each twin on the path, the other.
     Rating rating        # Its weights are NULL if no network orders the moves.
+    short rated_as[WIDTH]  # By cell: its number in `rating`.
     int widest
     int64_t unrated_nodes  # So many are searched before the network is first asked.
 
     # For a certificate. Otherwise they are NULL.
     Log* log
-    Table* guide         # That of the search which has found the result.
     Derivation* derivations
 
 cdef Cells NO_CELLS, ALL_CELLS

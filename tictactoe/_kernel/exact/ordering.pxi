@@ -5,25 +5,44 @@
 # only one move that holds, but its proof may be thousands of times larger than that of the next.
 # So the defender's moves are tried in rounds. Each gets an allowance of nodes, and is postponed
 # when that runs out; the next round allows more. The table keeps what an abandoned try has settled.
-# Where the first few do not hold at once, a network rates the rest; see move_order.pxd.
+#
+# Where a node is worth it, a network rates the moves in place of the weights; see move_order.pxd.
+# Its guess at the node's cost sets the allowances. If it expects the attacker to win, the
+# attacker's moves are tried in rounds too.
 #
 # Threads search the same tree and share the table. Each counts itself in on the move that it is
 # searching, and puts off a move that another thread is on until it has no other.
 from ..base.platform cimport atomic_add, atomic_read
 from ..base.table cimport busy_counter
-from .move_order cimport MAX_RATED_CELLS, MAX_RATED_GAPS, MAX_RATED_LINES, kind_of_line, rate_cells
+from .move_order cimport (
+    MAX_RATED_CELLS,
+    MAX_RATED_GAPS,
+    MAX_RATED_LINES,
+    RATING_BITS,
+    kind_of_line,
+    rate_cells,
+)
 from .tuning cimport (
     ALLOWANCE_GROWTH,
     ALLOWANCE_SHIFT,
+    ATTACKER_RATED_AFTER,
+    ATTACKER_RATED_AT_ONCE,
     ATTACK_DECAY,
+    COST_MARGIN,
     DEFENCE_DECAY,
+    DEFENDER_RATED_AFTER,
+    DEFENDER_RATED_AT_ONCE,
     FIRST_ALLOWANCE,
     FIRST_ROUND_MOVES,
+    MAX_ATTACK_COST,
+    MAX_PAIRED_COST,
+    MAX_PAIRED_ODDS,
+    MIN_ATTACK_ODDS,
+    MIN_RATED_CELLS,
     RATED_ALLOWANCE_SHIFT,
     RATED_FIRST_ALLOWANCE,
     RATED_FIRST_MOVES,
     TWO_GAP_WEIGHT,
-    UNRATED_MOVES,
 )
 
 cdef enum:
@@ -32,6 +51,7 @@ cdef enum:
     LAST_CELL = (1 << CELL_BITS) - 1
     MAX_WEIGHT = 1 << 21
     RATING_SHIFT = 6
+    MAX_LOG_COST = 40
 
 cdef int64_t NO_CUTOFF = 1LL << 62
 cdef int64_t MAX_ALLOWANCE = 1LL << 46
@@ -45,7 +65,7 @@ cdef void fill_line_weights(int mover, double decay) noexcept:
     for owner in range(2):
         for gaps in range(2, MAX_SIDE + 1):
             LINE_WEIGHTS[mover][owner][gaps] = 1 + <int>(
-                (TWO_GAP_WEIGHT >> owner) / decay ** <double>(gaps - 2)
+                (TWO_GAP_WEIGHT >> owner * (1 + mover)) / decay ** <double>(gaps - 2)
             )
 
 
@@ -73,15 +93,16 @@ cdef void weigh_cells(Negamax* search, Node* node) noexcept nogil:
                 search.common[cell] = both(search.common[cell], line)
 
 
-cdef bint describe_lines(Negamax* search, const Node* node, short* numbers) noexcept nogil:
-    """Put the node's game into `search.rating`, with its cells' `numbers`. False if too large."""
+cdef bint describe_lines(Negamax* search, const Node* node) noexcept nogil:
+    """Put the node's game into `search.rating`. False if it is too large."""
     cdef Rating* rating = &search.rating
     cdef Cells line, cells = node.live
     cdef const uint16_t* lines
+    cdef short* numbers = search.rated_as
     cdef int i, role, shared, next_shared, gaps = 0
     if size(cells) > MAX_RATED_CELLS or node.counts[0] + node.counts[1] > MAX_RATED_LINES:
         return False
-    rating.cells = rating.lines = 0
+    rating.cells, rating.lines, rating.mover = 0, 0, node.mover
     while some(cells):
         numbers[take_bit(&cells)] = rating.cells
         rating.cells += 1
@@ -102,31 +123,71 @@ cdef bint describe_lines(Negamax* search, const Node* node, short* numbers) noex
     return True
 
 
-cdef void rate_moves(Negamax* search, Node* node) noexcept nogil:
-    """Replace the weights of the defender's moves by the network's ratings."""
-    cdef short numbers[WIDTH]
+cdef inline int64_t power_of_two(int exponent) noexcept nogil:
+    """The exponent n + f has RATING_BITS bits after the point. 2 ** f is taken to be 1 + f."""
+    cdef int64_t one = 1 << RATING_BITS
+    return (one + exponent % one) << (exponent >> RATING_BITS) >> RATING_BITS
+
+
+cdef void rate_node(Negamax* search, Node* node) noexcept nogil:
+    """Ask the network. Its answer stays in `search.rating` until the next node is rated."""
+    node.is_rated = describe_lines(search, node)
+    if node.is_rated:
+        rate_cells(&search.rating, search.widest)
+        node.cost = power_of_two(max(0, min(search.rating.log_cost, MAX_LOG_COST << RATING_BITS)))
+
+
+cdef void follow_rating(Negamax* search, Node* node) noexcept nogil:
+    """Replace the weights of the moves by the network's ratings, and plan the rounds."""
+    cdef const Rating* rating = &search.rating
     cdef Cells cells = node.live
     cdef Bit cell
-    node.is_rated = True
-    if describe_lines(search, node, numbers):
-        rate_cells(&search.rating, search.widest)
-        while some(cells):
-            cell = take_bit(&cells)
-            node.weights[cell] = max(
-                1, (search.rating.ratings[numbers[cell]] >> RATING_SHIFT) + MAX_WEIGHT // 2
-            )
+    if node.mover == ATTACKER:
+        if rating.win_odds < MIN_ATTACK_ODDS * (1 << RATING_BITS) or node.cost > MAX_ATTACK_COST:
+            return
+        node.has_rounds = rating.win_odds > 0
+    while some(cells):
+        cell = take_bit(&cells)
+        node.weights[cell] = max(
+            1, (rating.ratings[search.rated_as[cell]] >> RATING_SHIFT) + MAX_WEIGHT // 2
+        )
+    if node.mover == ATTACKER or not is_first_round(node) or not may_be_paired(search, node):
+        start_round(node)
 
 
-cdef inline bint is_worth_rating(const Negamax* search, const Node* node) noexcept nogil:
-    """The network knows only the defender's moves, and no deadline."""
+cdef inline bint can_be_rated(const Negamax* search, const Node* node) noexcept nogil:
+    """The network knows no deadline."""
     return (
         search.rating.weights != NULL
-        and not node.is_rated
         and search.nodes >= search.unrated_nodes
-        and node.mover == DEFENDER
         and node.deadline == NO_DEADLINE
-        and several(without(node.untried, node.dominated))
+        and size(node.live) >= MIN_RATED_CELLS
     )
+
+
+cdef inline bint is_rated_at_once(const Negamax* search, const Node* node) noexcept nogil:
+    cdef int least = ATTACKER_RATED_AT_ONCE if node.mover == ATTACKER else DEFENDER_RATED_AT_ONCE
+    return (node == search.path or node.cost >= least) and can_be_rated(search, node)
+
+
+cdef inline bint is_rated_now(const Negamax* search, const Node* node) noexcept nogil:
+    """Between two moves."""
+    cdef int least = ATTACKER_RATED_AFTER if node.mover == ATTACKER else DEFENDER_RATED_AFTER
+    return not node.is_rated and search.nodes - node.entered >= least and can_be_rated(search, node)
+
+
+cdef inline bint may_be_paired(const Negamax* search, const Node* node) noexcept nogil:
+    """For the node that was rated last: whether a pairing may settle it, or one of its children."""
+    return node.cost <= MAX_PAIRED_COST and search.rating.win_odds <= MAX_PAIRED_ODDS << RATING_BITS
+
+
+cdef inline bint is_worth_pairing(
+    const Negamax* search, const Node* node, int known, bint is_brief
+) noexcept nogil:
+    """`known` is what the table says."""
+    if known == NOT_PAIRED or (known == NOT_PAIRED_BRIEFLY and is_brief):
+        return False
+    return not node.is_rated or may_be_paired(search, node)
 
 
 cdef inline Cells preferred_for_pairs(const Negamax* search, const Node* node) noexcept nogil:
@@ -144,27 +205,40 @@ cdef inline Cells preferred_for_pairs(const Negamax* search, const Node* node) n
 cdef int choose_move(Negamax* search, Node* node) noexcept nogil:
     """Set the next move and its cutoff, and return UNSETTLED. With none left, the mover fails."""
     cdef Cells left = without(node.untried, node.dominated)
-    cdef int tried_in_round = size(both(left, node.postponed))
-    if tried_in_round >= UNRATED_MOVES and is_first_round(node) and is_worth_rating(search, node):
-        rate_moves(search, node)
-    cdef int shift = <int>RATED_ALLOWANCE_SHIFT if node.is_rated else <int>ALLOWANCE_SHIFT
-    cdef int first_moves = <int>RATED_FIRST_MOVES if node.is_rated else <int>FIRST_ROUND_MOVES
-    cdef int64_t least = <int>RATED_FIRST_ALLOWANCE if node.is_rated else <int>FIRST_ALLOWANCE
-    cdef int64_t allowance = node.allowance >> min(62, shift * tried_in_round)
-    cdef bint is_round_over = (
-        tried_in_round >= first_moves if is_first_round(node) else allowance < 2
-    )
     if not some(left):
         add_dominators(node)
         return node.mover ^ 1
-    if is_round_over or within(left, node.postponed):
-        allowance = max(min(node.allowance, MAX_ALLOWANCE) * ALLOWANCE_GROWTH, least)
-        node.allowance, node.postponed = allowance, NO_CELLS
+    if several(left) and is_rated_now(search, node):
+        rate_node(search, node)
+        if node.is_rated:
+            follow_rating(search, node)
+    if allowance_for_next(node, left) == 0:
+        start_round(node)
     node.cutoff = NO_CUTOFF
-    if node.mover == DEFENDER and several(left):
-        node.cutoff = search.nodes + max(allowance, 1)
+    if node.has_rounds and several(left):
+        node.cutoff = search.nodes + allowance_for_next(node, left)
     take_up_move(search, node, without(left, node.postponed))
     return UNSETTLED
+
+
+cdef inline int64_t allowance_for_next(const Node* node, Cells left) noexcept nogil:
+    """For the next of the moves that are `left`, or 0 if the round is over."""
+    cdef int tried = size(both(left, node.postponed))
+    if within(left, node.postponed):
+        return 0
+    if is_first_round(node):
+        return tried < (<int>RATED_FIRST_MOVES if node.is_rated else <int>FIRST_ROUND_MOVES)
+    cdef int shift = <int>RATED_ALLOWANCE_SHIFT if node.is_rated else <int>ALLOWANCE_SHIFT
+    cdef int64_t allowance = node.allowance >> min(62, shift * tried)
+    return allowance if allowance > 1 else 0
+
+
+cdef inline void start_round(Node* node) noexcept nogil:
+    cdef int64_t least = FIRST_ALLOWANCE
+    if node.is_rated:
+        least = max(<int64_t>RATED_FIRST_ALLOWANCE, COST_MARGIN * node.cost)
+    node.allowance = max(min(node.allowance, MAX_ALLOWANCE) * ALLOWANCE_GROWTH, least)
+    node.postponed = NO_CELLS
 
 
 cdef inline bint is_first_round(const Node* node) noexcept nogil:

@@ -13,19 +13,17 @@
 #    line, or add a demand for the line, and match again. If nothing works, undo the last choice.
 from libc.string cimport memcpy, memmove
 
-from ..base.bitboard cimport drop_bit
+from ..base.bitboard cimport Bitboard, drop_bit
 from ..base.limits cimport spend_node
 from ..base.platform cimport DEBUG_BUILD, invariant
+from .hubs cimport MAX_HUB_LINES, find_hub_pairing, paired_cells
+from .pruning cimport HUBS, PAIRING
 from .tuning cimport (
-    MIN_REPAIR_STEPS,
-    MIN_SPARE_CELLS,
-    LINE_GAIN,
-    NEAR_REPAIR_STEPS,
+    BRIEF_PATIENCE,
+    FULL_PATIENCE,
+    MIN_CELLS_PER_100_PAIRS,
+    MIN_HUB_CELLS,
     PAIRING_STEPS,
-    PREFERRED_GAIN,
-    RECENT_LOSS,
-    RECENT_STEPS,
-    REPAIR_STEPS_PER_NODE,
     STEPS_PER_NODE,
 )
 
@@ -106,7 +104,7 @@ cdef inline int uncovered_line(const Negamax* search, int loose) noexcept nogil:
     cdef int i, demand, backbone = pairing.backbone
     for i in range(loose):
         line = search.surveys[ATTACKER].gaps[pairing.loose[i]]
-        demand = pairing.anchors[pairing.loose[i]]
+        demand = pairing.previous[pairing.loose[i]]
         if within(pairing.held[demand], line):
             continue
         if demand + 1 < backbone and within(pairing.held[demand + 1], line):
@@ -132,7 +130,7 @@ cdef bint cover_line(Negamax* search, Decision* decision) noexcept nogil:
         option = decision.option
         decision.option += 1
         if option < NEARBY_OPTIONS:
-            demand = pairing.anchors[decision.line] + option
+            demand = pairing.previous[decision.line] + option
             if demand == pairing.backbone:
                 continue  # The backbone has no demand after this line.
         else:
@@ -166,7 +164,7 @@ cdef bint find_pairing(Negamax* search, int lines, Cells preferred) noexcept nog
     pairing.steps = 0
     for i in range(lines):
         if backbone and several(both(gaps[i], pairing.allowed[backbone - 1])):
-            pairing.loose[loose], pairing.anchors[i] = i, backbone - 1
+            pairing.loose[loose], pairing.previous[i] = i, backbone - 1
             loose += 1
         elif 2 * (backbone + 1) > size(search.surveys[ATTACKER].cells):
             return False
@@ -221,193 +219,86 @@ cdef inline bint pairing_is_ok(const Negamax* search, int lines) noexcept nogil:
     return within(taken, pairing.taken)
 
 
-# A second way to find a pairing: repair the last one that was found.
-#
-# The search meets one position after another that differ in a stone or two, so the last pairing
-# nearly serves. Its pairs are kept where they still cover a line. Then, as in WalkSAT, a random
-# line that holds no pair gets the one that leaves the fewest lines uncovered, even if other pairs
-# must be broken for it. Where there is room, this ends far sooner than backtracking does.
-#
-# Each covered line is credited to one pair that it holds. So when no line is left uncovered, the
-# pairs are a pairing, however they were come by.
-
-cdef enum:
-    PLACE_BITS = 5            # Enough for a gap's place on its line.
-    PLACE_MASK = (1 << PLACE_BITS) - 1
+# Pairings with hubs; see hubs.pxd.
 
 
-cdef bint has_pairing(Negamax* search, int lines, Cells preferred) noexcept nogil:
-    """As `find_pairing`, in the way that suits the position."""
+cdef bint ask_for_hubs(Negamax* search, int lines, Cells preferred) noexcept nogil:
+    """Put the attacker's lines into `search.hubs`. False if they are too many."""
+    cdef HubSearch* hubs = search.hubs
     cdef const Survey* survey = &search.surveys[ATTACKER]
-    cdef Cells demand = NO_CELLS
-    cdef int i, spare_cells = size(survey.cells)
-    if lines > 64 * word_count(&demand):
-        return find_pairing(search, lines, preferred)
-    for i in range(lines):  # Each line of the backbone takes two cells.
-        if not several(both(survey.gaps[i], demand)):
-            demand, spare_cells = survey.gaps[i], spare_cells - 2
-    search.pairing.steps = 0
-    if spare_cells < MIN_SPARE_CELLS:
-        return spare_cells >= 0 and find_pairing(search, lines, preferred)
-    if not repair_pairing(search, lines, preferred):
-        return False
-    list_pairs(search, preferred)
-    use_preferred_cells(&search.pairing, both(preferred, survey.cells))
-    if DEBUG_BUILD:
-        invariant(pairing_is_ok(search, lines), "a repaired pairing covers every line")
+    cdef const Geometry* geometry = search.graph.rules.geometry
+    cdef int longest_track = max(geometry.rows, geometry.cols) - search.graph.rules.k + 1
+    cdef Cells gaps, cells = survey.cells
+    cdef int i, count, line = 0
+    cdef Bit cell
+    clear_bits(&hubs.live)
+    clear_bits(&hubs.preferred)
+    memcpy(&hubs.live, &cells, sizeof(Cells))
+    memcpy(&hubs.preferred, &preferred, sizeof(Cells))
+    memset(hubs.lines, 0, sizeof(hubs.lines))
+    while some(cells):
+        memset(hubs.through[take_bit(&cells)], 0, sizeof(hubs.lines))
+    for i in range(lines):
+        gaps, count = survey.gaps[i], 0
+        if line % 64 + longest_track > 64 and not several(both(gaps, survey.gaps[i - 1])):
+            line += 64 - line % 64  # A track starts here, and might not fit in this word.
+        if line == MAX_HUB_LINES:
+            return False
+        while some(gaps):
+            cell = hubs.gaps[line][count] = take_bit(&gaps)
+            hubs.through[cell][line >> 6] |= <uint64_t>1 << (line & 63)
+            count += 1
+        hubs.lines[line >> 6] |= <uint64_t>1 << (line & 63)
+        hubs.sizes[line] = count
+        line += 1
+    hubs.words = (line + 63) // 64
     return True
 
 
-cdef bint has_pairing_within(Negamax* search, const Node* node, Cells zone) noexcept nogil:
-    """Find again a pairing of which only the cells are known.
+cdef int count_backbone(const Survey* survey, int lines) noexcept nogil:
+    """A pairing has at least this many pairs."""
+    cdef Cells demand = NO_CELLS
+    cdef int i, demands = 0
+    for i in range(lines):
+        if not several(both(survey.gaps[i], demand)):
+            demand, demands = survey.gaps[i], demands + 1
+    return demands
 
-    The search for a certificate can follow the first search only as long as its zones are the same.
-    """
-    cdef Survey* survey = &search.surveys[ATTACKER]
-    cdef Cells cells = survey.cells
-    cdef int i, lines = node.counts[ATTACKER]
-    cdef bint is_found = True
-    for i in range(lines):
-        survey.gaps[i] = both(survey.gaps[i], zone)
-        is_found &= several(survey.gaps[i])
-    survey.cells = both(cells, zone)
-    is_found = is_found and find_pairing(search, lines, zone)
-    for i in range(lines):
-        survey.gaps[i] = both(search.windows[node.lines[ATTACKER][i]], node.empty)
-    survey.cells = cells
+
+cdef bint holds_by_hubs(Negamax* search, Node* node, Cells preferred, int patience) noexcept nogil:
+    if not ask_for_hubs(search, node.counts[ATTACKER], preferred):
+        return holds_by_plain_pairing(search, node, preferred)
+    cdef bint is_found = find_hub_pairing(search.hubs, &search.meter, patience)
+    cdef Bitboard zone
+    search.pairing.steps = search.hubs.steps
+    search.nodes += search.hubs.steps // STEPS_PER_NODE
+    if is_found:
+        zone = paired_cells(&search.hubs.found)
+        memcpy(&node.zone, &zone, sizeof(Cells))
+        count_firing(search, HUBS)
+        if search.log != NULL:
+            settle_by(search, node, log_hub_pairing(search))
     return is_found
 
 
-cdef bint repair_pairing(Negamax* search, int lines, Cells preferred) noexcept nogil:
-    """The nearer it has come to covering every line, the longer it goes on."""
-    cdef Repair* repair = &search.repair
-    cdef const Survey* survey = &search.surveys[ATTACKER]
-    cdef int line, start, step = 0, fewest = lines
-    start_repair(repair, survey, lines)
-    while some(repair.uncovered):
-        fewest, step = min(fewest, size(repair.uncovered)), step + 1
-        if step > max(NEAR_REPAIR_STEPS >> min(fewest - 1, 31), MIN_REPAIR_STEPS):
-            return False
-        if step % REPAIR_STEPS_PER_NODE == 0 and not spend_node(&search.meter):
-            return False
-        search.pairing.steps = step
-        repair.random = mix(repair.random + 1)
-        start = (repair.random >> 32) * 64 * word_count(&preferred) >> 32
-        line = first_from(repair.uncovered, start)
-        pair_on_line(repair, survey.gaps[line], preferred, step)
+cdef bint holds_by_plain_pairing(Negamax* search, Node* node, Cells preferred) noexcept nogil:
+    if not uses(search, PAIRING) or not find_pairing(search, node.counts[ATTACKER], preferred):
+        return False
+    node.zone = search.pairing.taken
+    count_firing(search, PAIRING)
+    hold_by_pairs(search, node, search.pairing.demands)
     return True
 
 
-cdef inline int first_from(LineSet lines, int start) noexcept nogil:
-    """The first of some lines from `start` on, or else the first of all."""
-    cdef LineSet later = lines
-    cdef int i
-    for i in range(word_count(&lines)):
-        if i <= start >> 6:
-            later.words[i] &= -(<uint64_t>(i == start >> 6) << (start & 63))
-    return first(later if some(later) else lines)
-
-
-cdef void start_repair(Repair* repair, const Survey* survey, int lines) noexcept nogil:
-    cdef Cells cells = survey.cells
-    cdef Bit cell
-    cdef int i
-    while some(cells):
-        cell = take_bit(&cells)
-        repair.through[cell] = repair.credited[cell] = NO_CELLS
-        repair.paired_at[cell] = -RECENT_STEPS
-    repair.uncovered = NO_CELLS
-    for i in range(lines):
-        cells = survey.gaps[i]
-        while some(cells):
-            add_bit(&repair.through[take_bit(&cells)], i)
-        add_bit(&repair.uncovered, i)
-    cells = both(repair.last_cells, survey.cells)
-    while some(cells):
-        cell = take_bit(&cells)
-        if has_bit(&cells, repair.last_partners[cell]):
-            make_pair(repair, cell, repair.last_partners[cell])
-
-
-cdef inline void make_pair(Repair* repair, Bit one, Bit other) noexcept nogil:
-    """Neither cell may be in a pair. A pair that is credited with no line counts as none."""
-    cdef LineSet covered = both(both(repair.through[one], repair.through[other]), repair.uncovered)
-    repair.credited[one] = repair.credited[other] = covered
-    repair.partners[one], repair.partners[other] = other, one
-    repair.uncovered = without(repair.uncovered, covered)
-
-
-cdef inline void break_pair(Repair* repair, Bit cell) noexcept nogil:
-    if some(repair.credited[cell]):
-        repair.uncovered = either(repair.uncovered, repair.credited[cell])
-        repair.credited[cell] = repair.credited[repair.partners[cell]] = NO_CELLS
-
-
-cdef inline void pair_on_line(Repair* repair, Cells gaps, Cells preferred, int step) noexcept nogil:
-    """Make the best pair of a line's gaps, with a little noise so as not to go round in circles."""
-    cdef short cells[MAX_SIDE]
-    cdef int gains[MAX_SIDE]  # Of taking each cell out of the pair that it is in.
-    cdef LineSet covered
-    cdef uint64_t noise = repair.random
-    cdef int i, j, gain, count = 0, best = -(1 << 30)
-    cdef Bit one, other
-    while some(gaps):
-        one = cells[count] = take_bit(&gaps)
-        gains[count] = (
-            <int>(noise % LINE_GAIN)
-            + PREFERRED_GAIN * has_bit(&preferred, one)
-            - LINE_GAIN * size(repair.credited[one])
-            - RECENT_LOSS * (step - repair.paired_at[one] <= RECENT_STEPS)
-        )
-        noise, count = noise // LINE_GAIN, count + 1
-    for i in range(count):
-        for j in range(i):
-            one, other = cells[i], cells[j]
-            covered = either(repair.uncovered, either(repair.credited[one], repair.credited[other]))
-            covered = both(covered, both(repair.through[one], repair.through[other]))
-            gain = LINE_GAIN * size(covered) + gains[i] + gains[j]
-            best = max(best, gain * (1 << 2 * PLACE_BITS) + (i << PLACE_BITS) + j)
-    one, other = cells[(best >> PLACE_BITS) & PLACE_MASK], cells[best & PLACE_MASK]
-    break_pair(repair, one)
-    break_pair(repair, other)
-    make_pair(repair, one, other)
-    repair.paired_at[one] = repair.paired_at[other] = step
-
-
-cdef void list_pairs(Negamax* search, Cells preferred) noexcept nogil:
-    """Keep the pairs for the next repair, and make a demand of each, as `find_pairing` does."""
+cdef bint holds_by_pairing(Negamax* search, Node* node, bint is_brief) noexcept nogil:
+    """Look for a pairing in the way that suits the position, and settle the node by it."""
     cdef const Survey* survey = &search.surveys[ATTACKER]
-    cdef Repair* repair = &search.repair
-    cdef Pairing* pairing = &search.pairing
-    cdef Cells allowed, pair, cells = survey.cells
-    cdef LineSet lines
-    cdef Bit cell
-    pairing.demands, pairing.taken, pairing.preferred = 0, NO_CELLS, preferred
-    while some(cells):
-        cell = take_bit(&cells)
-        allowed, lines = ALL_CELLS, repair.credited[cell]
-        if some(lines) and cell < repair.partners[cell]:
-            while some(lines):
-                allowed = both(allowed, survey.gaps[take_bit(&lines)])
-            pair = plus(plus(NO_CELLS, cell), repair.partners[cell])
-            pairing.held[pairing.demands], pairing.allowed[pairing.demands] = pair, allowed
-            pairing.holders[cell] = pairing.holders[repair.partners[cell]] = pairing.demands
-            pairing.taken, pairing.demands = either(pairing.taken, pair), pairing.demands + 1
-    repair.last_cells = pairing.taken
-    memcpy(repair.last_partners, repair.partners, search.graph.width * sizeof(short))
-
-
-cdef void use_preferred_cells(Pairing* pairing, Cells preferred) noexcept nogil:
-    """Free each cell that is not preferred, if the pairs can move up to take one that is."""
-    cdef Cells allowed, usable, others = without(pairing.taken, preferred)
-    cdef int demand, holder
-    cdef Bit cell
-    while some(others) and not within(preferred, pairing.taken):
-        usable = either(preferred, pairing.taken)
-        for demand in range(pairing.demands):
-            pairing.allowed[demand] = both(pairing.allowed[demand], usable)
-        cell = take_bit(&others)
-        holder = pairing.holders[cell]
-        allowed = pairing.allowed[holder]
-        if not allow(pairing, holder, minus(allowed, cell)):
-            allow(pairing, holder, allowed)  # The cell is still free, so this cannot fail.
+    cdef Cells preferred = preferred_for_pairs(search, node)
+    cdef int cells = size(survey.cells), patience = BRIEF_PATIENCE if is_brief else FULL_PATIENCE
+    search.pairing.steps = 0
+    if not uses(search, HUBS) or (uses(search, PAIRING) and cells < MIN_HUB_CELLS):
+        return holds_by_plain_pairing(search, node, preferred)
+    if uses(search, PAIRING):  # Alone, in a test, the search for hubs is always tried.
+        if 100 * cells < MIN_CELLS_PER_100_PAIRS * count_backbone(survey, node.counts[ATTACKER]):
+            return False
+    return holds_by_hubs(search, node, preferred, patience)

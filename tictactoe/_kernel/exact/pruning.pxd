@@ -14,9 +14,10 @@ cdef enum Pruning:
     ZONES = 512        # theorems.pxi
     TABLE = 1024       # keys.pxi
     DEADLINE = 2048    # negamax.pxi; it works only together with FORKS.
+    HUBS = 4096        # hubs.pxd
 
 cdef enum:
-    PRUNING_RULES = 12
+    PRUNING_RULES = 13
     ALL_PRUNING = (1 << PRUNING_RULES) - 1
-    # A certificate has no steps for the other rules. Zones do nearly all of their work.
-    CERTIFIED_PRUNING = SUBSUMPTION | FORKS | TWINS | PAIRING | PARTS | SYMMETRY | ZONES | TABLE
+    # A certificate has no steps for these rules. Zones do nearly all of their work.
+    CERTIFIED_PRUNING = ALL_PRUNING & ~(POTENTIAL | FREE_THREAT | DOMINATION | DEADLINE)
