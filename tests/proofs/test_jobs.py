@@ -1,6 +1,7 @@
 """A proof that is put together from many small jobs is as sound as that of one search."""
 
 import itertools
+import math
 import pickle
 import random
 import threading
@@ -20,11 +21,12 @@ from proving import (
 )
 from sampling import positions
 
-from tictactoe import Board, LimitReached, Progress, proofs
+from tictactoe import Board, LimitReached, Progress, proofs, solve
+from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.lemmas.steps import StepLog
-from tictactoe._search import dispatch, tree, worker
+from tictactoe._search import costs, dispatch, tree, worker
 from tictactoe._search.derivations import no_log
-from tictactoe._search.jobs import HERE, PASS, Goal, JobLimits, JobResult, Unsolved
+from tictactoe._search.jobs import HERE, PASS, Goal, Job, JobLimits, JobResult, Unsolved
 from tictactoe.proofs import _forest, _memory, _prove, _writer, checker
 
 
@@ -92,26 +94,33 @@ def test_each_mirror_image_is_spelled_as_the_checker_reads_it(board):
             assert checker.mirror(grid, lemma, flips.split()).stones == 1 << image
 
 
+def test_the_steps_of_a_draw_are_copied_job_by_job_and_used_in_mirror_images(path, small_jobs):
+    small_jobs(100)
+    assert_proven(NARROW_DRAW, path, proofs.prove(NARROW_DRAW, path))
+    rules = [line.split()[0] for line in lines_of(path)]
+    assert rules.count("keep") > 5 and "mirror" in rules[len(rules) - rules[::-1].index("keep") :]
+
+
 def test_merging_drops_repeats_and_short_runs_spare_the_checkers_memory(
     path, small_jobs, monkeypatch
 ):
     small_jobs(100)
-    proofs.prove(NARROW_DRAW, path)
+    board = OPEN_LOSS
+    proofs.prove(board, path)
     merged = proofs.check(path).steps
-    assert any(line.startswith("mirror") for line in lines_of(path))
 
-    monkeypatch.setattr(checker, "MAX_LEMMAS", merged // 2)
+    monkeypatch.setattr(checker, "MAX_LEMMAS", merged * 3 // 4)
     with pytest.raises(proofs.ProofError, match="too many lemmas"):
         proofs.check(path)
     for limit in "RUN_STEPS", "RUN_LEMMAS":
         with monkeypatch.context() as patch:
             patch.setattr(_writer, limit, 2)
-            assert proofs.prove(NARROW_DRAW, path).nodes == 0  # The journal has it all.
+            assert proofs.prove(board, path).nodes == 0  # The journal has it all.
         assert proofs.check(path).steps > merged
 
 
 @pytest.mark.parametrize(
-    "board", [Board(7), Board.from_moves("e5 a1 f5 a9 e6", 9)], ids=["exact", "guided"]
+    "board", [Board(4, 7, 4), Board.from_moves("e5 a1 f5 a9 e6", 9)], ids=["exact", "guided"]
 )
 def test_a_full_log_only_makes_more_jobs(board, path, monkeypatch):
     logs = []
@@ -191,6 +200,20 @@ def test_a_tree_that_outgrows_its_memory_is_pruned_and_still_proves(
         assert_proven(board, path, proofs.prove(board, path, threads=threads, memory_mb=1))
     assert any(after < before for before, after, _ in sizes)
     assert max(after - first_line for _, after, first_line in sizes) <= 2 * capacity
+
+
+@pytest.mark.parametrize(
+    ("moves", "lost"), [("e5 a1 f5 a9 e6", True), ("d4 e5 e4 f4 d6", False)], ids=["lost", "sharp"]
+)
+def test_a_hard_defence_is_chosen_with_the_threat_search_and_the_engine(moves, lost, monkeypatch):
+    monkeypatch.setattr(costs, "exact_nodes", lambda _: 0)
+    board, goal = Board.from_moves(moves, 9), Goal(hero_to_move=True, wins=False, is_guided=False)
+    job = Job(board, goal, (), (), JobLimits(), 1.0)
+    [(_, hard)] = _memory.MemoryShares(16).new_worker(board).work(job, Limits()).unsolved
+    assert (hard.cost == math.inf) == lost
+    if not lost:
+        with pytest.raises(LimitReached):
+            solve(board._after(hard.moves[0][0]), nodes=50_000)
 
 
 def test_a_longer_certificate_of_another_position_is_kept(path, monkeypatch):

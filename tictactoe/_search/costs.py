@@ -33,7 +33,14 @@ MAX_MOVES = 8  # Of the engine's.
 # further choice twice as much as the one before.
 OTHER_MOVE_WEIGHT = 4.0
 OTHER_MOVE_COST = 60.0
-EXACT_MOVE_GROWTH = 4.0  # The exact search's n-th move costs EXACT_MOVE_GROWTH ** n.
+EXACT_MOVE_GROWTH = 4.0  # Each move of the exact search's costs this many times the one before.
+DEFENCE_GROWTH = 100.0  # The same where the defender's moves were compared, and so are trusted.
+COMPARED_DEFENCES = 5
+NODES_PER_OPINION_NODE, LONGEST_OPINION = 2000, 100_000
+# A defence's cost doubles for each of these:
+SCORE_PER_DOUBLING = 16  # points that the engine gives the attacker,
+RANKS_PER_DOUBLING = 3.0  # and moves that the exact search's network ranks higher.
+UNCOMPARED_DOUBLINGS = 100
 MAX_MOVE_COST = 1e12
 PRUNED_GROWTH = 2.0  # A factor on the cost of a move whose subtree is dropped to save memory.
 OVERSHOOT = 1.2  # Stay with a move up to this times the second best's cost, to switch less often.
@@ -58,6 +65,12 @@ COMPARISON_PER_COST = 15_000
 LONGEST_COMPARISON = 2_000_000
 DERIVING_NODES = 300_000  # To replay a proof, and find again what the table has lost of it.
 SWEEP_NODES = 2_000_000  # After this many, a job starts on no further reply.
+# The exact search of one position gets few nodes, since it can go far astray among long attacks,
+# which the network does not foresee. Its guesses at quiet positions are too high.
+FIRST_EXACT_NODES = 64  # To get the network's guess.
+EXACT_NODES, MOST_EXACT_NODES = 1 << 17, 1 << 21
+EXPECTED_SHARE = 3  # Between those two, it gets the guess divided by this.
+REFUTING_NODES = 20_000  # For the threat search, where the exact search could not show a hold.
 EXACT_REPLIES = 8  # The most replies in a job of exact searches, to leave some for other workers.
 
 
@@ -77,11 +90,44 @@ def choice(score: int, moves: list[int]) -> Unsolved:
     return Unsolved(cost, list(zip(moves, costs, strict=False)))
 
 
-def unsettled(moves: list[int]) -> Unsolved:
+def exact_nodes(expected_nodes: int | None) -> int:
+    """For one position's exact search, going by its network's guess. With 0 it is split at once."""
+    nodes = max((expected_nodes or 0) // EXPECTED_SHARE, EXACT_NODES)
+    return nodes if nodes <= MOST_EXACT_NODES else 0
+
+
+def unsettled(
+    moves: list[int], cost: float = EXACT_MOVE_GROWTH, growth: float = EXACT_MOVE_GROWTH
+) -> Unsolved:
     """Estimate the costs of all the exact search's moves, which come best first."""
-    most = math.log(MAX_MOVE_COST, EXACT_MOVE_GROWTH)
-    costs = [EXACT_MOVE_GROWTH ** min(rank + 1, most) for rank in range(len(moves))]
-    return Unsolved(1, list(zip(moves, costs, strict=True)))
+    last = math.log(MAX_MOVE_COST / cost, growth)
+    costs = [cost * growth ** min(rank, last) for rank in range(len(moves))]
+    return Unsolved(cost, list(zip(moves, costs, strict=True)))
+
+
+class Opinion(NamedTuple):
+    """Of the position after a move of the defender's."""
+
+    expected_nodes: int  # By the exact search's network, for all the replies together.
+    score: int  # The engine's, for the attacker.
+
+
+def opinion_nodes(expected_nodes: int) -> int:
+    """For the engine's opinion of one defence. A poor choice wastes more in a dear position."""
+    return min(ESTIMATE_NODES + expected_nodes // NODES_PER_OPINION_NODE, LONGEST_OPINION)
+
+
+def defences(moves: list[int], opinions: list[Opinion], expected_nodes: int) -> Unsolved:
+    """As `unsettled`, with `opinions` of the first few moves. A likely loss goes last."""
+
+    def doublings(rank: int) -> float:
+        if rank >= len(opinions):
+            return UNCOMPARED_DOUBLINGS + rank
+        nodes, score = opinions[rank]
+        return math.log2(nodes) + max(score, 0) / SCORE_PER_DOUBLING + rank / RANKS_PER_DOUBLING
+
+    ranked = [moves[rank] for rank in sorted(range(len(moves)), key=doublings)]
+    return unsettled(ranked, max(expected_nodes, EXACT_NODES) / NODES_PER_COST, DEFENCE_GROWTH)
 
 
 class NodePlan(NamedTuple):

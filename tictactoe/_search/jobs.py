@@ -18,7 +18,8 @@ from ..board import Board
 PASS = -1  # As a move. The lemma that answers a pass also answers most real replies.
 HERE = -2  # In place of a reply, for the job's own position.
 
-COMPRESSION = 1  # Quick: the steps of a long proof are compressed again in the end.
+COMPRESSION = 6
+THOROUGH_SECONDS, THOROUGH_NODES = 2.0, 1 << 20
 
 LemmaParts = tuple[list[int], list[int], bytes]
 
@@ -38,6 +39,11 @@ class JobLimits:
 
     seconds: float = math.inf
     nodes: int = 1 << 60
+
+    @property
+    def is_thorough(self) -> bool:
+        """A job with less may be cut short as it chooses a move."""
+        return self.seconds >= THOROUGH_SECONDS and self.nodes >= THOROUGH_NODES
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from ..board import Board
 from . import costs
 from .jobs import HERE, PASS, Job, JobLimits, JobResult, Unsolved, after, compressed
 from .networks import weights_for
-from .provers import Derived, ExactProver, ThreatProver, Workspace
+from .provers import Derived, ExactProver, ThreatProver, Workspace, expected_nodes
 from .resources import nested
 
 FRESH_LOG_SHARE = 0.5  # A job starts a new log if more of the old one is used,
@@ -39,9 +39,10 @@ class Worker:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        """A cache's lemmas name the steps of its log, so the two are only replaced together."""
+        """The cache and the logged table name the log's steps, so all are replaced together."""
         self._log = StepLog(self._log_bytes) if self._log_bytes else None
         self._cache = LemmaCache(self._root._snapshot(), self._cache_bytes, self._log)
+        self._logged_table = TableMemory(self._cache_bytes)
 
     def work(self, job: Job, limits: Limits) -> JobResult:
         """At a limit, the result has what was finished before it."""
@@ -99,16 +100,41 @@ class Worker:
         wins, most = self._job.goal.wins, self._limits_for(board)
         assert self._log is not None, "only a certificate needs a tree of exact searches"
         with nested(self._limits, most.seconds, most.nodes) as limits:
-            prover = ExactProver(board, wins, Workspace(SearchThreads(1, limits), self._table))
-            outcome = prover.run(None)
+            threads = SearchThreads(1, limits)
+            space = Workspace(threads, self._table, None, self._cache, self._logged_table)
+            prover = ExactProver(board, wins, space, unrated_nodes=0)
+            outcome = prover.run(costs.FIRST_EXACT_NODES)
+            if outcome is Outcome.PAUSED and (nodes := costs.exact_nodes(prover.expected_nodes)):
+                outcome = prover.run(nodes)
+        if outcome is Outcome.PAUSED and not wins and most.is_thorough and prover.expected_nodes:
+            with nested(self._limits, most.seconds, most.nodes) as limits:
+                return self._choose_defence(board, prover, limits)
         if outcome is Outcome.PAUSED:
             return costs.unsettled(prover.promising_moves())
         if (outcome is Outcome.PROVEN) != wins:
             return Unsolved(math.inf)
-        with nested(self._limits, most.seconds, 2 * most.nodes) as limits:
-            derived = prover.derive(limits, self._log, self._cache_bytes)
         known = board.legal_moves() if prover.move is None else [prover.move]
-        return derived or costs.unsettled(known)
+        return prover.derive() or costs.unsettled(known)
+
+    def _choose_defence(self, board: Board, prover: ExactProver, limits: Limits) -> Unsolved:
+        """Order the moves of a hero who must hold, where one exact search was not enough.
+
+        That search is slow to see the foe's long attacks. The threat search and the engine are not.
+        """
+        space = Workspace(SearchThreads(1, limits), self._table, self._table)
+        if ThreatProver(board, False, space).run(costs.REFUTING_NODES) is Outcome.PROVEN:
+            return Unsolved(math.inf)
+        moves, expected, opinions = prover.promising_moves(), prover.expected_nodes or 1, []
+        for child in map(board._after, moves[: costs.COMPARED_DEFENCES]):
+            engine = self._engine(child)
+            limits.begin_slice(costs.opinion_nodes(expected))
+            engine.run(limits)
+            if limits.reached:
+                break
+            replies = map(child._after, child.legal_moves())
+            nodes = sum(expected_nodes(each, False) for each in replies if not each.is_over)
+            opinions.append(costs.Opinion(1 + nodes, engine.score))
+        return costs.defences(moves, opinions, expected)
 
     def _attempt_with_threats(self, board: Board, is_choosing: bool) -> Derived | Unsolved:
         """Try a short threat search. Then the engine says whether more is worthwhile."""

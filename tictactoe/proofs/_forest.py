@@ -9,18 +9,19 @@ from __future__ import annotations
 import math
 
 from .._kernel.exact.line_game import LineGame
+from .._search.costs import MOST_EXACT_NODES
 from .._search.derivations import Derivation, Log, Move
 from .._search.jobs import PASS, Goal, Job, JobLimits, JobResult
 from .._search.nodes import HeroNode
-from .._search.schedule import NARROW
+from .._search.schedule import NARROW, widest_draw
 from .._search.tree import ProofTree, TreeMemory
 from .._search.value import any_move, cannot_be_lost
 from ..board import Board
 
 # A tree with a handicap of n gets an nth of the time of one with none.
-LONGEST_HANDICAP = 256.0
+LONG_SHOT_HANDICAP = 32.0
 EXACT_WIN_HANDICAP = 8.0  # The other side's attempt to hold does the same searches.
-CELLS_PER_DOUBLING = 8  # Each 8 live cells beyond NARROW double an exact search's handicap.
+CELLS_PER_DOUBLING = 8  # Beyond a width that suits it, these double an exact search's handicap.
 EXACT_NODES_PER_SECOND = 200_000  # Roughly.
 # The engine thinks for long where it sees little hope, so such a tree is charged this in advance.
 LONG_SHOT_SECONDS = 2.0
@@ -30,9 +31,8 @@ class Forest:
     def __init__(self, board: Board, tree_bytes: int, log: Log) -> None:
         self._board, self._memory, self._log = board, TreeMemory(tree_bytes), log
         self._trees: dict[Goal, ProofTree] = {}
-        self._seconds: dict[
-            Goal, float
-        ] = {}  # Spent on its jobs, with an estimate for running ones.
+        # Spent on each tree's jobs, with an estimate for those that are running.
+        self._seconds: dict[Goal, float] = {}
         self._width: int | None = None
 
     def _tree(self, goal: Goal) -> ProofTree:
@@ -145,10 +145,14 @@ class Forest:
     def _handicap(self, goal: Goal) -> float:
         if goal.is_guided:
             is_promising = self._tree(goal).is_promising
-            return 1 if is_promising else LONGEST_HANDICAP / EXACT_WIN_HANDICAP
-        doublings = max(self._live_cells() - NARROW, 0) / CELLS_PER_DOUBLING
-        handicap = min(2**doublings, LONGEST_HANDICAP / EXACT_WIN_HANDICAP)
-        return handicap * (EXACT_WIN_HANDICAP if goal.wins else 1)
+            return 1 if is_promising else LONG_SHOT_HANDICAP
+        width = self._live_cells()
+        if goal.wins:
+            return EXACT_WIN_HANDICAP * min(_doubled_beyond(NARROW, width), LONG_SHOT_HANDICAP)
+        attacks = [each for each in self._open_goals() if each.is_guided]
+        looks_won = any(self._tree(each).is_promising for each in attacks)
+        easy_width = NARROW if looks_won else max(widest_draw(self._board.k), NARROW)
+        return min(_doubled_beyond(easy_width, width), LONG_SHOT_HANDICAP)
 
     def _live_cells(self) -> int:
         if self._width is None:
@@ -156,9 +160,17 @@ class Forest:
         return self._width
 
 
+def _doubled_beyond(easy_width: int, width: int) -> float:
+    return math.pow(2, max(width - easy_width, 0) / CELLS_PER_DOUBLING)
+
+
 def _promised(goal: Goal, most: JobLimits) -> float:
     """The seconds that a job is expected to take. A guided one is nearly always short."""
-    return 0 if goal.is_guided else min(most.seconds, most.nodes / EXACT_NODES_PER_SECOND)
+    return (
+        0
+        if goal.is_guided
+        else min(most.seconds, min(most.nodes, MOST_EXACT_NODES) / EXACT_NODES_PER_SECOND)
+    )
 
 
 def _derivation_of(tree: ProofTree) -> Derivation:

@@ -40,8 +40,7 @@ SEARCH_NODES = 1 << 24
 # costs several times more.
 FIRST_TRY_FACTOR = 2
 SEARCHES_PER_CALL = 4  # Searches shrink to fit tight limits, so that each call finishes a job.
-SECONDS_BEFORE_EXECUTOR = 1.0  # The first try is short, since the executor is idle meanwhile.
-THOROUGH = JobLimits(2.0, 1 << 20)  # A job with less may be cut short as it chooses a move.
+SECONDS_BEFORE_SHARING = 1.0  # The first try is short if other workers are idle meanwhile.
 # Estimating progress walks the whole tree, so it waits until the results grow by this factor.
 ESTIMATE_GROWTH = 1.002
 # If a larger certificate of another position is replaced, and is above this size, a copy is kept.
@@ -132,9 +131,9 @@ class ProofRun:
         return Solution(value, winner, move, None, self._limits.nodes, self._limits.seconds)
 
     def _resume(self) -> None:
-        forest, is_thorough = self._forest, not _is_hasty(self._job_limits(workers=1))
+        forest, is_thorough = self._forest, self._job_limits(workers=1).is_thorough
         for number, (goal, path, result, was_hasty) in self._journal.earlier_entries():
-            if is_thorough and was_hasty and goal.is_guided:
+            if is_thorough and was_hasty:
                 result.unsolved = []  # Keep its lemmas, but choose its moves again.
             if result.lemmas or result.unsolved:
                 forest.take(goal, path, result, number)
@@ -149,8 +148,8 @@ class ProofRun:
         table = self._shares.new_table()
         if not journal.is_resumed or self._board.winner is not None:  # No job takes a won game.
             most = self._job_limits(workers=1, factor=FIRST_TRY_FACTOR)
-            if self._executor is not None:
-                most = JobLimits(min(most.seconds, SECONDS_BEFORE_EXECUTOR), most.nodes)
+            if self._executor is not None or self._shares.threads > 1:
+                most = JobLimits(min(most.seconds, SECONDS_BEFORE_SHARING), most.nodes)
             self._take_at_root(first_try(self._board, table, self._shares, most, limits))
         if forest.is_done:
             return
@@ -161,7 +160,8 @@ class ProofRun:
             for job, result in results:
                 forest.release(job)
                 if result.lemmas or result.unsolved:  # It has neither if a limit came first.
-                    number = journal.add(Entry(job.goal, job.path, result, _is_hasty(job.limits)))
+                    is_hasty = not job.limits.is_thorough
+                    number = journal.add(Entry(job.goal, job.path, result, is_hasty))
                     forest.take(job.goal, job.path, result, number)
                 if forest.is_done:
                     break
@@ -223,7 +223,3 @@ class ProofRun:
         if self._journal.count > self._estimated_at * ESTIMATE_GROWTH:
             self._estimated_at, self._closed = self._journal.count, float(self._forest.closed_share)
         self._progress(ProofProgress(*so_far, 1.0 if self._forest.is_done else self._closed))
-
-
-def _is_hasty(limits: JobLimits) -> bool:
-    return limits.seconds < THOROUGH.seconds or limits.nodes < THOROUGH.nodes
