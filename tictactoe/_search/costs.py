@@ -33,8 +33,9 @@ MAX_MOVES = 8  # Of the engine's.
 # further choice twice as much as the one before.
 OTHER_MOVE_WEIGHT = 4.0
 OTHER_MOVE_COST = 60.0
-EXACT_MOVE_GROWTH = 4.0  # Each move of the exact search's costs this many times the one before.
-DEFENCE_GROWTH = 100.0  # The same where the defender's moves were compared, and so are trusted.
+# Each move of the exact search's costs this many times the one before. The defender's first move
+# usually holds, and the others are far dearer, so it is not soon given up.
+ATTACK_GROWTH, DEFENCE_GROWTH = 4.0, 100.0
 COMPARED_DEFENCES = 5
 NODES_PER_OPINION_NODE, LONGEST_OPINION = 2000, 100_000
 # A defence's cost doubles for each of these:
@@ -96,10 +97,9 @@ def exact_nodes(expected_nodes: int | None) -> int:
     return nodes if nodes <= MOST_EXACT_NODES else 0
 
 
-def unsettled(
-    moves: list[int], cost: float = EXACT_MOVE_GROWTH, growth: float = EXACT_MOVE_GROWTH
-) -> Unsolved:
+def unsettled(moves: list[int], wins: bool, cost: float = ATTACK_GROWTH) -> Unsolved:
     """Estimate the costs of all the exact search's moves, which come best first."""
+    growth = ATTACK_GROWTH if wins else DEFENCE_GROWTH
     last = math.log(MAX_MOVE_COST / cost, growth)
     costs = [cost * growth ** min(rank, last) for rank in range(len(moves))]
     return Unsolved(cost, list(zip(moves, costs, strict=True)))
@@ -127,7 +127,7 @@ def defences(moves: list[int], opinions: list[Opinion], expected_nodes: int) -> 
         return math.log2(nodes) + max(score, 0) / SCORE_PER_DOUBLING + rank / RANKS_PER_DOUBLING
 
     ranked = [moves[rank] for rank in sorted(range(len(moves)), key=doublings)]
-    return unsettled(ranked, max(expected_nodes, EXACT_NODES) / NODES_PER_COST, DEFENCE_GROWTH)
+    return unsettled(ranked, False, max(expected_nodes, EXACT_NODES) / NODES_PER_COST)
 
 
 class NodePlan(NamedTuple):

@@ -14,7 +14,7 @@ from .._kernel.base.threads import SearchThreads
 from .._kernel.lemmas.lemma import LemmaCache
 from .._kernel.lemmas.steps import StepLog
 from ..board import Board
-from . import costs
+from . import costs, schedule
 from .jobs import HERE, PASS, Job, JobLimits, JobResult, Unsolved, after, compressed
 from .networks import weights_for
 from .provers import Derived, ExactProver, ThreatProver, Workspace, expected_nodes
@@ -98,23 +98,25 @@ class Worker:
 
     def _attempt_exactly(self, board: Board) -> Derived | Unsolved:
         wins, most = self._job.goal.wins, self._limits_for(board)
+        # The network's guess at the whole search serves a defence that has time to be chosen well.
+        unrated = 0 if most.is_thorough and not wins else schedule.UNRATED_NODES
         assert self._log is not None, "only a certificate needs a tree of exact searches"
         with nested(self._limits, most.seconds, most.nodes) as limits:
             threads = SearchThreads(1, limits)
             space = Workspace(threads, self._table, None, self._cache, self._logged_table)
-            prover = ExactProver(board, wins, space, unrated_nodes=0)
+            prover = ExactProver(board, wins, space, unrated_nodes=unrated)
             outcome = prover.run(costs.FIRST_EXACT_NODES)
             if outcome is Outcome.PAUSED and (nodes := costs.exact_nodes(prover.expected_nodes)):
                 outcome = prover.run(nodes)
-        if outcome is Outcome.PAUSED and not wins and most.is_thorough and prover.expected_nodes:
+        if outcome is Outcome.PAUSED and unrated == 0 and prover.expected_nodes:
             with nested(self._limits, most.seconds, most.nodes) as limits:
                 return self._choose_defence(board, prover, limits)
         if outcome is Outcome.PAUSED:
-            return costs.unsettled(prover.promising_moves())
+            return costs.unsettled(prover.promising_moves(), wins)
         if (outcome is Outcome.PROVEN) != wins:
             return Unsolved(math.inf)
         known = board.legal_moves() if prover.move is None else [prover.move]
-        return prover.derive() or costs.unsettled(known)
+        return prover.derive() or costs.unsettled(known, wins)
 
     def _choose_defence(self, board: Board, prover: ExactProver, limits: Limits) -> Unsolved:
         """Order the moves of a hero who must hold, where one exact search was not enough.
