@@ -14,7 +14,7 @@ from .._kernel.base.limits import Limits
 from ..board import Board
 from ..errors import InvalidBoardError
 from ._prompts import ANSWER_LABEL, checked_style, prompt
-from ._reward import SMALL, Judge
+from ._reward import SMALL, Oracle
 
 MAX_COUNT = 1_000_000
 TEST_ONE_IN = 5  # Neither this nor `_Splitter` may ever change, or old data would leak into new.
@@ -49,7 +49,7 @@ def dataset(
     patience = PATIENCE if is_small else ENDGAME_PATIENCE
     split_of, seen, fruitless = _Splitter(board), set(), 0
     rows: list[dict[str, Any]] = []
-    with Judge(Limits()) as judge:
+    with Oracle(Limits()) as oracle:
         while len(rows) < count:
             if (fruitless := fruitless + 1) > patience:
                 raise ValueError(
@@ -62,7 +62,7 @@ def dataset(
             seen.add(key)
             if split_of(position) != split:
                 continue
-            value, best = judge.best_moves(position)
+            value, best = oracle.best_moves(position)
             if len(best) < len(position.legal_moves()):
                 rows.append(_row(position, value, best, style, rng))
                 fruitless = 0

@@ -56,11 +56,11 @@ def reward(
         move = read(board, answer)
     except IllegalMoveError:
         return -1.0
-    with Judge(limits) as judge:
-        return float(judge.keeps_value(board, move))
+    with Oracle(limits) as oracle:
+        return float(oracle.keeps_value(board, move))
 
 
-class Judge:
+class Oracle:
     """Answers questions about unfinished positions, within limits. Use it in a `with`."""
 
     def __init__(self, limits: Limits) -> None:
@@ -70,7 +70,7 @@ class Judge:
             table = TableMemory(TABLE_BYTES)
         self._limits, self._space = limits, Workspace(SearchThreads(1, limits), table)
 
-    def __enter__(self) -> Judge:
+    def __enter__(self) -> Oracle:
         return self
 
     def __exit__(self, *_: object) -> None:
