@@ -1,7 +1,8 @@
 """Proves and checks the empty rectangles with k of 4 to 7, and draws the charts of docs/solver.md.
 
 docs/results.tsv has each value that the checker has accepted, so a run tries only the others. Along
-each row of a chart it stops at the first rectangle that takes too long.
+each row of a chart it stops at the first rectangle that takes too long, and it goes no further
+down than the first square that does.
 """
 
 import argparse
@@ -100,6 +101,8 @@ def main():
     for k in args.k:
         for rows in range(k - 1, LONGEST_SIDE + 1) if args.time else ():
             prove_row(values, k, rows, args.time)
+            if rows >= k and (k, rows, rows) not in values:
+                break
         (DOCS / f"results-{k}.svg").write_text(chart(values, k), "utf-8")
 
 

@@ -70,7 +70,7 @@ def test_a_false_certificate(run):
 
 
 def test_prove_fails_if_the_checker_refuses_its_certificate(run, monkeypatch):
-    monkeypatch.setattr(proofs._writer, "FIRST_LINE", "trust me")
+    monkeypatch.setattr(proofs._writer, "FIRST_LINES", ["trust me"])
     assert "a.proof, line 1" in run("prove --output a.proof --check", 2)
 
 

@@ -53,7 +53,7 @@ def mirrored(board):
 
 @cache
 def pool():
-    boards = list(itertools.islice(positions(7, 7, 11), 9000))
+    boards = list(itertools.islice(positions(7, 7, 11), 12_000))
     return boards + [mirrored(board) for board in boards[:6000]]
 
 
