@@ -206,7 +206,7 @@ def test_a_tree_that_outgrows_its_memory_is_pruned_and_still_proves(
     ("moves", "lost"), [("e5 a1 f5 a9 e6", True), ("d4 e5 e4 f4 d6", False)], ids=["lost", "sharp"]
 )
 def test_a_hard_defence_is_chosen_with_the_threat_search_and_the_engine(moves, lost, monkeypatch):
-    monkeypatch.setattr(costs, "exact_nodes", lambda _: 0)
+    monkeypatch.setattr(costs, "exact_nodes", lambda _: 1)
     board, goal = Board.from_moves(moves, 9), Goal(hero_to_move=True, wins=False, is_guided=False)
     job = Job(board, goal, (), (), JobLimits(), 1.0)
     [(_, hard)] = _memory.MemoryShares(16).new_worker(board).work(job, Limits()).unsolved
@@ -214,6 +214,20 @@ def test_a_hard_defence_is_chosen_with_the_threat_search_and_the_engine(moves, l
     if not lost:
         with pytest.raises(LimitReached):
             solve(board._after(hard.moves[0][0]), nodes=50_000)
+
+
+@pytest.mark.parametrize("is_lost", [False, True])
+def test_after_a_full_log_no_job_goes_to_the_side_that_loses(is_lost, path, monkeypatch):
+    board, first_log = Board(4, 9, 4), StepLog(0)
+    board.push("e2")
+    board.push("d1")
+    if is_lost:
+        board.push(solve(board).move)
+    monkeypatch.setattr(proofs._first_try, "StepLog", lambda _: first_log)
+    monkeypatch.setattr(_prove.Journal, "remove", lambda _: None)
+    assert_proven(board, path, proofs.prove(board, path))
+    losers = [each for each in results_in(journal_of(path)) if not each["goal"][1]]
+    assert first_log.is_full and [each["nodes"] for each in losers] == [0]
 
 
 def test_a_longer_certificate_of_another_position_is_kept(path, monkeypatch):

@@ -92,9 +92,9 @@ def choice(score: int, moves: list[int]) -> Unsolved:
 
 
 def exact_nodes(expected_nodes: int | None) -> int:
-    """For one position's exact search, going by its network's guess. With 0 it is split at once."""
+    """For one position's exact search, going by its network's guess. With 1 it is split at once."""
     nodes = max((expected_nodes or 0) // EXPECTED_SHARE, EXACT_NODES)
-    return nodes if nodes <= MOST_EXACT_NODES else 0
+    return nodes if nodes <= MOST_EXACT_NODES else 1
 
 
 def unsettled(moves: list[int], wins: bool, cost: float = ATTACK_GROWTH) -> Unsolved:

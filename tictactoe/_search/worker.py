@@ -98,17 +98,18 @@ class Worker:
 
     def _attempt_exactly(self, board: Board) -> Derived | Unsolved:
         wins, most = self._job.goal.wins, self._limits_for(board)
-        # The network's guess at the whole search serves a defence that has time to be chosen well.
-        unrated = 0 if most.is_thorough and not wins else schedule.UNRATED_NODES
+        # Where the engine can judge a defence, the searches are short and the moves well chosen.
+        is_careful = not wins and most.is_thorough and weights_for(board) is not None
+        unrated = 0 if is_careful else schedule.UNRATED_NODES
         assert self._log is not None, "only a certificate needs a tree of exact searches"
         with nested(self._limits, most.seconds, most.nodes) as limits:
             threads = SearchThreads(1, limits)
             space = Workspace(threads, self._table, None, self._cache, self._logged_table)
             prover = ExactProver(board, wins, space, unrated_nodes=unrated)
-            outcome = prover.run(costs.FIRST_EXACT_NODES)
-            if outcome is Outcome.PAUSED and (nodes := costs.exact_nodes(prover.expected_nodes)):
-                outcome = prover.run(nodes)
-        if outcome is Outcome.PAUSED and unrated == 0 and prover.expected_nodes:
+            outcome = prover.run(costs.FIRST_EXACT_NODES if is_careful else None)
+            if outcome is Outcome.PAUSED and is_careful:
+                outcome = prover.run(costs.exact_nodes(prover.expected_nodes))
+        if outcome is Outcome.PAUSED and is_careful and prover.expected_nodes:
             with nested(self._limits, most.seconds, most.nodes) as limits:
                 return self._choose_defence(board, prover, limits)
         if outcome is Outcome.PAUSED:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from .._kernel.base.limits import Limits
@@ -11,7 +12,7 @@ from .._kernel.base.threads import SearchThreads
 from .._kernel.lemmas.lemma import Lemma, LemmaCache
 from .._kernel.lemmas.steps import StepLog
 from .._search import schedule
-from .._search.jobs import HERE, Goal, JobLimits, JobResult, compressed
+from .._search.jobs import HERE, PASS, Goal, JobLimits, JobResult, Unsolved, compressed
 from .._search.provers import Workspace
 from .._search.resources import nested
 from .._search.value import Portfolio, ValueSearch
@@ -21,6 +22,8 @@ from ._memory import MemoryShares
 
 OPEN_BOARD_NODES = 4 * schedule.FIRST_GUIDED_ROUND  # After this many, jobs do better there.
 EASY_NODES = 1000  # Enough for a position that `ValueSearch` settles without a search.
+LONGEST_EXACT_K = 4  # Beyond it, the threat search has a network, and finds the long wins.
+LOST = Unsolved(math.inf)
 
 
 def first_try(
@@ -50,6 +53,8 @@ def first_try(
             for by_mover in (True, False) if search.value == 0 else (True,):
                 search.portfolios[by_mover] = Portfolio(board, by_mover, search.space)
                 search.portfolios[by_mover].run(EASY_NODES)
+        if log.is_full and board.k <= LONGEST_EXACT_K:
+            yield from _verdict(board, Workspace(threads, table))
     for by_mover, draw in search.general_draws.items():
         goal = Goal(hero_to_move=not by_mover, wins=False, is_guided=False)
         yield _from_lines(board, goal, draw.lines, draw.move)
@@ -63,6 +68,22 @@ def first_try(
                 steps = compressed(log.write([derived.step], board.cols))
                 result = JobResult([(HERE, derived.lemma.parts)], steps=steps, move=derived.move)
                 yield Goal(hero_to_move=by_mover == wins, wins=wins, is_guided=False), result
+
+
+def _verdict(board: Board, space: Workspace) -> Iterator[tuple[Goal, JobResult]]:
+    """Solve with no log, and if a side wins, tell the forest which trees are worth growing.
+
+    The steps of failed attacks can fill a log long before a win is found. With a short k only the
+    exact search finds long wins, so the jobs would spend most of their time on the loser's tree.
+    """
+    search = ValueSearch(board, space)
+    if search.settle() and search.value == -1:
+        yield Goal(True, wins=False, is_guided=False), JobResult(unsolved=[(HERE, LOST)])
+    elif search.value == 1 and (move := search.move) is not None:
+        # A new tree heeds no reply but the pass, so that stands in for the winning move.
+        yield Goal(False, wins=False, is_guided=False), JobResult(unsolved=[(PASS, LOST)])
+        choice = Unsolved(1.0, [(move, 1.0)])
+        yield Goal(True, wins=True, is_guided=False), JobResult(unsolved=[(HERE, choice)])
 
 
 def general_draw(board: Board, hero_to_move: bool) -> Iterator[tuple[Goal, JobResult]]:
