@@ -16,16 +16,16 @@ from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
 from tictactoe._kernel.base.threads import SearchThreads
+from tictactoe._search.costs import FIRST_EXACT_NODES
 from tictactoe._search.provers import ExactProver, Workspace, expected_nodes
 
 SEARCH_NODES = 150_000
-FIRST_NODES = 64  # Enough to ask the network.
 
 
 def started(board, attacker):
     space = Workspace(SearchThreads(1, Limits()), TableMemory(64 << 20))
     prover = ExactProver(board, board.turn is attacker, space, unrated_nodes=0)
-    return prover, prover.run(FIRST_NODES)
+    return prover, prover.run(FIRST_EXACT_NODES)
 
 
 def sample(board, attacker, rng):

@@ -22,7 +22,6 @@ from ._memory import MemoryShares
 
 OPEN_BOARD_NODES = 4 * schedule.FIRST_GUIDED_ROUND  # After this many, jobs do better there.
 EASY_NODES = 1000  # Enough for a position that `ValueSearch` settles without a search.
-LONGEST_EXACT_K = 4  # Beyond it, the threat search has a network, and finds the long wins.
 LOST = Unsolved(math.inf)
 
 
@@ -53,7 +52,7 @@ def first_try(
             for by_mover in (True, False) if search.value == 0 else (True,):
                 search.portfolios[by_mover] = Portfolio(board, by_mover, search.space)
                 search.portfolios[by_mover].run(EASY_NODES)
-        if log.is_full and board.k <= LONGEST_EXACT_K:
+        if log.is_full:
             yield from _verdict(board, Workspace(threads, table))
     for by_mover, draw in search.general_draws.items():
         goal = Goal(hero_to_move=not by_mover, wins=False, is_guided=False)
@@ -76,6 +75,10 @@ def _verdict(board: Board, space: Workspace) -> Iterator[tuple[Goal, JobResult]]
     The steps of failed attacks can fill a log long before a win is found. With a short k only the
     exact search finds long wins, so the jobs would spend most of their time on the loser's tree.
     """
+    from .._search.networks import TRAINED_K  # A short proof never loads it.
+
+    if board.k >= TRAINED_K:  # The threat search has a network there, and finds the long wins.
+        return
     search = ValueSearch(board, space)
     if search.settle() and search.value == -1:
         yield Goal(True, wins=False, is_guided=False), JobResult(unsolved=[(HERE, LOST)])
