@@ -38,7 +38,7 @@ HINT_SHARE = 3  # Under rules that allow no tree, the engine's search gets nodes
 FIRST_DEADLINE_TURN = 1 << 15  # For the search for short wins, in a question of distance.
 DEADLINE_SHARE = 64  # Its nodes are quick, so this leaves the complete prover about a tenth.
 
-# A network orders the defender's moves in the exact search, but gains nothing in a short one.
+# A network orders the moves of the exact search, but gains nothing in a short one.
 MIN_RATED_WIDTH = 26
 UNRATED_NODES = 2_000
 

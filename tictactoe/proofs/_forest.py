@@ -166,11 +166,8 @@ def _doubled_beyond(easy_width: int, width: int) -> float:
 
 def _promised(goal: Goal, most: JobLimits) -> float:
     """The seconds that a job is expected to take. A guided one is nearly always short."""
-    return (
-        0
-        if goal.is_guided
-        else min(most.seconds, min(most.nodes, MOST_EXACT_NODES) / EXACT_NODES_PER_SECOND)
-    )
+    nodes = min(most.nodes, MOST_EXACT_NODES)
+    return 0 if goal.is_guided else min(most.seconds, nodes / EXACT_NODES_PER_SECOND)
 
 
 def _derivation_of(tree: ProofTree) -> Derivation:
