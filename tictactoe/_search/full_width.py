@@ -10,17 +10,6 @@ from ..player import X
 from . import schedule
 from .provers import ExactProver, Workspace
 
-# Late in a game a wide board has at most this many lines for a live cell, and is often a draw.
-LATE_LINES_PER_CELL = 2
-
-
-def _shares(nodes: int, width: int, lines: int) -> tuple[int, int]:
-    """The nodes for the quick prover, whose game has this size, and for the full-width search."""
-    if schedule.threats_come_first(width) and lines <= LATE_LINES_PER_CELL * width:
-        return nodes, nodes // schedule.LESSER_SHARE
-    half = nodes - nodes // 2
-    return schedule.exact_nodes(half, width, lines, True), half
-
 
 class DefenceProver:
     """Shows that O cannot win under renju, or gives up. It never shows that O can."""
@@ -71,7 +60,7 @@ class FullWidthProver:
     def run(self, nodes: int | None) -> Outcome:
         if self._quick is not None and nodes is not None:
             quick = self._quick
-            share, nodes = _shares(nodes, quick.width, quick.lines)
+            share, nodes = schedule.full_width_nodes(nodes, quick.width, quick.lines)
             outcome = quick.run(share)
             if outcome is Outcome.DISPROVEN:
                 self.move = quick.move

@@ -28,6 +28,8 @@ DRAW_REACH, DRAWISH_K = 4, 6
 
 FULL_WIDTH_REACH = 30  # Up to this width the full-width search stands a chance.
 MIN_RELAXED_WIDTH = 6  # Above this width, the search of a relaxed game takes turns with it.
+# Late in a game a wide board has at most this many lines for a live cell, and is often a draw.
+LATE_LINES_PER_CELL = 2
 
 FIRST_GUIDED_ROUND = 1 << 14  # From rounds of this length on, a wide board gets a tree of jobs.
 LOADING_SECONDS = 0.1  # Its imports cannot be interrupted, so this much time must be left.
@@ -135,3 +137,11 @@ def exact_nodes(nodes: int, width: int, lines: int, is_alone: bool) -> int:
     if not threats_come_first(width):
         return nodes
     return nodes * LINES_PER_NODE // max(lines, 1) // (1 if is_alone else LESSER_SHARE) + 1
+
+
+def full_width_nodes(nodes: int, width: int, lines: int) -> tuple[int, int]:
+    """The nodes for the quick prover, whose game has this size, and for the full-width search."""
+    if threats_come_first(width) and lines <= LATE_LINES_PER_CELL * width:
+        return nodes, nodes // LESSER_SHARE
+    half = nodes - nodes // 2
+    return exact_nodes(half, width, lines, True), half
