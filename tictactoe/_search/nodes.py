@@ -214,6 +214,8 @@ class FoeNode(_Position):
             if child.proven is not None:
                 self.try_lemma(child.proven)
         for reply in self.children.keys() - self.open:
+            if self.usual is None and self.children[reply].cost == math.inf:
+                continue  # It refutes the hero, though no reply is open until the pass is answered.
             child = self.children.pop(reply)
             child.parents.remove(self)
             self.closed_weight += child.weight

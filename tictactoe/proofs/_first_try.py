@@ -12,7 +12,7 @@ from .._kernel.base.threads import SearchThreads
 from .._kernel.lemmas.lemma import Lemma, LemmaCache
 from .._kernel.lemmas.steps import StepLog
 from .._search import schedule
-from .._search.jobs import HERE, PASS, Goal, JobLimits, JobResult, Unsolved, compressed
+from .._search.jobs import HERE, Goal, JobLimits, JobResult, Unsolved, compressed
 from .._search.provers import Workspace
 from .._search.resources import nested
 from .._search.value import Portfolio, ValueSearch
@@ -83,8 +83,7 @@ def _verdict(board: Board, space: Workspace) -> Iterator[tuple[Goal, JobResult]]
     if search.settle() and search.value == -1:
         yield Goal(True, wins=False, is_guided=False), JobResult(unsolved=[(HERE, LOST)])
     elif search.value == 1 and (move := search.move) is not None:
-        # A new tree heeds no reply but the pass, so that stands in for the winning move.
-        yield Goal(False, wins=False, is_guided=False), JobResult(unsolved=[(PASS, LOST)])
+        yield Goal(False, wins=False, is_guided=False), JobResult(unsolved=[(move, LOST)])
         choice = Unsolved(1.0, [(move, 1.0)])
         yield Goal(True, wins=True, is_guided=False), JobResult(unsolved=[(HERE, choice)])
 
