@@ -18,7 +18,7 @@ from ..board import Board
 PASS = -1  # As a move. The lemma that answers a pass also answers most real replies.
 HERE = -2  # In place of a reply, for the job's own position.
 
-COMPRESSION = 6
+COMPRESSION, QUICK_COMPRESSION = 6, 1  # Levels of gzip.
 THOROUGH_SECONDS, THOROUGH_NODES = 2.0, 1 << 20
 
 LemmaParts = tuple[list[int], list[int], bytes]
@@ -77,8 +77,8 @@ class JobResult:
     seconds: float = 0.0
 
 
-def compressed(steps: bytes) -> bytes:
-    return gzip.compress(steps, COMPRESSION, mtime=0)
+def compressed(steps: bytes, level: int = COMPRESSION) -> bytes:
+    return gzip.compress(steps, level, mtime=0)
 
 
 def after(board: Board, move: int) -> Board:

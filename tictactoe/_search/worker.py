@@ -15,7 +15,18 @@ from .._kernel.lemmas.lemma import LemmaCache
 from .._kernel.lemmas.steps import StepLog
 from ..board import Board
 from . import costs, schedule
-from .jobs import HERE, PASS, Job, JobLimits, JobResult, Unsolved, after, compressed
+from .jobs import (
+    COMPRESSION,
+    HERE,
+    PASS,
+    QUICK_COMPRESSION,
+    Job,
+    JobLimits,
+    JobResult,
+    Unsolved,
+    after,
+    compressed,
+)
 from .networks import weights_for
 from .provers import Derived, ExactProver, ThreatProver, Workspace, expected_nodes
 from .resources import nested
@@ -71,7 +82,9 @@ class Worker:
             if self._is_spent(limits.nodes - first_node, limits.seconds - started):
                 break
         if steps and self._log is not None:
-            result.steps = compressed(self._log.write(steps, board.cols))
+            # A draw's steps are copied into the certificate. A guided win's are merged first.
+            level = QUICK_COMPRESSION if job.goal.is_guided else COMPRESSION
+            result.steps = compressed(self._log.write(steps, board.cols), level)
         result.nodes, result.seconds = limits.nodes - first_node, limits.seconds - started
         return result
 
