@@ -898,6 +898,14 @@ def base_copy(game, what, only=None):
     return copied
 
 
+def unfinished_copy(game, what, only=None):
+    """A `base_copy` of a game in which there is a move to choose."""
+    copied = base_copy(game, what, only)
+    if copied.is_over:
+        raise IllegalMoveError("there is no move to choose: the game is over", reason="game over")
+    return copied
+
+
 def restore(cls, version, text):
     """Rebuild a pickled board. Pickles name this function as `board.restore`, or by this path."""
     if not (isinstance(cls, type) and PyType_IsSubtype(cls, Game) and isinstance(text, str)):

@@ -10,14 +10,13 @@ import random
 from collections.abc import Callable
 from typing import cast
 
-from .._game import Game, base_copy
+from .._game import Game, unfinished_copy
 from .._kernel.alphabeta.search import DECISIVE_SCORE, DEEPEST, NEEDS, WIN_SCORE, AlphaBetaSearch
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
 from .._kernel.base.threads import SearchThreads
 from .._kernel.threats.short_wins import MAX_PLIES, ShortWinSearch
 from ..board import Board
-from ..errors import IllegalMoveError
 from ..results import SearchResult
 from . import engine_schedule
 from .networks import weights_for
@@ -230,11 +229,9 @@ class Driver:
 
 
 def playable_copy(board: Game, what: str = "the engine") -> Game:
-    board = base_copy(board, what)
+    board = unfinished_copy(board, what)
     if not board._rules.slides:
         board._rules.require(NEEDS, "the engine")
-    if board.is_over:
-        raise IllegalMoveError("there is no move to choose: the game is over", reason="game over")
     return board
 
 

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from .. import _checks as checks
 from .._checks import show
-from .._game import base_copy
+from .._game import base_copy, unfinished_copy
 from .._jobs.environment import checked_env
 from .._jobs.process import Command, Line, LineProcess, split_command
 from .._jobs.process_group import WAIT_SLICE_SECONDS
@@ -148,11 +148,7 @@ class Brain:
 
     def __call__(self, board: Board) -> int:
         """Return the engine's move. Raises `BrainError` if there is no legal one in time."""
-        board = _five_in_a_row(board)
-        if board.is_over:
-            raise IllegalMoveError(
-                "there is no move to choose: the game is over", reason="game over"
-            )
+        board = unfinished_copy(_five_in_a_row(board), "a Gomocup engine")
         if board.rule == "renju":
             require_evident_colours(board)
         return self._exclusively(self._move, board)

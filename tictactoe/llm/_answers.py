@@ -16,10 +16,10 @@ import sys
 from typing import NamedTuple
 
 from .._checks import show
-from .._game import Game
+from .._game import Game, unfinished_copy
 from .._notation import typed_moves
 from ..errors import IllegalMoveError
-from ._prompts import ANSWER_LABEL, unfinished_copy
+from ._prompts import ANSWER_LABEL
 from ._reduced_text import TOKEN, ReducedText, without_reasoning
 
 MAX_ANSWER = 2_000_000  # Characters.

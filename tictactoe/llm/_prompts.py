@@ -6,10 +6,9 @@ import json
 from collections.abc import Callable, Iterable
 
 from .._checks import show
-from .._game import Game, base_copy
+from .._game import Game, unfinished_copy
 from .._notation.names import COLUMNS, cell_name
 from .._notation.typed_moves import must_slide
-from ..errors import IllegalMoveError
 from ..player import O, X
 
 ANSWER_LABEL = "Move: "
@@ -61,13 +60,6 @@ def checked_style(style: object) -> str:
     if style not in STYLES:
         raise ValueError(f"style must be one of {', '.join(STYLES)}, not {show(style)}")
     return style
-
-
-def unfinished_copy(board: Game, what: str) -> Game:
-    board = base_copy(board, what)
-    if board.is_over:
-        raise IllegalMoveError("there is no move to choose: the game is over", reason="game over")
-    return board
 
 
 def _rules(board: Game) -> str:

@@ -10,7 +10,7 @@ from typing import cast
 
 from .. import _checks as checks
 from .._checks import ProgressCallback, StopEvent
-from .._game import Game
+from .._game import Game, unfinished_copy
 from .._kernel.base.limits import Limits
 from .._kernel.base.outcome import Outcome
 from .._kernel.base.table import TableMemory
@@ -21,7 +21,6 @@ from .._search.value import require_provable, try_solve
 from ..board import Board
 from ..errors import IllegalMoveError, LimitReached
 from ._answers import read
-from ._prompts import unfinished_copy
 
 SMALL = 25  # Empty cells.
 OPENING = 21  # With so many, mirror images are worth finding, so that they share the table.
