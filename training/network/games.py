@@ -1,16 +1,17 @@
-"""Self-play games of five in a row, with the search's verdict on each position."""
+"""Self-play games, with the search's verdict on each position."""
 
+import math
 import random
 
 import numpy as np
-from starts import start
+from starts import VARIANTS, start
 
 from tictactoe import O, X
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
 
-RULES = ("freestyle", "exact", "renju")
+MAX_PLIES_FOR_SIX = 50  # After the start. Then the game counts as drawn.
 START_NODES = 150
 DECIDED_PLIES = 8  # A game ends once the search sees a win in fewer, as the rest teaches nothing.
 SLIP_RATE = 0.04
@@ -20,7 +21,7 @@ NOT_SEARCHED = -1
 # One move of a game. The games of an array follow each other, and each starts at number 0.
 PLY = np.dtype(
     [
-        ("rule", "u1"),  # An index of RULES.
+        ("variant", "u1"),  # An index of VARIANTS.
         ("rows", "u1"),
         ("cols", "u1"),
         ("number", "<u2"),
@@ -32,7 +33,7 @@ PLY = np.dtype(
 
 
 def searched(board, weights_for, table, nodes, rng):
-    weights = weights_for(board.rule)
+    weights = weights_for(board)
     search = AlphaBetaSearch(board._snapshot(), table, weights, rng.getrandbits(64), any_win=True)
     search.run(Limits(nodes=nodes))
     return search
@@ -46,7 +47,8 @@ def play_game(weights_for, nodes, rng):
     table = TableMemory(1 << 20)
     board = start(lambda board: searched(board, weights_for, table, START_NODES, rng).score, rng)
     plies = [(move, NOT_SEARCHED, 0) for move in board.moves]
-    while is_open(board):
+    last_ply = len(plies) + MAX_PLIES_FOR_SIX if board.k > 5 else math.inf
+    while is_open(board) and len(plies) < last_ply:
         if board.winning_moves(board.turn.opponent):
             plies.append((searched(board, weights_for, table, 1, rng).line[0], NOT_SEARCHED, 0))
         else:
@@ -59,11 +61,11 @@ def play_game(weights_for, nodes, rng):
             if search.score > WIN_SCORE - DECIDED_PLIES:
                 break
         board.push(plies[-1][0])
-    settings = RULES.index(board.rule), board.rows, board.cols
+    settings = VARIANTS.index((board.rule, board.k)), board.rows, board.cols
     return [(*settings, number, *ply) for number, ply in enumerate(plies)]
 
 
 def play_games(weights_for, games, nodes, seed):
-    """`weights_for` gives the engine's weights for a rule's name."""
+    """`weights_for` gives the engine's weights for a board."""
     rng = random.Random(seed)
     return np.array([ply for _ in range(games) for ply in play_game(weights_for, nodes, rng)], PLY)

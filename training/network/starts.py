@@ -9,30 +9,39 @@ import itertools
 from tictactoe import Board, Engine, X
 from tictactoe.engine import _book
 
-# The rule, the side of the board, and their share of the games.
+# The rules and the lengths of a row that networks are trained for.
+FREESTYLE, EXACT, RENJU, SIX = VARIANTS = (
+    ("freestyle", 5),
+    ("exact", 5),
+    ("renju", 5),
+    ("freestyle", 6),
+)
+# A variant, the side of the board, and their share of the games.
 BOARDS = {
-    **{("freestyle", side): 1.5 for side in range(9, 20)},
-    **{(rule, side): 0.3 for rule in ("exact", "renju") for side in range(9, 20)},
-    **{(rule, side): 0.15 for rule in ("freestyle", "exact", "renju") for side in (7, 8)},
-    ("freestyle", 11): 3,
-    ("freestyle", 15): 24,
-    ("freestyle", 20): 13,
-    ("exact", 15): 12,
-    ("exact", 20): 0.5,
-    ("renju", 15): 22,
-    ("renju", 20): 0.5,
+    **{(FREESTYLE, side): 1.5 for side in range(9, 20)},
+    **{(variant, side): 0.3 for variant in (EXACT, RENJU) for side in range(9, 20)},
+    **{(variant, side): 0.15 for variant in (FREESTYLE, EXACT, RENJU) for side in (7, 8)},
+    **{(SIX, side): 0.3 for side in range(10, 21)},
+    (FREESTYLE, 11): 3,
+    (FREESTYLE, 15): 24,
+    (FREESTYLE, 20): 13,
+    (EXACT, 15): 12,
+    (EXACT, 20): 0.5,
+    (RENJU, 15): 22,
+    (RENJU, 20): 0.5,
 }
 OBLONG_SHARE = 0.02
 PATCH_SPANS = (3, 4, 5, 6, 7, 9)
 WEAK_LEVELS = range(1, 7)
 # A start's score is within one of these. Most are close, since a decided game teaches little.
 MARGINS = (100, 150, 150, 250, 400, 700)
+LEAST_SCORE_FOR_SIX = 40
 MAX_TRIES = 200
 
 
 def empty_board(rng):
-    rule, side = rng.choices(list(BOARDS), list(BOARDS.values()))[0]
-    return Board(side, rng.randint(7, 20) if rng.random() < OBLONG_SHARE else side, rule=rule)
+    (rule, k), rows = rng.choices(list(BOARDS), list(BOARDS.values()))[0]
+    return Board(rows, rng.randint(7, 20) if rng.random() < OBLONG_SHARE else rows, k, rule=rule)
 
 
 def scatter(board, span, stones, rng):
@@ -99,9 +108,17 @@ def start(score_of, rng):
     empty, margin = empty_board(rng), rng.choice(MARGINS)
     kind = rng.choices(list(KINDS), [share for share, _ in KINDS.values()])[0]
     _, is_close = KINDS[kind]
+    if empty.k > 5:
+        kind = rng.choice((crowd, weak_play))
     for _ in range(MAX_TRIES):
         board = empty.copy()
         kind(board, rng)
-        if not board.is_over and (not is_close or abs(score_of(board)) <= margin):
+        if board.is_over:
+            continue
+        score = abs(score_of(board))
+        if board.k > 5:  # A close game of six in a row is a dull draw.
+            if LEAST_SCORE_FOR_SIX <= score <= max(MARGINS):
+                return board
+        elif not is_close or score <= margin:
             return board
     return empty

@@ -15,7 +15,7 @@ from ..tactics.heuristic cimport (
 )
 from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport Ranking
-from .nnue cimport Perspective, Weights, nnue_priors, nnue_score, open_perspective
+from .nnue cimport Inference, Weights, nnue_priors, nnue_score, start_inference
 
 cdef enum:
     OWN_SCORES = 1 << 14
@@ -24,7 +24,7 @@ cdef struct Evaluator:
     # What one thread keeps from move to move. It points into itself, so it cannot be copied.
     bint has_network  # Each search has one set of tuned numbers with it, and one without.
     WorthSums sums
-    Perspective perspectives[2]  # By the side to move.
+    Inference inference
     ScoreCache scores   # The network's, by key: in `own_scores`, unless threads share them.
     int64_t own_scores[OWN_SCORES]
 
@@ -42,8 +42,7 @@ cdef inline void refresh(
     if weights is None:
         start_sums(&evaluator.sums, board)
         return
-    open_perspective(&evaluator.perspectives[0], &weights.for_x.net)
-    open_perspective(&evaluator.perspectives[1], &weights.for_o.net)
+    start_inference(&evaluator.inference, weights)
     if shared != NULL:
         evaluator.scores = shared[0]
     else:
@@ -70,7 +69,7 @@ cdef inline void priors(
 ) noexcept nogil:
     """List the moves, each with its prior."""
     if evaluator.has_network:
-        nnue_priors(&evaluator.perspectives[board.pos.side], board, moves, ranking)
+        nnue_priors(&evaluator.inference, board, moves, ranking)
     else:
         heuristic_priors(evaluator.sums.terms, board, moves, ranking)
 
@@ -79,6 +78,6 @@ cdef inline int cached_score(Evaluator* evaluator, const Patterns* board) noexce
     """Each depth of a search meets many positions of the last again, and so do other orders."""
     cdef int score
     if not read_score(evaluator.scores, board.key.low, &score):
-        score = nnue_score(&evaluator.perspectives[board.pos.side], board)
+        score = nnue_score(&evaluator.inference, board)
         write_score(evaluator.scores, board.key.low, score)
     return score
