@@ -11,6 +11,7 @@ from ._game cimport Game
 from ._kernel.alphabeta.ordering cimport candidates
 from ._kernel.base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, has_bit, list_bits
 from ._kernel.base.hashing cimport extended
+from ._kernel.base.table cimport TableMemory
 from ._kernel.exact cimport pruning
 from ._kernel.game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_TRACKS, Cell, Geometry
 from ._kernel.game.moves cimport is_legal, legal_bits
@@ -103,6 +104,7 @@ cdef class PatternProbe:
 
     cdef Probed* state
     cdef Weights weights
+    cdef TableMemory memory
 
     def __cinit__(self, Snapshot game not None, Weights weights):
         require(game.pos.rules, TACTICAL_GAME, "a probe")
@@ -111,8 +113,9 @@ cdef class PatternProbe:
         self.state, self.weights = <Probed*>malloc(sizeof(Probed)), weights
         if self.state == NULL:
             raise MemoryError
+        self.memory = TableMemory(0)
         load_patterns(&self.state.board, game)
-        refresh(&self.state.evaluator, weights, &self.state.board, NULL)
+        refresh(&self.state.evaluator, weights, &self.state.board, &self.memory.table)
 
     def __dealloc__(self):
         free(self.state)

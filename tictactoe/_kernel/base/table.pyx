@@ -64,6 +64,16 @@ cdef void grow(Table* table, Meter* meter) noexcept nogil:
         split(table, index, half)
 
 
+cdef ScoreCache scores_of(Table* table) except *:
+    """The table's cache of scores, which is made on first use. It lasts from search to search."""
+    cdef size_t count = min(max(table.capacity, <int64_t>MIN_SCORES), <int64_t>MAX_SCORES)
+    if table.scores.words == NULL:
+        table.scores = ScoreCache(<int64_t*>reserve_pages(count * sizeof(int64_t)), count - 1)
+        if table.scores.words == NULL:
+            raise MemoryError
+    return table.scores
+
+
 @cython.final
 cdef class TableMemory:
     """A table of at most `size` bytes. One that threads use at once must be `shared`."""
@@ -81,14 +91,14 @@ cdef class TableMemory:
         if shared:
             reserve(&self.table)  # The buckets must not move under another thread.
             self.table.busy = <int64_t*>calloc(BUSY_SLOTS, sizeof(int64_t))
-            self.table.scores.words = <int64_t*>calloc(SHARED_SCORES, sizeof(int64_t))
-            self.table.scores.mask = SHARED_SCORES - 1
-            if self.table.busy == NULL or self.table.scores.words == NULL:
+            if self.table.busy == NULL:
                 raise MemoryError
+            scores_of(&self.table)
 
     def __dealloc__(self):
         free(self.table.busy)
-        free(self.table.scores.words)
+        if self.table.scores.words != NULL:
+            release_pages(self.table.scores.words, (self.table.scores.mask + 1) * sizeof(int64_t))
         if self.table.reserved:
             release_pages(self.table.buckets, self.table.capacity * sizeof(Bucket))
         else:

@@ -1,11 +1,9 @@
 # The evaluator of the engine and of the threat search. They use it through four calls, `refresh`,
 # `update`, `value` and `priors`. Behind them is the network, or the hand-made evaluation for games
 # that have none.
-from libc.stdint cimport int64_t
-from libc.string cimport memset
-
 from ..base.bitboard cimport Bitboard
 from ..base.score_cache cimport ScoreCache, read_score, write_score
+from ..base.table cimport Table, scores_of
 from ..tactics.heuristic cimport (
     WorthSums,
     heuristic_priors,
@@ -17,38 +15,30 @@ from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport Ranking
 from .nnue cimport Inference, Weights, nnue_priors, nnue_score, start_inference
 
-cdef enum:
-    OWN_SCORES = 1 << 14
-
 cdef struct Evaluator:
-    # What one thread keeps from move to move. It points into itself, so it cannot be copied.
+    # What one thread keeps from move to move.
     bint has_network  # Each search has one set of tuned numbers with it, and one without.
     WorthSums sums
     Inference inference
-    ScoreCache scores   # The network's, by key: in `own_scores`, unless threads share them.
-    int64_t own_scores[OWN_SCORES]
+    ScoreCache scores  # The network's, by key.
 
 
-cdef inline void refresh(
-    Evaluator* evaluator, Weights weights, const Patterns* board, const ScoreCache* shared
-) noexcept:
+cdef inline int refresh(
+    Evaluator* evaluator, Weights weights, const Patterns* board, Table* table
+) except -1:
     """Start from a position. The evaluator then serves it and all that is played from it.
 
-    `weights` must outlive the evaluator. None chooses the hand-made evaluation. Threads use each
-    other's scores through `shared`, which may be NULL. A key names the rules but not the network,
-    so all that share scores must have one network for the same rules.
+    `weights` and the table must outlive the evaluator. None chooses the hand-made evaluation.
+    The table caches the network's scores. A key names the rules but not the network, so all that
+    use one table must have one network for the same rules.
     """
     evaluator.has_network = weights is not None
     if weights is None:
         start_sums(&evaluator.sums, board)
-        return
-    start_inference(&evaluator.inference, weights)
-    if shared != NULL:
-        evaluator.scores = shared[0]
     else:
-        evaluator.scores.words = &evaluator.own_scores[0]
-        evaluator.scores.mask = OWN_SCORES - 1
-        memset(evaluator.own_scores, 0, sizeof(evaluator.own_scores))
+        start_inference(&evaluator.inference, weights)
+        evaluator.scores = scores_of(table)
+    return 0
 
 
 cdef inline void update(Evaluator* evaluator, const Patterns* board) noexcept nogil:
