@@ -41,7 +41,7 @@ from ._kernel.network.graph cimport (
     start_layout,
 )
 from ._kernel.network.lines cimport line_table
-from ._kernel.network.nnue cimport Weights
+from ._kernel.network.nnue cimport Weights, nnue_priors
 from ._kernel.tactics.forcing cimport (
     CAN_WIN,
     UNFORCED,
@@ -158,12 +158,15 @@ cdef class PatternProbe:
             self.pop()
         return values
 
-    def priors(self):
-        """Of the legal moves, by cell."""
+    def priors(self, bint cached=False):
+        """Of the legal moves, by cell. A search has the network's through its cache."""
         cdef const Patterns* board = &self.state.board
         cdef Bitboard legal = legal_bits(&board.pos)
         cdef Ranking ranking
-        priors(&self.state.evaluator, board, &legal, &ranking)
+        if cached or self.weights is None:
+            priors(&self.state.evaluator, board, &legal, &ranking)
+        else:
+            nnue_priors(&self.state.evaluator.inference, board, &legal, &ranking)
         return {
             board.pos.geometry.cell_of[bit_of(ranking.moves[i])]: prior_of(ranking.moves[i])
             for i in range(ranking.count)

@@ -236,6 +236,17 @@ def test_the_way_to_a_position_leaves_no_trace(shape):
         assert probe.priors() == PatternProbe(board._snapshot(), weights).priors()
 
 
+def test_the_cache_of_priors_keeps_each_ones_gap_to_the_best():
+    board, rng = Board.from_moves("e5 e4 f4", 10), random.Random(1)
+    probe = PatternProbe(board._snapshot(), weights_for(board))
+    for move in rng.choices(board.legal_moves(), k=300):  # Most of them come again.
+        probe.push(move)
+        cached, exact = probe.priors(cached=True), probe.priors()
+        top = max(exact.values())
+        assert cached == {cell: -16 * min((top - each) // 16, 255) for cell, each in exact.items()}
+        probe.pop()
+
+
 def test_the_plain_instructions_are_always_there_and_others_are_refused():
     assert INSTRUCTIONS[-1] == "plain"
     with pytest.raises(ValueError, match="not 'mmx'"):

@@ -4,7 +4,7 @@ from libc.string cimport memcpy, memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit
 from ..base.limits cimport Meter
-from ..base.table cimport Table, TableMemory, scores_of
+from ..base.table cimport Table, TableMemory, make_caches
 from ..game.position cimport is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
@@ -54,7 +54,7 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
     if is_finished(&game.pos):
         raise ValueError("the game is over")
     if weights is not None:
-        scores_of(&memory.table)  # If that fails, nothing has been allocated yet.
+        make_caches(&memory.table)  # If that fails, nothing has been allocated yet.
     cdef Searcher* searcher = <Searcher*>malloc(sizeof(Searcher))
     cdef int ply
     if searcher == NULL:

@@ -16,6 +16,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from .hashing cimport Key
 from .limits cimport Meter
 from .platform cimport atomic_read, invariant, prefetch, try_lock, unlock
+from .prior_cache cimport PriorCache
 from .score_cache cimport ScoreCache
 
 cdef enum:
@@ -56,6 +57,7 @@ cdef struct Table:
     bint shared        # Whether several threads use it at once.
     int64_t* busy      # If shared, the counters of `busy_counter`.
     ScoreCache scores  # The network's and, if shared, upper bounds of moves that failed.
+    PriorCache priors  # The network's. It takes as much memory as `scores`, and follows it.
 
 
 @cython.final
@@ -65,7 +67,7 @@ cdef class TableMemory:
 
 
 cdef void grow(Table* table, Meter* meter) noexcept nogil
-cdef ScoreCache scores_of(Table* table) except *
+cdef int make_caches(Table* table) except -1
 
 
 cdef inline Bucket* bucket_for(Table* table, Key key) noexcept nogil:

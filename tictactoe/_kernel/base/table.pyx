@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 
 from .limits cimport out_of_time
 from .platform cimport atomic_write, release_pages, reserve_pages
+from .prior_cache cimport ENTRY_WORDS
 
 cdef enum:
     FIRST_BUCKETS = 64
@@ -64,14 +65,15 @@ cdef void grow(Table* table, Meter* meter) noexcept nogil:
         split(table, index, half)
 
 
-cdef ScoreCache scores_of(Table* table) except *:
-    """The table's cache of scores, which is made on first use. It lasts from search to search."""
+cdef int make_caches(Table* table) except -1:
+    """Unless they are there already. Only a search with a network or with threads needs them."""
     cdef size_t count = min(max(table.capacity, <int64_t>MIN_SCORES), <int64_t>MAX_SCORES)
     if table.scores.words == NULL:
-        table.scores = ScoreCache(<int64_t*>reserve_pages(count * sizeof(int64_t)), count - 1)
+        table.scores = ScoreCache(<int64_t*>reserve_pages(2 * count * sizeof(int64_t)), count - 1)
         if table.scores.words == NULL:
             raise MemoryError
-    return table.scores
+        table.priors = PriorCache(table.scores.words + count, count // ENTRY_WORDS - 1)
+    return 0
 
 
 @cython.final
@@ -93,12 +95,12 @@ cdef class TableMemory:
             self.table.busy = <int64_t*>calloc(BUSY_SLOTS, sizeof(int64_t))
             if self.table.busy == NULL:
                 raise MemoryError
-            scores_of(&self.table)
+            make_caches(&self.table)
 
     def __dealloc__(self):
         free(self.table.busy)
         if self.table.scores.words != NULL:
-            release_pages(self.table.scores.words, (self.table.scores.mask + 1) * sizeof(int64_t))
+            release_pages(self.table.scores.words, 2 * (self.table.scores.mask + 1) * 8)
         if self.table.reserved:
             release_pages(self.table.buckets, self.table.capacity * sizeof(Bucket))
         else:
