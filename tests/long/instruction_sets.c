@@ -36,8 +36,10 @@ static void randomise(int bits) {
         graph.cells[i] = random_cell();
         moves[i] = (ttt_Move){random_cell(), i % 2 ? i : -1, {i % TTT_STEP_PAIRS, i % 7}};
     }
-    for (int i = 0; i < LINKS; i++)
-        graph.links[i] = (ttt_Link){{rand() % CELLS, rand() % CELLS}, rand() % TTT_LINK_KINDS, i % 4};
+    for (int i = 0; i < LINKS; i++) {
+        const uint16_t kind = rand() % TTT_LINK_KINDS;
+        graph.links[i] = (ttt_Link){{rand() % CELLS, rand() % CELLS}, kind, i % 4};
+    }
 }
 
 static void run(const ttt_Layers* layers, Results* results) {

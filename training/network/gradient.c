@@ -348,8 +348,10 @@ static void summarise_back(void) {
     for (int i = SUMMARY; i >= 0; i--) {
         EACH at.last[i][lane] = through(pass.last[i][lane], at.last[i][lane]);
         add(i < SUMMARY ? gradient->summary_bias[i] : gradient->hidden_bias, at.last[i], 1);
-        if (i < SUMMARY) dense_back(pass.pooled, POOLED, weights->summary[i], &at.last[i], at.pooled);
-        else dense_back(pass.last, SUMMARY, weights->hidden, &at.last[i], at.last);
+        if (i < SUMMARY)
+            dense_back(pass.pooled, POOLED, weights->summary[i], &at.last[i], at.pooled);
+        else
+            dense_back(pass.last, SUMMARY, weights->hidden, &at.last[i], at.last);
     }
 }
 
@@ -377,7 +379,8 @@ static float judge(const Example* example, float draw_share) {
 
 static void rate_moves(const Position* position, float* priors) {
     memcpy(pass.queries, weights->query_bias, sizeof(pass.queries));
-    for (int i = 0; i <= ROUNDS; i++) dense(pass.last, SUMMARY, weights->query[i], &pass.queries[i]);
+    for (int i = 0; i <= ROUNDS; i++)
+        dense(pass.last, SUMMARY, weights->query[i], &pass.queries[i]);
     for (int i = 0; i < position->sizes.moves; i++) {
         const ttt_Move move = position->moves[i];
         Row fit;
@@ -387,7 +390,8 @@ static void rate_moves(const Position* position, float* priors) {
             add_product(fit, pass.nodes[round][move.node], pass.queries[1 + round]);
         float prior = 0;
         EACH prior += fit[lane];
-        for (int age = 0; age < 2; age++) prior += weights->prior_by_distance[age][move.distances[age]];
+        for (int age = 0; age < 2; age++)
+            prior += weights->prior_by_distance[age][move.distances[age]];
         priors[i] = prior;
     }
 }

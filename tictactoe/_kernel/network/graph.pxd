@@ -64,7 +64,7 @@ cdef extern from "weights.h" nogil:
         CellInputs cells[1]
 
 cdef enum:
-    FEW_NODES = 48  # A class of cells that make twos joins the nodes if that leaves so many at most.
+    FEW_NODES = 48  # A class of cells that make twos joins the nodes only up to this many.
     # The profiles of the dead combination come first, since renju's suspects are among them.
     DEAD_PROFILES = 1 << THREAT_BITS
     MARGINS = 6    # A cell's steps from the edges are told apart up to 5,
@@ -117,7 +117,7 @@ cdef inline void start_layout(
 
 cdef inline void build_graph(Graph* graph, Layout* layout, const Patterns* board) noexcept nogil:
     cdef Bitboard nodes = choose_nodes(board)
-    cdef Bitboard others = either(with_threats(board.by_threat[0]), with_threats(board.by_threat[1]))
+    cdef Bitboard others = either(any_threat(board.by_threat[0]), any_threat(board.by_threat[1]))
     cdef short bits[MAX_CELLS]
     cdef int i
     mend_layout(layout, board, &nodes)
@@ -167,13 +167,13 @@ cdef inline Bitboard choose_nodes(const Patterns* board) noexcept nogil:
     return nodes
 
 
-cdef inline Bitboard with_threats(const Bitboard* by_threat) noexcept nogil:
+cdef inline Bitboard any_threat(const Bitboard* by_threat) noexcept nogil:
     return by_threat[<int>NO_THREAT]
 
 
 cdef inline Bitboard threes_or_more(const Bitboard* by_threat) noexcept nogil:
     cdef Bitboard twos = either(by_threat[<int>MAKES_TWO], by_threat[<int>MAKES_TWO_TWOS])
-    return without(with_threats(by_threat), twos)
+    return without(any_threat(by_threat), twos)
 
 
 cdef inline int step_of(int direction) noexcept nogil:

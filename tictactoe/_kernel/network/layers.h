@@ -104,7 +104,8 @@ TTT_INLINE void start_round(const ttt_NnueWeights* weights, int count, int befor
     }
 }
 
-TTT_INLINE void send_messages(const ttt_Graph* graph, const ttt_Row* taps, int is_first, ttt_Pass* pass) {
+TTT_INLINE void send_messages(
+    const ttt_Graph* graph, const ttt_Row* taps, int is_first, ttt_Pass* pass) {
     const ttt_Link* end = graph->links + graph->link_count;
     for (const ttt_Link* link = graph->links; link != end; link++) {
         const size_t one = link->nodes[0], other = link->nodes[1], stride = is_first ? 4 : 1;

@@ -8,7 +8,7 @@
 #
 #     all cells' profiles -> sum --------+                +-> hidden -+-> a win and a loss
 #                                        +-> the summary -+-----------+
-#     nodes -> round -> sum and maximum -+                +-> queries · a move's vectors -> its prior
+#     nodes -> round -> sum and maximum -+                +-> queries · a move's vectors -> prior
 #                ^--------'
 #
 # The two outputs are logits against a draw. Nothing depends on the board's size, or changes under a

@@ -27,7 +27,8 @@ TTT_INLINE Vector vector_max(Vector a, Vector b) { return _mm512_max_epi16(a, b)
 
 TTT_INLINE int32_t vector_dot(const Vector* vectors, const ttt_Row* rows, int count) {
     __m512i sums = _mm512_madd_epi16(vectors[0], vector_load(rows[0]));
-    for (int i = 1; i < count; i++) sums = _mm512_dpwssd_epi32(sums, vectors[i], vector_load(rows[i]));
+    for (int i = 1; i < count; i++)
+        sums = _mm512_dpwssd_epi32(sums, vectors[i], vector_load(rows[i]));
     return ttt_avx2_total(
         _mm256_add_epi32(_mm512_castsi512_si256(sums), _mm512_extracti64x4_epi64(sums, 1)));
 }

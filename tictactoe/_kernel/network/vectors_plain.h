@@ -55,7 +55,7 @@ TTT_INLINE int32_t vector_dot(const Vector* vectors, const ttt_Row* rows, int co
     return sum;
 }
 
-/* A vector of activations times a matrix. Other instruction sets take that as `ttt_arrange` leaves it. */
+/* A vector of activations times a matrix. The other instruction sets need `ttt_arrange` first. */
 TTT_INLINE Vector vector_dense(const uint8_t* inputs, const ttt_Matrix matrix) {
     uint16_t sums[TTT_WIDTH] = {0};
     for (int input = 0; input < TTT_WIDTH; input++) {
