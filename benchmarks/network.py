@@ -1,6 +1,6 @@
 """Evaluations a second of the engine's network, with each instruction set that runs here.
 
-An evaluation is a move, the update of the network, its score, and taking the move back.
+An evaluation is a move, a pass through the network, and taking the move back.
 """
 
 import time
@@ -32,7 +32,7 @@ def trial(instructions, positions):
     def seconds_each():
         seconds = 0
         for board, moves in positions:
-            probe = PatternProbe(board._snapshot(), Weights([network, network]))
+            probe = PatternProbe(board._snapshot(), Weights(network, network))
             probe.values_after(moves[:1])  # The first evaluation starts from nothing.
             started = time.perf_counter()
             probe.values_after(moves[1:])

@@ -4,17 +4,18 @@ from enum import IntFlag
 
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport uint16_t, uint8_t
+from libc.stdint cimport int16_t
 from libc.stdlib cimport free, malloc
 
 from ._game cimport Game
 from ._kernel.alphabeta.ordering cimport candidates
-from ._kernel.base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, has_bit
+from ._kernel.base.bitboard cimport MAX_BITS, NO_BIT, Bit, Bitboard, has_bit, list_bits
 from ._kernel.base.hashing cimport extended
+from ._kernel.base.table cimport TableMemory
 from ._kernel.exact cimport pruning
 from ._kernel.game.geometry cimport DIRECTIONS, MAX_CELLS, MAX_TRACKS, Cell, Geometry
 from ._kernel.game.moves cimport is_legal, legal_bits
-from ._kernel.game.position cimport Side, is_finished, position_is_ok
+from ._kernel.game.position cimport position_is_ok
 from ._kernel.game.rules cimport (
     GOMOKU_GAME,
     LONG_RUNS_WIN,
@@ -28,16 +29,19 @@ from ._kernel.game.rules cimport (
 )
 from ._kernel.game.snapshot cimport Snapshot
 from ._kernel.network.evaluator cimport Evaluator, priors, refresh, update, value
-from ._kernel.network.inputs cimport (
-    col_of,
-    distance_from,
-    is_active,
-    margins_of,
-    profile_row,
-    row_of,
-    shape_pairs,
+from ._kernel.network.graph cimport (
+    CellInputs,
+    Graph,
+    Layout,
+    Link,
+    MoveInputs,
+    Node,
+    build_graph,
+    move_inputs,
+    start_layout,
 )
-from ._kernel.network.nnue cimport Weights
+from ._kernel.network.lines cimport line_table
+from ._kernel.network.nnue cimport Weights, nnue_priors
 from ._kernel.tactics.forcing cimport (
     CAN_WIN,
     UNFORCED,
@@ -48,7 +52,6 @@ from ._kernel.tactics.forcing cimport (
 )
 from ._kernel.tactics.patterns cimport (
     MAX_PLY,
-    RECENT_MOVES,
     Patterns,
     load_patterns,
     make,
@@ -101,6 +104,7 @@ cdef class PatternProbe:
 
     cdef Probed* state
     cdef Weights weights
+    cdef TableMemory memory
 
     def __cinit__(self, Snapshot game not None, Weights weights):
         require(game.pos.rules, TACTICAL_GAME, "a probe")
@@ -109,8 +113,9 @@ cdef class PatternProbe:
         self.state, self.weights = <Probed*>malloc(sizeof(Probed)), weights
         if self.state == NULL:
             raise MemoryError
+        self.memory = TableMemory(0)
         load_patterns(&self.state.board, game)
-        refresh(&self.state.evaluator, weights, &self.state.board, NULL)
+        refresh(&self.state.evaluator, weights, &self.state.board, &self.memory.table)
 
     def __dealloc__(self):
         free(self.state)
@@ -153,16 +158,24 @@ cdef class PatternProbe:
             self.pop()
         return values
 
-    def priors(self):
-        """Of the legal moves, by cell."""
+    def priors(self, bint cached=False):
+        """Of the legal moves, by cell. A search has the network's through its cache."""
         cdef const Patterns* board = &self.state.board
         cdef Bitboard legal = legal_bits(&board.pos)
         cdef Ranking ranking
-        priors(&self.state.evaluator, board, &legal, &ranking)
+        if cached or self.weights is None:
+            priors(&self.state.evaluator, board, &legal, &ranking)
+        else:
+            nnue_priors(&self.state.evaluator.inference, board, &legal, &ranking)
         return {
             board.pos.geometry.cell_of[bit_of(ranking.moves[i])]: prior_of(ranking.moves[i])
             for i in range(ranking.count)
         }
+
+    def candidates(self):
+        """The moves that a search considers."""
+        cdef const Patterns* board = &self.state.board
+        return cells_of(board.pos.geometry, candidates(board, forcing_of(board), True))
 
     def forcing(self):
         """The status's name, and the forced moves or None."""
@@ -198,41 +211,65 @@ cdef list cells_of(const Geometry* geometry, Bitboard bits):
 
 # What the network sees, for training.
 
-cdef struct Described:
-    uint16_t own
-    uint16_t other
-    uint8_t pairs[DIRECTIONS]
-    uint8_t distances[RECENT_MOVES]
-    uint8_t row
-    uint8_t col
-    uint8_t margins
-    uint8_t flags
+cdef struct Sizes:
+    int16_t nodes, links, cells, moves
+    int16_t best  # The place of the best among the moves, or -1.
 
-cdef enum:
-    ACTIVE_FLAG = 1
-    CANDIDATE_FLAG = 2
-
-ACTIVE, CANDIDATE = <int>ACTIVE_FLAG, <int>CANDIDATE_FLAG
-# The same struct, as NumPy takes it.
-CELL_FIELDS = [
-    ("own", "u2"),
-    ("other", "u2"),
-    ("pairs", "u1", <int>DIRECTIONS),
-    ("distances", "u1", <int>RECENT_MOVES),
-    ("row", "u1"),
-    ("col", "u1"),
-    ("margins", "u1"),
-    ("flags", "u1"),
-]
+cdef struct Describing:
+    Graph graph
+    Layout layout
+    Patterns board
 
 
-def describe(Snapshot game not None):
-    """The inputs of each cell that is active or is a candidate move, as bytes of CELL_FIELDS."""
-    cdef Patterns* board = new_patterns(game)
-    cdef Described cells[MAX_CELLS]
-    cdef int count = list_cells(board, cells)
-    free(board)
-    return (<char*>cells)[:count * sizeof(Described)]
+def describe(Snapshot start not None, const short[:] played, const short[:] bests):
+    """Replay a game, and describe the position before each move whose entry in `bests` is a cell.
+
+    Returns bytes for each: `Sizes`, then the nodes, cells, candidate moves and links of weights.h.
+    """
+    require(start.pos.rules, GOMOKU_GAME, "training")
+    cdef Describing* state = <Describing*>malloc(sizeof(Describing))
+    cdef const Geometry* geometry = start.pos.geometry
+    cdef int ply
+    if state == NULL:
+        raise MemoryError
+    try:
+        load_patterns(&state.board, start)
+        start_layout(&state.layout, &state.board, line_table())
+        described = []
+        for ply in range(len(played)):
+            if not (is_cell(geometry, played[ply]) and is_legal(&state.board.pos, played[ply])):
+                raise ValueError("that move is not legal")
+            if is_cell(geometry, bests[ply]):
+                described.append(description(state, geometry.bit_of[bests[ply]]))
+            make(&state.board, geometry.bit_of[played[ply]])
+        return described
+    finally:
+        free(state)
+
+
+cdef bint is_cell(const Geometry* geometry, int number) noexcept:
+    return 0 <= number < geometry.cells
+
+
+cdef bytes description(Describing* state, Bit best):
+    cdef Graph* graph = &state.graph
+    cdef Bitboard moves = candidates(&state.board, forcing_of(&state.board), True)
+    cdef MoveInputs inputs[MAX_CELLS]
+    cdef short bits[MAX_CELLS]
+    cdef int i, count = list_bits(&moves, bits)
+    build_graph(graph, &state.layout, &state.board)
+    cdef Sizes sizes = Sizes(graph.node_count, graph.link_count, graph.cell_count, count, -1)
+    for i in range(count):
+        inputs[i] = move_inputs(&state.layout, &state.board, bits[i])
+        if bits[i] == best:
+            sizes.best = i
+    return b"".join([
+        (<char*>&sizes)[:sizeof(Sizes)],
+        (<char*>graph.nodes)[:sizes.nodes * sizeof(Node)],
+        (<char*>graph.cells)[:sizes.cells * sizeof(CellInputs)],
+        (<char*>inputs)[:sizes.moves * sizeof(MoveInputs)],
+        (<char*>graph.links)[:sizes.links * sizeof(Link)],
+    ])
 
 
 def list_combinations():
@@ -243,46 +280,6 @@ def list_combinations():
         ([shape_in(quads[i], rank) for rank in range(DIRECTIONS)], threat_of(profiles[quads[i]]))
         for i in range(COMBINATIONS)
     ]
-
-
-cdef Patterns* new_patterns(Snapshot game) except NULL:
-    require(game.pos.rules, GOMOKU_GAME, "training")
-    if is_finished(&game.pos):
-        raise ValueError("the game is over")
-    cdef Patterns* board = <Patterns*>malloc(sizeof(Patterns))
-    if board == NULL:
-        raise MemoryError
-    load_patterns(board, game)
-    return board
-
-
-cdef int list_cells(const Patterns* board, Described* cells) noexcept:
-    cdef Bitboard moves = candidates(board, forcing_of(board), True)
-    cdef int cell, flags, count = 0
-    cdef Bit bit
-    for cell in range(board.pos.geometry.cells):
-        bit = board.pos.geometry.bit_of[cell]
-        flags = ACTIVE_FLAG * is_active(board.quads[bit]) + CANDIDATE_FLAG * has_bit(&moves, bit)
-        if flags:
-            cells[count] = inputs_of(board, bit, flags)
-            count += 1
-    return count
-
-
-cdef Described inputs_of(const Patterns* board, Bit bit, int flags) noexcept:
-    cdef const Geometry* geometry = board.pos.geometry
-    cdef Side mover = board.pos.side
-    cdef Described cell
-    cdef int direction, age
-    cell.own = profile_row(board.profiles[bit][mover])
-    cell.other = profile_row(board.profiles[bit][mover ^ 1])
-    for direction in range(DIRECTIONS):
-        cell.pairs[direction] = <uint8_t>(shape_pairs(board.quads[bit], mover) >> 8 * direction)
-    for age in range(RECENT_MOVES):
-        cell.distances[age] = distance_from(geometry, recent_move(board, age), bit)
-    cell.row, cell.col = row_of(geometry, bit), col_of(geometry, bit)
-    cell.margins, cell.flags = margins_of(geometry, bit), flags
-    return cell
 
 
 # A game that the package does not know.

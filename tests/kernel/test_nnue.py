@@ -1,12 +1,13 @@
 """The network against a plain model in NumPy, and each instruction set against the others."""
 
+import itertools
 import random
 from pathlib import Path
 
 import numpy as np
 import pytest
 from sampling import melee, skirmish
-from tictactoe._probe import ACTIVE, CANDIDATE, CELL_FIELDS, PatternProbe, describe
+from tictactoe._probe import PatternProbe
 
 import tictactoe
 from tictactoe import Board
@@ -17,110 +18,233 @@ SHIPPED = (Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin").re
 STEPS = [(0, 1), (1, 0), (1, 1), (1, -1)]
 LAYOUT = np.dtype(
     [
-        ("cell_by_profile", "<i2", (2, 1380, 32)),
-        ("cell_by_margins", "<i2", (36, 32)),
-        ("taps", "<i2", (2, 5, 32)),
-        ("first", "<i2", (2, 32, 32, 2)),
-        ("second", "<i2", (1, 32, 32, 2)),
-        ("query", "<i2", (1, 32, 32, 2)),
-        ("first_bias", "<i2", 64),
-        ("second_bias", "<i2", 32),
-        ("query_bias", "<i2", 32),
-        ("last", "<i2", 96),
-        ("prior_by_profile", "<i2", (2, 1380)),
-        ("prior_by_distance", "<i2", (2, 36)),
-        ("last_bias", "<i2", 16),
-        ("message_by_profile", "i1", (2, 1380, 32)),
-        ("message_by_pair", "i1", (2, 169, 32)),
+        ("by_profile", "<i2", (2, 1380, 3, 32)),
+        ("by_line", "<i2", (2, 496, 2, 32)),
+        ("message_by_pair", "<i2", (2, 13, 13, 32)),
+        ("node_by_margins", "<i2", (6, 6, 32)),
+        ("own_taps", "<i2", (2, 32)),
+        ("taps", "<i2", (3, 2, 4, 5, 5, 32)),
+        ("context_bias", "<i2", (2, 32)),
+        ("message_bias", "<i2", (2, 32)),
+        ("summary_bias", "<i2", (3, 32)),
+        ("hidden_bias", "<i2", 32),
+        ("query_bias", "<i2", (4, 32)),
+        ("outcome", "<i2", (2, 128)),
+        ("prior_by_distance", "<i2", (2, 6, 6)),
+        ("outcome_bias", "<i2", 24),
+        ("node", "i1", (2, 32, 32)),
+        ("message", "i1", (2, 32, 32)),
+        ("context", "i1", (2, 96, 32)),
+        ("summary", "i1", (3, 224, 32)),
+        ("hidden", "i1", (96, 32)),
+        ("query", "i1", (4, 96, 32)),
     ]
 )
+WALL = "wall"
 
 
 def noise(seed, bits):
     """A file of random numbers. With enough bits, its sums wrap and saturate."""
     rng, numbers = np.random.default_rng(seed), np.zeros((), LAYOUT)
     for name in LAYOUT.names:
-        limit = 1 << min(bits, 8 * numbers[name].itemsize - 1)
-        numbers[name] = rng.integers(-limit, limit, numbers[name].shape)
+        limit = 1 << (
+            min(bits + 5 * ("taps" in name), 15) if numbers[name].itemsize == 2 else bits - 8
+        )
+        numbers[name] = rng.integers(1 - limit, limit, numbers[name].shape)
     return FORMAT.pack(numbers.tobytes())
 
 
-def wrapped(numbers, dtype=np.int16):
-    return np.asarray(numbers).astype(dtype).astype(np.int64)
+class PlainGraph:
+    """The network's inputs, from the board and the shapes alone."""
+
+    def __init__(self, board):
+        self.board, self.players = board, (board.turn, board.turn.opponent)
+        self.patterns = PatternProbe(board._snapshot(), None).patterns()
+        self.sides = (0, 1) if board.turn is tictactoe.X else (1, 0)
+        threats = {
+            cell: [profile % 16 for profile in self._profiles(cell)]
+            for cell in range(board.rows * board.cols)
+        }
+        self.cells = [cell for cell, both in threats.items() if any(both)]
+        self.nodes = [cell for cell, both in threats.items() if max(both) >= 3]
+        for kinds in [[2, 0], [2, 1], [2, 2], [1, 2], [0, 2]], [[1, 1]], [[1, 0]], [[0, 1]]:
+            more = [cell for cell, both in threats.items() if both in kinds]
+            if len(self.nodes + more) > 48:
+                break
+            self.nodes += more
+
+    def _bit(self, cell):
+        return cell + cell // self.board.cols
+
+    def _profiles(self, cell):
+        return [self.patterns["profiles"][self._bit(cell)][side] for side in self.sides]
+
+    def profile_rows(self, cell):
+        return [each if each < 16 else 15 + each // 16 for each in self._profiles(cell)]
+
+    def shapes(self, cell, direction):
+        quads = self.patterns["quads"][self._bit(cell)]
+        return [quads >> 16 * side + 4 * direction & 15 for side in self.sides]
+
+    def neighbour(self, cell, direction, steps):
+        (row, col), (down, right) = self.board.coords(cell), STEPS[direction]
+        row, col = row + steps * down, col + steps * right
+        is_inside = 0 <= row < self.board.rows and 0 <= col < self.board.cols
+        return row * self.board.cols + col if is_inside else None
+
+    def along(self, cell, direction, steps):
+        cells = [self.neighbour(cell, direction, step) for step in steps]
+        return [WALL if each is None else self.board[each] for each in cells]
+
+    def line(self, cell, direction, player):
+        halves = []
+        for steps in range(1, 5), range(-1, -5, -1):
+            stones = self.along(cell, direction, steps)
+            stones = itertools.takewhile(lambda stone: stone in (None, player), stones)
+            halves.append(int("1" + "".join("01"[stone is player] for stone in stones), 2) - 1)
+        return max(halves) * (max(halves) + 1) // 2 + min(halves)
+
+    def tie(self, cell, direction, distance, player):
+        windows = [self.along(cell, direction, range(at, at + 5)) for at in range(distance - 4, 1)]
+        is_open = {None, player}.issuperset
+        return max((1 + each.count(player) for each in windows if is_open(each)), default=0)
+
+    def links(self):
+        """Each has its two nodes, its direction, and the indices of its tap."""
+        for one, direction, distance in itertools.product(self.nodes, range(4), range(1, 5)):
+            if (other := self.neighbour(one, direction, distance)) in self.nodes:
+                ties = [self.tie(one, direction, distance, player) for player in self.players]
+                if any(ties):
+                    yield one, other, direction, (direction // 2, 4 - distance, *ties)
+
+    def margins(self, cell):
+        row, col = self.board.coords(cell)
+        return unordered(min(row, self.board.rows - 1 - row), min(col, self.board.cols - 1 - col))
+
+    def distance(self, cell, age):
+        if len(self.board.moves) <= age:
+            return 0, 0
+        recent = self.board.coords(self.board.moves[-1 - age])
+        return unordered(*np.abs(np.subtract(self.board.coords(cell), recent)))
 
 
-def plain_model(data, board):
-    """The score and the candidate moves' priors, from nothing but the board's description."""
+def unordered(*steps):
+    return tuple(sorted(min(each, 5) for each in steps))
+
+
+def wrapped(numbers):
+    return np.asarray(numbers).astype(np.int16).astype(np.int64)
+
+
+def scaled(numbers, factors):
+    return (wrapped(numbers) * factors + (1 << 14)) >> 15
+
+
+def activated(sums):
+    return scaled(sums, 1 << 9).clip(0, 127)
+
+
+def pooled_sum(vectors, bits):
+    return scaled(sum(vectors, np.zeros(32, int)).clip(max=32767), 1 << 15 - bits).clip(max=127)
+
+
+def softplus(logit):
+    return round(200 * np.logaddexp(0, (logit * 200 >> 11) / 200))
+
+
+def plain_model(data, graph):
+    """The score and the legal moves' priors."""
     numbers = np.frombuffer(data[-LAYOUT.itemsize :], LAYOUT)[0]
     weights = {name: numbers[name].astype(np.int64) for name in LAYOUT.names}
-    cells = np.frombuffer(describe(board._snapshot()), np.dtype(CELL_FIELDS))
-    rows, cols = cells["row"].astype(int) + 4, cells["col"].astype(int) + 4
-    is_active = cells["flags"] & ACTIVE != 0
 
-    def by_profile(name):
-        return weights[name][0, cells["own"]] + weights[name][1, cells["other"]]
+    def by_profile(cell):
+        return weights["by_profile"][[0, 1], graph.profile_rows(cell)].sum(0)
 
-    def dense(name, inputs):
-        sums = np.einsum("vpoh,ph->vo", weights[name], inputs.reshape(-1, 2))
-        sums = wrapped(sums.flatten(), np.int32)
-        return wrapped((sums >> 10).clip(-32768, 32767) + weights[f"{name}_bias"])
+    def cell_vector(cell):
+        return activated(by_profile(cell)[0])
 
-    field = np.zeros((board.rows + 8, board.cols + 8, 32), np.int64)
-    field[rows, cols] = by_profile("cell_by_profile") + weights["cell_by_margins"][cells["margins"]]
-    for direction, (down, right) in enumerate(STEPS):
-        by_pair = weights["message_by_pair"][direction // 2, cells["pairs"][:, direction]]
-        messages = (by_profile("message_by_profile") + by_pair).clip(0) * is_active[:, None]
-        for step in range(-4, 5):
-            taps = weights["taps"][direction // 2, abs(step)]
-            field[rows + step * down, cols + step * right] += messages * taps
-    vectors = wrapped(field[rows, cols]).clip(0)
-    total = ((vectors[is_active] + 8) >> 4).sum(0).clip(max=32767)
-    first = dense("first", np.hstack([total, vectors[is_active].max(0, initial=0)])).clip(0)
-    output = wrapped(np.hstack([first, dense("second", first).clip(0)]) @ weights["last"], np.int32)
-    score = ((output >> 10) + weights["last_bias"][0]) * 200 >> 10
-    priors = (wrapped(vectors @ dense("query", first), np.int32) >> 10) + by_profile(
-        "prior_by_profile"
-    )
-    priors += weights["prior_by_distance"][[0, 1], cells["distances"]].sum(1)
-    moves = (rows - 4) * board.cols + cols - 4
-    is_candidate = cells["flags"] & CANDIDATE != 0
-    return score.clip(-5000, 5000), dict(
-        zip(moves[is_candidate], priors[is_candidate] >> 2, strict=True)
-    )
+    sums, messages = {}, {}
+    for node in graph.nodes:
+        sums[node] = by_profile(node)[1] + weights["node_by_margins"][graph.margins(node)]
+        for direction in range(4):
+            lines = [graph.line(node, direction, player) for player in graph.players]
+            for_node, for_message = weights["by_line"][[0, 1], lines].sum(0)
+            by_pair = weights["message_by_pair"][(direction // 2, *graph.shapes(node, direction))]
+            message = wrapped(by_profile(node)[2] + for_message + by_pair).clip(0)
+            sums[node] += for_node + scaled(message, weights["own_taps"][direction // 2])
+            messages[node, direction] = message
+    pooled, rounds, links = [pooled_sum(map(cell_vector, graph.cells), 5)], [], list(graph.links())
+    for number, taps in enumerate(weights["taps"]):
+        for one, other, direction, kind in links:
+            sums[one] += scaled(messages[other, direction], taps[kind])
+            sums[other] += scaled(messages[one, direction], taps[kind])
+        vectors = {node: activated(sums[node]) for node in graph.nodes}
+        rounds.append(vectors)
+        pooled += [pooled_sum(vectors.values(), 4), np.max([0 * pooled[0], *vectors.values()], 0)]
+        for node, vector in vectors.items() if number < 2 else ():
+            context = np.hstack([pooled[0], *pooled[-2:]]) @ weights["context"][number]
+            sums[node] = (
+                vector @ weights["node"][number] + context + weights["context_bias"][number]
+            )
+            message = vector @ weights["message"][number] + weights["message_bias"][number]
+            messages |= {(node, direction): message for direction in range(4)}
+    summary = activated(np.hstack(pooled) @ weights["summary"] + weights["summary_bias"]).flatten()
+    hidden = activated(summary @ weights["hidden"] + weights["hidden_bias"])
+    win, loss = (weights["outcome"] @ np.hstack([summary, hidden]) >> 5) + weights["outcome_bias"][
+        :2
+    ]
+    queries, priors = wrapped(summary @ weights["query"] + weights["query_bias"]), {}
+    for move in graph.board.legal_moves():
+        vectors = [cell_vector(move), *(each.get(move, 0 * hidden) for each in rounds)]
+        prior = (queries * vectors).sum() >> 5
+        prior += sum(weights["prior_by_distance"][age][graph.distance(move, age)] for age in (0, 1))
+        priors[move] = int(prior / 8)
+    return np.clip(softplus(win) - softplus(loss), -5000, 5000), priors
 
 
 def boards():
     rng = random.Random(1)
     yield from (Board(15), Board.from_moves("a1 t20 a20 t1", 20), Board.from_moves("c1", 1, 9, k=5))
-    for _ in range(4):
+    for _ in range(2):
         yield from (skirmish(rng, side, 5, stones) for side, stones in [(7, 9), (15, 20), (20, 30)])
         yield from (melee(rule, rng, side=15, stones=24) for rule in ("exact", "renju"))
 
 
-@pytest.mark.parametrize("instructions", INSTRUCTIONS)
-@pytest.mark.parametrize("data", [SHIPPED, noise(1, 4), noise(2, 9), noise(3, 15)], ids=range(4))
-def test_every_instruction_set_gives_the_plain_models_numbers(instructions, data):
-    weights = Weights(*[Nnue(data, instructions)] * 2)
+@pytest.mark.parametrize("data", [SHIPPED, noise(1, 10), noise(2, 12), noise(3, 15)], ids=range(4))
+def test_every_instruction_set_gives_the_plain_models_numbers(data):
+    networks = {name: Nnue(data, name) for name in INSTRUCTIONS}
     for board in boards():
-        probe, (score, priors) = PatternProbe(board._snapshot(), weights), plain_model(data, board)
-        assert probe.value() == score, board
-        found = probe.priors()
-        assert {move: found[move] for move in priors if move in found} == priors, board
+        expected = plain_model(data, PlainGraph(board))
+        for name, network in networks.items():
+            probe = PatternProbe(board._snapshot(), Weights(network, network))
+            assert (probe.value(), probe.priors()) == expected, (name, board)
 
 
-@pytest.mark.parametrize("instructions", INSTRUCTIONS)
-def test_a_move_that_is_taken_back_leaves_no_trace_even_if_the_sums_wrapped(instructions):
-    board, rng = Board.from_moves("h8 h7 i7", 15), random.Random(1)
-    probe = PatternProbe(board._snapshot(), Weights(*[Nnue(noise(3, 15), instructions)] * 2))
-    before = probe.priors()
-    for _ in range(20):
-        moves = rng.sample(board.legal_moves(), rng.randint(1, 4))
-        for move in moves:
-            probe.push(move)
-            assert probe.priors() != before
-        for _ in moves:
-            probe.pop()
-        assert probe.priors() == before
+@pytest.mark.parametrize("shape", [(20, 20), (15, 15), (6, 19)])
+def test_the_way_to_a_position_leaves_no_trace(shape):
+    board, rng = Board(*shape, k=5), random.Random(1)
+    weights = Weights(*[Nnue(noise(3, 11))] * 2)
+    probe = PatternProbe(board._snapshot(), weights)
+    for _ in range(60):
+        for _ in range(rng.randint(0, min(len(board.moves), 3))):
+            probe.pop(), board.pop()
+        for _ in range(rng.randint(1, 4)):
+            move = rng.choice(
+                [cell for cell in board.legal_moves() if not board._after(cell).is_over]
+            )
+            probe.push(move), board.push(move)
+        assert probe.priors() == PatternProbe(board._snapshot(), weights).priors()
+
+
+def test_the_cache_of_priors_keeps_each_ones_gap_to_the_best():
+    board, rng = Board.from_moves("e5 e4 f4", 10), random.Random(1)
+    probe = PatternProbe(board._snapshot(), weights_for(board))
+    for move in rng.choices(board.legal_moves(), k=300):  # Most of them come again.
+        probe.push(move)
+        cached, exact = probe.priors(cached=True), probe.priors()
+        top = max(exact.values())
+        assert cached == {cell: -16 * min((top - each) // 16, 255) for cell, each in exact.items()}
+        probe.pop()
 
 
 def test_the_plain_instructions_are_always_there_and_others_are_refused():

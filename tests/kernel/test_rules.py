@@ -5,6 +5,7 @@ An unknown game plays as freestyle does, but is passed off as a new rule with fe
 
 import itertools
 import sys
+from array import array
 
 import pytest
 from sampling import first_legal, positions
@@ -35,6 +36,7 @@ POSITIONAL = FILLING | {LONG, HARMLESS}
 TACTICAL = {ADD, OF_K, BANS, CAPTURES}
 GOMOKU = TACTICAL | {STAY, RUNS, OPENING}
 BOARD = Board.from_moves("b2 a1 c3")
+NO_MOVES = array("h")
 CACHE = LemmaCache(BOARD._snapshot(), 1)
 
 
@@ -72,7 +74,7 @@ NEEDS = {
         TACTICAL,
     ),
     "blunders": (in_kernel(lambda game: blunder_odds(game, 1)), TACTICAL),
-    "describe": (in_kernel(describe), GOMOKU),
+    "describe": (in_kernel(lambda game: describe(game, NO_MOVES, NO_MOVES)), GOMOKU),
     "census": (in_kernel(lambda game: Census(game, False)), GOMOKU),
 }
 

@@ -30,8 +30,8 @@ def test_a_file_is_its_header_and_its_numbers():
         (b"", "no TTT-LINE file"),
         (NUMBERS, "no TTT-LINE file"),
         (b"TTT-BOOK" + SHIPPED[8:], "no TTT-LINE file"),
-        (FORMAT._replace(version=1).pack(NUMBERS), "version 1, not 2"),
-        (FORMAT._replace(sizes=(1380, 4, 16)).pack(NUMBERS), r"sizes \(1380, 4, 16\)"),
+        (FORMAT._replace(version=1).pack(NUMBERS), "version 1, not 3"),
+        (FORMAT._replace(sizes=(16, 3, 3)).pack(NUMBERS), r"sizes \(16, 3, 3\)"),
         (FORMAT.pack(NUMBERS[:-2]), "damaged"),
         (SHIPPED[:-1] + bytes([SHIPPED[-1] ^ 1]), "damaged"),
     ],
@@ -48,9 +48,9 @@ def test_weights_need_a_network_for_each_side(source):
         Weights(*source)
 
 
-def test_all_the_shipped_weights_stay_under_5_mb():
+def test_all_the_shipped_weights_stay_under_8_mb():
     sizes = [path.stat().st_size for path in (PACKAGE / "_search/weights").glob("*.bin")]
-    assert len(sizes) == 5 and sum(sizes) < 5e6
+    assert len(sizes) == 6 and sum(sizes) < 8e6
 
 
 def test_a_game_loads_only_its_own_weights_and_only_once_it_is_played():

@@ -1,4 +1,4 @@
-/* Compares the line network's arithmetic in each instruction set with the plain one, on random
+/* Compares the network's arithmetic in each instruction set with the plain one, on random
    numbers of every size. It needs no Python, so it can check another processor under an emulator:
 
        aarch64-linux-gnu-gcc -O3 -static -I tictactoe/_kernel/base -I tictactoe/_kernel/network \
@@ -8,46 +8,47 @@
 
 #include "nnue.h"
 
-enum { ROUNDS = 300, CELLS = 128, SPOTS = 680 };
+enum { ROUNDS = 300, CELLS = 128, LINKS = 500 };
 
 typedef struct {
-    int16_t field[SPOTS * TTT_WIDTH], summary[TTT_SUMMARY_VECTORS * TTT_WIDTH];
-    int32_t log_odds, ratings[CELLS];
-    uint64_t differences;
+    ttt_Pass pass;
+    int32_t outcomes[2], priors[CELLS];
 } Results;
 
 static ttt_NnueWeights weights;
-static ttt_CellChange changes[CELLS];
-static short spots[CELLS];
-static uint64_t active[CELLS / 64];
-static uint32_t words[2][64];
+static ttt_Graph graph = {.node_count = CELLS, .link_count = LINKS, .cell_count = CELLS};
+static ttt_Move moves[CELLS];
 
-static ttt_CellInputs random_inputs(void) {
-    ttt_CellInputs inputs = {rand() % TTT_PROFILE_ROWS, rand() % TTT_PROFILE_ROWS, 0, rand() % 2};
-    for (int i = 0; i < 4; i++) inputs.pairs = inputs.pairs << 8 | rand() % TTT_SHAPE_PAIRS;
-    return inputs;
+static ttt_Cell random_cell(void) {
+    return (ttt_Cell){{rand() % TTT_PROFILES, rand() % TTT_PROFILES}};
 }
 
 static void randomise(int bits) {
     for (size_t i = 0; i < sizeof(weights); i += sizeof(int16_t)) {
-        int16_t number = (int16_t)(rand() % (2 << bits) - (1 << bits));
+        int16_t number = (int16_t)(rand() % ((2 << bits) - 1) - (1 << bits) + 1);
         memcpy((char*)&weights + i, &number, sizeof(number));
     }
     for (int i = 0; i < CELLS; i++) {
-        spots[i] = (TTT_RADIUS + rand() % 20) * TTT_ROW_STRIDE + TTT_RADIUS + rand() % 20;
-        changes[i] = (ttt_CellChange){spots[i], random_inputs(), random_inputs()};
-        active[i / 64] ^= (uint64_t)(rand() % 2) << i % 64;
+        ttt_Node* node = &graph.nodes[i];
+        node->cell = random_cell(), node->margins = rand() % TTT_STEP_PAIRS;
+        for (int j = 0; j < 8; j++) node->lines[j / 2][j % 2] = rand() % TTT_LINES;
+        for (int j = 0; j < 4; j++) node->pairs[j] = rand() % TTT_SHAPE_PAIRS;
+        graph.cells[i] = random_cell();
+        moves[i] = (ttt_Move){random_cell(), i % 2 ? i : -1, {i % TTT_STEP_PAIRS, i % 7}};
     }
-    for (int i = 0; i < 128; i++) words[i % 2][i / 2] = (uint32_t)(rand() % 2) << 2 * bits;
+    for (int i = 0; i < LINKS; i++) {
+        const uint16_t kind = rand() % TTT_LINK_KINDS;
+        graph.links[i] = (ttt_Link){{rand() % CELLS, rand() % CELLS}, kind, i % 4};
+    }
 }
 
 static void run(const ttt_Layers* layers, Results* results) {
+    static ttt_NnueWeights own;
+    own = weights;
+    ttt_arrange(&own, layers);
     memset(results, 0, sizeof(*results));
-    layers->apply_changes(&weights, results->field, changes, CELLS);
-    layers->summarise(&weights, results->field, active, CELLS / 64, spots, results->summary);
-    results->log_odds = layers->judge(&weights, results->summary);
-    layers->rate_moves(&weights, results->field, results->summary, spots, CELLS, results->ratings);
-    results->differences = layers->differences(words[0], words[1]);
+    layers->evaluate(&own, &graph, &results->pass, results->outcomes);
+    layers->rate_moves(&own, &results->pass, moves, CELLS, results->priors);
 }
 
 int main(void) {

@@ -10,26 +10,30 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from tictactoe._probe import CANDIDATE, PatternProbe
+from tictactoe._probe import PatternProbe
 
 from tictactoe import Board
 from tictactoe._kernel.network.nnue import Nnue, Weights
+from tictactoe._search import weights as shipped
+from tictactoe._search.networks import ROLES
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "training" / "network"))
 
 import fitting
 import train
-from examples import ROLES, SCORE_UNIT, examples_of
-from games import NOT_SEARCHED, RULES
-from model import LineNetworks
+from examples import SCORE_UNIT, Games
+from games import NOT_SEARCHED, PLY
+from model import FIELDS, Networks, fields_of, from_bytes
+from starts import VARIANTS
 
+SHIPPED = {role: shipped.read(f"{role}.bin") for role in ROLES}
 PRIOR_UNIT = 256
-PLAN = [train.Generation(tasks=4, games=25, nodes=100, window=2, passes=3, rate=0.01)] * 2
+PLAN = [train.Generation(tasks=4, games=25, nodes=100, window=2, passes=8, rate=0.005)] * 2
 
 
 def trained(folder, workers):
     with ThreadPoolExecutor(workers) as executor:
-        return train.train(folder, PLAN, executor)
+        return train.train({}, folder, PLAN, executor)
 
 
 @pytest.fixture(scope="module")
@@ -39,19 +43,18 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def model(folder):
-    model = LineNetworks()
-    model.load_state_dict(torch.load(folder / "1" / "model.pt"))
-    return model
+@pytest.fixture(scope="module")
+def networks(folder):
+    return trained(folder, workers=1)
 
 
+@pytest.fixture(scope="module")
 def kept_back(folder):
-    return np.load(folder / "1" / "games-0.npy")
+    return Games(np.load(folder / "1" / "games-0.npy"))
 
 
 def test_a_run_that_is_stopped_and_resumed_on_more_workers_ends_the_same(
-    folder, tmp_path, monkeypatch
+    networks, tmp_path, monkeypatch
 ):
     save = train.save
 
@@ -63,60 +66,80 @@ def test_a_run_that_is_stopped_and_resumed_on_more_workers_ends_the_same(
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(train, "save", save_until_stopped)
         trained(tmp_path, workers=1)
-    assert trained(tmp_path, workers=2) == train.networks_of(folder, 1)
+    assert trained(tmp_path, workers=2) == networks
 
 
-def test_fitting_helps_on_games_that_it_never_saw(folder, model):
-    examples = examples_of(kept_back(folder))
+def test_fitting_helps_on_games_that_it_never_saw(networks, kept_back):
     torch.manual_seed(0)
-    fresh = fitting.mean_losses(LineNetworks(), examples)
-    _, surprise, error = fitting.mean_losses(model, examples) / fresh
-    assert surprise < 0.85 and error < 1
+    fresh = fitting.mean_losses(Networks({}), kept_back.all_examples())
+    fitted = fitting.mean_losses(Networks(networks), kept_back.all_examples())
+    assert fitted.surprise < 0.85 * fresh.surprise and fitted.error < fresh.error
 
 
-def test_the_engine_scores_a_position_and_its_moves_as_pytorch_does(folder, model):
-    plies = kept_back(folder)
-    positions, cells = examples_of(plies)
-    networks = [Nnue(model.to_bytes(role)) for role in range(len(ROLES))]
-    boards = []
-    for rule, side, number, played, best, _ in plies.tolist():
+def test_a_warm_start_has_the_weights_of_its_files():
+    model = Networks(SHIPPED)
+    model.move_centre(torch.ones_like(model.centre))
+    assert model.files() == SHIPPED
+
+
+def test_a_target_looks_ahead_to_the_end_but_not_past_a_slip():
+    def targets(*plies):
+        rows = [(0, 15, 15, number, *ply) for number, ply in enumerate(plies)]
+        examples = Games(np.array(rows, PLY)).examples
+        return examples["score"].tolist(), examples["is_drawn"].all()
+
+    won = targets((1, 1, 0), (2, NOT_SEARCHED, 0), (3, 3, 29_995))
+    assert won == (pytest.approx([0.85, 0, 1], abs=1e-3), False)
+    assert targets((1, 4, 0), (2, 2, 29_995)) == (pytest.approx([0.5, 1], abs=1e-3), False)
+    assert targets((1, 1, 3000)) == (pytest.approx([0.65], abs=1e-3), True)
+
+
+def searched_boards(plies):
+    for variant, rows, cols, number, played, best, _ in plies.tolist():
         if number == 0:
-            board = Board(side, rule=RULES[rule])
+            rule, k = VARIANTS[variant]
+            board = Board(rows, cols, k, rule=rule)
         if best != NOT_SEARCHED:
-            boards.append(board.copy())
+            yield board, best
         board.push(played)
-    scores = []
-    for number, board in enumerate(boards):
-        weights = Weights(*[networks[positions["role"][number]]] * 2)
-        log_odds, priors, _ = model(positions[number : number + 1], cells)
-        probe = PatternProbe(board._snapshot(), weights)
-        scores.append((probe.value(), SCORE_UNIT * log_odds.item()))
-        own = cells[positions["first"][number] :][: positions["count"][number]]
-        own = own[own["flags"] & CANDIDATE != 0]
-        found = probe.priors()
-        moves = own["row"].astype(int) * board.cols + own["col"]
-        for move, prior in zip(moves.tolist(), priors.tolist(), strict=True):
-            assert move not in found or abs(found[move] / PRIOR_UNIT - prior) < 0.1
-    ours, theirs = np.transpose(scores)
-    assert theirs.std() > 8
-    assert np.abs(ours - theirs).max() < 3
 
 
-def test_the_gradient_of_the_trunk_is_its_slope(folder, model):
-    """Only the 16-bit tables are moved, since rounding makes steps of the others."""
-    positions, cells = examples_of(kept_back(folder))
-    positions = positions[positions["role"] == 0][:200]
+def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
+    """Training does not round the activations, so they agree only nearly."""
+    positions, descriptions = kept_back.all_examples()
+    scores, surprises = [], []
+    for number, (board, best) in enumerate(searched_boards(kept_back.plies)):
+        data = SHIPPED[ROLES[positions["role"][number]]]
+        (result,) = fitting.run_batch(from_bytes(data), positions[number:][:1], descriptions)
+        probe = PatternProbe(board._snapshot(), Weights(*[Nnue(data)] * 2))
+        if 0.01 < result["score"] < 0.99:
+            scores.append(
+                (probe.value(), SCORE_UNIT * np.log(result["score"] / (1 - result["score"])))
+            )
+        if result["surprise"] >= 0:
+            priors = probe.priors()
+            logits = np.array([priors[move] - priors[best] for move in probe.candidates()])
+            surprises.append((np.logaddexp.reduce(logits / PRIOR_UNIT), result["surprise"]))
+    for pairs in scores, surprises:
+        ours, theirs = np.transpose(pairs)
+        assert len(pairs) > 300 and np.abs(ours - theirs).mean() < 0.04 * theirs.std()
 
-    def loss():
-        return sum(fitting.losses(model, positions, cells)[:2])
 
-    loss().backward()
-    is_smooth = torch.zeros_like(model.remainders)
-    is_smooth[:, :32] = 1
-    gradient = is_smooth * model.remainders.grad
-    step = 0.01 * gradient / gradient.norm()
-    with torch.no_grad():
-        model.remainders += step
-        above = loss()
-        model.remainders -= 2 * step
-        assert (above - loss()).item() / 0.02 == pytest.approx(gradient.norm().item(), rel=0.05)
+@pytest.mark.parametrize("field", FIELDS)
+def test_the_gradient_is_the_slope(kept_back, field, monkeypatch):
+    monkeypatch.setattr(fitting, "SHARES", np.array([0, 0.5], np.float32))
+    positions, descriptions = kept_back.all_examples()
+    positions, weights = positions[positions["role"] == 0][:300], from_bytes(SHIPPED["freestyle"])
+
+    def loss(weights, gradient=None):
+        results = fitting.run_batch(weights, positions, descriptions, gradient)
+        score, target = results["score"].astype(float).clip(1e-7, 1 - 1e-7), positions["score"]
+        entropy = -target * np.log(score) - (1 - target) * np.log(1 - score)
+        return entropy.sum() + 0.5 * results["surprise"].clip(0).sum(dtype=float)
+
+    gradient, step = torch.zeros_like(weights), torch.zeros_like(weights)
+    loss(weights, gradient)
+    own = fields_of(gradient)[field]
+    fields_of(step)[field][:] = 0.002 * own / own.norm()
+    slope = (loss(weights + step) - loss(weights - step)) / 0.004
+    assert slope == pytest.approx(own.norm().item(), rel=0.1)

@@ -9,27 +9,32 @@ from .._kernel.network.nnue import Nnue, Weights
 from . import weights
 
 TRAINED_RULES = ("freestyle", "exact", "renju")
-TRAINED_K = 5  # The shapes are defined by their gaps, so the networks also serve a longer k.
+TRAINED_K = 5
+# Each has a network. That for longer rows has learnt only six in freestyle.
+ROLES = ("freestyle", "exact", "renju-x", "renju-o", "longer")
 
 
 def weights_for(board: Game) -> Weights | None:
     """Return the networks for a board's game, or None if it gets the hand-made evaluation."""
     rule = board._rules.game
-    return _weights(rule) if board.k >= TRAINED_K and rule in TRAINED_RULES else None
+    if board.k < TRAINED_K or rule not in TRAINED_RULES:
+        return None
+    return _weights(*roles_for(rule, board.k))
 
 
 def is_trained(board: Game) -> bool:
-    """Whether the networks learnt from this very game, so that their scores are true odds."""
+    """Whether the networks know this very game well, so that their scores are true odds."""
     return board.k == TRAINED_K and board._rules.game in TRAINED_RULES
 
 
-def files_for(rule: str) -> tuple[str, str]:
-    """Return the files for X's turns and for O's. Only renju treats the two differently."""
-    return ("renju-x.bin", "renju-o.bin") if rule == "renju" else (f"{rule}.bin", f"{rule}.bin")
+def roles_for(rule: str, k: int) -> tuple[str, str]:
+    """Return the roles for X's turns and for O's. Only renju treats the two differently."""
+    if k > TRAINED_K:
+        return "longer", "longer"
+    return ("renju-x", "renju-o") if rule == "renju" else (rule, rule)
 
 
 @functools.cache
-def _weights(rule: str) -> Weights:
-    for_x, for_o = files_for(rule)
-    network = Nnue(weights.read(for_x))
-    return Weights(network, network if for_o == for_x else Nnue(weights.read(for_o)))
+def _weights(for_x: str, for_o: str) -> Weights:
+    network = Nnue(weights.read(f"{for_x}.bin"))
+    return Weights(network, network if for_o == for_x else Nnue(weights.read(f"{for_o}.bin")))

@@ -3,91 +3,96 @@
 from typing import NamedTuple
 
 import numpy as np
-from games import NOT_SEARCHED, RULES
-from tictactoe._probe import CANDIDATE, CELL_FIELDS, describe
+from games import NOT_SEARCHED
+from starts import VARIANTS
+from tictactoe._probe import describe
 
 from tictactoe import Board
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE
+from tictactoe._search.networks import ROLES, roles_for
 from tictactoe.results import SCORE_UNIT
 
-ROLES = ("freestyle", "exact", "renju-x", "renju-o")  # Each has a network.
 SMOOTHING = 0.7  # How much of a position's target is that of the next position: λ, in TD(λ).
-NO_BEST = -1
+SPREAD = 3
 
-CELL = np.dtype(CELL_FIELDS)
-POSITION = np.dtype(
+# gradient.c has the same fields.
+EXAMPLE = np.dtype(
     [
-        ("first", "i8"),  # Where its cells start,
-        ("count", "i4"),  # and how many they are.
-        ("best", "i4"),  # The best move's place among its candidates, or NO_BEST.
-        ("chance", "f4"),  # The mover's chance to win.
-        ("role", "i2"),
-        ("candidates", "i2"),  # How many of its cells are candidate moves.
+        ("start", "i8"),  # Where its description starts.
+        ("score", "f4"),  # The mover's expected score.
+        ("is_drawn", "u1"),  # Whether its game was.
+        ("has_best", "u1"),
+        ("role", "i2"),  # An index of ROLES.
     ]
 )
 
 
 class Examples(NamedTuple):
     positions: np.ndarray
-    cells: np.ndarray
+    descriptions: np.ndarray  # Bytes, in the form of `describe`.
 
 
-def chances(plies):
-    """For each ply, the search's opinion blended with those that follow in its game."""
-    opinions = 1 / (1 + np.exp(-plies["score"].clip(-3000, 3000) / SCORE_UNIT))
-    blended, ahead = [], None
-    for ply, now in zip(plies[::-1].tolist(), opinions[::-1].tolist(), strict=True):
-        *_, number, played, best, score = ply
-        if best != NOT_SEARCHED:
-            # What follows a slip says nothing of this position, and a win needs no second opinion.
-            is_final = ahead is None or played != best or abs(score) >= DECISIVE_SCORE
-            ahead = now if is_final else now + SMOOTHING * (ahead - now)
-        blended.append(ahead or 0.0)
-        ahead = None if ahead is None or number == 0 else 1 - ahead
-    return np.array(blended[::-1])
+class Games:
+    """Plies of `games.PLY`, and an example for each. Those that were not searched are not used."""
 
+    def __init__(self, plies):
+        self.plies, self.is_searched = plies, plies["best"] != NOT_SEARCHED
+        self.starts = np.flatnonzero(plies["number"] == 0)
+        self.ends = np.append(self.starts[1:], len(plies))
+        self.examples = np.zeros(len(plies), EXAMPLE)
+        # The last search says how a game ended. One that saw a win earlier may have been wrong.
+        last = np.maximum.reduceat(np.arange(len(plies)) * self.is_searched, self.starts)
+        is_drawn = np.abs(plies["score"][last]) < DECISIVE_SCORE
+        self.examples["is_drawn"] = np.repeat(is_drawn, self.ends - self.starts)
+        self.examples["score"] = self._targets()
+        # In a lost position the search's move is only the last to fail, so none is called best.
+        self.examples["has_best"] = plies["score"] > -DECISIVE_SCORE
+        roles = [[ROLES.index(role) for role in roles_for(*variant)] for variant in VARIANTS]
+        self.examples["role"] = np.array(roles)[plies["variant"], plies["number"] % 2]
 
-def descriptions(plies):
-    for rule, side, number, played, best, _ in plies.tolist():
-        if number == 0:
-            board = Board(side, rule=RULES[rule])
-        if best != NOT_SEARCHED:
-            yield describe(board._snapshot())
-        board.push(played)
+    def _targets(self):
+        """For each ply, the search's opinion blended with those that follow in its game."""
+        plies = self.plies
+        opinions = 1 / (1 + np.exp(-plies["score"].clip(-3000, 3000) / SCORE_UNIT))
+        # What follows a slip says nothing of this position, and a win needs no second opinion.
+        is_final = (plies["played"] != plies["best"]) | (np.abs(plies["score"]) >= DECISIVE_SCORE)
+        later_share = np.where(self.is_searched, SMOOTHING * ~is_final, 1)
+        ahead = np.full(len(self.starts), 0.5)  # That counts only if the game is drawn.
+        targets = np.zeros(len(plies), "f4")
+        for back in range(1, (self.ends - self.starts).max() + 1):  # All games at once.
+            games = np.flatnonzero(self.ends - back >= self.starts)
+            at = self.ends[games] - back
+            targets[at] = opinions[at] + later_share[at] * (ahead[games] - opinions[at])
+            ahead[games] = 1 - targets[at]
+        return targets
 
+    def described(self, games, is_wanted):
+        """The examples of some games' plies. `is_wanted` is by ply, or one for all."""
+        played = np.ascontiguousarray(self.plies["played"])
+        bests = np.where(is_wanted, self.plies["best"], np.int16(NOT_SEARCHED))
+        descriptions, sizes, chosen = bytearray(), [], []
+        for start, end in zip(self.starts[games].tolist(), self.ends[games].tolist(), strict=True):
+            variant, rows, cols, *_ = self.plies[start].tolist()
+            rule, k = VARIANTS[variant]
+            empty = Board(rows, cols, k, rule=rule)
+            found = describe(empty._snapshot(), played[start:end], bests[start:end])
+            descriptions += b"".join(found)
+            sizes += map(len, found)
+            chosen.append(start + np.flatnonzero(bests[start:end] != NOT_SEARCHED))
+        positions = self.examples[np.concatenate(chosen)]
+        positions["start"] = np.cumsum(sizes) - sizes
+        return Examples(positions, np.frombuffer(descriptions, np.uint8))
 
-def examples_of(plies):
-    """One example for each position that was searched."""
-    described, is_searched = list(descriptions(plies)), plies["best"] != NOT_SEARCHED
-    cells, searched = np.frombuffer(b"".join(described), CELL), plies[is_searched]
-    positions = np.zeros(len(described), POSITION)
-    positions["count"] = [len(each) // CELL.itemsize for each in described]
-    positions["first"] = positions["count"].cumsum() - positions["count"]
-    owners = np.repeat(np.arange(len(positions)), positions["count"])
-    is_candidate = cells["flags"] & CANDIDATE != 0
-    positions["candidates"] = np.bincount(owners[is_candidate], minlength=len(positions))
-    positions["best"] = best_places(cells[is_candidate], owners[is_candidate], searched)
-    positions["chance"] = chances(plies)[is_searched]
-    is_renju_o = (searched["rule"] == RULES.index("renju")) & (searched["number"] % 2 == 1)
-    positions["role"] = np.where(is_renju_o, ROLES.index("renju-o"), searched["rule"])
-    return Examples(positions, cells)
+    def all_examples(self):
+        return self.described(np.arange(len(self.starts)), True)
 
+    def shuffled(self, size, rng):
+        """Yield one pass over the examples, about `size` at a time, since each takes 3 KB.
 
-def best_places(moves, owners, plies):
-    """In a lost position the search's move is only the last to fail, so none is called best."""
-    numbers = moves["row"].astype(int) * plies["side"][owners] + moves["col"]
-    bests = np.flatnonzero(numbers == plies["best"][owners])
-    places = np.full(len(plies), NO_BEST)
-    places[owners[bests]] = bests - np.searchsorted(owners, owners[bests])
-    return np.where(plies["score"] > -DECISIVE_SCORE, places, NO_BEST)
-
-
-def joined(parts):
-    """Cells take gigabytes, so with a generator of `parts` they are held only once."""
-    all_positions, all_cells = bytearray(), bytearray()
-    for part in parts:
-        all_positions += part.positions.tobytes()
-        all_cells += part.cells.tobytes()
-    positions = np.frombuffer(all_positions, POSITION)
-    positions["first"] = positions["count"].cumsum() - positions["count"]
-    return Examples(positions, np.frombuffer(all_cells, CELL))
+        Positions of one game are much alike, so a game is spread over several of those parts.
+        """
+        turns = rng.integers(SPREAD, size=len(self.plies), dtype=np.uint8)
+        parts = max(1, round(self.is_searched.sum() / SPREAD / size))
+        for turn in range(SPREAD):
+            for games in np.array_split(rng.permutation(len(self.starts)), parts):
+                yield self.described(games, turns == turn)

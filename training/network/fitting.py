@@ -1,60 +1,137 @@
 """Fits the networks to examples."""
 
+import ctypes
+import functools
+import math
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
 import numpy as np
 import torch
-from examples import NO_BEST, ROLES
+from model import LAYERS, POOLED, WIDTH
+
+from tictactoe._kernel import network
+from tictactoe._kernel.network.nnue import FORMAT
 
 BATCH = 1024
-POLICY_WEIGHT = 0.25
+PART = 250_000  # The examples that are in memory at a time.
+SHARES = np.array([0.1, 0.15], np.float32)  # Of the draw's loss and the policy's; the score's is 1.
 WEIGHT_DECAY = 0.02
-WARM_UP_STEPS = 50
-MAX_PRIOR = 60  # Its exponential still fits a float.
+WARM_UP_STEPS = 60
+MOMENTUM = 0.95
+
+RESULT = np.dtype([("score", "f4"), ("surprise", "f4"), ("pooled", "f4", POOLED * WIDTH)])
 
 
-def losses(model, positions, cells):
-    """The cross-entropies of the value and of the policy, and the value's squared error."""
-    log_odds, priors, owners = model(positions, cells)
-    chances = torch.from_numpy(positions["chance"].copy())
-    has_best = positions["best"] != NO_BEST
-    bests = positions["candidates"].cumsum() - positions["candidates"] + positions["best"]
-    priors = priors.clamp(max=MAX_PRIOR)
-    totals = torch.zeros(len(positions)).index_add(0, owners, priors.exp())
-    return (
-        torch.nn.functional.binary_cross_entropy_with_logits(log_odds, chances),
-        (totals[has_best].log() - priors[bests[has_best]]).mean(),
-        (log_odds.detach().sigmoid() - chances).square().mean(),
-    )
+class Losses(NamedTuple):
+    error: float  # The mean squared error of the expected score.
+    surprise: float  # The cross-entropy of the best move.
+
+
+@functools.cache
+def library():
+    """gradient.c, compiled for this machine."""
+    with tempfile.TemporaryDirectory() as folder:
+        built, source = Path(folder, "gradient.so"), Path(__file__).with_name("gradient.c")
+        flags = ["-O3", "-march=native", "-ffast-math", "-shared", "-fPIC", "-I", *network.__path__]
+        if torch.backends.cpu.get_cpu_capability() == "AVX512":
+            flags.append("-mprefer-vector-width=512")
+        subprocess.run([os.environ.get("CC", "cc"), *flags, "-o", built, source, "-lm"], check=True)
+        return ctypes.CDLL(built)
+
+
+def address(array):
+    return ctypes.c_void_p(array.data_ptr() if torch.is_tensor(array) else array.ctypes.data)
+
+
+def run_batch(weights, positions, descriptions, gradient=None):
+    """Return a result for each position. The gradient of their losses is added to `gradient`."""
+    results, transposed = np.empty(len(positions), RESULT), torch.empty_like(weights)
+    matrices = weights.detach()[FORMAT.integers :].view(-1, WIDTH, WIDTH)
+    transposed[FORMAT.integers :] = matrices.mT.flatten()
+    arrays = descriptions, weights, transposed, SHARES, results
+    at_weights = None if gradient is None else address(gradient)
+    library().run_batch(address(positions), len(positions), *map(address, arrays), at_weights)
+    return results
 
 
 def shuffled_batches(positions, rng):
     """One pass over the positions, in batches of one role each."""
     batches = []
-    for role in range(len(ROLES)):
-        indices = rng.permutation(np.flatnonzero(positions["role"] == role))
-        batches += np.array_split(indices, -(-len(indices) // BATCH)) if len(indices) else []
-    return [batches[number] for number in rng.permutation(len(batches))]
+    for role in np.unique(positions["role"]):
+        own = rng.permutation(np.flatnonzero(positions["role"] == role))
+        batches += np.array_split(own, math.ceil(len(own) / BATCH))
+    return [positions[batches[number]] for number in rng.permutation(len(batches))]
 
 
-def fit(model, examples, passes, rate, seed):
+class Orthogonal(torch.optim.Optimizer):
+    """Muon, for stacks of matrices: each step is the momentum with its singular values made 1.
+
+    Pooled vectors vary far more in some directions than in others, and Adam learns only those.
+    """
+
+    def __init__(self, parameters):
+        super().__init__(parameters, {"lr": 0})
+
+    @torch.no_grad()
+    def step(self):
+        rate = self.param_groups[0]["lr"]
+        for matrices in self.param_groups[0]["params"]:
+            if matrices.grad is not None:
+                momentum = self.state[matrices].setdefault("momentum", torch.zeros_like(matrices))
+                momentum.lerp_(matrices.grad, 1 - MOMENTUM)
+                step = orthogonalised(matrices.grad.lerp(momentum, MOMENTUM))
+                matrices.mul_(1 - rate * WEIGHT_DECAY)
+                matrices.sub_(step, alpha=rate * 0.2 * math.sqrt(max(matrices.shape[1:])))
+
+
+def orthogonalised(matrices):
+    """Nearly, by the Newton-Schulz iteration that Muon uses."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return orthogonalised(matrices.mT).mT
+    x = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    for _ in range(5):
+        gram = x @ x.mT
+        x = 3.4445 * x + (2.0315 * gram @ gram - 4.775 * gram) @ x
+    return x
+
+
+def fit(model, games, passes, rate, seed):
     """The learning rate falls from `rate` to nothing."""
-    rng = np.random.default_rng(seed)
-    batches = [each for _ in range(passes) for each in shuffled_batches(examples.positions, rng)]
-    optimiser = torch.optim.AdamW(
-        model.parameters(), betas=(0.9, 0.99), weight_decay=WEIGHT_DECAY, fused=True
+    rng, is_matrix = np.random.default_rng(seed), {id(model.shared[name]) for name in LAYERS}
+    matrices = Orthogonal([each for each in model.parameters() if id(each) in is_matrix])
+    tables = torch.optim.AdamW(
+        [each for each in model.parameters() if id(each) not in is_matrix],
+        betas=(0.9, 0.99),
+        eps=1e-4,
+        weight_decay=WEIGHT_DECAY,
+        fused=True,
     )
-    model.train()
-    for step, batch in enumerate(batches):
-        share = min((step + 1) / WARM_UP_STEPS, 1 - step / len(batches))
-        optimiser.param_groups[0]["lr"] = rate * share
-        value_loss, policy_loss, _ = losses(model, examples.positions[batch], examples.cells)
-        optimiser.zero_grad()
-        (value_loss + POLICY_WEIGHT * policy_loss).backward()
-        optimiser.step()
-    model.eval()
+    steps, done, total = 0, 0, passes * games.is_searched.sum()
+    for _ in range(passes):
+        for positions, descriptions in games.shuffled(PART, rng):
+            for batch in shuffled_batches(positions, rng):
+                role, steps, done = batch["role"][0], steps + 1, done + len(batch)
+                weights = model.weights(role)
+                gradient = torch.zeros_like(weights)
+                results = run_batch(weights, batch, descriptions, gradient)
+                model.zero_grad()
+                weights.backward(gradient)
+                share = min(steps / WARM_UP_STEPS, 1 - done / total)
+                for optimiser in tables, matrices:
+                    optimiser.param_groups[0]["lr"] = rate * share
+                    optimiser.step()
+                model.move_centre(torch.from_numpy(results["pooled"].mean(0)))
 
 
 @torch.no_grad()
 def mean_losses(model, examples):
-    batches = shuffled_batches(examples.positions, np.random.default_rng(0))
-    found = [losses(model, examples.positions[batch], examples.cells) for batch in batches]
-    return np.average(found, 0, [len(batch) for batch in batches])
+    errors, surprises = [], []
+    for batch in shuffled_batches(examples.positions, np.random.default_rng(0)):
+        results = run_batch(model.weights(batch["role"][0]), batch, examples.descriptions)
+        errors.append(np.square(results["score"] - batch["score"]))
+        surprises.append(results["surprise"][results["surprise"] >= 0])
+    return Losses(*(float(np.concatenate(each).mean()) for each in (errors, surprises)))

@@ -1,31 +1,18 @@
-"""Self-play games of five in a row, with the search's verdict on each position."""
+"""Self-play games, with the search's verdict on each position."""
 
+import math
 import random
 
 import numpy as np
+from starts import VARIANTS, start
 
-from tictactoe import Board
+from tictactoe import O, X
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
 
-RULES = ("freestyle", "exact", "renju")
-# The rule, the side of the board, and their share of the games.
-BOARDS = {
-    ("freestyle", 15): 42,
-    ("freestyle", 20): 14,
-    ("freestyle", 12): 5,
-    ("freestyle", 10): 4,
-    ("freestyle", 8): 1,
-    ("exact", 15): 14,
-    ("exact", 20): 1,
-    ("renju", 15): 23,
-    ("renju", 20): 1,
-}
-MAX_PLIES = 120
-OPENING_SPANS = (3, 4, 5, 6, 7, 9)
-OPENING_NODES = 300
-OPENING_MARGINS = (150, 150, 300, 600)  # An opening's score is within one of these.
+MAX_PLIES_FOR_SIX = 50  # After the start. Then the game counts as drawn.
+START_NODES = 150
 DECIDED_PLIES = 8  # A game ends once the search sees a win in fewer, as the rest teaches nothing.
 SLIP_RATE = 0.04
 SLIP_CHOICES = 10
@@ -34,46 +21,38 @@ NOT_SEARCHED = -1
 # One move of a game. The games of an array follow each other, and each starts at number 0.
 PLY = np.dtype(
     [
-        ("rule", "u1"),  # An index of RULES.
-        ("side", "u1"),
+        ("variant", "u1"),  # An index of VARIANTS.
+        ("rows", "u1"),
+        ("cols", "u1"),
         ("number", "<u2"),
         ("played", "<i2"),
-        ("best", "<i2"),  # NOT_SEARCHED in the opening, and for a block.
+        ("best", "<i2"),  # NOT_SEARCHED in the start, and for a block.
         ("score", "<i2"),
     ]
 )
 
 
-def searched(board, weights, table, nodes, rng):
-    search = AlphaBetaSearch(board._snapshot(), table, weights, rng.getrandbits(64))
+def searched(board, weights_for, table, nodes, rng):
+    weights = weights_for(board)
+    search = AlphaBetaSearch(board._snapshot(), table, weights, rng.getrandbits(64), any_win=True)
     search.run(Limits(nodes=nodes))
     return search
 
 
-def opening(rule, side, weights, table, rng):
-    """A few stones in a patch anywhere on the board, so that edges are learnt too."""
-    margin = rng.choice(OPENING_MARGINS)
-    while True:
-        board, span = Board(side, rule=rule), min(rng.choice(OPENING_SPANS), side)
-        top, left = rng.randrange(side - span + 1), rng.randrange(side - span + 1)
-        for spot in rng.sample(range(span * span), rng.randint(2, 8)):
-            cell = (top + spot // span) * side + left + spot % span
-            if board.is_legal(cell):
-                board.push(cell)
-        if abs(searched(board, weights, table, OPENING_NODES, rng).score) <= margin:
-            return board
+def is_open(board):
+    return not board.is_over and not board.winning_moves() and any(map(board.can_win, (X, O)))
 
 
 def play_game(weights_for, nodes, rng):
-    rule, side = rng.choices(list(BOARDS), list(BOARDS.values()))[0]
-    weights, table = weights_for(rule), TableMemory(4 << 20)
-    board = opening(rule, side, weights, table, rng)
+    table = TableMemory(1 << 20)
+    board = start(lambda board: searched(board, weights_for, table, START_NODES, rng).score, rng)
     plies = [(move, NOT_SEARCHED, 0) for move in board.moves]
-    while not board.is_over and len(plies) < MAX_PLIES and not board.winning_moves():
+    last_ply = len(plies) + MAX_PLIES_FOR_SIX if board.k > 5 else math.inf
+    while is_open(board) and len(plies) < last_ply:
         if board.winning_moves(board.turn.opponent):
-            plies.append((searched(board, weights, table, 1, rng).line[0], NOT_SEARCHED, 0))
+            plies.append((searched(board, weights_for, table, 1, rng).line[0], NOT_SEARCHED, 0))
         else:
-            search = searched(board, weights, table, nodes, rng)
+            search = searched(board, weights_for, table, nodes, rng)
             # A slip now and then shows the network the positions that a search must reject.
             slips = abs(search.score) < DECISIVE_SCORE and rng.random() < SLIP_RATE
             best = search.line[0]
@@ -82,10 +61,11 @@ def play_game(weights_for, nodes, rng):
             if search.score > WIN_SCORE - DECIDED_PLIES:
                 break
         board.push(plies[-1][0])
-    return [(RULES.index(rule), side, number, *ply) for number, ply in enumerate(plies)]
+    settings = VARIANTS.index((board.rule, board.k)), board.rows, board.cols
+    return [(*settings, number, *ply) for number, ply in enumerate(plies)]
 
 
 def play_games(weights_for, games, nodes, seed):
-    """`weights_for` gives the engine's weights for a rule's name."""
+    """`weights_for` gives the engine's weights for a board."""
     rng = random.Random(seed)
     return np.array([ply for _ in range(games) for ply in play_game(weights_for, nodes, rng)], PLY)

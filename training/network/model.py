@@ -1,11 +1,13 @@
-"""The network in PyTorch. `tictactoe/_kernel/network/nnue.pxd` describes it.
+"""The network's weights as parameters of PyTorch's. The engine's `nnue.pxd` describes the network.
 
 The engine's tables are not fitted entry by entry. A row is a sum of factors, such as one for each
 of a profile's shapes, and a small remainder of its own, so rare rows borrow from common ones. In
 the same way, the networks of all roles share their parameters but for a small difference each.
 
-The first dense layer is fitted on pooled vectors less their mean. They are all positive and large,
-so without that one step can switch a unit off for every position, and half of the units die.
+A warm start needs only the engine's files: the parameters then say what is added to their weights.
+
+The layers that read pooled vectors are fitted on those less their mean. They are all positive and
+large, so without that one step can switch a unit off for every position, and half of the units die.
 """
 
 import itertools
@@ -13,31 +15,75 @@ import math
 
 import numpy as np
 import torch
-from examples import CELL, ROLES, Examples
 from tictactoe._probe import list_combinations
-from torch.nn.functional import linear
-from trunk import Ratings, Trunk
 
 from tictactoe._kernel.network.nnue import FORMAT
+from tictactoe._search.networks import ROLES
 
-PROFILE_ROWS, RADIUS, WIDTH = FORMAT.sizes
-SUMMARY_UNITS = 2 * WIDTH  # The size of the first dense layer.
-SHAPES, FIRST_TWO, STEP_PAIRS = 13, 2, 36
-UNIT, SMALL_UNIT = 1024, 32  # The engine's integers count in the inverses of these.
-REMAINDER_SHARE = ROLE_SHARE = 0.3
+WIDTH, ROUNDS, SUMMARY = FORMAT.sizes
+LATER, POOLED = ROUNDS - 1, 1 + 2 * ROUNDS
+PROFILES, LINES, SHAPES, STEP_PAIRS, REACH, TIES = 1380, 496, 13, 36, 4, 5
+FIRST_TWO = 2  # Lesser shapes say little.
+SUM_UNIT, TAP_UNIT, SMALL_UNIT = 2048, 32768, 64  # The engine's integers count in their inverses.
+ROLE_SHARE = 0.3
 CENTRE_STEP = 0.05  # The running mean of the pooled vectors goes so far towards each batch's.
-# In the order of the engine's file, but that its 8-bit tables come after the heads.
-TRUNK = ("cell_by_profile", "cell_by_margins", "taps", "message_by_profile", "message_by_pair")
-HEADS = (
-    *("first", "second", "query", "first_bias", "second_bias", "query_bias", "last"),
-    *("prior_by_profile", "prior_by_distance", "last_bias"),
+
+# The fields of weights.h.
+TABLES = {
+    "by_profile": (2, PROFILES, 3 * WIDTH),
+    "by_line": (2, LINES, 2 * WIDTH),
+    "message_by_pair": (2 * SHAPES**2, WIDTH),
+    "node_by_margins": (STEP_PAIRS, WIDTH),
+    "own_taps": (2, WIDTH),
+    "taps": (ROUNDS, 2 * REACH * TIES**2, WIDTH),
+    "context_bias": (LATER, WIDTH),
+    "message_bias": (LATER, WIDTH),
+    "summary_bias": (SUMMARY, WIDTH),
+    "hidden_bias": (WIDTH,),
+    "query_bias": (1 + ROUNDS, WIDTH),
+    "outcome": (2, (SUMMARY + 1) * WIDTH),
+    "prior_by_distance": (2, STEP_PAIRS),
+    "outcome_bias": (24,),
+}
+# For each dense layer: how many such layers there are, and their input and output vectors.
+LAYERS = {
+    "node": (LATER, 1, 1),
+    "message": (LATER, 1, 1),
+    "context": (LATER, 3, 1),
+    "summary": (1, POOLED, SUMMARY),
+    "hidden": (1, SUMMARY, 1),
+    "query": (1, SUMMARY, 1 + ROUNDS),
+}
+FIELDS = TABLES | {
+    name: (count, outputs, inputs * WIDTH, WIDTH)
+    for name, (count, inputs, outputs) in LAYERS.items()
+}
+SIZES = [math.prod(shape) for shape in FIELDS.values()]
+UNITS = torch.cat(
+    [
+        torch.full(
+            (size,), SMALL_UNIT if name in LAYERS else TAP_UNIT if "taps" in name else SUM_UNIT
+        )
+        for name, size in zip(FIELDS, SIZES, strict=True)
+    ]
 )
 
 
+def factor_matrix(rows):
+    """Each row is a list of its factors' names with their shares."""
+    columns = {name: None for row in rows for name, _ in row}
+    columns = {name: number for number, name in enumerate(columns)}
+    factors = np.zeros((len(rows), len(columns)), np.float32)
+    for number, row in enumerate(rows):
+        for name, share in row:
+            factors[number, columns[name]] += share
+    return torch.from_numpy(factors)
+
+
 def profile_factors():
-    """A row for each profile, with its shapes, its pairs of shapes and its threat."""
+    """A profile's shapes, its pairs of shapes and its threat."""
     combinations = list_combinations()[1:]
-    rows = [[(("dead", number), 1)] for number in range(PROFILE_ROWS - len(combinations))]
+    rows = [[(("dead", number), 1)] for number in range(PROFILES - len(combinations))]
     for shapes, threat in combinations:
         pairs = itertools.combinations(shapes, 2)
         rows.append(
@@ -45,128 +91,136 @@ def profile_factors():
             + [(pair, 0.35 if pair[1] >= FIRST_TWO else 0.1) for pair in pairs]
             + [(("threat", threat), 1)]
         )
-    columns = {name: None for row in rows for name, _ in row}
-    columns = {name: number for number, name in enumerate(columns)}
-    factors = np.zeros((PROFILE_ROWS, len(columns)), np.float32)
-    for number, row in enumerate(rows):
-        for name, share in row:
-            factors[number, columns[name]] += share
-    return torch.from_numpy(factors)
+    return factor_matrix(rows)
 
 
 def pair_factors():
-    """A row for each pair of shapes, with the mover's shape, the opponent's, and the pair."""
-    shapes = torch.eye(SHAPES)
-    own, other = shapes.repeat_interleave(SHAPES, 0), shapes.repeat(SHAPES, 1)
-    return torch.cat([own, other, 0.5 * torch.eye(SHAPES**2)], 1)
+    """The mover's shape, the opponent's, and the pair."""
+    pairs = itertools.product(range(2), range(SHAPES), range(SHAPES))
+    return factor_matrix(
+        [[(("own", own), 1), (("other", other), 1), ((own, other), 0.5)] for _, own, other in pairs]
+    )
 
 
-PROFILE_FACTORS, PAIR_FACTORS = profile_factors(), pair_factors()
-PER_PROFILE = 2 * (2 * WIDTH + 1)  # For either side: a cell's vector, a message's, and a prior.
+def tap_factors():
+    """A link's length on its kind of line, and each tie, alone and with the length."""
+    rows = []
+    for diagonal, length, *ties in itertools.product(range(2), range(REACH), *[range(TIES)] * 2):
+        rows.append([(("length", diagonal, length), 0.2), ((length, *ties), 0.1)])
+        for whose, tie in enumerate(ties):
+            rows[-1] += [(("tie", whose, tie), 0.3), (("tie", whose, tie, length), 0.15)]
+    return factor_matrix(rows)
 
-# Each parameter's shape, and the deviation of its first values.
-PARAMETERS = {
-    "by_profile": ((PROFILE_FACTORS.shape[1], PER_PROFILE), 0.15),
-    "by_pair": ((PAIR_FACTORS.shape[1], WIDTH), 0.1),
-    "by_pair_and_kind": ((2, SHAPES**2, WIDTH), 0),
-    "cell_by_margins": ((STEP_PAIRS, WIDTH), 0),
-    "taps": ((2, RADIUS + 1, WIDTH), 0.15),
-    "first": ((SUMMARY_UNITS, 2 * WIDTH), 0.07),
-    "second": ((WIDTH, SUMMARY_UNITS), 0.1),
-    "query": ((WIDTH, SUMMARY_UNITS), 0.1),
-    "last": ((SUMMARY_UNITS + WIDTH,), 0.07),
-    "first_bias": ((SUMMARY_UNITS,), 0.07),
-    "second_bias": ((WIDTH,), 0.1),
-    "query_bias": ((WIDTH,), 0.1),
-    "last_bias": ((1,), 0),
-    "prior_by_distance": ((2, STEP_PAIRS), 0),
+
+FACTORS = {
+    "by_profile": profile_factors(),
+    "message_by_pair": pair_factors(),
+    "taps": tap_factors(),
 }
-SIZES = [math.prod(shape) for shape, _ in PARAMETERS.values()]
+REMAINDER_SHARES = {"by_profile": 0.3, "message_by_pair": 0.2, "taps": 0.05}
+SLOW = {"by_line": 0.3, "node_by_margins": 0.3, "own_taps": 0.5}  # These too are like remainders.
+# The deviation of a parameter's first values, if they are not zeros.
+DEVIATIONS = {
+    **{"by_profile": 0.15, "message_by_pair": 0.1, "own_taps": 0.07, "taps": 0.12, "outcome": 0.05},
+    **{"node": 0.06, "message": 0.12, "context": 0.02, "summary": 0.04, "hidden": 0.08},
+    "query": 0.05,
+}
+
+
+def parameter_shape(name):
+    if name in LAYERS:  # Whole matrices, which is what their optimiser needs.
+        count, inputs, outputs = LAYERS[name]
+        return count, inputs * WIDTH, outputs * WIDTH
+    if name in FACTORS:
+        *tables, _, width = FIELDS[name]
+        return *tables, FACTORS[name].shape[1], width
+    return FIELDS[name]
+
+
+def fields_of(numbers):
+    return {
+        name: part.view(shape)
+        for (name, shape), part in zip(FIELDS.items(), numbers.split(SIZES), strict=True)
+    }
+
+
+def from_bytes(data):
+    numbers = FORMAT.unpack(data)
+    tables = np.frombuffer(numbers, np.int16, FORMAT.integers)
+    matrices = np.frombuffer(numbers, np.int8, offset=tables.nbytes)
+    return torch.from_numpy(np.concatenate([tables, matrices], dtype=np.float32)) / UNITS
+
+
+def to_bytes(numbers):
+    integers = (numbers * UNITS).round().numpy()
+    tables, matrices = np.split(integers, [FORMAT.integers])
+    if np.abs(tables).max() > np.iinfo(np.int16).max:
+        raise OverflowError("a weight does not fit the engine's file")
+    return FORMAT.pack(tables.astype("<i2").tobytes() + matrices.astype("i1").tobytes())
 
 
 def in_eight_bits(tensor):
     """Rounded as the engine will have it. The gradient passes as if it were not."""
-    return torch.fake_quantize_per_tensor_affine(tensor, 1 / SMALL_UNIT, 0, -128, 127)
+    return torch.fake_quantize_per_tensor_affine(tensor, 1 / SMALL_UNIT, 0, -127, 127)
 
 
-class LineNetworks(torch.nn.Module):
-    def __init__(self):
+class Networks(torch.nn.Module):
+    """`files` has the engine's file for each role, or is empty for a start from random numbers."""
+
+    def __init__(self, files):
         super().__init__()
-        first_values = [sd * torch.randn(shape).flatten() for shape, sd in PARAMETERS.values()]
-        self.shared = torch.nn.Parameter(torch.cat(first_values))
-        self.by_role = torch.nn.ParameterList(torch.zeros(sum(SIZES)) for _ in ROLES)
-        self.remainders = torch.nn.Parameter(torch.zeros(PROFILE_ROWS, PER_PROFILE))
-        self.register_buffer("centre", torch.zeros(2 * WIDTH))
-        self.eval()  # Only fitting moves the centre.
+
+        def parameters(shapes, deviations):
+            return torch.nn.ParameterDict(
+                {
+                    name: deviations.get(name, 0) * torch.randn(shape)
+                    for name, shape in shapes.items()
+                }
+            )
+
+        shapes = {name: parameter_shape(name) for name in FIELDS}
+        self.shared = parameters(shapes, {} if files else DEVIATIONS)
+        self.by_role = torch.nn.ModuleList(parameters(shapes, {}) for _ in ROLES)
+        self.remainders = parameters({name: FIELDS[name] for name in FACTORS}, {})
+        self.centre = torch.zeros(POOLED * WIDTH)
+        self.starts = [
+            fields_of(from_bytes(files[role]) if files else torch.zeros(sum(SIZES)))
+            for role in ROLES
+        ]
+        for start in [] if files else self.starts:
+            start["node"] += 0.5 * torch.eye(WIDTH)  # At first a node keeps much of its vector.
+
+    def move_centre(self, pooled):
+        self.centre.lerp_(pooled, CENTRE_STEP)
 
     def weights(self, role):
-        """A role's weights, by the names that nnue.h gives them."""
-        parts = self.shared.add(self.by_role[role], alpha=ROLE_SHARE).split(SIZES)
-        weights = {
-            name: part.view(shape)
-            for (name, (shape, _)), part in zip(PARAMETERS.items(), parts, strict=True)
+        """A role's weights, as one vector in the order of the engine's file."""
+        start, weights = self.starts[role], {}
+        for name in FIELDS:
+            change = self.shared[name].add(self.by_role[role][name], alpha=ROLE_SHARE)
+            if name in FACTORS:
+                change = (FACTORS[name] @ change).add(
+                    self.remainders[name], alpha=REMAINDER_SHARES[name]
+                )
+            elif name in LAYERS:
+                change = change.unflatten(2, (-1, WIDTH)).transpose(1, 2)
+            weights[name] = start[name].add(change, alpha=SLOW.get(name, 1))
+        for name in LAYERS:
+            weights[name] = in_eight_bits(weights[name])
+        for name in ("own_taps", "taps"):
+            weights[name] = weights[name].clamp(-0.999, 0.999)
+        centre = self.centre.view(POOLED, WIDTH)
+        centres = {
+            "summary": centre.view(1, 1, 1, -1),
+            "context": centre[[[0, 1 + 2 * i, 2 + 2 * i] for i in range(LATER)], :].view(
+                LATER, 1, 1, -1
+            ),
         }
-        by_profile = self.remainders.addmm(
-            PROFILE_FACTORS, weights.pop("by_profile"), beta=REMAINDER_SHARE
-        )
-        by_side = by_profile.view(PROFILE_ROWS, 2, -1).transpose(0, 1)
-        cells, messages, priors = by_side.split([WIDTH, WIDTH, 1], 2)
-        by_pair = PAIR_FACTORS @ weights.pop("by_pair") + 0.2 * weights.pop("by_pair_and_kind")
-        return weights | {
-            "cell_by_profile": cells,
-            "cell_by_margins": 0.3 * weights["cell_by_margins"],
-            "prior_by_profile": priors,
-            "message_by_profile": in_eight_bits(messages),
-            "message_by_pair": in_eight_bits(by_pair),
-            "taps": in_eight_bits(0.5 * weights["taps"]),
-        }
-
-    def forward(self, positions, cells):
-        """For positions of one role: each one's logarithm of the odds; and for all their
-        candidate moves in order, the prior and the number of the position."""
-        weights = self.weights(positions["role"][0])
-        tables = torch.cat([weights[name].reshape(-1, WIDTH) for name in TRUNK])
-        examples = Examples(positions, cells)
-        outputs, pooled = Trunk.apply(examples, tables)
-        if self.training:
-            self.centre.lerp_(pooled.detach().mean(0), CENTRE_STEP)
-        first = linear(pooled - self.centre, weights["first"], weights["first_bias"]).relu()
-        second = linear(first, weights["second"], weights["second_bias"]).relu()
-        log_odds = torch.cat([first, second], 1) @ weights["last"] + weights["last_bias"]
-
-        owners = torch.from_numpy(np.repeat(np.arange(len(positions)), positions["candidates"]))
-        queries = linear(first, weights["query"], weights["query_bias"])
-        moves = np.empty(len(owners) + 1, CELL)
-        priors = Ratings.apply(examples, outputs, queries, moves)  # It fills `moves`.
-        moves = moves[:-1]
-        for table, rows in zip(
-            (*weights["prior_by_profile"], *weights["prior_by_distance"]),
-            (moves["own"], moves["other"], *moves["distances"].T),
-            strict=True,
-        ):
-            priors = priors + table.flatten().index_select(0, torch.from_numpy(rows.astype(int)))
-        return log_odds, priors, owners
+        for name, inputs in centres.items():
+            shift = inputs @ (weights[name] - start[name])
+            weights[f"{name}_bias"] = weights[f"{name}_bias"] - shift.view(-1, WIDTH)
+        return torch.cat([weights[name].flatten() for name in FIELDS])
 
     @torch.no_grad()
-    def to_bytes(self, role):
-        """The engine's file for a role."""
-        weights = self.weights(role)
-        weights["first_bias"] = weights["first_bias"] - weights["first"] @ self.centre
-        for name in ("first", "second", "query"):
-            input_pairs = weights[name].shape[1] // 2
-            weights[name] = weights[name].view(-1, WIDTH, input_pairs, 2).transpose(1, 2)
-        weights["last_bias"] = torch.nn.functional.pad(weights["last_bias"], (0, 15))
-        parts = [
-            *(integers(weights[name], UNIT, "<i2") for name in TRUNK[:2]),
-            integers(weights["taps"], SMALL_UNIT, "<i2"),
-            *(integers(weights[name], UNIT, "<i2") for name in HEADS),
-            *(integers(weights[name], SMALL_UNIT, "i1") for name in TRUNK[3:]),
-        ]
-        return FORMAT.pack(b"".join(parts))
-
-
-def integers(tensor, unit, dtype):
-    numbers = (tensor * unit).round().numpy()
-    if (numbers.astype(dtype) != numbers).any():
-        raise OverflowError(f"a weight of {tensor.abs().max():.1f} does not fit the engine's file")
-    return numbers.astype(dtype).tobytes()
+    def files(self):
+        return {name: to_bytes(self.weights(role)) for role, name in enumerate(ROLES)}

@@ -1,6 +1,7 @@
 """Train the engine's networks from nothing but self-play.
 
-Each generation plays with the networks of the one before. The first has the hand-made evaluation.
+Each generation plays with the networks of the one before, and goes on from their weights. The first
+starts from the shipped networks, or with --from-nothing from the hand-made evaluation.
 Everything is kept in FOLDER as soon as it is made, so the same command goes on after any stop.
 Searches are limited by nodes and everything is seeded, so the number of processes does not matter.
 """
@@ -18,10 +19,11 @@ from typing import NamedTuple
 
 import games
 import numpy as np
-from examples import ROLES, examples_of, joined
+from examples import Games
 
 from tictactoe._kernel.network.nnue import Nnue, Weights
-from tictactoe._search.networks import files_for
+from tictactoe._search import weights
+from tictactoe._search.networks import ROLES, roles_for
 
 
 class Generation(NamedTuple):
@@ -41,35 +43,30 @@ def save(path, data):
     os.replace(draft, path)
 
 
-def as_bytes(write):
-    buffer = io.BytesIO()
-    write(buffer)
-    return buffer.getvalue()
-
-
 def play_task(networks, generation, seed):
-    """`networks` has each role's file by name, or is empty for the hand-made evaluation."""
+    """`networks` has each role's file, or is empty for the hand-made evaluation."""
 
     @functools.cache
-    def weights_for(rule):
-        if not networks:
-            return None
-        return Weights(*(Nnue(networks[name]) for name in files_for(rule)))
+    def loaded(role):
+        return Nnue(networks[role])
 
-    plies = games.play_games(weights_for, generation.games, generation.nodes, seed)
-    return as_bytes(lambda file: np.save(file, plies))
+    def weights_for(board):
+        return Weights(*map(loaded, roles_for(board.rule, board.k))) if networks else None
+
+    file = io.BytesIO()
+    np.save(file, games.play_games(weights_for, generation.games, generation.nodes, seed))
+    return file.getvalue()
 
 
 def game_files(folder, plan, number):
     return [folder / str(number) / f"games-{task}.npy" for task in range(plan[number].tasks)]
 
 
-def networks_of(folder, number):
-    return {f"{role}.bin": (folder / str(number) / f"{role}.bin").read_bytes() for role in ROLES}
+def network_files(folder):
+    return {role: folder / f"{role}.bin" for role in ROLES}
 
 
-def play_generation(folder, plan, number, executor):
-    networks = networks_of(folder, number - 1) if number else {}
+def play_generation(networks, folder, plan, number, executor):
     futures = {
         path: executor.submit(play_task, networks, plan[number], f"{number} {task}")
         for task, path in enumerate(game_files(folder, plan, number))
@@ -79,43 +76,43 @@ def play_generation(folder, plan, number, executor):
         save(path, future.result())
 
 
-def fit_generation(folder, plan, number):
+def fit_generation(networks, folder, plan, number):
+    """Return the new networks."""
     import fitting  # Here, so that the processes that play need not load PyTorch.
     import torch
-    from model import LineNetworks
+    from model import Networks
 
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(number)
-    generation, model = plan[number], LineNetworks()
-    if number:
-        model.load_state_dict(torch.load(folder / str(number - 1) / "model.pt"))
+    generation, model = plan[number], Networks(networks)
     window = range(max(0, number + 1 - generation.window), number + 1)
     paths = [path for each in window for path in game_files(folder, plan, each)[1:]]
-    examples = joined(examples_of(np.load(path)) for path in paths)
-    kept_back = examples_of(np.load(game_files(folder, plan, number)[0]))
+    played = Games(np.concatenate([np.load(path) for path in paths]))
+    kept_back = Games(np.load(game_files(folder, plan, number)[0])).all_examples()
     before = fitting.mean_losses(model, kept_back)
-    fitting.fit(model, examples, generation.passes, generation.rate, number)
-    _, surprise, error = zip(before, fitting.mean_losses(model, kept_back), strict=True)
+    fitting.fit(model, played, generation.passes, generation.rate, number)
+    after = fitting.mean_losses(model, kept_back)
     print(
-        f"{len(examples.positions):,} positions: "
-        "squared error {:.4f} to {:.4f}, surprise {:.3f} to {:.3f}".format(*error, *surprise)
+        f"{played.is_searched.sum():,} positions: "
+        f"squared error {before.error:.4f} to {after.error:.4f}, "
+        f"surprise {before.surprise:.3f} to {after.surprise:.3f}"
     )
-    for role, name in enumerate(ROLES):
-        save(folder / str(number) / f"{name}.bin", model.to_bytes(role))
-    state = as_bytes(lambda file: torch.save(model.state_dict(), file))
-    save(folder / str(number) / "model.pt", state)  # Last, as it marks the generation as done.
+    return model.files()
 
 
-def train(folder, plan, executor):
-    """Returns the last generation's files, by name. Any `concurrent.futures` executor will do."""
+def train(networks, folder, plan, executor):
+    """Return the last generation's networks. Any `concurrent.futures` executor will do."""
     started = time.monotonic()
     for number in range(len(plan)):
-        if not (folder / str(number) / "model.pt").exists():
-            play_generation(folder, plan, number, executor)
-            fit_generation(folder, plan, number)
+        paths = network_files(folder / str(number))
+        if not all(path.exists() for path in paths.values()):
+            play_generation(networks, folder, plan, number, executor)
+            for role, data in fit_generation(networks, folder, plan, number).items():
+                save(paths[role], data)
             print(f"generation {number} done after {time.monotonic() - started:.0f} s", flush=True)
-    return networks_of(folder, len(plan) - 1)
+        networks = {role: path.read_bytes() for role, path in paths.items()}
+    return networks
 
 
 def main():
@@ -124,12 +121,14 @@ def main():
     parser.add_argument("output", type=Path, help="a folder for the last generation's weights")
     parser.add_argument("--plan", type=Path, default=Path(__file__).with_name("plan.json"))
     parser.add_argument("--processes", type=int, default=os.cpu_count())
+    parser.add_argument("--from-nothing", action="store_true", help="ignore the shipped networks")
     args = parser.parse_args()
+    shipped = {} if args.from_nothing else {role: weights.read(f"{role}.bin") for role in ROLES}
     plan = [Generation(**each) for each in json.loads(args.plan.read_text())]
     executor = ProcessPoolExecutor(args.processes, multiprocessing.get_context("spawn"))
     try:
-        for name, data in train(args.folder, plan, executor).items():
-            save(args.output / name, data)
+        for role, data in train(shipped, args.folder, plan, executor).items():
+            save(network_files(args.output)[role], data)
     finally:
         executor.shutdown(cancel_futures=True)
 

@@ -4,7 +4,7 @@ from libc.string cimport memcpy, memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit
 from ..base.limits cimport Meter
-from ..base.table cimport Table, TableMemory, shared_scores
+from ..base.table cimport Table, TableMemory, make_caches
 from ..game.position cimport is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
@@ -53,6 +53,8 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
     require(game.pos.rules, TACTICAL_GAME, "the engine's search")
     if is_finished(&game.pos):
         raise ValueError("the game is over")
+    if weights is not None:
+        make_caches(&memory.table)  # If that fails, nothing has been allocated yet.
     cdef Searcher* searcher = <Searcher*>malloc(sizeof(Searcher))
     cdef int ply
     if searcher == NULL:
@@ -64,7 +66,7 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
     for ply in range(MAX_PLY + 1):
         searcher.frames[ply].killer = NO_BIT
     load_patterns(&searcher.board, game)
-    refresh(&searcher.evaluator, weights, &searcher.board, shared_scores(searcher.table))
+    refresh(&searcher.evaluator, weights, &searcher.board, searcher.table)
     searcher.selectivity = selectivity_for(searcher.evaluator.has_network)
     searcher.frames[0].static_score = value(&searcher.evaluator, &searcher.board)
     return searcher

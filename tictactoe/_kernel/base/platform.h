@@ -43,7 +43,7 @@
 #include <immintrin.h>
 
 enum { ttt_asked = 1, ttt_popcnt = 2, ttt_bmi2 = 4, ttt_avx2 = 8 };
-enum { ttt_avx512bw = 16, ttt_avx512vl = 32 };
+enum { ttt_avx512bw = 16, ttt_avx512vl = 32, ttt_avx512vnni = 64 };
 
 /* The bits are those of Intel's manual. Wide registers serve only if the system saves them. */
 TTT_FOR("xsave") static int ttt_ask_processor(void) {
@@ -57,8 +57,10 @@ TTT_FOR("xsave") static int ttt_ask_processor(void) {
     const int has_avx512f = has_avx2 && (saved & 0xE0) == 0xE0 && extended[1] >> 16 & 1;
     const int has_avx512bw = has_avx512f && extended[1] >> 30 & 1;
     const int has_avx512vl = has_avx512f && (uint32_t)extended[1] >> 31;
+    const int has_avx512vnni = has_avx512f && extended[2] >> 11 & 1;
     return ttt_asked | (basic[2] >> 23 & 1) * ttt_popcnt | (extended[1] >> 8 & 1) * ttt_bmi2 |
-           has_avx2 * ttt_avx2 | has_avx512bw * ttt_avx512bw | has_avx512vl * ttt_avx512vl;
+           has_avx2 * ttt_avx2 | has_avx512bw * ttt_avx512bw | has_avx512vl * ttt_avx512vl |
+           has_avx512vnni * ttt_avx512vnni;
 }
 
 static inline int ttt_features(void) {

@@ -16,12 +16,14 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from .hashing cimport Key
 from .limits cimport Meter
 from .platform cimport atomic_read, invariant, prefetch, try_lock, unlock
+from .prior_cache cimport PriorCache
 from .score_cache cimport ScoreCache
 
 cdef enum:
     WAYS = 5             # Entries in a bucket.
     BUSY_SLOTS = 4096
-    SHARED_SCORES = 1 << 16
+    MIN_SCORES = 1 << 13  # The cache of scores has one for each bucket, within these bounds.
+    MAX_SCORES = 1 << 18
     CROWDING_SHIFT = 5   # The table doubles after one replacement for every 2 ** 5 buckets.
 
 cdef enum:
@@ -54,7 +56,8 @@ cdef struct Table:
     bint reserved      # Whether `buckets` has room for `capacity` yet.
     bint shared        # Whether several threads use it at once.
     int64_t* busy      # If shared, the counters of `busy_counter`.
-    ScoreCache scores  # If shared: the network's scores, and upper bounds of moves that failed.
+    ScoreCache scores  # The network's and, if shared, upper bounds of moves that failed.
+    PriorCache priors  # The network's. It takes as much memory as `scores`, and follows it.
 
 
 @cython.final
@@ -64,6 +67,7 @@ cdef class TableMemory:
 
 
 cdef void grow(Table* table, Meter* meter) noexcept nogil
+cdef int make_caches(Table* table) except -1
 
 
 cdef inline Bucket* bucket_for(Table* table, Key key) noexcept nogil:
@@ -76,10 +80,6 @@ cdef inline int64_t* busy_counter(int64_t* counters, Key key, int move) noexcept
     Threads use it to keep out of each other's way. It is only a hint, so moves may share one.
     """
     return &counters[(key.low + 97 * move) % BUSY_SLOTS]
-
-
-cdef inline const ScoreCache* shared_scores(const Table* table) noexcept nogil:
-    return &table.scores if table.shared else NULL
 
 
 cdef inline void prefetch_entry(Table* table, Key key) noexcept nogil:

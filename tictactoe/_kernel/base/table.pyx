@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 
 from .limits cimport out_of_time
 from .platform cimport atomic_write, release_pages, reserve_pages
+from .prior_cache cimport ENTRY_WORDS
 
 cdef enum:
     FIRST_BUCKETS = 64
@@ -64,6 +65,17 @@ cdef void grow(Table* table, Meter* meter) noexcept nogil:
         split(table, index, half)
 
 
+cdef int make_caches(Table* table) except -1:
+    """Unless they are there already. Only a search with a network or with threads needs them."""
+    cdef size_t count = min(max(table.capacity, <int64_t>MIN_SCORES), <int64_t>MAX_SCORES)
+    if table.scores.words == NULL:
+        table.scores = ScoreCache(<int64_t*>reserve_pages(2 * count * sizeof(int64_t)), count - 1)
+        if table.scores.words == NULL:
+            raise MemoryError
+        table.priors = PriorCache(table.scores.words + count, count // ENTRY_WORDS - 1)
+    return 0
+
+
 @cython.final
 cdef class TableMemory:
     """A table of at most `size` bytes. One that threads use at once must be `shared`."""
@@ -81,14 +93,14 @@ cdef class TableMemory:
         if shared:
             reserve(&self.table)  # The buckets must not move under another thread.
             self.table.busy = <int64_t*>calloc(BUSY_SLOTS, sizeof(int64_t))
-            self.table.scores.words = <int64_t*>calloc(SHARED_SCORES, sizeof(int64_t))
-            self.table.scores.mask = SHARED_SCORES - 1
-            if self.table.busy == NULL or self.table.scores.words == NULL:
+            if self.table.busy == NULL:
                 raise MemoryError
+            make_caches(&self.table)
 
     def __dealloc__(self):
         free(self.table.busy)
-        free(self.table.scores.words)
+        if self.table.scores.words != NULL:
+            release_pages(self.table.scores.words, 2 * (self.table.scores.mask + 1) * 8)
         if self.table.reserved:
             release_pages(self.table.buckets, self.table.capacity * sizeof(Bucket))
         else:

@@ -1,11 +1,14 @@
 # The evaluator of the engine and of the threat search. They use it through four calls, `refresh`,
 # `update`, `value` and `priors`. Behind them is the network, or the hand-made evaluation for games
 # that have none.
-from libc.stdint cimport int64_t
-from libc.string cimport memset
+from libc.stdint cimport uint64_t, uint8_t
 
-from ..base.bitboard cimport Bitboard
+from ..base.bitboard cimport Bitboard, list_bits
+from ..base.hashing cimport mix
+from ..base.prior_cache cimport LIST_BYTES, LIST_WORDS, PriorCache, read_list, write_list
 from ..base.score_cache cimport ScoreCache, read_score, write_score
+from ..base.table cimport Table, make_caches
+from ..game.geometry cimport MAX_CELLS
 from ..tactics.heuristic cimport (
     WorthSums,
     heuristic_priors,
@@ -14,42 +17,39 @@ from ..tactics.heuristic cimport (
     update_sums,
 )
 from ..tactics.patterns cimport Patterns
-from ..tactics.ranking cimport Ranking
-from .nnue cimport Perspective, Weights, nnue_priors, nnue_score, open_perspective
+from ..tactics.ranking cimport PRIOR_UNIT, Ranking, prior_of, ranked
+from .nnue cimport Inference, Weights, nnue_priors, nnue_score, start_inference
 
 cdef enum:
-    OWN_SCORES = 1 << 14
+    GAP_UNIT = PRIOR_UNIT // 16  # The cache has how far each prior is below the best, in a byte.
+    MAX_GAP = 255
 
 cdef struct Evaluator:
-    # What one thread keeps from move to move. It points into itself, so it cannot be copied.
+    # What one thread keeps from move to move.
     bint has_network  # Each search has one set of tuned numbers with it, and one without.
     WorthSums sums
-    Perspective perspectives[2]  # By the side to move.
-    ScoreCache scores   # The network's, by key: in `own_scores`, unless threads share them.
-    int64_t own_scores[OWN_SCORES]
+    Inference inference
+    ScoreCache scores  # The network's, by key.
+    PriorCache priors  # Likewise, and by the set of moves.
 
 
-cdef inline void refresh(
-    Evaluator* evaluator, Weights weights, const Patterns* board, const ScoreCache* shared
-) noexcept:
+cdef inline int refresh(
+    Evaluator* evaluator, Weights weights, const Patterns* board, Table* table
+) except -1:
     """Start from a position. The evaluator then serves it and all that is played from it.
 
-    `weights` must outlive the evaluator. None chooses the hand-made evaluation. Threads use each
-    other's scores through `shared`, which may be NULL. A key names the rules but not the network,
-    so all that share scores must have one network for the same rules.
+    `weights` and the table must outlive the evaluator. None chooses the hand-made evaluation.
+    The table caches what the network says. A key names the rules but not the network, so all that
+    use one table must have one network for the same rules.
     """
     evaluator.has_network = weights is not None
     if weights is None:
         start_sums(&evaluator.sums, board)
-        return
-    open_perspective(&evaluator.perspectives[0], &weights.for_x.net)
-    open_perspective(&evaluator.perspectives[1], &weights.for_o.net)
-    if shared != NULL:
-        evaluator.scores = shared[0]
     else:
-        evaluator.scores.words = &evaluator.own_scores[0]
-        evaluator.scores.mask = OWN_SCORES - 1
-        memset(evaluator.own_scores, 0, sizeof(evaluator.own_scores))
+        start_inference(&evaluator.inference, weights)
+        make_caches(table)
+        evaluator.scores, evaluator.priors = table.scores, table.priors
+    return 0
 
 
 cdef inline void update(Evaluator* evaluator, const Patterns* board) noexcept nogil:
@@ -70,7 +70,7 @@ cdef inline void priors(
 ) noexcept nogil:
     """List the moves, each with its prior."""
     if evaluator.has_network:
-        nnue_priors(&evaluator.perspectives[board.pos.side], board, moves, ranking)
+        cached_priors(evaluator, board, moves, ranking)
     else:
         heuristic_priors(evaluator.sums.terms, board, moves, ranking)
 
@@ -79,6 +79,35 @@ cdef inline int cached_score(Evaluator* evaluator, const Patterns* board) noexce
     """Each depth of a search meets many positions of the last again, and so do other orders."""
     cdef int score
     if not read_score(evaluator.scores, board.key.low, &score):
-        score = nnue_score(&evaluator.perspectives[board.pos.side], board)
+        score = nnue_score(&evaluator.inference, board)
         write_score(evaluator.scores, board.key.low, score)
     return score
+
+
+cdef inline void cached_priors(
+    Evaluator* evaluator, const Patterns* board, const Bitboard* moves, Ranking* ranking
+) noexcept nogil:
+    """Priors cost a whole pass through the network, unless the last was for this position.
+
+    They depend a little on the last two moves. The cache ignores that.
+    """
+    cdef uint64_t words[LIST_WORDS]
+    cdef uint8_t* gaps = <uint8_t*>words
+    cdef short bits[MAX_CELLS]
+    cdef int i, top = -(1 << 30), count = list_bits(moves, bits)
+    cdef uint64_t hash = board.key.high
+    for i in range(board.pos.geometry.words):
+        hash = mix(hash + moves.words[i])
+    if count > LIST_BYTES:
+        nnue_priors(&evaluator.inference, board, moves, ranking)
+        return
+    if not read_list(evaluator.priors, hash, words):
+        nnue_priors(&evaluator.inference, board, moves, ranking)
+        for i in range(count):
+            top = max(top, prior_of(ranking.moves[i]))
+        for i in range(count):
+            gaps[i] = min((top - prior_of(ranking.moves[i])) // GAP_UNIT, MAX_GAP)
+        write_list(evaluator.priors, hash, words)
+    ranking.count = count
+    for i in range(count):
+        ranking.moves[i] = ranked(bits[i], -gaps[i] * GAP_UNIT)

@@ -3,144 +3,203 @@
    A vectors_*.h includes this at its end. It has defined the operations on a Vector, TTT_NAMED to
    give this copy's functions names of their own, and TTT_INLINE and TTT_ENTRY to declare them. */
 
-#define rectified TTT_NAMED(rectified)
-#define cell_at TTT_NAMED(cell_at)
+#define shrunk TTT_NAMED(shrunk)
+#define activated TTT_NAMED(activated)
+#define add_rows TTT_NAMED(add_rows)
 #define add_into TTT_NAMED(add_into)
-#define own_part TTT_NAMED(own_part)
-#define message_base TTT_NAMED(message_base)
-#define message_along TTT_NAMED(message_along)
-#define spread_along TTT_NAMED(spread_along)
+#define dense_layer TTT_NAMED(dense_layer)
+#define cell_vector TTT_NAMED(cell_vector)
+#define pool_cells TTT_NAMED(pool_cells)
+#define start_first_round TTT_NAMED(start_first_round)
+#define start_round TTT_NAMED(start_round)
+#define send_messages TTT_NAMED(send_messages)
+#define end_round TTT_NAMED(end_round)
 
-TTT_INLINE Vector rectified(Vector vector) { return vector_max(vector, vector_zero()); }
-
-TTT_INLINE Vector cell_at(const int16_t* accumulator, int index) {
-    return rectified(vector_load(accumulator + index * TTT_WIDTH));
+/* Divided by 2 ** bits, and rounded. */
+TTT_INLINE Vector shrunk(Vector vector, int bits) {
+    return vector_scale(vector, vector_of((int16_t)(1 << (15 - bits))));
 }
 
-TTT_INLINE void add_into(int16_t* cell, Vector vector) {
-    vector_store(cell, vector_add(vector_load(cell), vector));
+TTT_INLINE Vector activated(Vector sums) {
+    Vector rectified = vector_max(shrunk(sums, TTT_SUM_BITS - TTT_ACTIVATION_BITS), vector_of(0));
+    return vector_min(rectified, vector_of(TTT_MAX_ACTIVATION));
 }
 
-TTT_INLINE Vector own_part(const ttt_NnueWeights* weights, const ttt_CellInputs* cell) {
-    return vector_add(
-        vector_load(weights->cell_by_profile[0][cell->own]),
-        vector_load(weights->cell_by_profile[1][cell->other]));
+TTT_INLINE Vector add_rows(Vector sums, const int16_t* one, const int16_t* other) {
+    return vector_add(sums, vector_add(vector_load(one), vector_load(other)));
 }
 
-/* What a cell's four messages have in common. For an inactive cell it is too low for any pair of
-   shapes to lift above 0, so that the cell sends nothing. */
-TTT_INLINE Vector message_base(const ttt_NnueWeights* weights, const ttt_CellInputs* cell) {
-#define TTT_EIGHT(value) value, value, value, value, value, value, value, value
-    static const int16_t silent[TTT_WIDTH] = {
-        TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN), TTT_EIGHT(INT8_MIN)};
-    if (!cell->is_active) return vector_load(silent);
-    return vector_add(
-        vector_load_bytes(weights->message_by_profile[0][cell->own]),
-        vector_load_bytes(weights->message_by_profile[1][cell->other]));
+TTT_INLINE void add_into(int16_t* sums, Vector vector) {
+    vector_store(sums, vector_add(vector_load(sums), vector));
 }
 
-TTT_INLINE Vector message_along(
-    const ttt_NnueWeights* weights, const ttt_CellInputs* cell, Vector base, int direction) {
-    uint8_t pair = (uint8_t)(cell->pairs >> 8 * direction);
-    const int8_t* by_pair = weights->message_by_pair[direction / 2][pair];
-    return rectified(vector_add(base, vector_load_bytes(by_pair)));
+/* One output vector of a dense layer with `count` input vectors. */
+TTT_INLINE Vector dense_layer(
+    const ttt_Activations* inputs, int count, const ttt_Matrix* matrices, const int16_t* bias) {
+    Vector sums = vector_load(bias);
+    for (int i = 0; i < count; i++) sums = vector_add(sums, vector_dense(inputs[i], matrices[i]));
+    return sums;
 }
 
-/* Add a message to the cells on both sides of one, and return the share of that cell itself. */
-TTT_INLINE Vector spread_along(
-    const ttt_NnueWeights* weights, int16_t* cell, Vector message, int direction) {
-    static const ptrdiff_t steps[4] = {1, TTT_ROW_STRIDE, TTT_ROW_STRIDE + 1, TTT_ROW_STRIDE - 1};
-    const int16_t(*taps)[TTT_WIDTH] = weights->taps[direction / 2];
-    for (ptrdiff_t distance = 1; distance <= TTT_RADIUS; distance++) {
-        Vector weighted = vector_multiply(message, vector_load(taps[distance]));
-        add_into(cell + distance * steps[direction] * TTT_WIDTH, weighted);
-        add_into(cell - distance * steps[direction] * TTT_WIDTH, weighted);
-    }
-    return vector_multiply(message, vector_load(taps[0]));
+TTT_INLINE Vector cell_vector(const ttt_NnueWeights* weights, ttt_Cell cell) {
+    return activated(add_rows(
+        vector_of(0), weights->by_profile[0][cell.profiles[0]].cell,
+        weights->by_profile[1][cell.profiles[1]].cell));
 }
 
-/* Update the accumulator for cells whose inputs have changed. Its sums wrap, so they are the same
-   in any order, and a change that is taken back leaves no trace. */
-TTT_ENTRY void TTT_NAMED(apply_changes)(
-    const ttt_NnueWeights* weights, int16_t* accumulator, const ttt_CellChange* changes,
-    int count) {
-    for (const ttt_CellChange* change = changes; change != changes + count; change++) {
-        const ttt_CellInputs *before = &change->before, *after = &change->after;
-        int16_t* cell = accumulator + change->index * TTT_WIDTH;
-        Vector own = vector_subtract(own_part(weights, after), own_part(weights, before));
-        if (before->is_active | after->is_active) {
-            Vector old_base = message_base(weights, before);
-            Vector new_base = message_base(weights, after);
-            TTT_UNROLL_FOUR /* Then every cell's offset is a constant. */
-            for (int direction = 0; direction < 4; direction++) {
-                Vector difference = vector_subtract(
-                    message_along(weights, after, new_base, direction),
-                    message_along(weights, before, old_base, direction));
-                own = vector_add(own, spread_along(weights, cell, difference, direction));
-            }
+/* No activation is negative, so a sum that saturates does so in any order. */
+TTT_INLINE void pool_cells(const ttt_NnueWeights* weights, const ttt_Graph* graph, ttt_Pass* pass) {
+    Vector sum = vector_of(0);
+    for (int i = 0; i < graph->cell_count; i++)
+        sum = vector_add_saturating(sum, cell_vector(weights, graph->cells[i]));
+    for (int i = 0; i < graph->node_count; i++)
+        sum = vector_add_saturating(sum, cell_vector(weights, graph->nodes[i].cell));
+    vector_store_bytes(pass->pooled[0], shrunk(sum, TTT_CELL_SUM_BITS));
+}
+
+/* Look up each node's own sums, and its message along each of its lines. */
+TTT_INLINE void start_first_round(
+    const ttt_NnueWeights* weights, const ttt_Graph* graph, ttt_Pass* pass) {
+    for (int i = 0, count = graph->node_count; i < count; i++) {
+        const ttt_Node* node = &graph->nodes[i];
+        const int own = node->cell.profiles[0], other = node->cell.profiles[1];
+        Vector sums = add_rows(
+            vector_load(weights->node_by_margins[node->margins]), weights->by_profile[0][own].node,
+            weights->by_profile[1][other].node);
+        Vector base = add_rows(
+            vector_of(0), weights->by_profile[0][own].message,
+            weights->by_profile[1][other].message);
+        TTT_UNROLL
+        for (int direction = 0; direction < 4; direction++) {
+            const int own_line = node->lines[direction][0], other_line = node->lines[direction][1];
+            const int16_t* by_pair =
+                weights->message_by_pair[direction / 2][node->pairs[direction]];
+            Vector message = add_rows(
+                vector_add(base, vector_load(by_pair)), weights->by_line[0][own_line].message,
+                weights->by_line[1][other_line].message);
+            message = vector_max(message, vector_of(0));
+            vector_store(pass->messages[4 * i + direction], message);
+            Vector kept = vector_scale(message, vector_load(weights->own_taps[direction / 2]));
+            sums = add_rows(
+                vector_add(sums, kept), weights->by_line[0][own_line].node,
+                weights->by_line[1][other_line].node);
         }
-        add_into(cell, own);
+        vector_store(pass->sums[i], sums);
     }
 }
 
-/* Pool the cells of a bitboard of `words` words, and put the first dense layer's output into
-   `summary`. `indices` has the index of each bit. */
-TTT_ENTRY void TTT_NAMED(summarise)(
-    const ttt_NnueWeights* weights, const int16_t* accumulator, const uint64_t* cells, int words,
-    const short* indices, int16_t* summary) {
-    int16_t pooled[2 * TTT_WIDTH];
-    Vector sum = vector_zero(), largest = vector_zero();
-    for (int word = 0; word < words; word++, indices += 64) {
-        for (uint64_t left = cells[word]; left; left &= left - 1) {
-            Vector cell = cell_at(accumulator, indices[ttt_lowest_bit(left)]);
-            sum = vector_add_to_sum(sum, cell);
-            largest = vector_max(largest, cell);
-        }
-    }
-    vector_store(pooled, sum);
-    vector_store(pooled + TTT_WIDTH, largest);
-    for (int part = 0; part < TTT_SUMMARY_VECTORS; part++) {
-        Vector first = vector_dense(pooled, 2 * TTT_WIDTH, weights->first[part]);
-        first = vector_add(first, vector_load(weights->first_bias[part]));
-        vector_store(summary + part * TTT_WIDTH, rectified(first));
-    }
-}
-
-/* The logarithm of the mover's odds, without its bias, in the square of the unit. */
-TTT_ENTRY int32_t TTT_NAMED(judge)(const ttt_NnueWeights* weights, const int16_t* summary) {
-    Vector second = vector_dense(summary, TTT_SUMMARY_VECTORS * TTT_WIDTH, weights->second);
-    second = rectified(vector_add(second, vector_load(weights->second_bias)));
-    uint32_t log_odds =
-        (uint32_t)vector_dot(second, vector_load(weights->last[TTT_SUMMARY_VECTORS]));
-    for (int part = 0; part < TTT_SUMMARY_VECTORS; part++) {
-        Vector first = vector_load(summary + part * TTT_WIDTH);
-        log_odds += (uint32_t)vector_dot(first, vector_load(weights->last[part]));
-    }
-    return (int32_t)log_odds;
-}
-
-/* How well the cell on each index fits what the position asks for, in the square of the unit. */
-TTT_ENTRY void TTT_NAMED(rate_moves)(
-    const ttt_NnueWeights* weights, const int16_t* accumulator, const int16_t* summary,
-    const short* indices, int count, int32_t* ratings) {
-    Vector query = vector_dense(summary, TTT_SUMMARY_VECTORS * TTT_WIDTH, weights->query);
-    query = vector_add(query, vector_load(weights->query_bias));
+/* Work out each node's own sums and its message from its vector of the round before. */
+TTT_INLINE void start_round(const ttt_NnueWeights* weights, int count, int before, ttt_Pass* pass) {
+    const ttt_Activations* pooled = (const ttt_Activations*)pass->pooled;
+    const ttt_Matrix* matrices = weights->context[before];
+    Vector context = vector_add(
+        dense_layer(pooled + 1 + 2 * before, 2, matrices + 1, weights->context_bias[before]),
+        vector_dense(pooled[0], matrices[0]));
+    Vector bias = vector_load(weights->message_bias[before]);
     for (int i = 0; i < count; i++) {
-        ratings[i] = vector_dot(cell_at(accumulator, indices[i]), query);
+        Vector sums = vector_dense(pass->nodes[before][i], weights->node[before]);
+        Vector message = vector_dense(pass->nodes[before][i], weights->message[before]);
+        vector_store(pass->sums[i], vector_add(sums, context));
+        vector_store(pass->messages[i], vector_add(message, bias));
+    }
+}
+
+TTT_INLINE void send_messages(
+    const ttt_Graph* graph, const ttt_Row* taps, int is_first, ttt_Pass* pass) {
+    const ttt_Link* end = graph->links + graph->link_count;
+    for (const ttt_Link* link = graph->links; link != end; link++) {
+        const size_t one = link->nodes[0], other = link->nodes[1], stride = is_first ? 4 : 1;
+        ttt_Row* messages = pass->messages + (is_first ? link->direction : 0);
+        Vector tap = vector_load(taps[link->kind]);
+        Vector from_one = vector_scale(vector_load(messages[stride * one]), tap);
+        Vector from_other = vector_scale(vector_load(messages[stride * other]), tap);
+        add_into(pass->sums[one], from_other);
+        add_into(pass->sums[other], from_one);
+    }
+}
+
+/* Activate the nodes, and pool them. */
+TTT_INLINE void end_round(int count, int round, ttt_Pass* pass) {
+    Vector sum = vector_of(0), largest = vector_of(0);
+    for (int i = 0; i < count; i++) {
+        Vector node = activated(vector_load(pass->sums[i]));
+        vector_store_bytes(pass->nodes[round][i], node);
+        sum = vector_add_saturating(sum, node);
+        largest = vector_max(largest, node);
+    }
+    vector_store_bytes(pass->pooled[1 + 2 * round], shrunk(sum, TTT_NODE_SUM_BITS));
+    vector_store_bytes(pass->pooled[2 + 2 * round], largest);
+}
+
+/* Run the network. `outcomes` gets the logits of the mover's win and loss, in the unit of a sum. */
+TTT_ENTRY void TTT_NAMED(evaluate)(
+    const ttt_NnueWeights* weights, const ttt_Graph* graph, ttt_Pass* pass, int32_t* outcomes) {
+    pool_cells(weights, graph, pass);
+    start_first_round(weights, graph, pass);
+    send_messages(graph, weights->taps[0], 1, pass);
+    end_round(graph->node_count, 0, pass);
+    for (int round = 1; round < TTT_ROUNDS; round++) {
+        start_round(weights, graph->node_count, round - 1, pass);
+        send_messages(graph, weights->taps[round], 0, pass);
+        end_round(graph->node_count, round, pass);
+    }
+    Vector last[TTT_SUMMARY_VECTORS + 1];
+    for (int i = 0; i < TTT_SUMMARY_VECTORS; i++) {
+        last[i] = activated(dense_layer(
+            (const ttt_Activations*)pass->pooled, TTT_POOLED_VECTORS, weights->summary[i],
+            weights->summary_bias[i]));
+        vector_store_bytes(pass->summary[i], last[i]);
+    }
+    last[TTT_SUMMARY_VECTORS] = activated(dense_layer(
+        (const ttt_Activations*)pass->summary, TTT_SUMMARY_VECTORS, weights->hidden,
+        weights->hidden_bias));
+    for (int i = 0; i < 2; i++) {
+        int32_t logit = vector_dot(last, weights->outcome[i], TTT_SUMMARY_VECTORS + 1);
+        outcomes[i] = (logit >> TTT_ACTIVATION_BITS) + weights->outcome_bias[i];
+    }
+}
+
+/* After a pass: how well each move fits what the position asks for, in the unit of a sum. */
+TTT_ENTRY void TTT_NAMED(rate_moves)(
+    const ttt_NnueWeights* weights, const ttt_Pass* pass, const ttt_Move* moves, int count,
+    int32_t* priors) {
+    ttt_Row queries[1 + TTT_ROUNDS];
+    for (int i = 0; i < 1 + TTT_ROUNDS; i++) {
+        Vector query = dense_layer(
+            pass->summary, TTT_SUMMARY_VECTORS, weights->query[i], weights->query_bias[i]);
+        vector_store(queries[i], query);
+    }
+    for (int i = 0; i < count; i++) {
+        const ttt_Move move = moves[i];
+        Vector vectors[1 + TTT_ROUNDS] = {cell_vector(weights, move.cell)};
+        int32_t fit;
+        if (move.node < 0) {
+            fit = vector_dot(vectors, (const ttt_Row*)queries, 1);
+        } else {
+            for (int round = 0; round < TTT_ROUNDS; round++)
+                vectors[1 + round] = vector_load_bytes(pass->nodes[round][move.node]);
+            fit = vector_dot(vectors, (const ttt_Row*)queries, 1 + TTT_ROUNDS);
+        }
+        priors[i] = (fit >> TTT_ACTIVATION_BITS) +
+                    weights->prior_by_distance[0][move.distances[0]] +
+                    weights->prior_by_distance[1][move.distances[1]];
     }
 }
 
 static const ttt_Layers TTT_NAMED(layers) = {
-    TTT_INSTRUCTIONS,     TTT_NAMED(differences), TTT_NAMED(apply_changes),
-    TTT_NAMED(summarise), TTT_NAMED(judge),       TTT_NAMED(rate_moves)};
+    TTT_INSTRUCTIONS, TTT_NAMED(evaluate), TTT_NAMED(rate_moves)};
 
-#undef rectified
-#undef cell_at
+#undef shrunk
+#undef activated
+#undef add_rows
 #undef add_into
-#undef own_part
-#undef message_base
-#undef message_along
-#undef spread_along
+#undef dense_layer
+#undef cell_vector
+#undef pool_cells
+#undef start_first_round
+#undef start_round
+#undef send_messages
+#undef end_round
 #undef TTT_INSTRUCTIONS
 #undef TTT_NAMED
 #undef TTT_INLINE

@@ -1,90 +1,59 @@
-/* The network's numbers, and its arithmetic for each instruction set. See nnue.pxd. */
-#ifndef TICTACTOE_LINE_NET_H
-#define TICTACTOE_LINE_NET_H
+/* The network's arithmetic, for each instruction set. See nnue.pxd. */
+#ifndef TICTACTOE_NNUE_H
+#define TICTACTOE_NNUE_H
 
 #include <stddef.h>
 #include <string.h>
 
 #include "platform.h"
+#include "weights.h"
 
 #if defined(TTT_GNU)
-#define TTT_UNROLL_FOUR _Pragma("GCC unroll 4")
+#define TTT_UNROLL _Pragma("GCC unroll 8")
 #else
-#define TTT_UNROLL_FOUR
+#define TTT_UNROLL
 #endif
 
-enum {
-    TTT_WIDTH = 32,      /* Of every vector. */
-    TTT_RADIUS = 4,      /* A message goes this many cells each way. */
-    TTT_ROW_STRIDE = 24,  /* The widest board and a gap of TTT_RADIUS. */
-    TTT_UNIT_BITS = 10,  /* A 16-bit number is in 1/1024, and a tap or an 8-bit one in 1/32. */
-    TTT_SUM_BITS = 4,    /* The pooled sum is divided by 16. */
-    TTT_SUMMARY_VECTORS = 2, /* The first dense layer's output, in vectors. */
-    TTT_PROFILE_ROWS = 1380,
-    TTT_SHAPE_PAIRS = 169,
-    TTT_STEP_PAIRS = 36
-};
+/* A sum has 16 bits, and is in 1/2048. Rectified and clipped, it makes an activation: a byte from 0
+   to 127, in 1/32. So an activation times a small weight is in the unit of a sum again. */
+enum { TTT_SUM_BITS = 11, TTT_ACTIVATION_BITS = 5, TTT_MAX_ACTIVATION = 127 };
 
-/* A dense layer's weights for two inputs, side by side, as x86's multiply-and-add takes them. */
-typedef int16_t ttt_WeightPairs[TTT_WIDTH][2];
+typedef uint8_t ttt_Activations[TTT_WIDTH];
 
-/* A weights file has these fields in this order. A leading [2] is the mover's profile and the
-   opponent's, or else the straight directions and the diagonal ones. */
+/* What a pass through the network leaves behind. It must be aligned to a cache line. */
 typedef struct {
-    int16_t cell_by_profile[2][TTT_PROFILE_ROWS][TTT_WIDTH];
-    int16_t cell_by_margins[TTT_STEP_PAIRS][TTT_WIDTH];
-    int16_t taps[2][TTT_RADIUS + 1][TTT_WIDTH];
-    ttt_WeightPairs first[TTT_SUMMARY_VECTORS][TTT_WIDTH];
-    ttt_WeightPairs second[TTT_SUMMARY_VECTORS * TTT_WIDTH / 2];
-    ttt_WeightPairs query[TTT_SUMMARY_VECTORS * TTT_WIDTH / 2];
-    int16_t first_bias[TTT_SUMMARY_VECTORS][TTT_WIDTH];
-    int16_t second_bias[TTT_WIDTH];
-    int16_t query_bias[TTT_WIDTH];
-    int16_t last[TTT_SUMMARY_VECTORS + 1][TTT_WIDTH]; /* The first layer's, then the second's. */
-    int16_t prior_by_profile[2][TTT_PROFILE_ROWS];
-    int16_t prior_by_distance[2][TTT_STEP_PAIRS]; /* From the last move and the one before. */
-    int16_t last_bias[16];                        /* The first counts; the rest align the next. */
-    int8_t message_by_profile[2][TTT_PROFILE_ROWS][TTT_WIDTH];
-    int8_t message_by_pair[2][TTT_SHAPE_PAIRS][TTT_WIDTH];
-} ttt_NnueWeights;
-
-typedef struct {
-    uint16_t own, other; /* Profile rows. */
-    uint32_t pairs;      /* A byte for each direction, the first lowest. */
-    int is_active;
-} ttt_CellInputs;
-
-typedef struct {
-    int index;
-    ttt_CellInputs before, after;
-} ttt_CellChange;
+    ttt_Row sums[TTT_MAX_CELLS];         /* By node. */
+    ttt_Row messages[4 * TTT_MAX_CELLS]; /* Likewise, and in the first round by direction too. */
+    ttt_Activations nodes[TTT_ROUNDS][TTT_MAX_CELLS];
+    ttt_Activations pooled[TTT_POOLED_VECTORS], summary[TTT_SUMMARY_VECTORS];
+} ttt_Pass;
 
 /* layers.h says what each of these does. */
 typedef struct {
     const char* name;
-    uint64_t (*differences)(const uint32_t* one, const uint32_t* other);
-    void (*apply_changes)(
-        const ttt_NnueWeights*, int16_t* accumulator, const ttt_CellChange*, int count);
-    void (*summarise)(
-        const ttt_NnueWeights*, const int16_t* accumulator, const uint64_t* cells, int words,
-        const short* indices, int16_t* summary);
-    int32_t (*judge)(const ttt_NnueWeights*, const int16_t* summary);
+    void (*evaluate)(const ttt_NnueWeights*, const ttt_Graph*, ttt_Pass*, int32_t* outcomes);
     void (*rate_moves)(
-        const ttt_NnueWeights*, const int16_t* accumulator, const int16_t* summary,
-        const short* indices, int count, int32_t* ratings);
+        const ttt_NnueWeights*, const ttt_Pass*, const ttt_Move*, int count, int32_t* priors);
 } ttt_Layers;
+
+static inline int32_t ttt_four_inputs(const uint8_t* inputs) {
+    int32_t four;
+    memcpy(&four, inputs, sizeof(four));
+    return four;
+}
 
 /* Each vectors_*.h defines these names, and layers.h is compiled once on top of each. */
 #define Vector TTT_NAMED(Vector)
 #define vector_load TTT_NAMED(load)
 #define vector_load_bytes TTT_NAMED(load_bytes)
 #define vector_store TTT_NAMED(store)
-#define vector_zero TTT_NAMED(zero)
+#define vector_store_bytes TTT_NAMED(store_bytes)
+#define vector_of TTT_NAMED(of)
 #define vector_add TTT_NAMED(add)
-#define vector_subtract TTT_NAMED(subtract)
-#define vector_multiply TTT_NAMED(multiply)
+#define vector_add_saturating TTT_NAMED(add_saturating)
+#define vector_scale TTT_NAMED(scale)
+#define vector_min TTT_NAMED(min)
 #define vector_max TTT_NAMED(max)
-#define vector_add_to_sum TTT_NAMED(add_to_sum)
 #define vector_dot TTT_NAMED(dot)
 #define vector_dense TTT_NAMED(dense)
 
@@ -97,11 +66,26 @@ typedef struct {
 #include "vectors_neon.h"
 #endif
 
+/* Reorder the matrices of a file for vector instructions. The weights of four inputs for one output
+   come together, and the even outputs before the odd: [input / 4][parity][output / 2][4]. */
+static inline void ttt_arrange(ttt_NnueWeights* weights, const ttt_Layers* layers) {
+    int8_t file[4][TTT_WIDTH], *end = (int8_t*)(weights + 1);
+    if (layers == &ttt_plain_layers) return;
+    for (int8_t* to = (int8_t*)weights + offsetof(ttt_NnueWeights, node); to != end;) {
+        memcpy(file, to, sizeof(file));
+        for (int parity = 0; parity < 2; parity++) {
+            for (int output = parity; output < TTT_WIDTH; output += 2) {
+                for (int input = 0; input < 4; input++) *to++ = file[input][output];
+            }
+        }
+    }
+}
+
 /* Those that this processor can run, the fastest first. Returns how many they are: 3 at most. */
 static inline int ttt_list_layers(const ttt_Layers** found) {
     int count = 0;
 #if defined(TTT_X86)
-    if (ttt_has(avx512bw)) found[count++] = &ttt_avx512_layers;
+    if (ttt_has(avx512bw) && ttt_has(avx512vnni)) found[count++] = &ttt_avx512_layers;
     if (ttt_has(avx2)) found[count++] = &ttt_avx2_layers;
 #elif defined(TTT_NEON)
     found[count++] = &ttt_neon_layers;

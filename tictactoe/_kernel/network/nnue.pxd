@@ -1,87 +1,70 @@
-# The efficiently updatable neural network (NNUE), which scores positions and moves in integers.
+# The neural network, which scores positions and moves in integers.
 #
-# An empty cell is active if either side has a stone in a window through it. Along each of its four
-# lines, an active cell sends a message: a vector that is looked up from its two profiles and its
-# shapes on that line, and rectified. The message reaches the cells up to four steps away, weighted
-# by a tap for each distance. A cell's vector is the rectified sum of what reaches it, and of
-# entries for its own profiles and its margins. So it knows what could be made near it, and on it.
+# It is a graph network. The nodes are the empty cells where something could be made, and two are
+# linked if they could be part of one five; see graph.pxd. A node starts from its profiles and the
+# exact patterns on its lines. In each of three rounds it sends a message along its links, which
+# weight it by their kind, and gets a new vector from what reaches it and from the whole board's
+# context. So it learns what a stone on it would lead to, a few threats ahead.
 #
-#     active cells -+-> sum -----+                +-> second layer -> logarithm of the odds
-#                   +-> maximum -+-> first layer -+-------------------^
-#                                                 +-> query · a cell's vector -> the move's prior
+#     all cells' profiles -> sum --------+                +-> hidden -+-> a win and a loss
+#                                        +-> the summary -+-----------+
+#     nodes -> round -> sum and maximum -+                +-> queries · a move's vectors -> prior
+#                ^--------'
 #
-# Nothing depends on the board's size, or changes under a mirror image.
-#
-# The sums that reach the cells are the accumulator. It is in the mover's terms, so each side has a
-# perspective with its own. A perspective remembers the quads that it last saw, and updates only the
-# cells that differ, whichever moves have been made or taken back since. The accumulator is padded
-# round the board, so that a message needs no test for the edge.
+# The two outputs are logits against a draw. Nothing depends on the board's size, or changes under a
+# mirror image. After one round a move has changed most nodes, so every pass starts afresh.
 cimport cython
-from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t
 
-from ..base.bitboard cimport MAX_BITS, Bitboard
-from ..game.geometry cimport MAX_CELLS
+from ..base.bitboard cimport Bitboard
+from ..base.hashing cimport Key
 from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport Ranking
+from .graph cimport Graph, Layout, MoveInputs
+from .lines cimport LineView
 
 
 cdef extern from "nnue.h" nogil:
     enum:
         WIDTH "TTT_WIDTH"
+        ROUNDS "TTT_ROUNDS"
         SUMMARY_VECTORS "TTT_SUMMARY_VECTORS"
-        RADIUS "TTT_RADIUS"
-        ROW_STRIDE "TTT_ROW_STRIDE"
-        UNIT_BITS "TTT_UNIT_BITS"
+        SUM_BITS "TTT_SUM_BITS"
 
-    # Only the fields that are read outside the header, and with no true sizes.
     ctypedef struct NnueWeights "ttt_NnueWeights":
-        int16_t cell_by_profile[1][1][1]
-        int16_t cell_by_margins[1][1]
-        int16_t prior_by_profile[1][1]
-        int16_t prior_by_distance[1][1]
-        int16_t last_bias[1]
+        char node[1]  # The first of the matrices.
 
-    ctypedef struct CellInputs "ttt_CellInputs":
-        uint16_t own, other
-        uint32_t pairs
-        bint is_active
-
-    ctypedef struct CellChange "ttt_CellChange":
-        int index
-        CellInputs before, after
+    ctypedef struct Pass "ttt_Pass":
+        pass
 
     ctypedef struct Layers "ttt_Layers":
         const char* name
-        uint64_t (*differences)(const uint32_t*, const uint32_t*) noexcept nogil
-        void (*apply_changes)(const NnueWeights*, int16_t*, const CellChange*, int) noexcept nogil
-        void (*summarise)(
-            const NnueWeights*, const int16_t*, const uint64_t*, int, const short*, int16_t*
-        ) noexcept nogil
-        int32_t (*judge)(const NnueWeights*, const int16_t*) noexcept nogil
+        void (*evaluate)(const NnueWeights*, const Graph*, Pass*, int32_t*) noexcept nogil
         void (*rate_moves)(
-            const NnueWeights*, const int16_t*, const int16_t*, const short*, int, int32_t*
+            const NnueWeights*, const Pass*, const MoveInputs*, int, int32_t*
         ) noexcept nogil
 
+    void arrange "ttt_arrange"(NnueWeights* weights, const Layers* layers)
     int list_layers "ttt_list_layers"(const Layers** found)
 
 cdef enum:
     CACHE_LINE = 64
-    ACCUMULATOR_SIZE = (28 * 24 + 8) * 32  # For the largest board, with RADIUS to spare all round.
 
 cdef struct Network:
     const NnueWeights* weights
     const Layers* layers  # The arithmetic, in the instructions that were chosen.
+    const LineView* views
 
-cdef struct Perspective:
-    const Network* net
-    int16_t* accumulator         # In `memory`, aligned to a cache line. NULL until first used.
-    int16_t summary[64]          # The first layer's output.
-    uint32_t quads[MAX_BITS]     # The quads and the inputs that the accumulator was made from.
-    CellInputs inputs[MAX_BITS]
-    short indices[MAX_BITS]      # By bit: its cell's place in the accumulator.
-    Bitboard active
-    CellChange changes[MAX_CELLS]
-    int16_t memory[ACCUMULATOR_SIZE + CACHE_LINE]
+cdef struct Inference:
+    # One thread's last pass through a network.
+    const Network* nets[2]  # By the side to move.
+    bint has_run
+    Key key                 # Of that pass's position.
+    int score
+    Layout layout
+    Graph graph
+    uint8_t padding[CACHE_LINE]  # The pass starts in here, at the start of a cache line.
+    Pass memory
 
 
 @cython.final
@@ -95,12 +78,12 @@ cdef class Weights:
     cdef Nnue for_o
 
 
-cdef inline void open_perspective(Perspective* perspective, const Network* net) noexcept nogil:
-    """Reset it. It then serves one side's turns, on boards of one size."""
-    perspective.net, perspective.accumulator = net, NULL
+cdef inline void start_inference(Inference* inference, Weights weights) noexcept:
+    inference.nets[0], inference.nets[1] = &weights.for_x.net, &weights.for_o.net
+    inference.has_run = False
 
 
-cdef int nnue_score(Perspective* perspective, const Patterns* board) noexcept nogil
+cdef int nnue_score(Inference* inference, const Patterns* board) noexcept nogil
 cdef void nnue_priors(
-    Perspective* perspective, const Patterns* board, const Bitboard* moves, Ranking* ranking
+    Inference* inference, const Patterns* board, const Bitboard* moves, Ranking* ranking
 ) noexcept nogil

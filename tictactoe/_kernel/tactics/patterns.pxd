@@ -2,8 +2,7 @@
 #
 # A new stone changes the shapes only of the cells that share a window with it: at most eight on
 # each of its four tracks for five in a row, or ten where a run can be too long. `make` looks those
-# up again, and writes every change to a log. `unmake` then only has to read the log backwards, and
-# so does a network that wants to know what has changed since it last looked.
+# up again, and writes every change to a log. `unmake` then only has to read the log backwards.
 #
 # The searches mostly ask whether a side has any cell with a strong threat. So the cells of each
 # such threat are counted, all in one word, which answers "at least this strong?" with one shift:
@@ -77,7 +76,7 @@ cdef struct Patterns:
     uint64_t tracks[MAX_TRACKS]
     uint32_t quads[MAX_BITS]         # | O's quad | X's quad |, or 0 for a cell with a stone.
     Profile profiles[MAX_BITS][2]    # By cell, then side.
-    Bitboard by_threat[2][THREATS]   # By side. The set for NO_THREAT means nothing.
+    Bitboard by_threat[2][THREATS]   # By side. Under NO_THREAT are the cells with any threat.
     uint64_t tallies[2]
     uint64_t tally_units[THREATS]    # What one cell with a threat adds to a tally.
     int ply                          # How many moves have been made since the root.

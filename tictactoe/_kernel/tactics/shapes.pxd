@@ -84,6 +84,9 @@ cdef const Profile* profile_table() noexcept             # By quad.
 cdef const Profile* restricted_profile_table() noexcept  # The same for X under renju.
 cdef const Quad* combination_table() noexcept  # By combination: its quad, the best shape lowest.
 
+# Whether, among `cells` neighbours on each side, every wall has only walls beyond it.
+cdef bint can_occur(uint64_t before, uint64_t after, int cells) noexcept
+
 # The shapes at a place of a track, for any k: | O's: 4 | X's: 4 |.
 cdef uint8_t shapes_at(uint64_t track, int place, const Rules* rules) noexcept nogil
 

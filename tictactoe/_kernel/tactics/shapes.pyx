@@ -106,7 +106,6 @@ cdef uint8_t shapes_at(uint64_t track, int place, const Rules* rules) noexcept n
 
 
 cdef bint can_occur(uint64_t before, uint64_t after, int cells) noexcept:
-    """Whether, among `cells` neighbours on each side, every wall has only walls beyond it."""
     cdef uint64_t places = 0x5555555555555555ULL >> (64 - 2 * cells)
     before, after = before & (before >> 1) & places, after & (after >> 1) & places
     return (before >> 2) & ~before == 0 and (after << 2) & places & ~after == 0

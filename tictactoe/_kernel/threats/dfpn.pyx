@@ -54,7 +54,6 @@ from ..base.table cimport (
     TableMemory,
     prefetch_entry,
     probe,
-    shared_scores,
     store,
 )
 from ..game.geometry cimport Geometry
@@ -751,7 +750,7 @@ cdef class ThreatSearch:
         self.cache, search.cache = cache, &cache.cache
         search.root_hint = NO_BIT
         load_patterns(&search.board, game)
-        refresh(&search.evaluator, weights, &search.board, shared_scores(search.table))
+        refresh(&search.evaluator, weights, &search.board, search.table)
         self.use_model(False)
         cdef Bitboard stones = game.pos.stones[search.attacker]
         cdef Bit bit

@@ -1,0 +1,95 @@
+/* What the network is given, and its weights. nnue.pxd has the design.
+
+   Training includes this too, with floats for both kinds of weight. */
+#ifndef TICTACTOE_WEIGHTS_H
+#define TICTACTOE_WEIGHTS_H
+
+#include <stdint.h>
+
+#ifndef TTT_WEIGHT
+#define TTT_WEIGHT int16_t      /* In 1/2048, but for a tap, which is in 1/32768 and above -1. */
+#define TTT_SMALL_WEIGHT int8_t /* In 1/64. */
+#endif
+
+enum {
+    TTT_WIDTH = 32, /* Of every vector. */
+    TTT_ROUNDS = 3, /* Of messages. */
+    TTT_POOLED_VECTORS = 1 + 2 * TTT_ROUNDS, /* The cells' sum; each round's sum and maximum. */
+    TTT_SUMMARY_VECTORS = 3,
+    TTT_CELL_SUM_BITS = 5, /* The sum over the cells is divided by 32, */
+    TTT_NODE_SUM_BITS = 4, /* and those over the nodes by 16. */
+    TTT_MAX_CELLS = 400,
+    TTT_MAX_LINKS = 16 * TTT_MAX_CELLS,
+    /* The rows of the tables. graph.pxd and lines.pxd say what numbers them. */
+    TTT_PROFILES = 1380,
+    TTT_LINES = 496,
+    TTT_SHAPE_PAIRS = 169,
+    TTT_STEP_PAIRS = 36,
+    TTT_LINK_KINDS = 200
+};
+
+/* Wherever an input comes in twos, the mover's is first. */
+
+typedef struct {
+    uint16_t profiles[2];
+} ttt_Cell;
+
+typedef struct {
+    ttt_Cell cell;
+    uint16_t lines[4][2]; /* By direction. */
+    uint8_t pairs[4];     /* Likewise. */
+    uint16_t margins;
+} ttt_Node;
+
+typedef struct {
+    uint16_t nodes[2];
+    uint16_t kind, direction;
+} ttt_Link;
+
+typedef struct {
+    ttt_Cell cell;
+    int16_t node;         /* Its number, or -1 if the cell is no node. */
+    uint8_t distances[2]; /* From the last move, and from the one before. */
+} ttt_Move;
+
+typedef struct {
+    int node_count, link_count, cell_count;
+    ttt_Node nodes[TTT_MAX_CELLS];
+    ttt_Link links[TTT_MAX_LINKS];
+    ttt_Cell cells[TTT_MAX_CELLS]; /* The cells that make a shape, but are no nodes. */
+} ttt_Graph;
+
+typedef TTT_WEIGHT ttt_Row[TTT_WIDTH];
+typedef TTT_SMALL_WEIGHT ttt_Matrix[TTT_WIDTH][TTT_WIDTH]; /* By input, and then output. */
+
+/* A weights file has these fields in this order. A dense layer is a matrix for each of its output
+   vectors and, within that, for each input vector. */
+typedef struct {
+    struct {
+        ttt_Row cell, node, message;
+    } by_profile[2][TTT_PROFILES];
+    struct {
+        ttt_Row node, message;
+    } by_line[2][TTT_LINES];
+    ttt_Row message_by_pair[2][TTT_SHAPE_PAIRS]; /* For straight lines, and for diagonals. */
+    ttt_Row node_by_margins[TTT_STEP_PAIRS];
+    ttt_Row own_taps[2]; /* Likewise. */
+    ttt_Row taps[TTT_ROUNDS][TTT_LINK_KINDS];
+    ttt_Row context_bias[TTT_ROUNDS - 1];
+    ttt_Row message_bias[TTT_ROUNDS - 1];
+    ttt_Row summary_bias[TTT_SUMMARY_VECTORS];
+    ttt_Row hidden_bias;
+    ttt_Row query_bias[1 + TTT_ROUNDS];
+    ttt_Row outcome[2][TTT_SUMMARY_VECTORS + 1]; /* A win and a loss, by summary and by hidden. */
+    TTT_WEIGHT prior_by_distance[2][TTT_STEP_PAIRS];
+    TTT_WEIGHT outcome_bias[24]; /* Two count; the rest align what follows. */
+
+    ttt_Matrix node[TTT_ROUNDS - 1];
+    ttt_Matrix message[TTT_ROUNDS - 1];
+    ttt_Matrix context[TTT_ROUNDS - 1][3]; /* By the cells' sum, and the last round's two. */
+    ttt_Matrix summary[TTT_SUMMARY_VECTORS][TTT_POOLED_VECTORS];
+    ttt_Matrix hidden[TTT_SUMMARY_VECTORS];
+    ttt_Matrix query[1 + TTT_ROUNDS][TTT_SUMMARY_VECTORS];
+} ttt_NnueWeights;
+
+#endif
