@@ -14,6 +14,8 @@ from tictactoe._kernel.base.table import TableMemory
 MAX_PLIES_FOR_SIX = 50  # After the start. Then the game counts as drawn.
 START_NODES = 150
 DECIDED_PLIES = 8  # A game ends once the search sees a win in fewer, as the rest teaches nothing.
+# Most games end as drawn once so many scores in a row are dull. The rest show if that was right.
+DULL_PLIES, DULL_SCORE, PLAYED_OUT_SHARE = 10, 12, 0.15
 SLIP_RATE = 0.04
 SLIP_CHOICES = 10
 NOT_SEARCHED = -1
@@ -48,7 +50,8 @@ def play_game(weights_for, nodes, rng):
     board = start(lambda board: searched(board, weights_for, table, START_NODES, rng).score, rng)
     plies = [(move, NOT_SEARCHED, 0) for move in board.moves]
     last_ply = len(plies) + MAX_PLIES_FOR_SIX if board.k > 5 else math.inf
-    while is_open(board) and len(plies) < last_ply:
+    dull, most_dull = 0, math.inf if rng.random() < PLAYED_OUT_SHARE else DULL_PLIES
+    while is_open(board) and len(plies) < last_ply and dull < most_dull:
         if board.winning_moves(board.turn.opponent):
             plies.append((searched(board, weights_for, table, 1, rng).line[0], NOT_SEARCHED, 0))
         else:
@@ -58,6 +61,7 @@ def play_game(weights_for, nodes, rng):
             best = search.line[0]
             played = rng.choice(search.choices[:SLIP_CHOICES]) if slips else best
             plies.append((played, best, search.score))
+            dull = dull + 1 if abs(search.score) <= DULL_SCORE else 0
             if search.score > WIN_SCORE - DECIDED_PLIES:
                 break
         board.push(plies[-1][0])
