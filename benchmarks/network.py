@@ -11,7 +11,7 @@ from timing import best_of
 
 import tictactoe
 from tictactoe import Board, Engine
-from tictactoe._kernel.network.nnue import INSTRUCTIONS, Nnue, Weights
+from tictactoe._kernel.network.inference import INSTRUCTIONS, Network, Weights
 
 WEIGHTS = Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin"
 
@@ -27,7 +27,7 @@ def quiet_positions(games):
 
 
 def trial(instructions, positions):
-    network = Nnue(WEIGHTS.read_bytes(), instructions)
+    network = Network(WEIGHTS.read_bytes(), instructions)
 
     def seconds_each():
         seconds = 0

@@ -41,7 +41,7 @@ from ._kernel.network.graph cimport (
     start_layout,
 )
 from ._kernel.network.lines cimport line_table
-from ._kernel.network.nnue cimport Weights, nnue_priors
+from ._kernel.network.inference cimport Weights, network_priors
 from ._kernel.tactics.forcing cimport (
     CAN_WIN,
     UNFORCED,
@@ -166,7 +166,7 @@ cdef class PatternProbe:
         if cached or self.weights is None:
             priors(&self.state.evaluator, board, &legal, &ranking)
         else:
-            nnue_priors(&self.state.evaluator.inference, board, &legal, &ranking)
+            network_priors(&self.state.evaluator.inference, board, &legal, &ranking)
         return {
             board.pos.geometry.cell_of[bit_of(ranking.moves[i])]: prior_of(ranking.moves[i])
             for i in range(ranking.count)

@@ -7,7 +7,7 @@ from tictactoe._probe import PatternProbe
 
 import tictactoe
 from tictactoe import Board
-from tictactoe._kernel.network.nnue import FORMAT, Nnue, Weights
+from tictactoe._kernel.network.inference import FORMAT, Network, Weights
 
 PACKAGE = Path(tictactoe.__file__).parent
 SHIPPED = (PACKAGE / "_search/weights/freestyle.bin").read_bytes()
@@ -18,7 +18,7 @@ BOARD = Board.from_moves("h8 h7 i7 g9 i9 j10", 15)
 def test_a_file_is_its_header_and_its_numbers():
     assert FORMAT.pack(NUMBERS) == SHIPPED
     values = [
-        PatternProbe(BOARD._snapshot(), Weights(*[Nnue(data)] * 2)).value()
+        PatternProbe(BOARD._snapshot(), Weights(*[Network(data)] * 2)).value()
         for data in (SHIPPED, FORMAT.pack(bytes(len(NUMBERS))))
     ]
     assert values[0] != 0 and values[1] == 0
@@ -39,10 +39,10 @@ def test_a_file_is_its_header_and_its_numbers():
 )
 def test_any_other_file_is_refused(data, cause):
     with pytest.raises(ValueError, match=cause):
-        Nnue(data)
+        Network(data)
 
 
-@pytest.mark.parametrize("source", [(), (None, None), (b"", b""), [Nnue(SHIPPED)]])
+@pytest.mark.parametrize("source", [(), (None, None), (b"", b""), [Network(SHIPPED)]])
 def test_weights_need_a_network_for_each_side(source):
     with pytest.raises((TypeError, ValueError)):
         Weights(*source)

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "nnue.h"
+#include "inference.h"
 
 enum { ROUNDS = 300, CELLS = 128, LINKS = 500 };
 
@@ -15,7 +15,7 @@ typedef struct {
     int32_t outcomes[2], priors[CELLS];
 } Results;
 
-static ttt_NnueWeights weights;
+static ttt_Parameters weights;
 static ttt_Graph graph = {.node_count = CELLS, .link_count = LINKS, .cell_count = CELLS};
 static ttt_Move moves[CELLS];
 
@@ -43,7 +43,7 @@ static void randomise(int bits) {
 }
 
 static void run(const ttt_Layers* layers, Results* results) {
-    static ttt_NnueWeights own;
+    static ttt_Parameters own;
     own = weights;
     ttt_arrange(&own, layers);
     memset(results, 0, sizeof(*results));

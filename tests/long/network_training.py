@@ -13,7 +13,7 @@ import torch
 from tictactoe._probe import PatternProbe
 
 from tictactoe import Board
-from tictactoe._kernel.network.nnue import Nnue, Weights
+from tictactoe._kernel.network.inference import Network, Weights
 from tictactoe._search import weights as shipped
 from tictactoe._search.networks import ROLES
 
@@ -111,7 +111,7 @@ def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
     for number, (board, best) in enumerate(searched_boards(kept_back.plies)):
         data = SHIPPED[ROLES[positions["role"][number]]]
         (result,) = fitting.run_batch(from_bytes(data), positions[number:][:1], descriptions)
-        probe = PatternProbe(board._snapshot(), Weights(*[Nnue(data)] * 2))
+        probe = PatternProbe(board._snapshot(), Weights(*[Network(data)] * 2))
         if 0.01 < result["score"] < 0.99:
             scores.append(
                 (probe.value(), SCORE_UNIT * np.log(result["score"] / (1 - result["score"])))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 
 from .._game import Game
-from .._kernel.network.nnue import Nnue, Weights
+from .._kernel.network.inference import Network, Weights
 from . import weights
 
 TRAINED_RULES = ("freestyle", "exact", "renju")
@@ -36,5 +36,5 @@ def roles_for(rule: str, k: int) -> tuple[str, str]:
 
 @functools.cache
 def _weights(for_x: str, for_o: str) -> Weights:
-    network = Nnue(weights.read(f"{for_x}.bin"))
-    return Weights(network, network if for_o == for_x else Nnue(weights.read(f"{for_o}.bin")))
+    network = Network(weights.read(f"{for_x}.bin"))
+    return Weights(network, network if for_o == for_x else Network(weights.read(f"{for_o}.bin")))

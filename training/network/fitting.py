@@ -14,7 +14,7 @@ import torch
 from model import LAYERS, POOLED, WIDTH
 
 from tictactoe._kernel import network
-from tictactoe._kernel.network.nnue import FORMAT
+from tictactoe._kernel.network.inference import FORMAT
 
 BATCH = 1024
 PART = 250_000  # The examples that are in memory at a time.

@@ -19,7 +19,7 @@ static const float NODE_SHARE = 1.f / (1 << TTT_NODE_SUM_BITS);
 /* Each statement over the lanes becomes a few vector instructions. */
 #define EACH for (int lane = 0; lane < WIDTH; lane++)
 
-typedef ttt_NnueWeights Weights;
+typedef ttt_Parameters Weights;
 typedef ttt_Row Row;
 
 /* How `describe` in _probe.pyx starts a position. */

@@ -21,7 +21,7 @@ import games
 import numpy as np
 from examples import Games
 
-from tictactoe._kernel.network.nnue import Nnue, Weights
+from tictactoe._kernel.network.inference import Network, Weights
 from tictactoe._search import weights
 from tictactoe._search.networks import ROLES, roles_for
 
@@ -48,7 +48,7 @@ def play_task(networks, generation, seed):
 
     @functools.cache
     def loaded(role):
-        return Nnue(networks[role])
+        return Network(networks[role])
 
     def weights_for(board):
         return Weights(*map(loaded, roles_for(board.rule, board.k))) if networks else None

@@ -4,7 +4,7 @@ from ..base.limits import Limits
 from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
-from ..network.nnue import Weights
+from ..network.inference import Weights
 
 NEEDS: int
 DEEPEST: int

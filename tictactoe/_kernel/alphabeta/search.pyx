@@ -23,7 +23,7 @@ from ..game.position cimport is_blank
 from ..game.rules cimport TACTICAL_GAME
 from ..game.snapshot cimport Snapshot
 from ..network.evaluator cimport update, value
-from ..network.nnue cimport Weights
+from ..network.inference cimport Weights
 from ..tactics.forcing cimport (
     CAN_WIN,
     MUST_DEFEND,

@@ -9,7 +9,7 @@ from ..game.position cimport is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
 from ..network.evaluator cimport Evaluator, refresh, value
-from ..network.nnue cimport Weights
+from ..network.inference cimport Weights
 from ..tactics.patterns cimport MAX_PLY, Patterns, load_patterns
 from ..tactics.ranking cimport Ranking
 from .tuning cimport MAX_DEFERRED, Selectivity, selectivity_for

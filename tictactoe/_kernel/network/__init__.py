@@ -1,1 +1,1 @@
-"""Scores positions and moves. Start at evaluator.pxd; nnue.pxd has the network's design."""
+"""Scores positions and moves. Start at evaluator.pxd; inference.pxd has the network's design."""

@@ -18,7 +18,7 @@ from ..tactics.heuristic cimport (
 )
 from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport PRIOR_UNIT, Ranking, prior_of, ranked
-from .nnue cimport Inference, Weights, nnue_priors, nnue_score, start_inference
+from .inference cimport Inference, Weights, network_priors, network_score, start_inference
 
 cdef enum:
     GAP_UNIT = PRIOR_UNIT // 16  # The cache has how far each prior is below the best, in a byte.
@@ -79,7 +79,7 @@ cdef inline int cached_score(Evaluator* evaluator, const Patterns* board) noexce
     """Each depth of a search meets many positions of the last again, and so do other orders."""
     cdef int score
     if not read_score(evaluator.scores, board.key.low, &score):
-        score = nnue_score(&evaluator.inference, board)
+        score = network_score(&evaluator.inference, board)
         write_score(evaluator.scores, board.key.low, score)
     return score
 
@@ -99,10 +99,10 @@ cdef inline void cached_priors(
     for i in range(board.pos.geometry.words):
         hash = mix(hash + moves.words[i])
     if count > LIST_BYTES:
-        nnue_priors(&evaluator.inference, board, moves, ranking)
+        network_priors(&evaluator.inference, board, moves, ranking)
         return
     if not read_list(evaluator.priors, hash, words):
-        nnue_priors(&evaluator.inference, board, moves, ranking)
+        network_priors(&evaluator.inference, board, moves, ranking)
         for i in range(count):
             top = max(top, prior_of(ranking.moves[i]))
         for i in range(count):

@@ -41,14 +41,14 @@ TTT_INLINE Vector dense_layer(
     return sums;
 }
 
-TTT_INLINE Vector cell_vector(const ttt_NnueWeights* weights, ttt_Cell cell) {
+TTT_INLINE Vector cell_vector(const ttt_Parameters* weights, ttt_Cell cell) {
     return activated(add_rows(
         vector_of(0), weights->by_profile[0][cell.profiles[0]].cell,
         weights->by_profile[1][cell.profiles[1]].cell));
 }
 
 /* No activation is negative, so a sum that saturates does so in any order. */
-TTT_INLINE void pool_cells(const ttt_NnueWeights* weights, const ttt_Graph* graph, ttt_Pass* pass) {
+TTT_INLINE void pool_cells(const ttt_Parameters* weights, const ttt_Graph* graph, ttt_Pass* pass) {
     Vector sum = vector_of(0);
     for (int i = 0; i < graph->cell_count; i++)
         sum = vector_add_saturating(sum, cell_vector(weights, graph->cells[i]));
@@ -59,7 +59,7 @@ TTT_INLINE void pool_cells(const ttt_NnueWeights* weights, const ttt_Graph* grap
 
 /* Look up each node's own sums, and its message along each of its lines. */
 TTT_INLINE void start_first_round(
-    const ttt_NnueWeights* weights, const ttt_Graph* graph, ttt_Pass* pass) {
+    const ttt_Parameters* weights, const ttt_Graph* graph, ttt_Pass* pass) {
     for (int i = 0, count = graph->node_count; i < count; i++) {
         const ttt_Node* node = &graph->nodes[i];
         const int own = node->cell.profiles[0], other = node->cell.profiles[1];
@@ -89,7 +89,7 @@ TTT_INLINE void start_first_round(
 }
 
 /* Work out each node's own sums and its message from its vector of the round before. */
-TTT_INLINE void start_round(const ttt_NnueWeights* weights, int count, int before, ttt_Pass* pass) {
+TTT_INLINE void start_round(const ttt_Parameters* weights, int count, int before, ttt_Pass* pass) {
     const ttt_Activations* pooled = (const ttt_Activations*)pass->pooled;
     const ttt_Matrix* matrices = weights->context[before];
     Vector context = vector_add(
@@ -133,7 +133,7 @@ TTT_INLINE void end_round(int count, int round, ttt_Pass* pass) {
 
 /* Run the network. `outcomes` gets the logits of the mover's win and loss, in the unit of a sum. */
 TTT_ENTRY void TTT_NAMED(evaluate)(
-    const ttt_NnueWeights* weights, const ttt_Graph* graph, ttt_Pass* pass, int32_t* outcomes) {
+    const ttt_Parameters* weights, const ttt_Graph* graph, ttt_Pass* pass, int32_t* outcomes) {
     pool_cells(weights, graph, pass);
     start_first_round(weights, graph, pass);
     send_messages(graph, weights->taps[0], 1, pass);
@@ -161,7 +161,7 @@ TTT_ENTRY void TTT_NAMED(evaluate)(
 
 /* After a pass: how well each move fits what the position asks for, in the unit of a sum. */
 TTT_ENTRY void TTT_NAMED(rate_moves)(
-    const ttt_NnueWeights* weights, const ttt_Pass* pass, const ttt_Move* moves, int count,
+    const ttt_Parameters* weights, const ttt_Pass* pass, const ttt_Move* moves, int count,
     int32_t* priors) {
     ttt_Row queries[1 + TTT_ROUNDS];
     for (int i = 0; i < 1 + TTT_ROUNDS; i++) {

@@ -1,4 +1,4 @@
-/* What the network is given, and its weights. nnue.pxd has the design.
+/* What the network is given, and its weights. inference.pxd has the design.
 
    Training includes this too, with floats for both kinds of weight. */
 #ifndef TICTACTOE_WEIGHTS_H
@@ -90,6 +90,6 @@ typedef struct {
     ttt_Matrix summary[TTT_SUMMARY_VECTORS][TTT_POOLED_VECTORS];
     ttt_Matrix hidden[TTT_SUMMARY_VECTORS];
     ttt_Matrix query[1 + TTT_ROUNDS][TTT_SUMMARY_VECTORS];
-} ttt_NnueWeights;
+} ttt_Parameters;
 
 #endif

@@ -5,7 +5,7 @@ from ..base.outcome import Outcome
 from ..base.table import TableMemory
 from ..game.snapshot import Snapshot
 from ..lemmas.lemma import Lemma, LemmaCache
-from ..network.nnue import Weights
+from ..network.inference import Weights
 
 NEEDS: int
 LEMMA_NEEDS: int

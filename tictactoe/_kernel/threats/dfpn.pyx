@@ -78,7 +78,7 @@ from ..lemmas.lemma cimport LemmaCache, lemma_from, windows_for
 from ..lemmas.steps cimport BAR, REPLIES_RULE, STEP_TOKEN, add_line, add_move, add_step
 from ..lemmas.windows cimport Windows, add_foe_stone, add_hero_stone, count_gaps
 from ..network.evaluator cimport priors, refresh, value
-from ..network.nnue cimport Weights
+from ..network.inference cimport Weights
 from ..tactics.forcing cimport (
     CANNOT_BLOCK,
     CAN_DOUBLE_FOUR,

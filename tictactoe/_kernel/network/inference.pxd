@@ -24,14 +24,14 @@ from .graph cimport Graph, Layout, MoveInputs
 from .lines cimport LineView
 
 
-cdef extern from "nnue.h" nogil:
+cdef extern from "inference.h" nogil:
     enum:
         WIDTH "TTT_WIDTH"
         ROUNDS "TTT_ROUNDS"
         SUMMARY_VECTORS "TTT_SUMMARY_VECTORS"
         SUM_BITS "TTT_SUM_BITS"
 
-    ctypedef struct NnueWeights "ttt_NnueWeights":
+    ctypedef struct Parameters "ttt_Parameters":
         char node[1]  # The first of the matrices.
 
     ctypedef struct Pass "ttt_Pass":
@@ -39,25 +39,25 @@ cdef extern from "nnue.h" nogil:
 
     ctypedef struct Layers "ttt_Layers":
         const char* name
-        void (*evaluate)(const NnueWeights*, const Graph*, Pass*, int32_t*) noexcept nogil
+        void (*evaluate)(const Parameters*, const Graph*, Pass*, int32_t*) noexcept nogil
         void (*rate_moves)(
-            const NnueWeights*, const Pass*, const MoveInputs*, int, int32_t*
+            const Parameters*, const Pass*, const MoveInputs*, int, int32_t*
         ) noexcept nogil
 
-    void arrange "ttt_arrange"(NnueWeights* weights, const Layers* layers)
+    void arrange "ttt_arrange"(Parameters* weights, const Layers* layers)
     int list_layers "ttt_list_layers"(const Layers** found)
 
 cdef enum:
     CACHE_LINE = 64
 
-cdef struct Network:
-    const NnueWeights* weights
+cdef struct Loaded:
+    const Parameters* weights
     const Layers* layers  # The arithmetic, in the instructions that were chosen.
     const LineView* views
 
 cdef struct Inference:
     # One thread's last pass through a network.
-    const Network* nets[2]  # By the side to move.
+    const Loaded* nets[2]  # By the side to move.
     bint has_run
     Key key                 # Of that pass's position.
     int score
@@ -68,14 +68,14 @@ cdef struct Inference:
 
 
 @cython.final
-cdef class Nnue:
-    cdef Network net
+cdef class Network:
+    cdef Loaded net
 
 
 @cython.final
 cdef class Weights:
-    cdef Nnue for_x
-    cdef Nnue for_o
+    cdef Network for_x
+    cdef Network for_o
 
 
 cdef inline void start_inference(Inference* inference, Weights weights) noexcept:
@@ -83,7 +83,7 @@ cdef inline void start_inference(Inference* inference, Weights weights) noexcept
     inference.has_run = False
 
 
-cdef int nnue_score(Inference* inference, const Patterns* board) noexcept nogil
-cdef void nnue_priors(
+cdef int network_score(Inference* inference, const Patterns* board) noexcept nogil
+cdef void network_priors(
     Inference* inference, const Patterns* board, const Bitboard* moves, Ranking* ranking
 ) noexcept nogil

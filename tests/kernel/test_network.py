@@ -11,7 +11,7 @@ from tictactoe._probe import PatternProbe
 
 import tictactoe
 from tictactoe import Board
-from tictactoe._kernel.network.nnue import FORMAT, INSTRUCTIONS, Nnue, Weights
+from tictactoe._kernel.network.inference import FORMAT, INSTRUCTIONS, Network, Weights
 from tictactoe._search.networks import weights_for
 
 SHIPPED = (Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin").read_bytes()
@@ -212,7 +212,7 @@ def boards():
 
 @pytest.mark.parametrize("data", [SHIPPED, noise(1, 10), noise(2, 12), noise(3, 15)], ids=range(4))
 def test_every_instruction_set_gives_the_plain_models_numbers(data):
-    networks = {name: Nnue(data, name) for name in INSTRUCTIONS}
+    networks = {name: Network(data, name) for name in INSTRUCTIONS}
     for board in boards():
         expected = plain_model(data, PlainGraph(board))
         for name, network in networks.items():
@@ -223,7 +223,7 @@ def test_every_instruction_set_gives_the_plain_models_numbers(data):
 @pytest.mark.parametrize("shape", [(20, 20), (15, 15), (6, 19)])
 def test_the_way_to_a_position_leaves_no_trace(shape):
     board, rng = Board(*shape, k=5), random.Random(1)
-    weights = Weights(*[Nnue(noise(3, 11))] * 2)
+    weights = Weights(*[Network(noise(3, 11))] * 2)
     probe = PatternProbe(board._snapshot(), weights)
     for _ in range(60):
         for _ in range(rng.randint(0, min(len(board.moves), 3))):
@@ -250,7 +250,7 @@ def test_the_cache_of_priors_keeps_each_ones_gap_to_the_best():
 def test_the_plain_instructions_are_always_there_and_others_are_refused():
     assert INSTRUCTIONS[-1] == "plain"
     with pytest.raises(ValueError, match="not 'mmx'"):
-        Nnue(SHIPPED, "mmx")
+        Network(SHIPPED, "mmx")
 
 
 def opinion(board):

@@ -1,4 +1,4 @@
-"""Loads a network, and runs it. nnue.pxd has the design."""
+"""Loads a network, and runs it. inference.pxd has the design."""
 
 cimport cython
 from libc.math cimport exp, log1p, lround
@@ -27,13 +27,13 @@ cdef const Layers* available[MAX_LAYERS]
 # The instruction sets that this processor can run, the fastest first.
 INSTRUCTIONS = tuple([available[i].name.decode() for i in range(list_layers(available))])
 
-cdef size_t TABLE_BYTES = <size_t>(<NnueWeights*>NULL).node
+cdef size_t TABLE_BYTES = <size_t>(<Parameters*>NULL).node
 FORMAT = WeightsFormat(
     b"TTT-LINE",
     <int>FILE_VERSION,
     (<int>WIDTH, <int>ROUNDS, <int>SUMMARY_VECTORS),
     integers=TABLE_BYTES // sizeof(short),
-    small_integers=sizeof(NnueWeights) - TABLE_BYTES,
+    small_integers=sizeof(Parameters) - TABLE_BYTES,
 )
 
 
@@ -47,7 +47,7 @@ fill_softplus_curve()
 
 
 @cython.final
-cdef class Nnue:
+cdef class Network:
     """The network in a file of FORMAT. `instructions` is one of INSTRUCTIONS, or else the first."""
 
     def __cinit__(self, bytes data not None, str instructions=None):
@@ -55,32 +55,32 @@ cdef class Nnue:
             raise ValueError(f"this processor runs {INSTRUCTIONS}, not {instructions!r}")
         cdef bytes numbers = FORMAT.unpack(data)
         self.net.layers = available[<int>INSTRUCTIONS.index(instructions) if instructions else 0]
-        cdef void* pages = reserve_pages(sizeof(NnueWeights))  # So no row straddles a cache line.
+        cdef void* pages = reserve_pages(sizeof(Parameters))  # So no row straddles a cache line.
         if pages == NULL:
             raise MemoryError
-        memcpy(pages, <const char*>numbers, min(<size_t>len(numbers), sizeof(NnueWeights)))
-        arrange(<NnueWeights*>pages, self.net.layers)
-        self.net.weights, self.net.views = <const NnueWeights*>pages, line_table()
+        memcpy(pages, <const char*>numbers, min(<size_t>len(numbers), sizeof(Parameters)))
+        arrange(<Parameters*>pages, self.net.layers)
+        self.net.weights, self.net.views = <const Parameters*>pages, line_table()
 
     def __dealloc__(self):
         if self.net.weights != NULL:
-            release_pages(<void*>self.net.weights, sizeof(NnueWeights))
+            release_pages(<void*>self.net.weights, sizeof(Parameters))
 
 
 @cython.final
 cdef class Weights:
     """A game's networks: one for X's turns, and one for O's."""
 
-    def __cinit__(self, Nnue for_x not None, Nnue for_o not None):
+    def __cinit__(self, Network for_x not None, Network for_o not None):
         self.for_x, self.for_o = for_x, for_o
 
 
-cdef int nnue_score(Inference* inference, const Patterns* board) noexcept nogil:
+cdef int network_score(Inference* inference, const Patterns* board) noexcept nogil:
     """The logarithm of the mover's odds, where a draw counts as half a win.
 
     If a draw has the weight 2, a win e^w and a loss e^l, the odds are (1 + e^w) / (1 + e^l).
     """
-    cdef const Network* net = inference.nets[board.pos.side]
+    cdef const Loaded* net = inference.nets[board.pos.side]
     cdef int32_t outcomes[2]
     if not (inference.has_run and same_key(inference.key, board.key)):
         if not inference.has_run:
@@ -92,15 +92,15 @@ cdef int nnue_score(Inference* inference, const Patterns* board) noexcept nogil:
     return max(-MAX_ORDINARY, min(inference.score, MAX_ORDINARY))
 
 
-cdef void nnue_priors(
+cdef void network_priors(
     Inference* inference, const Patterns* board, const Bitboard* moves, Ranking* ranking
 ) noexcept nogil:
-    cdef const Network* net = inference.nets[board.pos.side]
+    cdef const Loaded* net = inference.nets[board.pos.side]
     cdef short bits[MAX_CELLS]
     cdef MoveInputs inputs[MAX_CELLS]
     cdef int32_t priors[MAX_CELLS]
     cdef int i
-    nnue_score(inference, board)
+    network_score(inference, board)
     ranking.count = list_bits(moves, bits)
     for i in range(ranking.count):
         inputs[i] = move_inputs(&inference.layout, board, bits[i])

@@ -1,6 +1,6 @@
-/* The network's arithmetic, for each instruction set. See nnue.pxd. */
-#ifndef TICTACTOE_NNUE_H
-#define TICTACTOE_NNUE_H
+/* The network's arithmetic, for each instruction set. See inference.pxd. */
+#ifndef TICTACTOE_INFERENCE_H
+#define TICTACTOE_INFERENCE_H
 
 #include <stddef.h>
 #include <string.h>
@@ -31,9 +31,9 @@ typedef struct {
 /* layers.h says what each of these does. */
 typedef struct {
     const char* name;
-    void (*evaluate)(const ttt_NnueWeights*, const ttt_Graph*, ttt_Pass*, int32_t* outcomes);
+    void (*evaluate)(const ttt_Parameters*, const ttt_Graph*, ttt_Pass*, int32_t* outcomes);
     void (*rate_moves)(
-        const ttt_NnueWeights*, const ttt_Pass*, const ttt_Move*, int count, int32_t* priors);
+        const ttt_Parameters*, const ttt_Pass*, const ttt_Move*, int count, int32_t* priors);
 } ttt_Layers;
 
 static inline int32_t ttt_four_inputs(const uint8_t* inputs) {
@@ -68,10 +68,10 @@ static inline int32_t ttt_four_inputs(const uint8_t* inputs) {
 
 /* Reorder the matrices of a file for vector instructions. The weights of four inputs for one output
    come together, and the even outputs before the odd: [input / 4][parity][output / 2][4]. */
-static inline void ttt_arrange(ttt_NnueWeights* weights, const ttt_Layers* layers) {
+static inline void ttt_arrange(ttt_Parameters* weights, const ttt_Layers* layers) {
     int8_t file[4][TTT_WIDTH], *end = (int8_t*)(weights + 1);
     if (layers == &ttt_plain_layers) return;
-    for (int8_t* to = (int8_t*)weights + offsetof(ttt_NnueWeights, node); to != end;) {
+    for (int8_t* to = (int8_t*)weights + offsetof(ttt_Parameters, node); to != end;) {
         memcpy(file, to, sizeof(file));
         for (int parity = 0; parity < 2; parity++) {
             for (int output = parity; output < TTT_WIDTH; output += 2) {
