@@ -1,4 +1,4 @@
-"""The network's weights as parameters of PyTorch's. The engine's `inference.pxd` describes the network.
+"""The network's weights as parameters of PyTorch's. `inference.pxd` describes the network.
 
 The engine's tables are not fitted entry by entry. A row is a sum of factors, such as one for each
 of a profile's shapes, and a small remainder of its own, so rare rows borrow from common ones. In
