@@ -33,6 +33,8 @@ from ._protocol import (
     swap2_lines,
 )
 
+_WHAT = "a Gomocup engine"  # In messages.
+
 Result = TypeVar("Result")
 
 START_SECONDS = 30.0
@@ -142,13 +144,13 @@ class Brain:
     def for_game(self, board: Board, seed: int) -> Iterator[Brain]:
         """A process and a clock of its own for one game, started before the first move is timed."""
         with copy.copy(self) as brain:
-            board = _five_in_a_row(board)
+            board = _five_in_a_row(base_copy(board, _WHAT, checks.RULES))
             brain._set_up(board, brain._clock_for(board))
             yield brain
 
     def __call__(self, board: Board) -> int:
         """Return the engine's move. Raises `BrainError` if there is no legal one in time."""
-        board = unfinished_copy(_five_in_a_row(board), "a Gomocup engine")
+        board = _five_in_a_row(unfinished_copy(board, _WHAT, checks.RULES))
         if board.rule == "renju":
             require_evident_colours(board)
         return self._exclusively(self._move, board)
@@ -159,7 +161,7 @@ class Brain:
         That is three cells for an empty board, a side or two cells after three moves, and a side
         after five. The move that an engine sends to take O is the answer to the next call.
         """
-        board = _five_in_a_row(board)
+        board = _five_in_a_row(base_copy(board, _WHAT, checks.RULES))
         _swap2.check_due(board)
         return self._exclusively(self._decide, board)
 
@@ -383,9 +385,8 @@ class Brain:
 
 
 def _five_in_a_row(board: Board) -> Board:
-    board = base_copy(board, "a Gomocup engine", checks.RULES)
     if board.k != 5:
-        raise InvalidBoardError(f"a Gomocup engine plays five in a row, not k={board.k}")
+        raise InvalidBoardError(f"{_WHAT} plays five in a row, not k={board.k}")
     return board
 
 
