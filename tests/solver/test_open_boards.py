@@ -1,5 +1,6 @@
 """The tree of jobs, as `solve` uses it."""
 
+import math
 import random
 import threading
 
@@ -132,6 +133,14 @@ def test_a_move_is_given_up_when_its_replies_look_dear():
     tree.release(job)
     tree.take(job.path, JobResult(unsolved=[(PASS, Unsolved(100))]), 1)
     assert tree.next_job(JobLimits()).path == (second,)
+
+
+def test_a_refutation_counts_before_the_pass_is_answered():
+    tree, move = ProofTree(HARD, Goal(True, True, True)), HARD.cell("g7")
+    tree.take((), JobResult(unsolved=[(HERE, Unsolved(1, [(move, 1)]))]), 0)
+    tree.release(tree.next_job(JobLimits()))
+    tree.take((move,), JobResult(unsolved=[(HARD.cell("i9"), Unsolved(math.inf))]), 1)
+    assert tree.root.cost == math.inf
 
 
 def test_a_reply_that_looked_easy_but_takes_long_holds_the_progress_down():
