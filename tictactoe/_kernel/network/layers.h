@@ -11,6 +11,7 @@
 #define cell_vector TTT_NAMED(cell_vector)
 #define pool_cells TTT_NAMED(pool_cells)
 #define start_first_round TTT_NAMED(start_first_round)
+#define node_layer TTT_NAMED(node_layer)
 #define start_round TTT_NAMED(start_round)
 #define send_messages TTT_NAMED(send_messages)
 #define end_round TTT_NAMED(end_round)
@@ -36,8 +37,11 @@ TTT_INLINE void add_into(int16_t* sums, Vector vector) {
 /* One output vector of a dense layer with `count` input vectors. */
 TTT_INLINE Vector dense_layer(
     const ttt_Activations* inputs, int count, const ttt_Matrix* matrices, const int16_t* bias) {
-    Vector sums = vector_load(bias);
-    for (int i = 0; i < count; i++) sums = vector_add(sums, vector_dense(inputs[i], matrices[i]));
+    Vector part, sums = vector_load(bias);
+    for (int i = 0; i < count; i++) {
+        vector_dense(inputs + i, 1, matrices[i], &part);
+        sums = vector_add(sums, part);
+    }
     return sums;
 }
 
@@ -88,20 +92,28 @@ TTT_INLINE void start_first_round(
     }
 }
 
+/* A dense layer for each of `count` nodes. The last batch may fill a row that is never read. */
+TTT_INLINE void node_layer(
+    const ttt_Activations* nodes, int count, const ttt_Matrix matrix, Vector bias, ttt_Row* rows) {
+    Vector sums[TTT_BATCH];
+    for (int first = 0; first < count; first += TTT_BATCH) {
+        vector_dense(nodes + first, TTT_BATCH, matrix, sums);
+        for (int i = 0; i < TTT_BATCH; i++)
+            vector_store(rows[first + i], vector_add(sums[i], bias));
+    }
+}
+
 /* Work out each node's own sums and its message from its vector of the round before. */
 TTT_INLINE void start_round(const ttt_Parameters* weights, int count, int before, ttt_Pass* pass) {
     const ttt_Activations* pooled = (const ttt_Activations*)pass->pooled;
+    const ttt_Activations* nodes = (const ttt_Activations*)pass->nodes[before];
     const ttt_Matrix* matrices = weights->context[before];
-    Vector context = vector_add(
-        dense_layer(pooled + 1 + 2 * before, 2, matrices + 1, weights->context_bias[before]),
-        vector_dense(pooled[0], matrices[0]));
-    Vector bias = vector_load(weights->message_bias[before]);
-    for (int i = 0; i < count; i++) {
-        Vector sums = vector_dense(pass->nodes[before][i], weights->node[before]);
-        Vector message = vector_dense(pass->nodes[before][i], weights->message[before]);
-        vector_store(pass->sums[i], vector_add(sums, context));
-        vector_store(pass->messages[i], vector_add(message, bias));
-    }
+    Vector by_cells, bias = vector_load(weights->message_bias[before]);
+    vector_dense(pooled, 1, matrices[0], &by_cells);
+    Vector by_nodes =
+        dense_layer(pooled + 1 + 2 * before, 2, matrices + 1, weights->context_bias[before]);
+    node_layer(nodes, count, weights->node[before], vector_add(by_cells, by_nodes), pass->sums);
+    node_layer(nodes, count, weights->message[before], bias, pass->messages);
 }
 
 TTT_INLINE void send_messages(
@@ -197,6 +209,7 @@ static const ttt_Layers TTT_NAMED(layers) = {
 #undef cell_vector
 #undef pool_cells
 #undef start_first_round
+#undef node_layer
 #undef start_round
 #undef send_messages
 #undef end_round

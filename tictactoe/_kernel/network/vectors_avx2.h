@@ -6,6 +6,13 @@
 #define TTT_INLINE TTT_FOR("avx2") TTT_ALWAYS_INLINE
 #define TTT_ENTRY TTT_FOR("avx2") static
 
+/* Without this, GCC adds a long sum's terms in a tree, for which the registers are too few. */
+#if defined(TTT_GNU)
+#define TTT_SETTLE(sum) __asm__("" : "+x"(sum))
+#else
+#define TTT_SETTLE(sum)
+#endif
+
 typedef struct {
     __m256i low, high;
 } Vector;
@@ -72,19 +79,27 @@ TTT_INLINE __m256i ttt_avx2_merged(__m256i even, __m256i odd) {
         _mm256_add_epi16(odd, _mm256_slli_epi32(odd, 16)), 0xAA);
 }
 
-TTT_INLINE Vector vector_dense(const uint8_t* inputs, const ttt_Matrix matrix) {
-    __m256i sums[4] = {0};
+TTT_INLINE void vector_dense(
+    const ttt_Activations* inputs, int count, const ttt_Matrix matrix, Vector* outputs) {
+    __m256i sums[TTT_BATCH][4] = {0};
     TTT_UNROLL
     for (int input = 0; input < TTT_WIDTH; input += 4) {
-        /* No activation is above 127, so no pair of products saturates. */
-        __m256i four = _mm256_set1_epi32(ttt_four_inputs(inputs + input));
-        for (int i = 0; i < 4; i++) {
-            __m256i products = _mm256_maddubs_epi16(four, ttt_avx2_read(matrix[input + i]));
-            sums[i] = _mm256_add_epi16(sums[i], products);
+        for (int each = 0; each < count; each++) {
+            /* No activation is above 127, so no pair of products saturates. */
+            __m256i four = _mm256_set1_epi32(ttt_four_inputs(inputs[each] + input));
+            for (int i = 0; i < 4; i++) {
+                __m256i products = _mm256_maddubs_epi16(four, ttt_avx2_read(matrix[input + i]));
+                sums[each][i] = _mm256_add_epi16(sums[each][i], products);
+                TTT_SETTLE(sums[each][i]);
+            }
         }
     }
-    return (Vector){ttt_avx2_merged(sums[0], sums[2]), ttt_avx2_merged(sums[1], sums[3])};
+    for (int each = 0; each < count; each++) {
+        outputs[each].low = ttt_avx2_merged(sums[each][0], sums[each][2]);
+        outputs[each].high = ttt_avx2_merged(sums[each][1], sums[each][3]);
+    }
 }
 
 #undef TTT_BOTH
+#undef TTT_SETTLE
 #include "layers.h"
