@@ -28,7 +28,7 @@ from ._kernel.game.rules cimport (
     require,
 )
 from ._kernel.game.snapshot cimport Snapshot
-from ._kernel.network.evaluator cimport Evaluator, priors, refresh, update, value
+from ._kernel.network.evaluator cimport Evaluator, opinion, priors, refresh, update, value
 from ._kernel.network.graph cimport (
     CellInputs,
     Graph,
@@ -41,7 +41,7 @@ from ._kernel.network.graph cimport (
     start_layout,
 )
 from ._kernel.network.lines cimport line_table
-from ._kernel.network.inference cimport Weights, network_priors
+from ._kernel.network.inference cimport DOUBT_UNIT, Opinion, Weights, network_priors
 from ._kernel.tactics.forcing cimport (
     CAN_WIN,
     UNFORCED,
@@ -148,6 +148,11 @@ cdef class PatternProbe:
 
     def value(self):
         return value(&self.state.evaluator, &self.state.board)
+
+    def doubt(self):
+        """The rise and the fall, in points of score."""
+        cdef Opinion found = opinion(&self.state.evaluator, &self.state.board)
+        return DOUBT_UNIT * found.rise, DOUBT_UNIT * found.fall
 
     def values_after(self, list cells not None):
         """The value after each of these moves, without a call from Python for each."""

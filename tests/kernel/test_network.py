@@ -10,7 +10,7 @@ from sampling import melee, skirmish
 from tictactoe._probe import PatternProbe
 
 import tictactoe
-from tictactoe import Board
+from tictactoe import Board, Engine
 from tictactoe._kernel.network.inference import FORMAT, INSTRUCTIONS, Network, Weights
 from tictactoe._search.networks import weights_for
 
@@ -29,7 +29,7 @@ LAYOUT = np.dtype(
         ("summary_bias", "<i2", (3, 32)),
         ("hidden_bias", "<i2", 32),
         ("query_bias", "<i2", (4, 32)),
-        ("outcome", "<i2", (2, 128)),
+        ("outcome", "<i2", (4, 128)),
         ("prior_by_distance", "<i2", (2, 6, 6)),
         ("outcome_bias", "<i2", 24),
         ("node", "i1", (2, 32, 32)),
@@ -153,7 +153,7 @@ def softplus(logit):
 
 
 def plain_model(data, graph):
-    """The score and the legal moves' priors."""
+    """The score, the doubt and the legal moves' priors."""
     numbers = np.frombuffer(data[-LAYOUT.itemsize :], LAYOUT)[0]
     weights = {name: numbers[name].astype(np.int64) for name in LAYOUT.names}
 
@@ -190,16 +190,17 @@ def plain_model(data, graph):
             messages |= {(node, direction): message for direction in range(4)}
     summary = activated(np.hstack(pooled) @ weights["summary"] + weights["summary_bias"]).flatten()
     hidden = activated(summary @ weights["hidden"] + weights["hidden_bias"])
-    win, loss = (weights["outcome"] @ np.hstack([summary, hidden]) >> 5) + weights["outcome_bias"][
-        :2
-    ]
+    last = np.hstack([summary, hidden])
+    outcomes = (weights["outcome"] @ last >> 5) + weights["outcome_bias"][:4]
+    win, loss = outcomes[:2]
+    doubt = tuple(4 * ((outcomes[2:] * 200 >> 11) // 4).clip(0, 255))
     queries, priors = wrapped(summary @ weights["query"] + weights["query_bias"]), {}
     for move in graph.board.legal_moves():
         vectors = [cell_vector(move), *(each.get(move, 0 * hidden) for each in rounds)]
         prior = (queries * vectors).sum() >> 5
         prior += sum(weights["prior_by_distance"][age][graph.distance(move, age)] for age in (0, 1))
         priors[move] = int(prior / 8)
-    return np.clip(softplus(win) - softplus(loss), -5000, 5000), priors
+    return np.clip(softplus(win) - softplus(loss), -5000, 5000), doubt, priors
 
 
 def boards():
@@ -217,7 +218,7 @@ def test_every_instruction_set_gives_the_plain_models_numbers(data):
         expected = plain_model(data, PlainGraph(board))
         for name, network in networks.items():
             probe = PatternProbe(board._snapshot(), Weights(network, network))
-            assert (probe.value(), probe.priors()) == expected, (name, board)
+            assert (probe.value(), probe.doubt(), probe.priors()) == expected, (name, board)
 
 
 @pytest.mark.parametrize("shape", [(20, 20), (15, 15), (6, 19)])
@@ -269,6 +270,23 @@ def test_a_mirror_image_gets_the_same_opinion(rule):
         moves = [image(*board.coords(move)) for move in board.moves]
         mirrored = {image(*board.coords(move)): prior for move, prior in priors.items()}
         assert opinion(Board.from_moves(moves, *shape, rule=rule)) == (score, mirrored)
+
+
+def test_a_search_seldom_moves_the_score_further_than_the_doubt():
+    """Each should be exceeded about one time in ten, and more doubt should mean more error."""
+    rng, rows = random.Random(1), []
+    for _ in range(40):
+        board = skirmish(rng, 15, 5, 4)
+        while len(board.moves) < 30 and not board.is_over:
+            probe = PatternProbe(board._snapshot(), weights_for(board))
+            result = Engine(level=9, seed=1, memory_mb=1).search(board, nodes=1000)
+            if abs(probe.value()) < 600 and not board.winning_moves(board.turn.opponent):
+                rows.append((np.clip(result.score, -1400, 1400) - probe.value(), *probe.doubt()))
+            board.push(result.move)
+    error, rise, fall = np.transpose(rows)
+    assert 0.03 < np.mean(error > rise) < 0.2 and 0.03 < np.mean(-error > fall) < 0.2
+    is_doubtful = rise + fall > np.median(rise + fall)
+    assert np.abs(error[is_doubtful]).mean() > 1.5 * np.abs(error[~is_doubtful]).mean()
 
 
 def test_it_sees_what_lies_near_what():

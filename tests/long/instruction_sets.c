@@ -12,7 +12,7 @@ enum { ROUNDS = 300, CELLS = 128, LINKS = 500 };
 
 typedef struct {
     ttt_Pass pass;
-    int32_t outcomes[2], priors[CELLS];
+    int32_t outcomes[TTT_OUTCOMES], priors[CELLS];
 } Results;
 
 static ttt_Parameters weights;

@@ -127,7 +127,7 @@ def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
 
 @pytest.mark.parametrize("field", FIELDS)
 def test_the_gradient_is_the_slope(kept_back, field, monkeypatch):
-    monkeypatch.setattr(fitting, "SHARES", np.array([0, 0.5], np.float32))
+    monkeypatch.setattr(fitting, "SHARES", np.array([0, 0.5, 0], np.float32))
     positions, descriptions = kept_back.all_examples()
     positions, weights = positions[positions["role"] == 0][:300], from_bytes(SHIPPED["freestyle"])
 

@@ -20,10 +20,12 @@ EXAMPLE = np.dtype(
     [
         ("start", "i8"),  # Where its description starts.
         ("score", "f4"),  # The mover's expected score.
+        ("opinion", "f4"),  # The same, by this position's search alone.
         ("is_drawn", "u1"),  # Whether its game was.
         ("has_best", "u1"),
         ("role", "i2"),  # An index of ROLES.
-    ]
+    ],
+    align=True,
 )
 
 
@@ -44,6 +46,7 @@ class Games:
         last = np.maximum.reduceat(np.arange(len(plies)) * self.is_searched, self.starts)
         is_drawn = np.abs(plies["score"][last]) < DECISIVE_SCORE
         self.examples["is_drawn"] = np.repeat(is_drawn, self.ends - self.starts)
+        self.examples["opinion"] = 1 / (1 + np.exp(-plies["score"].clip(-3000, 3000) / SCORE_UNIT))
         self.examples["score"] = self._targets()
         # In a lost position the search's move is only the last to fail, so none is called best.
         self.examples["has_best"] = plies["score"] > -DECISIVE_SCORE
@@ -52,8 +55,7 @@ class Games:
 
     def _targets(self):
         """For each ply, the search's opinion blended with those that follow in its game."""
-        plies = self.plies
-        opinions = 1 / (1 + np.exp(-plies["score"].clip(-3000, 3000) / SCORE_UNIT))
+        plies, opinions = self.plies, self.examples["opinion"]
         # What follows a slip says nothing of this position, and a win needs no second opinion.
         is_final = (plies["played"] != plies["best"]) | (np.abs(plies["score"]) >= DECISIVE_SCORE)
         later_share = np.where(self.is_searched, SMOOTHING * ~is_final, 1)

@@ -18,7 +18,8 @@ from tictactoe._kernel.network.inference import FORMAT
 
 BATCH = 1024
 PART = 250_000  # The examples that are in memory at a time.
-SHARES = np.array([0.1, 0.15], np.float32)  # Of the draw's loss and the policy's; the score's is 1.
+# Of the losses of the draw, the policy, and the rise and fall. The score's has 1.
+SHARES = np.array([0.1, 0.15, 0.08], np.float32)
 WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 60
 MOMENTUM = 0.95

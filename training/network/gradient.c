@@ -13,6 +13,8 @@ enum { WIDTH = TTT_WIDTH, ROUNDS = TTT_ROUNDS, SUMMARY = TTT_SUMMARY_VECTORS };
 enum { POOLED = TTT_POOLED_VECTORS, MAX_CELLS = TTT_MAX_CELLS };
 
 static const float MAX_ACTIVATION = 127 / 32.f;
+static const float QUANTILE = 0.9f;
+static const float SUREST = 1e-3f; /* For the rise and the fall, no score is nearer to 0 or 1. */
 static const float CELL_SHARE = 1.f / (1 << TTT_CELL_SUM_BITS);
 static const float NODE_SHARE = 1.f / (1 << TTT_NODE_SUM_BITS);
 
@@ -31,13 +33,14 @@ typedef struct {
 typedef struct {
     int64_t start; /* Of its description. */
     float score;   /* The mover's expected score, from 0 to 1. */
+    float opinion; /* The same, by this position's search alone. */
     uint8_t is_drawn, has_best;
     int16_t role;
 } Example;
 
 /* fitting.py has the same fields as these two. */
 typedef struct {
-    float draw, policy;
+    float draw, policy, doubt;
 } Shares;
 
 typedef struct {
@@ -355,23 +358,37 @@ static void summarise_back(void) {
     }
 }
 
-/* Returns the expected score. The losses are the cross-entropies of that and of the draw. */
-static float judge(const Example* example, float draw_share) {
-    float odds[2]; /* Of a win and of a loss, where a draw has 2. */
-    for (int i = 0; i < 2; i++) {
-        float logit = weights->outcome_bias[i];
-        for (int j = 0; j <= SUMMARY; j++) logit += dot(pass.last[j], weights->outcome[i][j]);
-        odds[i] = expf(fminf(logit, 30));
+static inline float log_odds(float score) {
+    score = fminf(fmaxf(score, SUREST), 1 - SUREST);
+    return logf(score / (1 - score));
+}
+
+/* Returns the expected score. The losses are the cross-entropies of that and of the draw, and the
+   pinball losses of the rise and the fall, which makes them quantiles of the score's error. */
+static float judge(const Example* example, const Shares* shares) {
+    float outcomes[TTT_OUTCOMES], at_outcomes[TTT_OUTCOMES];
+    for (int i = 0; i < TTT_OUTCOMES; i++) {
+        outcomes[i] = weights->outcome_bias[i];
+        for (int j = 0; j <= SUMMARY; j++) outcomes[i] += dot(pass.last[j], weights->outcome[i][j]);
     }
+    /* Of a win and of a loss, where a draw has 2. */
+    const float odds[2] = {expf(fminf(outcomes[TTT_WIN], 30)), expf(fminf(outcomes[TTT_LOSS], 30))};
     const float total = 2 + odds[0] + odds[1], score = (1 + odds[0]) / total;
-    for (int i = 0; i < 2 && gradient; i++) {
-        float by_score = (i ? -1 : 1) * (score - example->score) * odds[i] / (1 + odds[i]);
+    if (!gradient) return score;
+    const float rise = log_odds(example->opinion) - log_odds(score);
+    for (int i = 0; i < 2; i++) {
+        const float sign = i ? -1 : 1;
+        float by_score = sign * (score - example->score) * odds[i] / (1 + odds[i]);
         float by_draw = (example->is_drawn - 2 / total) * odds[i] / (odds[0] + odds[1] + 1e-9f);
-        float at_logit = by_score + draw_share * by_draw;
-        gradient->outcome_bias[i] += at_logit;
+        float by_doubt = (sign * rise < outcomes[TTT_RISE + i]) - QUANTILE;
+        at_outcomes[TTT_WIN + i] = by_score + shares->draw * by_draw;
+        at_outcomes[TTT_RISE + i] = shares->doubt * by_doubt;
+    }
+    for (int i = 0; i < TTT_OUTCOMES; i++) {
+        gradient->outcome_bias[i] += at_outcomes[i];
         for (int j = 0; j <= SUMMARY; j++) {
-            add(gradient->outcome[i][j], pass.last[j], at_logit);
-            add(at.last[j], weights->outcome[i][j], at_logit);
+            add(gradient->outcome[i][j], pass.last[j], at_outcomes[i]);
+            add(at.last[j], weights->outcome[i][j], at_outcomes[i]);
         }
     }
     return score;
@@ -469,7 +486,7 @@ void run_batch(
         for (int line = 0; line < 48 && i + 1 < count; line++)
             __builtin_prefetch(descriptions + examples[i + 1].start + 64 * line, 0, 2);
         forward(&position);
-        results[i].score = judge(&examples[i], shares->draw);
+        results[i].score = judge(&examples[i], shares);
         const int has_best = examples[i].has_best && position.sizes.best >= 0;
         results[i].surprise = has_best ? choose(&position, shares->policy) : -1;
         memcpy(results[i].pooled, pass.pooled, sizeof(pass.pooled));

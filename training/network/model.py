@@ -23,6 +23,7 @@ from tictactoe._search.networks import ROLES
 WIDTH, ROUNDS, SUMMARY = FORMAT.sizes
 LATER, POOLED = ROUNDS - 1, 1 + 2 * ROUNDS
 PROFILES, LINES, SHAPES, STEP_PAIRS, REACH, TIES = 1380, 496, 13, 36, 4, 5
+OUTCOMES = 4
 FIRST_TWO = 2  # Lesser shapes say little.
 SUM_UNIT, TAP_UNIT, SMALL_UNIT = 2048, 32768, 64  # The engine's integers count in their inverses.
 ROLE_SHARE = 0.3
@@ -41,7 +42,7 @@ TABLES = {
     "summary_bias": (SUMMARY, WIDTH),
     "hidden_bias": (WIDTH,),
     "query_bias": (1 + ROUNDS, WIDTH),
-    "outcome": (2, (SUMMARY + 1) * WIDTH),
+    "outcome": (OUTCOMES, (SUMMARY + 1) * WIDTH),
     "prior_by_distance": (2, STEP_PAIRS),
     "outcome_bias": (24,),
 }

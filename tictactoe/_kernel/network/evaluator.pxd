@@ -1,6 +1,6 @@
 # The evaluator of the engine and of the threat search. They use it through four calls, `refresh`,
-# `update`, `value` and `priors`. Behind them is the network, or the hand-made evaluation for games
-# that have none.
+# `update`, `opinion` and `priors`. Behind them is the network, or the hand-made evaluation for
+# games that have none.
 from libc.stdint cimport uint64_t, uint8_t
 
 from ..base.bitboard cimport Bitboard, list_bits
@@ -18,18 +18,22 @@ from ..tactics.heuristic cimport (
 )
 from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport PRIOR_UNIT, Ranking, prior_of, ranked
-from .inference cimport Inference, Weights, network_priors, network_score, start_inference
+from .inference cimport Inference, Opinion, Weights, network_opinion, network_priors, start_inference
 
 cdef enum:
     GAP_UNIT = PRIOR_UNIT // 16  # The cache has how far each prior is below the best, in a byte.
     MAX_GAP = 255
+
+cdef union PackedOpinion:
+    Opinion opinion
+    int word
 
 cdef struct Evaluator:
     # What one thread keeps from move to move.
     bint has_network  # Each search has one set of tuned numbers with it, and one without.
     WorthSums sums
     Inference inference
-    ScoreCache scores  # The network's, by key.
+    ScoreCache scores  # The network's opinions, by key.
     PriorCache priors  # Likewise, and by the set of moves.
 
 
@@ -53,16 +57,20 @@ cdef inline int refresh(
 
 
 cdef inline void update(Evaluator* evaluator, const Patterns* board) noexcept nogil:
-    """Call this after each move on the way to a `value`. Taking one back needs no call."""
+    """Call this after each move on the way to an `opinion`. Taking one back needs no call."""
     if not evaluator.has_network:
         update_sums(&evaluator.sums, board)
 
 
-cdef inline int value(Evaluator* evaluator, const Patterns* board) noexcept nogil:
-    """The position's score for the side to move."""
+cdef inline Opinion opinion(Evaluator* evaluator, const Patterns* board) noexcept nogil:
+    """Of the position, for the side to move. The hand-made evaluation knows no doubt."""
     if evaluator.has_network:
-        return cached_score(evaluator, board)
-    return heuristic_score(&evaluator.sums, board)
+        return cached_opinion(evaluator, board)
+    return Opinion(score=heuristic_score(&evaluator.sums, board), rise=0, fall=0)
+
+
+cdef inline int value(Evaluator* evaluator, const Patterns* board) noexcept nogil:
+    return opinion(evaluator, board).score
 
 
 cdef inline void priors(
@@ -75,13 +83,13 @@ cdef inline void priors(
         heuristic_priors(evaluator.sums.terms, board, moves, ranking)
 
 
-cdef inline int cached_score(Evaluator* evaluator, const Patterns* board) noexcept nogil:
+cdef inline Opinion cached_opinion(Evaluator* evaluator, const Patterns* board) noexcept nogil:
     """Each depth of a search meets many positions of the last again, and so do other orders."""
-    cdef int score
-    if not read_score(evaluator.scores, board.key.low, &score):
-        score = network_score(&evaluator.inference, board)
-        write_score(evaluator.scores, board.key.low, score)
-    return score
+    cdef PackedOpinion packed
+    if not read_score(evaluator.scores, board.key.low, &packed.word):
+        packed.opinion = network_opinion(&evaluator.inference, board)
+        write_score(evaluator.scores, board.key.low, packed.word)
+    return packed.opinion
 
 
 cdef inline void cached_priors(

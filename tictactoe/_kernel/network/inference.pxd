@@ -6,15 +6,16 @@
 # weight it by their kind, and gets a new vector from what reaches it and from the whole board's
 # context. So it learns what a stone on it would lead to, a few threats ahead.
 #
-#     all cells' profiles -> sum --------+                +-> hidden -+-> a win and a loss
+#     all cells' profiles -> sum --------+                +-> hidden -+-> the outcomes
 #                                        +-> the summary -+-----------+
 #     nodes -> round -> sum and maximum -+                +-> queries · a move's vectors -> prior
 #                ^--------'
 #
-# The two outputs are logits against a draw. Nothing depends on the board's size, or changes under a
-# mirror image. After one round a move has changed most nodes, so every pass starts afresh.
+# The outcomes are the logits of a win and a loss against a draw, and the network's doubt: how far a
+# search may move its score. Nothing depends on the board's size, or changes under a mirror image.
+# After one round a move has changed most nodes, so every pass starts afresh.
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, uint8_t
 
 from ..base.bitboard cimport Bitboard
 from ..base.hashing cimport Key
@@ -30,6 +31,11 @@ cdef extern from "inference.h" nogil:
         ROUNDS "TTT_ROUNDS"
         SUMMARY_VECTORS "TTT_SUMMARY_VECTORS"
         SUM_BITS "TTT_SUM_BITS"
+        WIN_LOGIT "TTT_WIN"
+        LOSS_LOGIT "TTT_LOSS"
+        RISE "TTT_RISE"
+        FALL "TTT_FALL"
+        OUTCOMES "TTT_OUTCOMES"
 
     ctypedef struct Parameters "ttt_Parameters":
         char node[1]  # The first of the matrices.
@@ -49,6 +55,12 @@ cdef extern from "inference.h" nogil:
 
 cdef enum:
     CACHE_LINE = 64
+    DOUBT_UNIT = 4  # In points of score.
+
+cdef struct Opinion:
+    # A search ends more than `rise` above the score one time in ten, and as often `fall` below.
+    int16_t score
+    uint8_t rise, fall  # In DOUBT_UNITs.
 
 cdef struct Loaded:
     const Parameters* weights
@@ -60,7 +72,7 @@ cdef struct Inference:
     const Loaded* nets[2]  # By the side to move.
     bint has_run
     Key key                 # Of that pass's position.
-    int score
+    Opinion opinion
     Layout layout
     Graph graph
     uint8_t padding[CACHE_LINE]  # The pass starts in here, at the start of a cache line.
@@ -83,7 +95,7 @@ cdef inline void start_inference(Inference* inference, Weights weights) noexcept
     inference.has_run = False
 
 
-cdef int network_score(Inference* inference, const Patterns* board) noexcept nogil
+cdef Opinion network_opinion(Inference* inference, const Patterns* board) noexcept nogil
 cdef void network_priors(
     Inference* inference, const Patterns* board, const Bitboard* moves, Ranking* ranking
 ) noexcept nogil

@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.math cimport exp, log1p, lround
+from libc.stdint cimport UINT8_MAX
 from libc.stdlib cimport abs
 from libc.string cimport memcpy
 
@@ -17,7 +18,7 @@ from .lines cimport line_table
 from ..base.weights_file import WeightsFormat
 
 cdef enum:
-    FILE_VERSION = 3
+    FILE_VERSION = 4
     MAX_LAYERS = 3
     CURVED_SCORES = 6 * SCORE_UNIT  # Further from 0, softplus(x) rounds to max(x, 0).
 
@@ -75,21 +76,25 @@ cdef class Weights:
         self.for_x, self.for_o = for_x, for_o
 
 
-cdef int network_score(Inference* inference, const Patterns* board) noexcept nogil:
-    """The logarithm of the mover's odds, where a draw counts as half a win.
+cdef Opinion network_opinion(Inference* inference, const Patterns* board) noexcept nogil:
+    """The score is the logarithm of the mover's odds, where a draw counts as half a win.
 
     If a draw has the weight 2, a win e^w and a loss e^l, the odds are (1 + e^w) / (1 + e^l).
     """
     cdef const Loaded* net = inference.nets[board.pos.side]
-    cdef int32_t outcomes[2]
+    cdef int32_t outcomes[OUTCOMES]
+    cdef int score
     if not (inference.has_run and same_key(inference.key, board.key)):
         if not inference.has_run:
             start_layout(&inference.layout, board, net.views)
         build_graph(&inference.graph, &inference.layout, board)
         net.layers.evaluate(net.weights, &inference.graph, pass_of(inference), outcomes)
-        inference.score = softplus(outcomes[0]) - softplus(outcomes[1])
+        score = softplus(outcomes[<int>WIN_LOGIT]) - softplus(outcomes[<int>LOSS_LOGIT])
+        inference.opinion.score = max(-MAX_ORDINARY, min(score, MAX_ORDINARY))
+        inference.opinion.rise = doubt(outcomes[<int>RISE])
+        inference.opinion.fall = doubt(outcomes[<int>FALL])
         inference.has_run, inference.key = True, board.key
-    return max(-MAX_ORDINARY, min(inference.score, MAX_ORDINARY))
+    return inference.opinion
 
 
 cdef void network_priors(
@@ -100,7 +105,7 @@ cdef void network_priors(
     cdef MoveInputs inputs[MAX_CELLS]
     cdef int32_t priors[MAX_CELLS]
     cdef int i
-    network_score(inference, board)
+    network_opinion(inference, board)
     ranking.count = list_bits(moves, bits)
     for i in range(ranking.count):
         inputs[i] = move_inputs(&inference.layout, board, bits[i])
@@ -113,7 +118,15 @@ cdef inline Pass* pass_of(Inference* inference) noexcept nogil:
     return <Pass*>(<size_t>&inference.memory // CACHE_LINE * CACHE_LINE)
 
 
+cdef inline int as_score(int32_t logit) noexcept nogil:
+    return (<long long>logit * SCORE_UNIT) >> SUM_BITS
+
+
+cdef inline uint8_t doubt(int32_t logit) noexcept nogil:
+    return max(0, min(as_score(logit) // DOUBT_UNIT, UINT8_MAX))
+
+
 cdef inline int softplus(int32_t logit) noexcept nogil:
     """log(1 + e^logit), as a score."""
-    cdef int score = (<long long>logit * SCORE_UNIT) >> SUM_BITS
+    cdef int score = as_score(logit)
     return max(score, 0) + softplus_curve[min(abs(score), CURVED_SCORES)]

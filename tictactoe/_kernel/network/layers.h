@@ -143,7 +143,7 @@ TTT_INLINE void end_round(int count, int round, ttt_Pass* pass) {
     vector_store_bytes(pass->pooled[2 + 2 * round], largest);
 }
 
-/* Run the network. `outcomes` gets the logits of the mover's win and loss, in the unit of a sum. */
+/* Run the network. `outcomes` are in the unit of a sum. */
 TTT_ENTRY void TTT_NAMED(evaluate)(
     const ttt_Parameters* weights, const ttt_Graph* graph, ttt_Pass* pass, int32_t* outcomes) {
     pool_cells(weights, graph, pass);
@@ -165,7 +165,7 @@ TTT_ENTRY void TTT_NAMED(evaluate)(
     last[TTT_SUMMARY_VECTORS] = activated(dense_layer(
         (const ttt_Activations*)pass->summary, TTT_SUMMARY_VECTORS, weights->hidden,
         weights->hidden_bias));
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < TTT_OUTCOMES; i++) {
         int32_t logit = vector_dot(last, weights->outcome[i], TTT_SUMMARY_VECTORS + 1);
         outcomes[i] = (logit >> TTT_ACTIVATION_BITS) + weights->outcome_bias[i];
     }

@@ -62,7 +62,8 @@ TTT_INLINE void vector_dense(
     for (int each = 0; each < count; each++) {
         uint16_t sums[TTT_WIDTH] = {0};
         for (int input = 0; input < TTT_WIDTH; input++) {
-            for (int i = 0; i < TTT_WIDTH; i++) sums[i] += (uint16_t)(inputs[each][input] * matrix[input][i]);
+            const int factor = inputs[each][input];
+            for (int i = 0; i < TTT_WIDTH; i++) sums[i] += (uint16_t)(factor * matrix[input][i]);
         }
         memcpy(outputs[each].lanes, sums, sizeof(sums));
     }

@@ -28,6 +28,9 @@ enum {
     TTT_LINK_KINDS = 200
 };
 
+/* The logits of the mover's win and loss, and how far a search may raise and lower the score. */
+enum { TTT_WIN, TTT_LOSS, TTT_RISE, TTT_FALL, TTT_OUTCOMES };
+
 /* Wherever an input comes in twos, the mover's is first. */
 
 typedef struct {
@@ -80,9 +83,9 @@ typedef struct {
     ttt_Row summary_bias[TTT_SUMMARY_VECTORS];
     ttt_Row hidden_bias;
     ttt_Row query_bias[1 + TTT_ROUNDS];
-    ttt_Row outcome[2][TTT_SUMMARY_VECTORS + 1]; /* A win and a loss, by summary and by hidden. */
+    ttt_Row outcome[TTT_OUTCOMES][TTT_SUMMARY_VECTORS + 1]; /* By summary and by hidden. */
     TTT_WEIGHT prior_by_distance[2][TTT_STEP_PAIRS];
-    TTT_WEIGHT outcome_bias[24]; /* Two count; the rest align what follows. */
+    TTT_WEIGHT outcome_bias[24]; /* The spare ones align what follows. */
 
     ttt_Matrix node[TTT_ROUNDS - 1];
     ttt_Matrix message[TTT_ROUNDS - 1];
