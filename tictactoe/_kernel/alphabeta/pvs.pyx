@@ -33,7 +33,8 @@ from ..base.scores cimport (
 from ..base.table cimport Entry, busy_counter, prefetch_entry, probe, store
 from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport NOBODY, owner
-from ..network.evaluator cimport update, value
+from ..network.evaluator cimport opinion, update
+from ..network.inference cimport DOUBT_UNIT, Opinion
 from ..tactics.forcing cimport (
     CANNOT_BLOCK,
     CAN_WIN,
@@ -60,9 +61,11 @@ from .tuning cimport (
     MAX_DEFERRED,
     MAX_DEFICIT,
     MAX_HISTORY_STEP,
+    MAX_RISE,
     PARRY_BELOW,
     PLY,
     SHARED_DEPTH,
+    USUAL_RISE,
     Selectivity,
 )
 
@@ -95,6 +98,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     cdef int score, plies, raw_score = 0
     frame.variation.length = 0
     frame.static_score = -(frame - 1).static_score  # The root is not searched here.
+    frame.rise = frame.fall = 0
     if not spend_node(&searcher.meter) or board.pos.empties == 0 or ply >= MAX_PLY - 2:
         return 0
     prefetch_entry(searcher.table, key)
@@ -118,28 +122,30 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     if alpha >= WIN - ply - 3:
         return alpha  # No win from here could be quicker than one that is known.
 
-    # 2. Leaves. A double four that is left by now may fall to a capture, so it is played out.
+    # A double four that is left by now may fall to a capture, so it is played out.
     if count_of(board, board.pos.side, MAKES_DOUBLE_FOUR) and depth > DOUBLE_FOUR_BELOW:
         depth = max(depth, 1)
-    if depth <= leaf_depth(tuned, forcing):
-        return leaf_score(searcher, corrected(searcher, value(&searcher.evaluator, board)), beta)
+    cdef bint is_leaf = depth <= leaf_depth(tuned, forcing)
 
-    # 3. The table. It cuts only null windows, so that the principal variation stays whole.
-    best_move = NO_BIT
-    if probe(searcher.table, key, &entry):
+    # 2. The table. It cuts only null windows, so that the principal variation stays whole.
+    best_move, known.data = NO_BIT, 0
+    if (tuned.leaves_probe or not is_leaf) and probe(searcher.table, key, &entry):
         known.data = entry.data
         best_move, score = known.entry.move, shift_decisive(known.entry.score, -ply)
         if is_null_window and (known.entry.depth >= depth or abs(score) >= DECISIVE):
             if known.entry.bound & (AT_LEAST if score >= beta else AT_MOST):
                 return score
 
+    # 3. The static score, and leaves.
+    if is_leaf or forcing != MUST_PARRY:
+        raw_score = evaluate(searcher, frame)
+    score = towards_bound(tuned, frame.static_score, known)
+    if is_leaf:
+        return leaf_score(searcher, score, beta)
+
     # 4. Reverse futility pruning and razoring: the static score is far above or below the window.
-    if forcing != MUST_PARRY:
-        raw_score = value(&searcher.evaluator, board)
-        frame.static_score = corrected(searcher, raw_score)
     if is_null_window and forcing != MUST_PARRY and abs(beta) < DECISIVE:
-        score = frame.static_score
-        if score - futility_margin(tuned, forcing, depth) >= beta:
+        if score - futility_margin(tuned, forcing, frame.fall, depth) >= beta:
             return beta + (score - beta) * tuned.futility_percent // 100
         if score + tuned.least_razor_margin + tuned.razor_margin * max(depth, 0) // PLY <= alpha:
             return leaf_score(searcher, score, beta)
@@ -296,6 +302,25 @@ cdef inline int play_and_search(
     return score
 
 
+cdef inline int evaluate(Searcher* searcher, Frame* frame) noexcept nogil:
+    """Give the frame its static score and its doubt. Returns the score without its correction."""
+    cdef Opinion found = opinion(&searcher.evaluator, &searcher.board)
+    frame.static_score = corrected(searcher, found.score)
+    frame.rise, frame.fall = DOUBT_UNIT * found.rise, DOUBT_UNIT * found.fall
+    return found.score
+
+
+cdef inline int towards_bound(
+    const Selectivity* tuned, int score, PackedScore known
+) noexcept nogil:
+    """Even a search that was too shallow to cut knows more than the static score."""
+    cdef int error = known.entry.score - score
+    if known.entry.bound & (AT_LEAST if error > 0 else AT_MOST):
+        if abs(known.entry.score) < DECISIVE:
+            return score + error * tuned.table_percent // 100
+    return score
+
+
 cdef inline int leaf_depth(const Selectivity* tuned, Forcing forcing) noexcept nogil:
     if forcing == MUST_PARRY:
         return PARRY_BELOW
@@ -309,9 +334,10 @@ cdef inline int leaf_score(Searcher* searcher, int static_score, int beta) noexc
 
 
 cdef inline int futility_margin(
-    const Selectivity* tuned, Forcing forcing, int depth
+    const Selectivity* tuned, Forcing forcing, int fall, int depth
 ) noexcept nogil:
-    cdef int margin = tuned.futility_margin * max(depth, 0) // PLY
+    cdef int by_doubt = fall * tuned.fall_percent // 100
+    cdef int margin = by_doubt + (tuned.futility_margin + by_doubt) * max(depth, 0) // PLY
     return margin if forcing == UNFORCED else margin + tuned.defence_margin
 
 
@@ -323,12 +349,14 @@ cdef inline int threat_extension(const Searcher* searcher, Bit bit) noexcept nog
 cdef inline int static_reduction(const Searcher* searcher, int alpha) noexcept nogil:
     """What is added to the reduction of a node's late moves. It may be negative.
 
-    It grows as the static score falls below `alpha`, and is less if that score is improving.
+    It grows as the static score falls below `alpha`. It is less if that score is improving, or if
+    the network thinks that a search may well raise it.
     """
     cdef const Selectivity* tuned = &searcher.selectivity
     cdef const Frame* frame = &searcher.frames[searcher.board.ply]
     cdef int deficit = max(-MAX_DEFICIT, min(alpha - frame.static_score, MAX_DEFICIT))
     cdef int reduction = deficit * tuned.deficit_reduction // SCORE_UNIT
+    reduction -= (min(frame.rise, MAX_RISE) - USUAL_RISE) * tuned.rise_relief // 1024
     if searcher.board.ply >= 2 and frame.static_score > (frame - 2).static_score:
         reduction -= tuned.improving_relief
     return reduction

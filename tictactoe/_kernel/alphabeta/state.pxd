@@ -30,7 +30,8 @@ cdef struct DeferredMove:
 cdef struct Frame:
     # One ply of the present path.
     Bit killer         # The quiet move that last caused a cutoff at this ply, or NO_BIT.
-    int static_score   # With its correction. A leaf or a forced node has minus its parent's.
+    int static_score   # With its correction. A forced node has minus its parent's.
+    int rise, fall     # How far a search may well move that.
     Ranking ranking    # The moves that are still to be tried.
     DeferredMove deferred[MAX_DEFERRED]  # Moves that another thread was on, to be tried last.
     Variation variation

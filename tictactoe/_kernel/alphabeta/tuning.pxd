@@ -26,6 +26,8 @@ cdef enum:
 
     # The static score.
     MAX_DEFICIT = 300           # For reductions, alpha - static score is clamped to ± this.
+    USUAL_RISE = 250            # For reductions too. A rise counts as at most MAX_RISE.
+    MAX_RISE = 600
     MAX_CORRECTION_ERROR = 300  # For the correction history, an error is clamped to ± this.
     CORRECTION_DEPTHS = 192     # Its update rate = min((depth + PLY) / CORRECTION_DEPTHS, 0.5)
 
@@ -54,9 +56,12 @@ cdef struct Selectivity:
     int late_reduction         # + this / 4 * log(depth in plies) * log(the move's rank)
     int null_window_reduction  # + this, for a quiet move in a null window
     int deficit_reduction      # + this * (alpha - static score) / SCORE_UNIT
+    int rise_relief            # - this / 1024 * (the static score's rise - USUAL_RISE)
     int improving_relief       # - this, if the static score is better than two plies ago
 
     int correction_percent     # The static score gains this percentage of its usual error.
+    int table_percent          # For pruning, it goes this far to a table's bound that excludes it.
+    bint leaves_probe          # Whether a leaf asks the table too. That pays if evaluation is dear.
     int cutoff_percent         # A cutoff returns beta + this percentage of (score - beta).
 
     int min_moves              # A quiet node tries min_moves + plies ** 2 / 2 moves.
@@ -64,7 +69,8 @@ cdef struct Selectivity:
 
     # Reverse futility pruning: a null-window node cuts if static score - margin >= beta.
     int futility_margin        # The margin for each ply of depth.
-    int defence_margin         # Added to it if the node faces a double four.
+    int fall_percent           # Plus this percentage of its fall, for each ply and one more.
+    int defence_margin         # Plus this, if the node faces a double four.
     int futility_percent       # The node returns beta + this percentage of (static score - beta).
     # Razoring: it becomes a leaf if static score + margin <= alpha.
     int razor_margin           # margin = least_razor_margin + razor_margin * depth in plies
@@ -80,24 +86,24 @@ cdef struct Selectivity:
 cdef inline Selectivity selectivity_for(bint has_network) noexcept nogil:
     if has_network:
         return Selectivity(
-            defence_step=5, threat_extension=6, defend_below=-19, prune_below=-22,
-            no_hint_depth=48, no_hint_reduction=10, root_reduction_percent=66,
-            prior_reduction=58, late_reduction=21,
-            null_window_reduction=0, deficit_reduction=15, improving_relief=10,
-            correction_percent=34, cutoff_percent=36,
-            min_moves=5, wide_depth=ALWAYS,
-            futility_margin=66, defence_margin=150, futility_percent=64,
-            razor_margin=200, least_razor_margin=45,
-            killer_bonus=310, counter_bonus=208, history_weight=122, learns_defences=True,
+            defence_step=8, threat_extension=4, defend_below=-15, prune_below=-26,
+            no_hint_depth=48, no_hint_reduction=13, root_reduction_percent=64,
+            prior_reduction=63, late_reduction=34,
+            null_window_reduction=0, deficit_reduction=12, rise_relief=24, improving_relief=5,
+            correction_percent=52, table_percent=68, leaves_probe=True, cutoff_percent=43,
+            min_moves=4, wide_depth=ALWAYS,
+            futility_margin=38, fall_percent=12, defence_margin=105, futility_percent=57,
+            razor_margin=195, least_razor_margin=95,
+            killer_bonus=304, counter_bonus=256, history_weight=144, learns_defences=True,
         )
     return Selectivity(
         defence_step=8, threat_extension=0, defend_below=-8, prune_below=-16,
         no_hint_depth=64, no_hint_reduction=8, root_reduction_percent=75,
         prior_reduction=32, late_reduction=24,
-        null_window_reduction=8, deficit_reduction=0, improving_relief=0,
-        correction_percent=0, cutoff_percent=100,
+        null_window_reduction=8, deficit_reduction=0, rise_relief=0, improving_relief=0,
+        correction_percent=0, table_percent=0, leaves_probe=False, cutoff_percent=100,
         min_moves=NEVER, wide_depth=96,
-        futility_margin=110, defence_margin=NEVER, futility_percent=100,
+        futility_margin=110, fall_percent=0, defence_margin=NEVER, futility_percent=100,
         razor_margin=200, least_razor_margin=100,
         killer_bonus=256, counter_bonus=0, history_weight=32, learns_defences=False,
     )
