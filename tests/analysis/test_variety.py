@@ -25,7 +25,7 @@ def test_the_first_move_varies_by_seed_and_a_seed_repeats(board):
 
 
 def test_a_longer_search_finds_each_choice_sound():
-    board = Board.from_moves("h8 h7 j9", 15)
+    board = Board.from_moves("c3 d4 f3", 15)  # It is about even, where scores are steady.
     scores = {each.move: each.score for each in Engine(seed=1).analyse(board, 20, nodes=150_000)}
     assert all(scores[move] > max(scores.values()) - 200 for move in choices(board, 6))
 

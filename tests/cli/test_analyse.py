@@ -21,7 +21,7 @@ def test_analyse_a_game(run):
     assert "Thrown away on move 2, O: b1 loses (proven)" in run(
         "analyse", "game.txt", "--nodes", "9999"
     )
-    records.write(Board.from_moves("h8 h7 i8 a1 j8 a3 k8 g8 l8", 15), "game.psq")
+    records.write(Board.from_moves("a15 h3 h8 h7 i8 a1 j8 a3 k8 g8 l8", 15), "game.psq")
     decisive = json.loads(run("analyse", "game.psq", "--nodes", "3000", "--json"))["decisive"]
     assert decisive["player"] == "O" and not decisive["proven"]
 

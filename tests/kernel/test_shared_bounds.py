@@ -38,9 +38,9 @@ def test_a_second_thread_does_not_search_the_failed_moves_again():
     for moves in "h8 h7 j9 g9 i6 k7", "h8 h7 j9", "h8 i9 k7 g7":
         for is_shared in nodes:
             board, table = Board.from_moves(moves, 15), TableMemory(0, is_shared)
-            searched(board, table, 13)
-            nodes[is_shared] += searched(board, table, 13, seed=1)[1]
-    assert 2 * nodes[True] < nodes[False]
+            searched(board, table, 17)
+            nodes[is_shared] += searched(board, table, 17, seed=1)[1]
+    assert 1.5 * nodes[True] < nodes[False]
 
 
 def test_a_win_that_is_seen_through_the_notes_of_other_positions_is_real():

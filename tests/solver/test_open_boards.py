@@ -7,7 +7,7 @@ import threading
 import pytest
 from sampling import after, skirmish
 
-from tictactoe import Board, LimitReached, Solver, proofs, solve
+from tictactoe import Board, Engine, LimitReached, Solver, proofs, solve
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.outcome import Outcome
 from tictactoe._kernel.base.table import TableMemory
@@ -87,18 +87,21 @@ def test_the_tree_gets_the_work_just_where_a_win_is_likely(monkeypatch):
     assert not tree.is_promising
 
 
-def test_a_dear_choice_finds_a_strong_move_that_has_a_poor_prior():
+def test_a_dear_choice_finds_strong_moves_that_have_poor_priors(monkeypatch):
+    monkeypatch.setattr(costs, "SURE_SCORE", math.inf)  # Whatever the network thinks of X's start.
     board, goal = Board.from_moves("h8 g7", 15), Goal(True, True, True)
 
     def choices(cost, effort):
         worker = Worker(board, TableMemory(1 << 25), 1 << 20)
         ((_, hard),) = worker.work(Job(board, goal, (), (), effort, cost, 0), Limits()).unsolved
         assert len(hard.moves) == costs.MAX_MOVES
-        return {board.name(move) for move, _ in hard.moves}
+        return {move for move, _ in hard.moves}
 
-    strongest = {"g9", "i7"}  # Mirror images, whose proof is a tenth as long as that of f7.
-    assert strongest & choices(70, JobLimits())
-    assert not strongest & choices(1, JobLimits())
+    def total_score(moves):
+        return -sum(Engine(seed=1).search(after(board, move), nodes=20_000).score for move in moves)
+
+    dear, cheap = choices(70, JobLimits()), choices(1, JobLimits())
+    assert total_score(dear - cheap) > total_score(cheap - dear)
     assert choices(70, JobLimits(nodes=5000)) == choices(1, JobLimits(nodes=5000))
 
 

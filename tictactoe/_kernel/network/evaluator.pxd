@@ -18,7 +18,14 @@ from ..tactics.heuristic cimport (
 )
 from ..tactics.patterns cimport Patterns
 from ..tactics.ranking cimport PRIOR_UNIT, Ranking, prior_of, ranked
-from .inference cimport Inference, Opinion, Weights, network_opinion, network_priors, start_inference
+from .inference cimport (
+    Inference,
+    Opinion,
+    Weights,
+    network_opinion,
+    network_priors,
+    start_inference,
+)
 
 cdef enum:
     GAP_UNIT = PRIOR_UNIT // 16  # The cache has how far each prior is below the best, in a byte.
