@@ -41,7 +41,13 @@ from ._kernel.network.graph cimport (
     start_layout,
 )
 from ._kernel.network.lines cimport line_table
-from ._kernel.network.inference cimport DOUBT_UNIT, Opinion, Weights, network_priors
+from ._kernel.network.inference cimport (
+    DOUBT_UNIT,
+    Opinion,
+    Weights,
+    network_opinion,
+    network_priors,
+)
 from ._kernel.tactics.forcing cimport (
     CAN_WIN,
     UNFORCED,
@@ -155,11 +161,13 @@ cdef class PatternProbe:
         return DOUBT_UNIT * found.rise, DOUBT_UNIT * found.fall
 
     def values_after(self, list cells not None):
-        """The value after each of these moves, without a call from Python for each."""
+        """The network's score after each of these moves, with no cache and no call from Python."""
+        if self.weights is None:
+            raise ValueError("this probe has no network")
         values = []
         for cell in cells:
             self.push(cell)
-            values.append(value(&self.state.evaluator, &self.state.board))
+            values.append(network_opinion(&self.state.evaluator.inference, &self.state.board).score)
             self.pop()
         return values
 
