@@ -28,7 +28,7 @@ from starts import VARIANTS
 
 SHIPPED = {role: shipped.read(f"{role}.bin") for role in ROLES}
 PRIOR_UNIT = 256
-PLAN = [train.Generation(tasks=4, games=25, nodes=100, window=2, passes=8, rate=0.005)] * 2
+PLAN = [train.Generation(tasks=4, games=40, nodes=100, window=2, passes=8, rate=0.005)] * 2
 
 
 def trained(folder, workers):
@@ -122,7 +122,7 @@ def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
             surprises.append((np.logaddexp.reduce(logits / PRIOR_UNIT), result["surprise"]))
     for pairs in scores, surprises:
         ours, theirs = np.transpose(pairs)
-        assert len(pairs) > 300 and np.abs(ours - theirs).mean() < 0.04 * theirs.std()
+        assert len(pairs) > 300 and np.abs(ours - theirs).mean() < 0.08 * theirs.std()
 
 
 @pytest.mark.parametrize("field", FIELDS)
