@@ -185,7 +185,7 @@ def test_a_thorough_call_chooses_the_moves_of_hasty_ones_again(path, monkeypatch
 def test_a_tree_that_outgrows_its_memory_is_pruned_and_still_proves(
     board, nodes, threads, path, small_jobs, monkeypatch
 ):
-    sizes, prune, capacity = [], tree.ProofTree.prune, 40
+    sizes, prune, capacity = [], tree.ProofTree.prune, 20
 
     def measured_prune(own, room):
         before = own.size
