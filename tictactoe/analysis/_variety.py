@@ -29,7 +29,7 @@ def varied_move(
     board: Game,
     *,
     seed: int | None = None,
-    margin: int = 60,
+    margin: int = 120,
     time: float | None = None,
     nodes: int | None = None,
     stop: StopEvent | None = None,
