@@ -12,7 +12,15 @@
 enum { WIDTH = TTT_WIDTH, ROUNDS = TTT_ROUNDS, SUMMARY = TTT_SUMMARY_VECTORS };
 enum { POOLED = TTT_POOLED_VECTORS, MAX_CELLS = TTT_MAX_CELLS };
 
-static const float MAX_ACTIVATION = 127 / 32.f;
+/* A chunk of a row fills one of the processor's registers, and a tile of rows fits in them all. */
+#ifdef __AVX512F__
+enum { CHUNKS = 2, TILE = 4 };
+#else
+enum { CHUNKS = 4, TILE = 2 };
+#endif
+typedef float Chunk __attribute__((vector_size(sizeof(ttt_Row) / CHUNKS), aligned(4), may_alias));
+
+static const float ACTIVATION_UNIT = 32, MAX_ACTIVATION = 127 / 32.f;
 static const float QUANTILE = 0.9f;
 static const float SUREST = 1e-3f; /* For the rise and the fall, no score is nearer to 0 or 1. */
 static const float CELL_SHARE = 1.f / (1 << TTT_CELL_SUM_BITS);
@@ -75,7 +83,10 @@ static Position position_at(const char* description) {
 
 /* Vectors and matrices. */
 
-static inline float activated(float sum) { return fminf(fmaxf(sum, 0), MAX_ACTIVATION); }
+/* Rounded as the engine will have it. The gradient passes as if it were not. */
+static inline float activated(float sum) {
+    return fminf(fmaxf(rintf(sum * ACTIVATION_UNIT) / ACTIVATION_UNIT, 0), MAX_ACTIVATION);
+}
 
 static inline float through(float activation, float gradient) {
     return (activation > 0) & (activation < MAX_ACTIVATION) ? gradient : 0;
@@ -91,27 +102,31 @@ static inline float dot(const float* one, const float* other) {
     return sum;
 }
 
-/* For `count` vectors, outputs += inputs × matrix. Four at a time share each load of a row. */
-static inline void multiply(
-    const Row* restrict inputs, int count, const ttt_Matrix matrix, Row* restrict outputs) {
-    int first = 0;
-    for (; first + 4 <= count; first += 4) {
-        Row sums[4];
-        memcpy(sums, outputs + first, sizeof(sums));
-#pragma GCC unroll 1
-        for (int input = 0; input < WIDTH; input++) {
-            for (int i = 0; i < 4; i++) add(sums[i], matrix[input], inputs[first + i][input]);
-        }
-        memcpy(outputs + first, sums, sizeof(sums));
+/* For each i below `tile`: sums[i] += Σ rows[k] * factors[i * by_sum + k * by_row]. */
+static inline __attribute__((always_inline)) void add_combinations(
+    Row* sums, int tile, const Row* rows, int count, const float* factors, int by_sum, int by_row) {
+    Chunk kept[TILE][CHUNKS];
+    for (int i = 0; i < tile; i++) {
+        for (int j = 0; j < CHUNKS; j++) kept[i][j] = ((Chunk*)sums[i])[j];
     }
-    for (; first < count; first++) {
-        Row sums[2] = {{0}};
-#pragma GCC unroll 1
-        for (int input = 0; input < WIDTH; input += 2) {
-            for (int i = 0; i < 2; i++) add(sums[i], matrix[input + i], inputs[first][input + i]);
+#pragma GCC unroll 2
+    for (int k = 0; k < count; k++) {
+        for (int j = 0; j < CHUNKS; j++) {
+            const Chunk chunk = ((const Chunk*)rows[k])[j];
+            for (int i = 0; i < tile; i++) kept[i][j] += chunk * factors[i * by_sum + k * by_row];
         }
-        EACH outputs[first][lane] += sums[0][lane] + sums[1][lane];
     }
+    for (int i = 0; i < tile; i++) {
+        for (int j = 0; j < CHUNKS; j++) ((Chunk*)sums[i])[j] = kept[i][j];
+    }
+}
+
+/* For `count` vectors, outputs += inputs × matrix. */
+static inline void multiply(const Row* inputs, int count, const ttt_Matrix matrix, Row* outputs) {
+    int i = 0;
+    for (; i + TILE <= count; i += TILE)
+        add_combinations(outputs + i, TILE, matrix, WIDTH, inputs[i], WIDTH, 1);
+    for (; i < count; i++) add_combinations(outputs + i, 1, matrix, WIDTH, inputs[i], WIDTH, 1);
 }
 
 /* The matrices of `transposed` are those of `weights`, each with its rows for its columns. */
@@ -125,15 +140,8 @@ static inline void multiply_back(
     const long offset = (const char*)matrix - (const char*)weights;
     Row* at_matrix = (Row*)((char*)gradient + offset);
     multiply(at_outputs, count, (const Row*)((const char*)transposed + offset), at_inputs);
-    for (int first = 0; first < WIDTH; first += 4) {
-        Row sums[4];
-        memcpy(sums, at_matrix + first, sizeof(sums));
-#pragma GCC unroll 1
-        for (int i = 0; i < count; i++) {
-            for (int j = 0; j < 4; j++) add(sums[j], at_outputs[i], inputs[i][first + j]);
-        }
-        memcpy(at_matrix + first, sums, sizeof(sums));
-    }
+    for (int i = 0; i < WIDTH; i += TILE)
+        add_combinations(at_matrix + i, TILE, at_outputs, count, inputs[0] + i, 1, WIDTH);
 }
 
 /* One output vector of a dense layer with `count` input vectors. */
