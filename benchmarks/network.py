@@ -33,9 +33,9 @@ def trial(instructions, positions):
         seconds = 0
         for board, moves in positions:
             probe = PatternProbe(board._snapshot(), Weights(network, network))
-            probe.values_after(moves[:1])  # The first evaluation starts from nothing.
+            probe.network_scores_after(moves[:1])  # The first evaluation starts from nothing.
             started = time.perf_counter()
-            probe.values_after(moves[1:])
+            probe.network_scores_after(moves[1:])
             seconds += time.perf_counter() - started
         return seconds / sum(len(moves[1:]) for _, moves in positions)
 

@@ -40,7 +40,6 @@ from ._kernel.network.graph cimport (
     move_inputs,
     start_layout,
 )
-from ._kernel.network.lines cimport line_table
 from ._kernel.network.inference cimport (
     DOUBT_UNIT,
     Opinion,
@@ -48,6 +47,7 @@ from ._kernel.network.inference cimport (
     network_opinion,
     network_priors,
 )
+from ._kernel.network.lines cimport line_table
 from ._kernel.tactics.forcing cimport (
     CAN_WIN,
     UNFORCED,
@@ -135,7 +135,7 @@ cdef class PatternProbe:
             raise ValueError("a search goes no deeper")
         if cell is None:
             make_pass(board)
-        elif not 0 <= number < board.pos.geometry.cells or not is_legal(&board.pos, number):
+        elif not is_cell(board.pos.geometry, number) or not is_legal(&board.pos, number):
             raise ValueError("that move is not legal")
         elif has_bit(&wins, board.pos.geometry.bit_of[number]):
             raise ValueError("a search never makes a winning move")
@@ -160,7 +160,7 @@ cdef class PatternProbe:
         cdef Opinion found = opinion(&self.state.evaluator, &self.state.board)
         return DOUBT_UNIT * found.rise, DOUBT_UNIT * found.fall
 
-    def values_after(self, list cells not None):
+    def network_scores_after(self, list cells not None):
         """The network's score after each of these moves, with no cache and no call from Python."""
         if self.weights is None:
             raise ValueError("this probe has no network")

@@ -1,10 +1,10 @@
 # What one thread of the alpha-beta search keeps. It is on the heap, so a small stack will do.
-from libc.stdlib cimport malloc
+from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from ..base.bitboard cimport MAX_BITS, NO_BIT, Bit
 from ..base.limits cimport Meter
-from ..base.table cimport Table, TableMemory, make_caches
+from ..base.table cimport Table, TableMemory
 from ..game.position cimport is_finished
 from ..game.rules cimport TACTICAL_GAME, require
 from ..game.snapshot cimport Snapshot
@@ -54,8 +54,6 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
     require(game.pos.rules, TACTICAL_GAME, "the engine's search")
     if is_finished(&game.pos):
         raise ValueError("the game is over")
-    if weights is not None:
-        make_caches(&memory.table)  # If that fails, nothing has been allocated yet.
     cdef Searcher* searcher = <Searcher*>malloc(sizeof(Searcher))
     cdef int ply
     if searcher == NULL:
@@ -67,7 +65,11 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
     for ply in range(MAX_PLY + 1):
         searcher.frames[ply].killer = NO_BIT
     load_patterns(&searcher.board, game)
-    refresh(&searcher.evaluator, weights, &searcher.board, searcher.table)
+    try:
+        refresh(&searcher.evaluator, weights, &searcher.board, searcher.table)
+    except MemoryError:
+        free(searcher)
+        raise
     searcher.selectivity = selectivity_for(searcher.evaluator.has_network)
     searcher.frames[0].static_score = value(&searcher.evaluator, &searcher.board)
     return searcher

@@ -65,11 +65,16 @@ cdef void grow(Table* table, Meter* meter) noexcept nogil:
         split(table, index, half)
 
 
+cdef size_t bytes_of_caches(size_t scores) noexcept:
+    """The priors follow the scores, and take as many words."""
+    return 2 * scores * sizeof(int64_t)
+
+
 cdef int make_caches(Table* table) except -1:
     """Unless they are there already. Only a search with a network or with threads needs them."""
     cdef size_t count = min(max(table.capacity, <int64_t>MIN_SCORES), <int64_t>MAX_SCORES)
     if table.scores.words == NULL:
-        table.scores = ScoreCache(<int64_t*>reserve_pages(2 * count * sizeof(int64_t)), count - 1)
+        table.scores = ScoreCache(<int64_t*>reserve_pages(bytes_of_caches(count)), count - 1)
         if table.scores.words == NULL:
             raise MemoryError
         table.priors = PriorCache(table.scores.words + count, count // ENTRY_WORDS - 1)
@@ -100,7 +105,7 @@ cdef class TableMemory:
     def __dealloc__(self):
         free(self.table.busy)
         if self.table.scores.words != NULL:
-            release_pages(self.table.scores.words, 2 * (self.table.scores.mask + 1) * 8)
+            release_pages(self.table.scores.words, bytes_of_caches(self.table.scores.mask + 1))
         if self.table.reserved:
             release_pages(self.table.buckets, self.table.capacity * sizeof(Bucket))
         else:

@@ -110,12 +110,12 @@ cdef inline void cached_priors(
     cdef uint8_t* gaps = <uint8_t*>words
     cdef short bits[MAX_CELLS]
     cdef int i, top = -(1 << 30), count = list_bits(moves, bits)
-    cdef uint64_t hash = board.key.high
-    for i in range(board.pos.geometry.words):
-        hash = mix(hash + moves.words[i])
     if count > LIST_BYTES:
         network_priors(&evaluator.inference, board, moves, ranking)
         return
+    cdef uint64_t hash = board.key.high
+    for i in range(board.pos.geometry.words):
+        hash = mix(hash + moves.words[i])
     if not read_list(evaluator.priors, hash, words):
         network_priors(&evaluator.inference, board, moves, ranking)
         for i in range(count):
