@@ -33,7 +33,7 @@ from ..base.scores cimport (
 from ..base.table cimport Entry, busy_counter, prefetch_entry, probe, store
 from ..game.geometry cimport MAX_CELLS
 from ..game.position cimport NOBODY, owner
-from ..network.evaluator cimport opinion, update
+from ..network.evaluator cimport opinion, prefetch_opinion, update
 from ..network.inference cimport DOUBT_UNIT, Opinion
 from ..tactics.forcing cimport (
     CANNOT_BLOCK,
@@ -47,7 +47,7 @@ from ..tactics.forcing cimport (
     forced_move,
     forcing_of,
 )
-from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, make, threat_at, unmake
+from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, key_after, make, threat_at, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
 from ..tactics.shapes cimport MAKES_DOUBLE_FOUR, MAKES_OPEN_THREE
 from ..threats.fours cimport evident_win, likely_win
@@ -101,7 +101,6 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     frame.rise = frame.fall = 0
     if not spend_node(&searcher.meter) or board.pos.empties == 0 or ply >= MAX_PLY - 2:
         return 0
-    prefetch_entry(searcher.table, key)
 
     # 1. Forced moves. A block uses up no depth.
     cdef Forcing forcing = forcing_of(board)
@@ -288,6 +287,9 @@ cdef inline int play_and_search(
     Searcher* searcher, Bit bit, int alpha, int beta, int depth, int reduction, bint is_first
 ) noexcept nogil:
     cdef int score
+    cdef Key key = key_after(&searcher.board, bit)
+    prefetch_entry(searcher.table, key)  # Both arrive while the move is being made.
+    prefetch_opinion(&searcher.evaluator, key)
     make(&searcher.board, bit)
     update(&searcher.evaluator, &searcher.board)
     if is_first:

@@ -6,7 +6,7 @@
 # An entry is one word, so threads can share the cache without a lock, and none is ever torn.
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
-from .platform cimport atomic_read, atomic_write
+from .platform cimport atomic_read, atomic_write, prefetch
 
 cdef enum:
     SCORE_BITS = 32
@@ -14,6 +14,10 @@ cdef enum:
 cdef struct ScoreCache:
     int64_t* words  # Not owned. They start as zeros.
     uint64_t mask   # Their count, which is a power of two, less one.
+
+
+cdef inline void prefetch_score(ScoreCache cache, uint64_t hash) noexcept nogil:
+    prefetch(&cache.words[hash & cache.mask])
 
 
 cdef inline bint read_score(ScoreCache cache, uint64_t hash, int* score) noexcept nogil:

@@ -4,9 +4,9 @@
 from libc.stdint cimport uint64_t, uint8_t
 
 from ..base.bitboard cimport Bitboard, list_bits
-from ..base.hashing cimport mix
+from ..base.hashing cimport Key, mix
 from ..base.prior_cache cimport LIST_BYTES, LIST_WORDS, PriorCache, read_list, write_list
-from ..base.score_cache cimport ScoreCache, read_score, write_score
+from ..base.score_cache cimport ScoreCache, prefetch_score, read_score, write_score
 from ..base.table cimport Table, make_caches
 from ..game.geometry cimport MAX_CELLS
 from ..tactics.heuristic cimport (
@@ -67,6 +67,11 @@ cdef inline void update(Evaluator* evaluator, const Patterns* board) noexcept no
     """Call this after each move on the way to an `opinion`. Taking one back needs no call."""
     if not evaluator.has_network:
         update_sums(&evaluator.sums, board)
+
+
+cdef inline void prefetch_opinion(const Evaluator* evaluator, Key key) noexcept nogil:
+    if evaluator.has_network:
+        prefetch_score(evaluator.scores, key.low)
 
 
 cdef inline Opinion opinion(Evaluator* evaluator, const Patterns* board) noexcept nogil:
