@@ -12,7 +12,7 @@ from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
 
 MAX_PLIES_FOR_SIX = 50  # After the start. Then the game counts as drawn.
-START_NODES = 150
+START_NODES = 30
 DECIDED_PLIES = 8  # A game ends once the search sees a win in fewer, as the rest teaches nothing.
 # Most games end as drawn once so many scores in a row are dull. The rest show if that was right.
 DULL_PLIES, DULL_SCORE, PLAYED_OUT_SHARE = 10, 12, 0.15

@@ -33,6 +33,7 @@ BOARDS = {
 OBLONG_SHARE = 0.02
 PATCH_SPANS = (3, 4, 5, 6, 7, 9)
 WEAK_LEVELS = range(1, 7)
+WEAK_PLIES = 5, 30
 # A start's score is within one of these. Most are close, since a decided game teaches little.
 MARGINS = (100, 150, 150, 250, 400, 700)
 LEAST_SCORE_FOR_SIX = 40
@@ -78,7 +79,7 @@ def weak_play(board, rng):
         Engine(level=rng.choice(WEAK_LEVELS), seed=rng.getrandbits(64), memory_mb=1)
         for _ in range(2)
     ]
-    for player in itertools.islice(itertools.cycle(players), rng.randint(5, 30)):
+    for player in itertools.islice(itertools.cycle(players), rng.randint(*WEAK_PLIES)):
         if not board.is_over:
             board.push(player.move(board))
 
@@ -103,6 +104,17 @@ KINDS = {
 }
 
 
+def tries(kind, empty, rng):
+    """Yield boards of one kind without end. A weak game is dear, so its earlier positions count."""
+    while True:
+        board = empty.copy()
+        kind(board, rng)
+        yield board
+        while kind is weak_play and len(board.moves) > WEAK_PLIES[0]:
+            board.pop()
+            yield board
+
+
 def start(score_of, rng):
     """An unfinished game. `score_of` judges a board quickly, for the side to move."""
     empty, margin = empty_board(rng), rng.choice(MARGINS)
@@ -110,9 +122,7 @@ def start(score_of, rng):
     _, is_close = KINDS[kind]
     if empty.k > 5:
         kind = rng.choice((crowd, weak_play))
-    for _ in range(MAX_TRIES):
-        board = empty.copy()
-        kind(board, rng)
+    for board in itertools.islice(tries(kind, empty, rng), MAX_TRIES):
         if board.is_over:
             continue
         score = abs(score_of(board))
