@@ -98,7 +98,7 @@ cdef int search_node(Searcher* searcher, int alpha, int beta, int depth) noexcep
     cdef int score, plies, raw_score = 0
     frame.variation.length = 0
     frame.static_score = -(frame - 1).static_score  # The root is not searched here.
-    frame.rise = frame.fall = 0
+    frame.is_evaluated, frame.rise, frame.fall = False, 0, 0
     if not spend_node(&searcher.meter) or board.pos.empties == 0 or ply >= MAX_PLY - 2:
         return 0
 
@@ -305,9 +305,16 @@ cdef inline int play_and_search(
 
 
 cdef inline int evaluate(Searcher* searcher, Frame* frame) noexcept nogil:
-    """Give the frame its static score and its doubt. Returns the score without its correction."""
+    """Give the frame its static score and its doubt. Returns the score without its correction.
+
+    The score before a move allows for the best move. So one that seems to gain is partly misjudged.
+    """
     cdef Opinion found = opinion(&searcher.evaluator, &searcher.board)
-    frame.static_score = corrected(searcher, found.score)
+    cdef int score = corrected(searcher, found.score)
+    cdef int gain = -score - (frame - 1).static_score
+    if gain > 0 and (frame - 1).is_evaluated:
+        score += gain * searcher.selectivity.distrust_percent // 100
+    frame.static_score, frame.is_evaluated = score, True
     frame.rise, frame.fall = DOUBT_UNIT * found.rise, DOUBT_UNIT * found.fall
     return found.score
 

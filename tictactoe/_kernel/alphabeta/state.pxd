@@ -31,7 +31,8 @@ cdef struct Frame:
     # One ply of the present path.
     Bit killer         # The quiet move that last caused a cutoff at this ply, or NO_BIT.
     int static_score   # With its correction. A forced node has minus its parent's.
-    int rise, fall     # How far a search may well move that.
+    bint is_evaluated  # Whether that is its own.
+    int rise, fall     # How far a search may well move the static score.
     Ranking ranking    # The moves that are still to be tried.
     DeferredMove deferred[MAX_DEFERRED]  # Moves that another thread was on, to be tried last.
     Variation variation
@@ -72,6 +73,7 @@ cdef inline Searcher* new_searcher(Snapshot game, TableMemory memory, Weights we
         raise
     searcher.selectivity = selectivity_for(searcher.evaluator.has_network)
     searcher.frames[0].static_score = value(&searcher.evaluator, &searcher.board)
+    searcher.frames[0].is_evaluated = True
     return searcher
 
 

@@ -60,6 +60,7 @@ cdef struct Selectivity:
     int improving_relief       # - this, if the static score is better than two plies ago
 
     int correction_percent     # The static score gains this percentage of its usual error.
+    int distrust_percent       # A move loses this percentage of what it seems to gain.
     int table_percent          # For pruning, it goes this far to a table's bound that excludes it.
     bint leaves_probe          # Whether a leaf asks the table too. That pays if evaluation is dear.
     int cutoff_percent         # A cutoff returns beta + this percentage of (score - beta).
@@ -90,7 +91,8 @@ cdef inline Selectivity selectivity_for(bint has_network) noexcept nogil:
             no_hint_depth=48, no_hint_reduction=13, root_reduction_percent=64,
             prior_reduction=63, late_reduction=34,
             null_window_reduction=0, deficit_reduction=12, rise_relief=24, improving_relief=5,
-            correction_percent=52, table_percent=68, leaves_probe=True, cutoff_percent=43,
+            correction_percent=52, distrust_percent=33,
+            table_percent=68, leaves_probe=True, cutoff_percent=43,
             min_moves=4, wide_depth=ALWAYS,
             futility_margin=38, fall_percent=12, defence_margin=105, futility_percent=57,
             razor_margin=195, least_razor_margin=95,
@@ -101,7 +103,8 @@ cdef inline Selectivity selectivity_for(bint has_network) noexcept nogil:
         no_hint_depth=64, no_hint_reduction=8, root_reduction_percent=75,
         prior_reduction=32, late_reduction=24,
         null_window_reduction=8, deficit_reduction=0, rise_relief=0, improving_relief=0,
-        correction_percent=0, table_percent=0, leaves_probe=False, cutoff_percent=100,
+        correction_percent=0, distrust_percent=0,
+        table_percent=0, leaves_probe=False, cutoff_percent=100,
         min_moves=NEVER, wide_depth=96,
         futility_margin=110, fall_percent=0, defence_margin=NEVER, futility_percent=100,
         razor_margin=200, least_razor_margin=100,
