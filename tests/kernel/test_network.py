@@ -24,16 +24,16 @@ LAYOUT = np.dtype(
         ("node_by_margins", "<i2", (6, 6, 32)),
         ("own_taps", "<i2", (2, 32)),
         ("taps", "<i2", (3, 2, 4, 5, 5, 32)),
-        ("context_bias", "<i2", (2, 32)),
-        ("message_bias", "<i2", (2, 32)),
+        ("node_bias", "<i2", (2, 3, 3, 32)),
+        ("message_bias", "<i2", (2, 3, 3, 32)),
         ("summary_bias", "<i2", (3, 32)),
         ("hidden_bias", "<i2", 32),
         ("query_bias", "<i2", (4, 32)),
         ("outcome", "<i2", (4, 128)),
         ("prior_by_distance", "<i2", (2, 6, 6)),
         ("outcome_bias", "<i2", 24),
-        ("node", "i1", (2, 32, 32)),
-        ("message", "i1", (2, 32, 32)),
+        ("node", "i1", (2, 3, 3, 32, 32)),
+        ("message", "i1", (2, 3, 3, 32, 32)),
         ("context", "i1", (2, 96, 32)),
         ("summary", "i1", (3, 224, 32)),
         ("hidden", "i1", (96, 32)),
@@ -81,6 +81,9 @@ class PlainGraph:
 
     def profile_rows(self, cell):
         return [each if each < 16 else 15 + each // 16 for each in self._profiles(cell)]
+
+    def kind(self, cell):
+        return [(0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 2)[each % 16] for each in self._profiles(cell)]
 
     def shapes(self, cell, direction):
         quads = self.patterns["quads"][self._bit(cell)]
@@ -173,20 +176,19 @@ def plain_model(data, graph):
             message = wrapped(by_profile(node)[2] + for_message + by_pair).clip(0)
             sums[node] += for_node + scaled(message, weights["own_taps"][direction // 2])
             messages[node, direction] = message
-    pooled, rounds, links = [pooled_sum(map(cell_vector, graph.cells), 5)], [], list(graph.links())
+    pooled, rounds, links = [pooled_sum(map(cell_vector, graph.cells), 4)], [], list(graph.links())
     for number, taps in enumerate(weights["taps"]):
         for one, other, direction, kind in links:
             sums[one] += scaled(messages[other, direction], taps[kind])
             sums[other] += scaled(messages[one, direction], taps[kind])
         vectors = {node: activated(sums[node]) for node in graph.nodes}
         rounds.append(vectors)
-        pooled += [pooled_sum(vectors.values(), 4), np.max([0 * pooled[0], *vectors.values()], 0)]
+        pooled += [pooled_sum(vectors.values(), 3), np.max([0 * pooled[0], *vectors.values()], 0)]
         for node, vector in vectors.items() if number < 2 else ():
             context = np.hstack([pooled[0], *pooled[-2:]]) @ weights["context"][number]
-            sums[node] = (
-                vector @ weights["node"][number] + context + weights["context_bias"][number]
-            )
-            message = vector @ weights["message"][number] + weights["message_bias"][number]
+            layer = number, *graph.kind(node)
+            sums[node] = vector @ weights["node"][layer] + context + weights["node_bias"][layer]
+            message = vector @ weights["message"][layer] + weights["message_bias"][layer]
             messages |= {(node, direction): message for direction in range(4)}
     summary = activated(np.hstack(pooled) @ weights["summary"] + weights["summary_bias"]).flatten()
     hidden = activated(summary @ weights["hidden"] + weights["hidden_bias"])

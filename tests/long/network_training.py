@@ -3,6 +3,7 @@
 Run it with pytest, which does not collect it by itself.
 """
 
+import functools
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -105,7 +106,7 @@ def searched_boards(plies):
 
 
 def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
-    """Training does not round the activations, so they agree only nearly."""
+    """Training does not round the sums, so they agree only nearly."""
     positions, descriptions = kept_back.all_examples()
     scores, surprises = [], []
     for number, (board, best) in enumerate(searched_boards(kept_back.plies)):
@@ -128,6 +129,7 @@ def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
 @pytest.mark.parametrize("field", FIELDS)
 def test_the_gradient_is_the_slope(kept_back, field, monkeypatch):
     monkeypatch.setattr(fitting, "SHARES", np.array([0, 0.5, 0], np.float32))
+    monkeypatch.setattr(fitting, "library", functools.partial(fitting.library, "-DSTEPS=1048576"))
     positions, descriptions = kept_back.all_examples()
     positions, weights = positions[positions["role"] == 0][:300], from_bytes(SHIPPED["freestyle"])
 

@@ -14,7 +14,6 @@ import torch
 from model import LAYERS, POOLED, WIDTH
 
 from tictactoe._kernel import network
-from tictactoe._kernel.network.inference import FORMAT
 
 BATCH = 1024
 PART = 250_000  # The examples that are in memory at a time.
@@ -33,11 +32,12 @@ class Losses(NamedTuple):
 
 
 @functools.cache
-def library():
+def library(*more_flags):
     """gradient.c, compiled for this machine."""
     with tempfile.TemporaryDirectory() as folder:
         built, source = Path(folder, "gradient.so"), Path(__file__).with_name("gradient.c")
         flags = ["-O3", "-march=native", "-ffast-math", "-shared", "-fPIC", "-I", *network.__path__]
+        flags += more_flags
         if torch.backends.cpu.get_cpu_capability() == "AVX512":
             flags.append("-mprefer-vector-width=512")
         subprocess.run([os.environ.get("CC", "cc"), *flags, "-o", built, source, "-lm"], check=True)
@@ -50,10 +50,8 @@ def address(array):
 
 def run_batch(weights, positions, descriptions, gradient=None):
     """Return a result for each position. The gradient of their losses is added to `gradient`."""
-    results, transposed = np.empty(len(positions), RESULT), torch.empty_like(weights)
-    matrices = weights.detach()[FORMAT.integers :].view(-1, WIDTH, WIDTH)
-    transposed[FORMAT.integers :] = matrices.mT.flatten()
-    arrays = descriptions, weights, transposed, SHARES, results
+    results = np.empty(len(positions), RESULT)
+    arrays = descriptions, weights, SHARES, results
     at_weights = None if gradient is None else address(gradient)
     library().run_batch(address(positions), len(positions), *map(address, arrays), at_weights)
     return results

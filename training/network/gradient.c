@@ -12,15 +12,11 @@
 enum { WIDTH = TTT_WIDTH, ROUNDS = TTT_ROUNDS, SUMMARY = TTT_SUMMARY_VECTORS };
 enum { POOLED = TTT_POOLED_VECTORS, MAX_CELLS = TTT_MAX_CELLS };
 
-/* A chunk of a row fills one of the processor's registers, and a tile of rows fits in them all. */
-#ifdef __AVX512F__
-enum { CHUNKS = 2, TILE = 4 };
-#else
-enum { CHUNKS = 4, TILE = 2 };
+#ifndef STEPS
+#define STEPS 32 /* From an activation of 0 to one of 1. A test of the slope needs finer ones. */
 #endif
-typedef float Chunk __attribute__((vector_size(sizeof(ttt_Row) / CHUNKS), aligned(4), may_alias));
 
-static const float ACTIVATION_UNIT = 32, MAX_ACTIVATION = 127 / 32.f;
+static const float MAX_ACTIVATION = 127 / 32.f;
 static const float QUANTILE = 0.9f;
 static const float SUREST = 1e-3f; /* For the rise and the fall, no score is nearer to 0 or 1. */
 static const float CELL_SHARE = 1.f / (1 << TTT_CELL_SUM_BITS);
@@ -85,7 +81,7 @@ static Position position_at(const char* description) {
 
 /* Rounded as the engine will have it. The gradient passes as if it were not. */
 static inline float activated(float sum) {
-    return fminf(fmaxf(rintf(sum * ACTIVATION_UNIT) / ACTIVATION_UNIT, 0), MAX_ACTIVATION);
+    return fminf(fmaxf(rintf(sum * STEPS) / STEPS, 0), MAX_ACTIVATION);
 }
 
 static inline float through(float activation, float gradient) {
@@ -102,58 +98,48 @@ static inline float dot(const float* one, const float* other) {
     return sum;
 }
 
-/* For each i below `tile`: sums[i] += Σ rows[k] * factors[i * by_sum + k * by_row]. */
-static inline __attribute__((always_inline)) void add_combinations(
-    Row* sums, int tile, const Row* rows, int count, const float* factors, int by_sum, int by_row) {
-    Chunk kept[TILE][CHUNKS];
-    for (int i = 0; i < tile; i++) {
-        for (int j = 0; j < CHUNKS; j++) kept[i][j] = ((Chunk*)sums[i])[j];
-    }
-#pragma GCC unroll 2
-    for (int k = 0; k < count; k++) {
-        for (int j = 0; j < CHUNKS; j++) {
-            const Chunk chunk = ((const Chunk*)rows[k])[j];
-            for (int i = 0; i < tile; i++) kept[i][j] += chunk * factors[i * by_sum + k * by_row];
-        }
-    }
-    for (int i = 0; i < tile; i++) {
-        for (int j = 0; j < CHUNKS; j++) ((Chunk*)sums[i])[j] = kept[i][j];
+/* A bit for each activation that is not 0. The others, which are most of a node's, add nothing to a
+   dense layer and get no gradient from it. */
+static inline uint32_t active_in(const float* inputs) {
+    uint32_t active = 0;
+    EACH active |= (uint32_t)(inputs[lane] > 0) << lane;
+    return active;
+}
+
+/* output += inputs × matrix. Given plain floats, GCC would vectorise across the rows. */
+static inline void multiply(const float* inputs, const ttt_Matrix matrix, float* restrict output) {
+    typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
+    Eight* restrict sums = (Eight*)output;
+    for (uint32_t left = active_in(inputs); left; left &= left - 1) {
+        const int input = __builtin_ctz(left);
+        for (int j = 0; j < WIDTH / 8; j++) sums[j] += ((Eight*)matrix[input])[j] * inputs[input];
     }
 }
 
-/* For `count` vectors, outputs += inputs × matrix. */
-static inline void multiply(const Row* inputs, int count, const ttt_Matrix matrix, Row* outputs) {
-    int i = 0;
-    for (; i + TILE <= count; i += TILE)
-        add_combinations(outputs + i, TILE, matrix, WIDTH, inputs[i], WIDTH, 1);
-    for (; i < count; i++) add_combinations(outputs + i, 1, matrix, WIDTH, inputs[i], WIDTH, 1);
-}
-
-/* The matrices of `transposed` are those of `weights`, each with its rows for its columns. */
-static const Weights *restrict weights, *restrict transposed;
+static const Weights* restrict weights;
 static Weights* restrict gradient;
 
 /* The way back through `multiply` by one of the matrices of `weights`. */
 static inline void multiply_back(
-    const Row* restrict inputs, int count, const ttt_Matrix matrix, const Row* restrict at_outputs,
-    Row* restrict at_inputs) {
-    const long offset = (const char*)matrix - (const char*)weights;
-    Row* at_matrix = (Row*)((char*)gradient + offset);
-    multiply(at_outputs, count, (const Row*)((const char*)transposed + offset), at_inputs);
-    for (int i = 0; i < WIDTH; i += TILE)
-        add_combinations(at_matrix + i, TILE, at_outputs, count, inputs[0] + i, 1, WIDTH);
+    const float* inputs, const ttt_Matrix matrix, const float* restrict at_output,
+    float* restrict at_inputs) {
+    Row* at_matrix = (Row*)((char*)gradient + ((const char*)matrix - (const char*)weights));
+    for (uint32_t left = active_in(inputs); left; left &= left - 1) {
+        const int input = __builtin_ctz(left);
+        at_inputs[input] += dot(matrix[input], at_output);
+        add(at_matrix[input], at_output, inputs[input]);
+    }
 }
 
 /* One output vector of a dense layer with `count` input vectors. */
 static void dense(const Row* inputs, int count, const ttt_Matrix* matrices, Row* output) {
-    for (int i = 0; i < count; i++) multiply(inputs + i, 1, matrices[i], output);
+    for (int i = 0; i < count; i++) multiply(inputs[i], matrices[i], *output);
 }
 
 static void dense_back(
     const Row* inputs, int count, const ttt_Matrix* matrices, const Row* at_output,
     Row* at_inputs) {
-    for (int i = 0; i < count; i++)
-        multiply_back(inputs + i, 1, matrices[i], at_output, at_inputs + i);
+    for (int i = 0; i < count; i++) multiply_back(inputs[i], matrices[i], *at_output, at_inputs[i]);
 }
 
 /* The cells. */
@@ -248,30 +234,35 @@ static void start_first_round_back(const Position* position) {
     }
 }
 
-static void start_round(int count, int before) {
-    Row context;
-    memcpy(context, weights->context_bias[before], sizeof(Row));
+static void start_round(const Position* position, int before) {
+    Row context = {0};
     dense(pass.pooled, 1, weights->context[before], &context);
     dense(pass.pooled + 1 + 2 * before, 2, weights->context[before] + 1, &context);
-    for (int i = 0; i < count; i++) {
-        memcpy(pass.nodes[before + 1][i], context, sizeof(Row));
-        memcpy(pass.messages[before][i], weights->message_bias[before], sizeof(Row));
+    for (int i = 0; i < position->sizes.nodes; i++) {
+        const int kind = position->nodes[i].kind;
+        const float* inputs = pass.nodes[before][i];
+        float *sums = pass.nodes[before + 1][i], *message = pass.messages[before][i];
+        EACH sums[lane] = context[lane] + weights->node_bias[before][kind][lane];
+        EACH message[lane] = weights->message_bias[before][kind][lane];
+        multiply(inputs, weights->node[before][kind], sums);
+        multiply(inputs, weights->message[before][kind], message);
     }
-    multiply(pass.nodes[before], count, weights->node[before], pass.nodes[before + 1]);
-    multiply(pass.nodes[before], count, weights->message[before], pass.messages[before]);
 }
 
-static void start_round_back(int count, int before) {
-    const Row* inputs = pass.nodes[before];
+static void start_round_back(const Position* position, int before) {
     const int last_round = 1 + 2 * before;
     Row at_context = {0};
-    for (int i = 0; i < count; i++) {
-        add(at_context, at.nodes[before + 1][i], 1);
-        add(gradient->message_bias[before], at.messages[before][i], 1);
+    for (int i = 0; i < position->sizes.nodes; i++) {
+        const int kind = position->nodes[i].kind;
+        const float *inputs = pass.nodes[before][i], *at_sums = at.nodes[before + 1][i];
+        const float* at_message = at.messages[before][i];
+        float* at_inputs = at.nodes[before][i];
+        add(at_context, at_sums, 1);
+        add(gradient->node_bias[before][kind], at_sums, 1);
+        add(gradient->message_bias[before][kind], at_message, 1);
+        multiply_back(inputs, weights->node[before][kind], at_sums, at_inputs);
+        multiply_back(inputs, weights->message[before][kind], at_message, at_inputs);
     }
-    multiply_back(inputs, count, weights->node[before], at.nodes[before + 1], at.nodes[before]);
-    multiply_back(inputs, count, weights->message[before], at.messages[before], at.nodes[before]);
-    add(gradient->context_bias[before], at_context, 1);
     dense_back(pass.pooled, 1, weights->context[before], &at_context, at.pooled);
     dense_back(
         pass.pooled + last_round, 2, weights->context[before] + 1, &at_context,
@@ -459,7 +450,7 @@ static float choose(const Position* position, float share) {
 static void forward(const Position* position) {
     pool_cells(position);
     for (int round = 0; round < ROUNDS; round++) {
-        if (round) start_round(position->sizes.nodes, round - 1);
+        if (round) start_round(position, round - 1);
         else start_first_round(position);
         send_messages(position, round);
         end_round(position->sizes.nodes, round);
@@ -477,7 +468,7 @@ static void backward(const Position* position) {
     for (int round = ROUNDS - 1; round >= 0; round--) {
         end_round_back(position->sizes.nodes, round);
         send_messages_back(position, round);
-        if (round) start_round_back(position->sizes.nodes, round - 1);
+        if (round) start_round_back(position, round - 1);
         else start_first_round_back(position);
     }
     pool_cells_back(position);
@@ -487,8 +478,8 @@ static void backward(const Position* position) {
    NULL. Only one thread may call it at a time. */
 void run_batch(
     const Example* examples, int count, const char* descriptions, const Weights* numbers,
-    const Weights* transposed_numbers, const Shares* shares, Result* results, Weights* sum) {
-    weights = numbers, transposed = transposed_numbers, gradient = sum;
+    const Shares* shares, Result* results, Weights* sum) {
+    weights = numbers, gradient = sum;
     for (int i = 0; i < count; i++) {
         const Position position = position_at(descriptions + examples[i].start);
         for (int line = 0; line < 48 && i + 1 < count; line++)

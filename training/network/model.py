@@ -23,7 +23,7 @@ from tictactoe._search.networks import ROLES
 WIDTH, ROUNDS, SUMMARY = FORMAT.sizes
 LATER, POOLED = ROUNDS - 1, 1 + 2 * ROUNDS
 PROFILES, LINES, SHAPES, STEP_PAIRS, REACH, TIES = 1380, 496, 13, 36, 4, 5
-OUTCOMES = 4
+OUTCOMES, NODE_KINDS = 4, 9
 FIRST_TWO = 2  # Lesser shapes say little.
 SUM_UNIT, TAP_UNIT, SMALL_UNIT = 2048, 32768, 64  # The engine's integers count in their inverses.
 ROLE_SHARE = 0.3
@@ -37,8 +37,8 @@ TABLES = {
     "node_by_margins": (STEP_PAIRS, WIDTH),
     "own_taps": (2, WIDTH),
     "taps": (ROUNDS, 2 * REACH * TIES**2, WIDTH),
-    "context_bias": (LATER, WIDTH),
-    "message_bias": (LATER, WIDTH),
+    "node_bias": (LATER, NODE_KINDS, WIDTH),
+    "message_bias": (LATER, NODE_KINDS, WIDTH),
     "summary_bias": (SUMMARY, WIDTH),
     "hidden_bias": (WIDTH,),
     "query_bias": (1 + ROUNDS, WIDTH),
@@ -55,8 +55,9 @@ LAYERS = {
     "hidden": (1, SUMMARY, 1),
     "query": (1, SUMMARY, 1 + ROUNDS),
 }
+BY_KIND = "node", "message"  # Each kind of node has a matrix: a common one plus its remainder.
 FIELDS = TABLES | {
-    name: (count, outputs, inputs * WIDTH, WIDTH)
+    name: (count, NODE_KINDS if name in BY_KIND else outputs, inputs * WIDTH, WIDTH)
     for name, (count, inputs, outputs) in LAYERS.items()
 }
 SIZES = [math.prod(shape) for shape in FIELDS.values()]
@@ -119,6 +120,7 @@ FACTORS = {
     "taps": tap_factors(),
 }
 REMAINDER_SHARES = {"by_profile": 0.3, "message_by_pair": 0.2, "taps": 0.05}
+REMAINDER_SHARES |= dict.fromkeys(BY_KIND, 0.5)
 SLOW = {"by_line": 0.3, "node_by_margins": 0.3, "own_taps": 0.5}  # These too are like remainders.
 # The deviation of a parameter's first values, if they are not zeros.
 DEVIATIONS = {
@@ -182,7 +184,7 @@ class Networks(torch.nn.Module):
         shapes = {name: parameter_shape(name) for name in FIELDS}
         self.shared = parameters(shapes, {} if files else DEVIATIONS)
         self.by_role = torch.nn.ModuleList(parameters(shapes, {}) for _ in ROLES)
-        self.remainders = parameters({name: FIELDS[name] for name in FACTORS}, {})
+        self.remainders = parameters({name: FIELDS[name] for name in REMAINDER_SHARES}, {})
         self.centre = torch.zeros(POOLED * WIDTH)
         self.starts = [
             fields_of(from_bytes(files[role]) if files else torch.zeros(sum(SIZES)))
@@ -200,26 +202,24 @@ class Networks(torch.nn.Module):
         for name in FIELDS:
             change = self.shared[name].add(self.by_role[role][name], alpha=ROLE_SHARE)
             if name in FACTORS:
-                change = (FACTORS[name] @ change).add(
-                    self.remainders[name], alpha=REMAINDER_SHARES[name]
-                )
+                change = FACTORS[name] @ change
             elif name in LAYERS:
                 change = change.unflatten(2, (-1, WIDTH)).transpose(1, 2)
+            if name in REMAINDER_SHARES:
+                change = change.add(self.remainders[name], alpha=REMAINDER_SHARES[name])
             weights[name] = start[name].add(change, alpha=SLOW.get(name, 1))
         for name in LAYERS:
             weights[name] = in_eight_bits(weights[name])
         for name in ("own_taps", "taps"):
             weights[name] = weights[name].clamp(-0.999, 0.999)
         centre = self.centre.view(POOLED, WIDTH)
-        centres = {
-            "summary": centre.view(1, 1, 1, -1),
-            "context": centre[[[0, 1 + 2 * i, 2 + 2 * i] for i in range(LATER)], :].view(
-                LATER, 1, 1, -1
-            ),
-        }
-        for name, inputs in centres.items():
+        for_context = centre[[[0, 1 + 2 * i, 2 + 2 * i] for i in range(LATER)], :]
+        for name, bias, inputs in [
+            ("summary", "summary_bias", centre.view(1, 1, 1, -1)),
+            ("context", "node_bias", for_context.view(LATER, 1, 1, -1)),
+        ]:
             shift = inputs @ (weights[name] - start[name])
-            weights[f"{name}_bias"] = weights[f"{name}_bias"] - shift.view(-1, WIDTH)
+            weights[bias] = weights[bias] - shift.squeeze(2)
         return torch.cat([weights[name].flatten() for name in FIELDS])
 
     @torch.no_grad()

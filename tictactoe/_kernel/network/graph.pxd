@@ -22,9 +22,11 @@ from ..base.platform cimport lowest_bit
 from ..base.sets cimport both, either, without
 from ..game.geometry cimport DIRECTIONS, MAX_CELLS, Crossing, Geometry
 from ..game.position cimport Side
-from ..tactics.patterns cimport QUAD_BITS, RECENT_MOVES, Patterns, recent_move
+from ..tactics.patterns cimport QUAD_BITS, RECENT_MOVES, Patterns, recent_move, threat_at
 from ..tactics.shapes cimport (
     FORBIDDEN,
+    MAKES_FOUR,
+    MAKES_THREE,
     MAKES_TWO,
     MAKES_TWO_TWOS,
     NO_THREAT,
@@ -46,7 +48,7 @@ cdef extern from "weights.h" nogil:
         CellInputs cell
         uint16_t lines[4][2]
         uint8_t pairs[4]
-        uint16_t margins
+        uint8_t margins, kind
 
     ctypedef struct Link "ttt_Link":
         uint16_t nodes[2]
@@ -229,6 +231,7 @@ cdef inline void describe_node(
     # The table takes X for the mover, so for O's turn the stones change colour.
     indices ^= 3 * board.pos.side * ((indices ^ (indices >> 1)) & 0x5555555555555555ULL)
     node.cell, node.margins = cell_inputs(board, bit), layout.margins[bit]
+    node.kind = 3 * strength(board, board.pos.side, bit) + strength(board, board.pos.side ^ 1, bit)
     for direction in range(DIRECTIONS):
         node.pairs[direction] = <uint8_t>(pairs >> 8 * direction)
     for direction in range(DIRECTIONS):
@@ -275,6 +278,12 @@ cdef inline CellInputs cell_inputs(const Patterns* board, Bit bit) noexcept nogi
     for whose in range(2):
         cell.profiles[whose] = profile_row(board.profiles[bit][board.pos.side ^ whose])
     return cell
+
+
+cdef inline int strength(const Patterns* board, Side side, Bit bit) noexcept nogil:
+    """2 if the side's stone there would make a four, 1 if a three, and otherwise 0."""
+    cdef int threat = threat_at(board, side, bit)
+    return (threat >= MAKES_THREE) + (threat >= MAKES_FOUR)
 
 
 cdef inline int profile_row(Profile profile) noexcept nogil:

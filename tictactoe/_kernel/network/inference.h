@@ -18,8 +18,6 @@
    to 127, in 1/32. So an activation times a small weight is in the unit of a sum again. */
 enum { TTT_SUM_BITS = 11, TTT_ACTIVATION_BITS = 5, TTT_MAX_ACTIVATION = 127 };
 
-enum { TTT_BATCH = 2 }; /* So many nodes share each load of a matrix. It divides TTT_MAX_CELLS. */
-
 typedef uint8_t ttt_Activations[TTT_WIDTH];
 
 /* What a pass through the network leaves behind. It must be aligned to a cache line. */

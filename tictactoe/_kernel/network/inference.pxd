@@ -4,7 +4,8 @@
 # linked if they could be part of one five; see graph.pxd. A node starts from its profiles and the
 # exact patterns on its lines. In each of three rounds it sends a message along its links, which
 # weight it by their kind, and gets a new vector from what reaches it and from the whole board's
-# context. So it learns what a stone on it would lead to, a few threats ahead.
+# context. So it learns what a stone on it would lead to, a few threats ahead. A node's kind says
+# whether each side would make a four there, a three or less, and each kind has layers of its own.
 #
 #     all cells' profiles -> sum --------+                +-> hidden -+-> the outcomes
 #                                        +-> the summary -+-----------+

@@ -18,7 +18,7 @@ from .lines cimport line_table
 from ..base.weights_file import WeightsFormat
 
 cdef enum:
-    FILE_VERSION = 4
+    FILE_VERSION = 5
     MAX_LAYERS = 3
     CURVED_SCORES = 6 * SCORE_UNIT  # Further from 0, softplus(x) rounds to max(x, 0).
 

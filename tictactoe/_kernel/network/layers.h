@@ -11,7 +11,6 @@
 #define cell_vector TTT_NAMED(cell_vector)
 #define pool_cells TTT_NAMED(pool_cells)
 #define start_first_round TTT_NAMED(start_first_round)
-#define node_layer TTT_NAMED(node_layer)
 #define start_round TTT_NAMED(start_round)
 #define send_messages TTT_NAMED(send_messages)
 #define end_round TTT_NAMED(end_round)
@@ -37,11 +36,8 @@ TTT_INLINE void add_into(int16_t* sums, Vector vector) {
 /* One output vector of a dense layer with `count` input vectors. */
 TTT_INLINE Vector dense_layer(
     const ttt_Activations* inputs, int count, const ttt_Matrix* matrices, const int16_t* bias) {
-    Vector part, sums = vector_load(bias);
-    for (int i = 0; i < count; i++) {
-        vector_dense(inputs + i, 1, matrices[i], &part);
-        sums = vector_add(sums, part);
-    }
+    Vector sums = vector_load(bias);
+    for (int i = 0; i < count; i++) sums = vector_add(sums, vector_dense(inputs[i], matrices[i]));
     return sums;
 }
 
@@ -92,28 +88,24 @@ TTT_INLINE void start_first_round(
     }
 }
 
-/* A dense layer for each of `count` nodes. The last batch may fill a row that is never read. */
-TTT_INLINE void node_layer(
-    const ttt_Activations* nodes, int count, const ttt_Matrix matrix, Vector bias, ttt_Row* rows) {
-    Vector sums[TTT_BATCH];
-    for (int first = 0; first < count; first += TTT_BATCH) {
-        vector_dense(nodes + first, TTT_BATCH, matrix, sums);
-        for (int i = 0; i < TTT_BATCH; i++)
-            vector_store(rows[first + i], vector_add(sums[i], bias));
-    }
-}
-
 /* Work out each node's own sums and its message from its vector of the round before. */
-TTT_INLINE void start_round(const ttt_Parameters* weights, int count, int before, ttt_Pass* pass) {
-    const ttt_Activations* pooled = (const ttt_Activations*)pass->pooled;
+TTT_INLINE void start_round(
+    const ttt_Parameters* weights, const ttt_Graph* graph, int before, ttt_Pass* pass) {
     const ttt_Activations* nodes = (const ttt_Activations*)pass->nodes[before];
-    const ttt_Matrix* matrices = weights->context[before];
-    Vector by_cells, bias = vector_load(weights->message_bias[before]);
-    vector_dense(pooled, 1, matrices[0], &by_cells);
-    Vector by_nodes =
-        dense_layer(pooled + 1 + 2 * before, 2, matrices + 1, weights->context_bias[before]);
-    node_layer(nodes, count, weights->node[before], vector_add(by_cells, by_nodes), pass->sums);
-    node_layer(nodes, count, weights->message[before], bias, pass->messages);
+    Vector context = vector_dense(pass->pooled[0], weights->context[before][0]);
+    for (int i = 1; i < 3; i++) {
+        context = vector_add(
+            context, vector_dense(pass->pooled[2 * before + i], weights->context[before][i]));
+    }
+    for (int i = 0, count = graph->node_count; i < count; i++) {
+        const int kind = graph->nodes[i].kind;
+        Vector own = dense_layer(
+            nodes + i, 1, &weights->node[before][kind], weights->node_bias[before][kind]);
+        Vector message = dense_layer(
+            nodes + i, 1, &weights->message[before][kind], weights->message_bias[before][kind]);
+        vector_store(pass->sums[i], vector_add(own, context));
+        vector_store(pass->messages[i], message);
+    }
 }
 
 TTT_INLINE void send_messages(
@@ -151,7 +143,7 @@ TTT_ENTRY void TTT_NAMED(evaluate)(
     send_messages(graph, weights->taps[0], 1, pass);
     end_round(graph->node_count, 0, pass);
     for (int round = 1; round < TTT_ROUNDS; round++) {
-        start_round(weights, graph->node_count, round - 1, pass);
+        start_round(weights, graph, round - 1, pass);
         send_messages(graph, weights->taps[round], 0, pass);
         end_round(graph->node_count, round, pass);
     }
@@ -209,7 +201,6 @@ static const ttt_Layers TTT_NAMED(layers) = {
 #undef cell_vector
 #undef pool_cells
 #undef start_first_round
-#undef node_layer
 #undef start_round
 #undef send_messages
 #undef end_round

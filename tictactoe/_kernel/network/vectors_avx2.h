@@ -79,25 +79,19 @@ TTT_INLINE __m256i ttt_avx2_merged(__m256i even, __m256i odd) {
         _mm256_add_epi16(odd, _mm256_slli_epi32(odd, 16)), 0xAA);
 }
 
-TTT_INLINE void vector_dense(
-    const ttt_Activations* inputs, int count, const ttt_Matrix matrix, Vector* outputs) {
-    __m256i sums[TTT_BATCH][4] = {0};
+TTT_INLINE Vector vector_dense(const uint8_t* inputs, const ttt_Matrix matrix) {
+    __m256i sums[4] = {0};
     TTT_UNROLL
     for (int input = 0; input < TTT_WIDTH; input += 4) {
-        for (int each = 0; each < count; each++) {
-            /* No activation is above 127, so no pair of products saturates. */
-            __m256i four = _mm256_set1_epi32(ttt_four_inputs(inputs[each] + input));
-            for (int i = 0; i < 4; i++) {
-                __m256i products = _mm256_maddubs_epi16(four, ttt_avx2_read(matrix[input + i]));
-                sums[each][i] = _mm256_add_epi16(sums[each][i], products);
-                TTT_SETTLE(sums[each][i]);
-            }
+        /* No activation is above 127, so no pair of products saturates. */
+        __m256i four = _mm256_set1_epi32(ttt_four_inputs(inputs + input));
+        for (int i = 0; i < 4; i++) {
+            __m256i products = _mm256_maddubs_epi16(four, ttt_avx2_read(matrix[input + i]));
+            sums[i] = _mm256_add_epi16(sums[i], products);
+            TTT_SETTLE(sums[i]);
         }
     }
-    for (int each = 0; each < count; each++) {
-        outputs[each].low = ttt_avx2_merged(sums[each][0], sums[each][2]);
-        outputs[each].high = ttt_avx2_merged(sums[each][1], sums[each][3]);
-    }
+    return (Vector){ttt_avx2_merged(sums[0], sums[2]), ttt_avx2_merged(sums[1], sums[3])};
 }
 
 #undef TTT_BOTH

@@ -33,18 +33,15 @@ TTT_INLINE int32_t vector_dot(const Vector* vectors, const ttt_Row* rows, int co
         _mm256_add_epi32(_mm512_castsi512_si256(sums), _mm512_extracti64x4_epi64(sums, 1)));
 }
 
-TTT_INLINE void vector_dense(
-    const ttt_Activations* inputs, int count, const ttt_Matrix matrix, Vector* outputs) {
-    for (int each = 0; each < count; each++) {
-        __m512i even = _mm512_setzero_si512(), odd = even;
-        TTT_UNROLL
-        for (int input = 0; input < TTT_WIDTH; input += 4) {
-            __m512i four = _mm512_set1_epi32(ttt_four_inputs(inputs[each] + input));
-            even = _mm512_dpbusd_epi32(even, four, _mm512_loadu_si512(matrix[input]));
-            odd = _mm512_dpbusd_epi32(odd, four, _mm512_loadu_si512(matrix[input + 2]));
-        }
-        outputs[each] = _mm512_mask_blend_epi16(0xAAAAAAAAu, even, _mm512_slli_epi32(odd, 16));
+TTT_INLINE Vector vector_dense(const uint8_t* inputs, const ttt_Matrix matrix) {
+    __m512i even = _mm512_setzero_si512(), odd = even;
+    TTT_UNROLL
+    for (int input = 0; input < TTT_WIDTH; input += 4) {
+        __m512i four = _mm512_set1_epi32(ttt_four_inputs(inputs + input));
+        even = _mm512_dpbusd_epi32(even, four, _mm512_loadu_si512(matrix[input]));
+        odd = _mm512_dpbusd_epi32(odd, four, _mm512_loadu_si512(matrix[input + 2]));
     }
+    return _mm512_mask_blend_epi16(0xAAAAAAAAu, even, _mm512_slli_epi32(odd, 16));
 }
 
 #include "layers.h"

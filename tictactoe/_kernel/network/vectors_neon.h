@@ -66,7 +66,7 @@ TTT_INLINE int32_t vector_dot(const Vector* vectors, const ttt_Row* rows, int co
     return vaddvq_s32(sums);
 }
 
-TTT_INLINE Vector ttt_neon_times(const uint8_t* inputs, const ttt_Matrix matrix) {
+TTT_INLINE Vector vector_dense(const uint8_t* inputs, const ttt_Matrix matrix) {
     int16x8_t sums[16] = {0}, outputs[4]; /* Four sums for each output, and then one. */
     for (int input = 0; input < TTT_WIDTH; input += 4) {
         int8x16_t four = vreinterpretq_s8_s32(vdupq_n_s32(ttt_four_inputs(inputs + input)));
@@ -82,12 +82,6 @@ TTT_INLINE Vector ttt_neon_times(const uint8_t* inputs, const ttt_Matrix matrix)
         outputs[i] = vpaddq_s16(vpaddq_s16(own[0], own[1]), vpaddq_s16(own[2], own[3]));
     }
     TTT_RETURN_EACH(vzipq_s16(outputs[i / 2], outputs[2 + i / 2]).val[i % 2]);
-}
-
-/* One vector's sums take half of the registers, so two cannot share the loads. */
-TTT_INLINE void vector_dense(
-    const ttt_Activations* inputs, int count, const ttt_Matrix matrix, Vector* outputs) {
-    for (int each = 0; each < count; each++) outputs[each] = ttt_neon_times(inputs[each], matrix);
 }
 
 #undef TTT_RETURN_EACH

@@ -55,18 +55,14 @@ TTT_INLINE int32_t vector_dot(const Vector* vectors, const ttt_Row* rows, int co
     return sum;
 }
 
-/* Each of up to TTT_BATCH vectors of activations times a matrix. The other instruction sets need
-   `ttt_arrange` first. */
-TTT_INLINE void vector_dense(
-    const ttt_Activations* inputs, int count, const ttt_Matrix matrix, Vector* outputs) {
-    for (int each = 0; each < count; each++) {
-        uint16_t sums[TTT_WIDTH] = {0};
-        for (int input = 0; input < TTT_WIDTH; input++) {
-            const int factor = inputs[each][input];
-            for (int i = 0; i < TTT_WIDTH; i++) sums[i] += (uint16_t)(factor * matrix[input][i]);
-        }
-        memcpy(outputs[each].lanes, sums, sizeof(sums));
+/* A vector of activations times a matrix. The other instruction sets need `ttt_arrange` first. */
+TTT_INLINE Vector vector_dense(const uint8_t* inputs, const ttt_Matrix matrix) {
+    uint16_t sums[TTT_WIDTH] = {0};
+    for (int input = 0; input < TTT_WIDTH; input++) {
+        const int factor = inputs[input];
+        for (int i = 0; i < TTT_WIDTH; i++) sums[i] += (uint16_t)(factor * matrix[input][i]);
     }
+    TTT_RETURN_EACH(sums[i]);
 }
 
 #undef TTT_RETURN_EACH

@@ -16,8 +16,8 @@ enum {
     TTT_ROUNDS = 3, /* Of messages. */
     TTT_POOLED_VECTORS = 1 + 2 * TTT_ROUNDS, /* The cells' sum; each round's sum and maximum. */
     TTT_SUMMARY_VECTORS = 3,
-    TTT_CELL_SUM_BITS = 5, /* The sum over the cells is divided by 32, */
-    TTT_NODE_SUM_BITS = 4, /* and those over the nodes by 16. */
+    TTT_CELL_SUM_BITS = 4, /* The sum over the cells is divided by 16, */
+    TTT_NODE_SUM_BITS = 3, /* and those over the nodes by 8. */
     TTT_MAX_CELLS = 400,
     TTT_MAX_LINKS = 16 * TTT_MAX_CELLS,
     /* The rows of the tables. graph.pxd and lines.pxd say what numbers them. */
@@ -25,6 +25,7 @@ enum {
     TTT_LINES = 496,
     TTT_SHAPE_PAIRS = 169,
     TTT_STEP_PAIRS = 36,
+    TTT_NODE_KINDS = 9,
     TTT_LINK_KINDS = 200
 };
 
@@ -41,7 +42,7 @@ typedef struct {
     ttt_Cell cell;
     uint16_t lines[4][2]; /* By direction. */
     uint8_t pairs[4];     /* Likewise. */
-    uint16_t margins;
+    uint8_t margins, kind;
 } ttt_Node;
 
 typedef struct {
@@ -78,8 +79,8 @@ typedef struct {
     ttt_Row node_by_margins[TTT_STEP_PAIRS];
     ttt_Row own_taps[2]; /* Likewise. */
     ttt_Row taps[TTT_ROUNDS][TTT_LINK_KINDS];
-    ttt_Row context_bias[TTT_ROUNDS - 1];
-    ttt_Row message_bias[TTT_ROUNDS - 1];
+    ttt_Row node_bias[TTT_ROUNDS - 1][TTT_NODE_KINDS];
+    ttt_Row message_bias[TTT_ROUNDS - 1][TTT_NODE_KINDS];
     ttt_Row summary_bias[TTT_SUMMARY_VECTORS];
     ttt_Row hidden_bias;
     ttt_Row query_bias[1 + TTT_ROUNDS];
@@ -87,8 +88,8 @@ typedef struct {
     TTT_WEIGHT prior_by_distance[2][TTT_STEP_PAIRS];
     TTT_WEIGHT outcome_bias[24]; /* The spare ones align what follows. */
 
-    ttt_Matrix node[TTT_ROUNDS - 1];
-    ttt_Matrix message[TTT_ROUNDS - 1];
+    ttt_Matrix node[TTT_ROUNDS - 1][TTT_NODE_KINDS];
+    ttt_Matrix message[TTT_ROUNDS - 1][TTT_NODE_KINDS];
     ttt_Matrix context[TTT_ROUNDS - 1][3]; /* By the cells' sum, and the last round's two. */
     ttt_Matrix summary[TTT_SUMMARY_VECTORS][TTT_POOLED_VECTORS];
     ttt_Matrix hidden[TTT_SUMMARY_VECTORS];
