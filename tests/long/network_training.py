@@ -128,7 +128,7 @@ def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
 
 @pytest.mark.parametrize("field", FIELDS)
 def test_the_gradient_is_the_slope(kept_back, field, monkeypatch):
-    monkeypatch.setattr(fitting, "SHARES", np.array([0, 0.5, 0], np.float32))
+    monkeypatch.setattr(fitting, "SHARES", np.array([0.5, 2, 0, 0.5, 0], np.float32))
     monkeypatch.setattr(fitting, "library", functools.partial(fitting.library, "-DSTEPS=1048576"))
     positions, descriptions = kept_back.all_examples()
     positions, weights = positions[positions["role"] == 0][:300], from_bytes(SHIPPED["freestyle"])
@@ -137,7 +137,8 @@ def test_the_gradient_is_the_slope(kept_back, field, monkeypatch):
         results = fitting.run_batch(weights, positions, descriptions, gradient)
         score, target = results["score"].astype(float).clip(1e-7, 1 - 1e-7), positions["score"]
         entropy = -target * np.log(score) - (1 - target) * np.log(1 - score)
-        return entropy.sum() + 0.5 * results["surprise"].clip(0).sum(dtype=float)
+        by_score = 0.5 * entropy + 2 * np.square(score - target)
+        return by_score.sum() + 0.5 * results["surprise"].clip(0).sum(dtype=float)
 
     gradient, step = torch.zeros_like(weights), torch.zeros_like(weights)
     loss(weights, gradient)

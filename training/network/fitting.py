@@ -17,8 +17,9 @@ from tictactoe._kernel import network
 
 BATCH = 1024
 PART = 250_000  # The examples that are in memory at a time.
-# Of the losses of the draw, the policy, and the rise and fall. The score's has 1.
-SHARES = np.array([0.1, 0.15, 0.08], np.float32)
+# Of the losses: the score's cross-entropy and squared error, the draw, the policy, and the doubt.
+# The squared error spends the network on close positions, where it decides games.
+SHARES = np.array([0.25, 2, 0.1, 0.12, 0.05], np.float32)
 WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 60
 MOMENTUM = 0.95

@@ -44,7 +44,7 @@ typedef struct {
 
 /* fitting.py has the same fields as these two. */
 typedef struct {
-    float draw, policy, doubt;
+    float entropy, square, draw, policy, doubt;
 } Shares;
 
 typedef struct {
@@ -362,8 +362,9 @@ static inline float log_odds(float score) {
     return logf(score / (1 - score));
 }
 
-/* Returns the expected score. The losses are the cross-entropies of that and of the draw, and the
-   pinball losses of the rise and the fall, which makes them quantiles of the score's error. */
+/* Returns the expected score. The losses are its cross-entropy and its squared error, the draw's
+   cross-entropy, and the pinball losses of the rise and the fall, which makes them quantiles of
+   the score's error. */
 static float judge(const Example* example, const Shares* shares) {
     float outcomes[TTT_OUTCOMES], at_outcomes[TTT_OUTCOMES];
     for (int i = 0; i < TTT_OUTCOMES; i++) {
@@ -375,12 +376,13 @@ static float judge(const Example* example, const Shares* shares) {
     const float total = 2 + odds[0] + odds[1], score = (1 + odds[0]) / total;
     if (!gradient) return score;
     const float rise = log_odds(example->opinion) - log_odds(score);
+    const float share = shares->entropy + shares->square * 2 * score * (1 - score);
     for (int i = 0; i < 2; i++) {
         const float sign = i ? -1 : 1;
         float by_score = sign * (score - example->score) * odds[i] / (1 + odds[i]);
         float by_draw = (example->is_drawn - 2 / total) * odds[i] / (odds[0] + odds[1] + 1e-9f);
         float by_doubt = (sign * rise < outcomes[TTT_RISE + i]) - QUANTILE;
-        at_outcomes[TTT_WIN + i] = by_score + shares->draw * by_draw;
+        at_outcomes[TTT_WIN + i] = share * by_score + shares->draw * by_draw;
         at_outcomes[TTT_RISE + i] = shares->doubt * by_doubt;
     }
     for (int i = 0; i < TTT_OUTCOMES; i++) {
