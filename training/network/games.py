@@ -12,12 +12,13 @@ from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
 
 MAX_PLIES_FOR_SIX = 50  # After the start. Then the game counts as drawn.
-START_NODES = 30
 DECIDED_PLIES = 8  # A game ends once the search sees a win in fewer, as the rest teaches nothing.
 # Most games end as drawn once so many scores in a row are dull. The rest show if that was right.
 DULL_PLIES, DULL_SCORE, PLAYED_OUT_SHARE = 10, 12, 0.15
-SLIP_RATE = 0.04
-SLIP_CHOICES = 10
+# A search mostly judges positions that follow a poor move, so the games need many of those. The
+# side that stands better slips more, which keeps a game close. Each rate is for above some score.
+SLIP_RATES = {30: 0.4, -60: 0.15, -math.inf: 0.04}
+SLIP_CHOICES = 3, 5, 10  # A slip is one of so many of the best moves, but not the first.
 NOT_SEARCHED = -1
 
 # One move of a game. The games of an array follow each other, and each starts at number 0.
@@ -34,11 +35,8 @@ PLY = np.dtype(
 )
 
 
-def searched(board, weights_for, table, nodes, rng):
-    weights = weights_for(board)
-    search = AlphaBetaSearch(board._snapshot(), table, weights, rng.getrandbits(64), any_win=True)
-    search.run(Limits(nodes=nodes))
-    return search
+def slip_rate(static_score):
+    return next(rate for least, rate in SLIP_RATES.items() if static_score > least)
 
 
 def is_open(board):
@@ -47,19 +45,27 @@ def is_open(board):
 
 def play_game(weights_for, nodes, rng):
     table = TableMemory(1 << 20)
-    board = start(lambda board: searched(board, weights_for, table, START_NODES, rng).score, rng)
+
+    def new_search(board):
+        """Until it is run, its score is the static one."""
+        game, seed = board._snapshot(), rng.getrandbits(64)
+        return AlphaBetaSearch(game, table, weights_for(board), seed, any_win=True)
+
+    # Only static scores choose the positions. A choice by searches would bias their labels.
+    board = start(lambda board: new_search(board).score, rng)
     plies = [(move, NOT_SEARCHED, 0) for move in board.moves]
     last_ply = len(plies) + MAX_PLIES_FOR_SIX if board.k > 5 else math.inf
     dull, most_dull = 0, math.inf if rng.random() < PLAYED_OUT_SHARE else DULL_PLIES
     while is_open(board) and len(plies) < last_ply and dull < most_dull:
+        search = new_search(board)
         if board.winning_moves(board.turn.opponent):
-            plies.append((searched(board, weights_for, table, 1, rng).line[0], NOT_SEARCHED, 0))
+            plies.append((search.line[0], NOT_SEARCHED, 0))
         else:
-            search = searched(board, weights_for, table, nodes, rng)
-            # A slip now and then shows the network the positions that a search must reject.
-            slips = abs(search.score) < DECISIVE_SCORE and rng.random() < SLIP_RATE
-            best = search.line[0]
-            played = rng.choice(search.choices[:SLIP_CHOICES]) if slips else best
+            slips = rng.random() < slip_rate(search.score)
+            search.run(Limits(nodes=nodes))
+            best, *others = search.choices[: rng.choice(SLIP_CHOICES)]
+            can_slip = others and abs(search.score) < DECISIVE_SCORE
+            played = rng.choice(others) if slips and can_slip else best
             plies.append((played, best, search.score))
             dull = dull + 1 if abs(search.score) <= DULL_SCORE else 0
             if search.score > WIN_SCORE - DECIDED_PLIES:
