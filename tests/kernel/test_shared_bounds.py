@@ -33,13 +33,16 @@ def test_a_score_is_never_taken_from_another_size_or_rule():
 
 
 def test_a_second_thread_does_not_search_the_failed_moves_again():
-    """The table is too small to help, so only the shared bounds can."""
-    nodes = {False: 0, True: 0}
-    for moves in "h8 h7 j9 g9 i6 k7", "h8 h7 j9", "h8 i9 k7 g7":
+    """The table is too small to help, so only the shared bounds can.
+
+    The depth is low, so that they all fit its cache. Deeper searches also differ more by chance.
+    """
+    rng, nodes = random.Random(1), {False: 0, True: 0}
+    for board in [skirmish(rng, 15, 5, 5) for _ in range(60)]:
         for is_shared in nodes:
-            board, table = Board.from_moves(moves, 15), TableMemory(0, is_shared)
-            searched(board, table, 17)
-            nodes[is_shared] += searched(board, table, 17, seed=1)[1]
+            table = TableMemory(0, is_shared)
+            searched(board, table, 7)
+            nodes[is_shared] += searched(board, table, 7, seed=1)[1]
     assert 1.5 * nodes[True] < nodes[False]
 
 
