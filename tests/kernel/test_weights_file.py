@@ -30,7 +30,7 @@ def test_a_file_is_its_header_and_its_numbers():
         (b"", "no TTT-LINE file"),
         (NUMBERS, "no TTT-LINE file"),
         (b"TTT-BOOK" + SHIPPED[8:], "no TTT-LINE file"),
-        (FORMAT._replace(version=1).pack(NUMBERS), "version 1, not 4"),
+        (FORMAT._replace(version=1).pack(NUMBERS), "version 1, not 5"),
         (FORMAT._replace(sizes=(16, 3, 3)).pack(NUMBERS), r"sizes \(16, 3, 3\)"),
         (FORMAT.pack(NUMBERS[:-2]), "damaged"),
         (SHIPPED[:-1] + bytes([SHIPPED[-1] ^ 1]), "damaged"),
