@@ -31,6 +31,7 @@ static void randomise(int bits) {
     for (int i = 0; i < CELLS; i++) {
         ttt_Node* node = &graph.nodes[i];
         node->cell = random_cell(), node->margins = rand() % TTT_STEP_PAIRS;
+        node->kind = rand() % TTT_NODE_KINDS;
         for (int j = 0; j < 8; j++) node->lines[j / 2][j % 2] = rand() % TTT_LINES;
         for (int j = 0; j < 4; j++) node->pairs[j] = rand() % TTT_SHAPE_PAIRS;
         graph.cells[i] = random_cell();
