@@ -35,8 +35,8 @@ TTT_INLINE void add_into(int16_t* sums, Vector vector) {
 
 /* One output vector of a dense layer with `count` input vectors. */
 TTT_INLINE Vector dense_layer(
-    const ttt_Activations* inputs, int count, const ttt_Matrix* matrices, const int16_t* bias) {
-    Vector sums = vector_load(bias);
+    const ttt_Activations* inputs, int count, const ttt_Matrix* matrices, Vector bias) {
+    Vector sums = bias;
     for (int i = 0; i < count; i++) sums = vector_add(sums, vector_dense(inputs[i], matrices[i]));
     return sums;
 }
@@ -92,18 +92,16 @@ TTT_INLINE void start_first_round(
 TTT_INLINE void start_round(
     const ttt_Parameters* weights, const ttt_Graph* graph, int before, ttt_Pass* pass) {
     const ttt_Activations* nodes = (const ttt_Activations*)pass->nodes[before];
-    Vector context = vector_dense(pass->pooled[0], weights->context[before][0]);
-    for (int i = 1; i < 3; i++) {
-        context = vector_add(
-            context, vector_dense(pass->pooled[2 * before + i], weights->context[before][i]));
-    }
+    const ttt_Activations* pooled = (const ttt_Activations*)pass->pooled;
+    Vector context = vector_dense(pooled[0], weights->context[before][0]);
+    context = dense_layer(pooled + 1 + 2 * before, 2, weights->context[before] + 1, context);
     for (int i = 0, count = graph->node_count; i < count; i++) {
         const int kind = graph->nodes[i].kind;
-        Vector own = dense_layer(
-            nodes + i, 1, &weights->node[before][kind], weights->node_bias[before][kind]);
-        Vector message = dense_layer(
-            nodes + i, 1, &weights->message[before][kind], weights->message_bias[before][kind]);
-        vector_store(pass->sums[i], vector_add(own, context));
+        Vector own = vector_add(context, vector_load(weights->node_bias[before][kind]));
+        Vector message = vector_load(weights->message_bias[before][kind]);
+        own = dense_layer(nodes + i, 1, &weights->node[before][kind], own);
+        message = dense_layer(nodes + i, 1, &weights->message[before][kind], message);
+        vector_store(pass->sums[i], own);
         vector_store(pass->messages[i], message);
     }
 }
@@ -151,12 +149,12 @@ TTT_ENTRY void TTT_NAMED(evaluate)(
     for (int i = 0; i < TTT_SUMMARY_VECTORS; i++) {
         last[i] = activated(dense_layer(
             (const ttt_Activations*)pass->pooled, TTT_POOLED_VECTORS, weights->summary[i],
-            weights->summary_bias[i]));
+            vector_load(weights->summary_bias[i])));
         vector_store_bytes(pass->summary[i], last[i]);
     }
     last[TTT_SUMMARY_VECTORS] = activated(dense_layer(
         (const ttt_Activations*)pass->summary, TTT_SUMMARY_VECTORS, weights->hidden,
-        weights->hidden_bias));
+        vector_load(weights->hidden_bias)));
     for (int i = 0; i < TTT_OUTCOMES; i++) {
         int32_t logit = vector_dot(last, weights->outcome[i], TTT_SUMMARY_VECTORS + 1);
         outcomes[i] = (logit >> TTT_ACTIVATION_BITS) + weights->outcome_bias[i];
@@ -170,7 +168,8 @@ TTT_ENTRY void TTT_NAMED(rate_moves)(
     ttt_Row queries[1 + TTT_ROUNDS];
     for (int i = 0; i < 1 + TTT_ROUNDS; i++) {
         Vector query = dense_layer(
-            pass->summary, TTT_SUMMARY_VECTORS, weights->query[i], weights->query_bias[i]);
+            pass->summary, TTT_SUMMARY_VECTORS, weights->query[i],
+            vector_load(weights->query_bias[i]));
         vector_store(queries[i], query);
     }
     for (int i = 0; i < count; i++) {
