@@ -12,6 +12,7 @@
 #define pool_cells TTT_NAMED(pool_cells)
 #define start_first_round TTT_NAMED(start_first_round)
 #define start_round TTT_NAMED(start_round)
+#define exchange TTT_NAMED(exchange)
 #define send_messages TTT_NAMED(send_messages)
 #define end_round TTT_NAMED(end_round)
 
@@ -106,18 +107,29 @@ TTT_INLINE void start_round(
     }
 }
 
+TTT_INLINE void exchange(const ttt_Link* link, const ttt_Row* taps, int is_first, ttt_Pass* pass) {
+    const size_t one = link->nodes[0], other = link->nodes[1], stride = is_first ? 4 : 1;
+    ttt_Row* messages = pass->messages + (is_first ? link->direction : 0);
+    Vector tap = vector_load(taps[link->kind]);
+    Vector from_one = vector_scale(vector_load(messages[stride * one]), tap);
+    Vector from_other = vector_scale(vector_load(messages[stride * other]), tap);
+    add_into(pass->sums[one], from_other);
+    add_into(pass->sums[other], from_one);
+}
+
+/* Links that follow each other mostly share a node, so each would wait for the last one's store.
+   The list is therefore cut into strands, which take turns. */
 TTT_INLINE void send_messages(
     const ttt_Graph* graph, const ttt_Row* taps, int is_first, ttt_Pass* pass) {
-    const ttt_Link* end = graph->links + graph->link_count;
-    for (const ttt_Link* link = graph->links; link != end; link++) {
-        const size_t one = link->nodes[0], other = link->nodes[1], stride = is_first ? 4 : 1;
-        ttt_Row* messages = pass->messages + (is_first ? link->direction : 0);
-        Vector tap = vector_load(taps[link->kind]);
-        Vector from_one = vector_scale(vector_load(messages[stride * one]), tap);
-        Vector from_other = vector_scale(vector_load(messages[stride * other]), tap);
-        add_into(pass->sums[one], from_other);
-        add_into(pass->sums[other], from_one);
+    enum { STRANDS = 8 };
+    const size_t count = graph->link_count, length = count / STRANDS;
+    for (size_t i = 0; i < length; i++) {
+        TTT_UNROLL
+        for (size_t strand = 0; strand < STRANDS; strand++)
+            exchange(&graph->links[strand * length + i], taps, is_first, pass);
     }
+    for (size_t i = STRANDS * length; i < count; i++)
+        exchange(&graph->links[i], taps, is_first, pass);
 }
 
 /* Activate the nodes, and pool them. */
@@ -201,6 +213,7 @@ static const ttt_Layers TTT_NAMED(layers) = {
 #undef pool_cells
 #undef start_first_round
 #undef start_round
+#undef exchange
 #undef send_messages
 #undef end_round
 #undef TTT_INSTRUCTIONS
