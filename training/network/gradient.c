@@ -12,11 +12,12 @@
 enum { WIDTH = TTT_WIDTH, ROUNDS = TTT_ROUNDS, SUMMARY = TTT_SUMMARY_VECTORS };
 enum { POOLED = TTT_POOLED_VECTORS, MAX_CELLS = TTT_MAX_CELLS };
 
+/* From an activation of 0 to one of 1. A test of the slope needs finer ones. */
 #ifndef STEPS
-#define STEPS 32 /* From an activation of 0 to one of 1. A test of the slope needs finer ones. */
+#define STEPS (1 << TTT_ACTIVATION_BITS)
 #endif
 
-static const float MAX_ACTIVATION = 127 / 32.f;
+static const float MAX_ACTIVATION = (float)TTT_MAX_ACTIVATION / (1 << TTT_ACTIVATION_BITS);
 static const float QUANTILE = 0.9f;
 static const float SUREST = 1e-3f; /* For the rise and the fall, no score is nearer to 0 or 1. */
 static const float CELL_SHARE = 1.f / (1 << TTT_CELL_SUM_BITS);

@@ -14,10 +14,6 @@
 #define TTT_UNROLL
 #endif
 
-/* A sum has 16 bits, and is in 1/2048. Rectified and clipped, it makes an activation: a byte from 0
-   to 127, in 1/32. So an activation times a small weight is in the unit of a sum again. */
-enum { TTT_SUM_BITS = 11, TTT_ACTIVATION_BITS = 5, TTT_MAX_ACTIVATION = 127 };
-
 typedef uint8_t ttt_Activations[TTT_WIDTH];
 
 /* What a pass through the network leaves behind. It must be aligned to a cache line. */

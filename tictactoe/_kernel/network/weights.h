@@ -11,6 +11,10 @@
 #define TTT_SMALL_WEIGHT int8_t /* In 1/64. */
 #endif
 
+/* A sum has 16 bits, and is in 1/2048. Rectified and clipped, it makes an activation: a byte from 0
+   to 127, in 1/32. So an activation times a small weight is in the unit of a sum again. */
+enum { TTT_SUM_BITS = 11, TTT_ACTIVATION_BITS = 5, TTT_MAX_ACTIVATION = 127 };
+
 enum {
     TTT_WIDTH = 32, /* Of every vector. */
     TTT_ROUNDS = 3, /* Of messages. */
