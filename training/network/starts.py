@@ -5,6 +5,8 @@ Each function below makes one kind of start on an empty board.
 """
 
 import itertools
+import math
+from typing import NamedTuple
 
 from tictactoe import Board, Engine, X
 from tictactoe.engine import _book
@@ -94,23 +96,28 @@ def book_line(board, rng):
         board.push(advice.move if board.turn is X else defender.move(board))
 
 
-# Each kind's share of the games, and whether its score must be within one of the margins.
+class Kind(NamedTuple):
+    share: int  # Of the games.
+    is_close: bool  # Whether its score must be within one of the margins.
+    shortest: float = math.inf  # A try that is dear to make is also tried cut back to so few moves.
+
+
 KINDS = {
-    patch: (62, True),
-    first_moves: (13, False),
-    crowd: (9, True),
-    weak_play: (12, True),
-    book_line: (4, False),
+    patch: Kind(62, is_close=True),
+    first_moves: Kind(13, is_close=False),
+    crowd: Kind(9, is_close=True),
+    weak_play: Kind(12, is_close=True, shortest=WEAK_PLIES[0]),
+    book_line: Kind(4, is_close=False),
 }
 
 
 def tries(kind, empty, rng):
-    """Yield boards of one kind without end. A weak game is dear, so its earlier positions count."""
+    """Yield boards of one kind without end."""
     while True:
         board = empty.copy()
         kind(board, rng)
         yield board
-        while kind is weak_play and len(board.moves) > WEAK_PLIES[0]:
+        while len(board.moves) > KINDS[kind].shortest:
             board.pop()
             yield board
 
@@ -118,8 +125,7 @@ def tries(kind, empty, rng):
 def start(score_of, rng):
     """An unfinished game. `score_of` judges a board quickly, for the side to move."""
     empty, margin = empty_board(rng), rng.choice(MARGINS)
-    kind = rng.choices(list(KINDS), [share for share, _ in KINDS.values()])[0]
-    _, is_close = KINDS[kind]
+    kind = rng.choices(list(KINDS), [each.share for each in KINDS.values()])[0]
     if empty.k > 5:
         kind = rng.choice((crowd, weak_play))
     for board in itertools.islice(tries(kind, empty, rng), MAX_TRIES):
@@ -129,6 +135,6 @@ def start(score_of, rng):
         if board.k > 5:  # A close game of six in a row is a dull draw.
             if LEAST_SCORE_FOR_SIX <= score <= max(MARGINS):
                 return board
-        elif not is_close or score <= margin:
+        elif not KINDS[kind].is_close or score <= margin:
             return board
     return empty
