@@ -128,7 +128,7 @@ def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
 
 @pytest.mark.parametrize("field", FIELDS)
 def test_the_gradient_is_the_slope(kept_back, field, monkeypatch):
-    monkeypatch.setattr(fitting, "SHARES", np.array([0.5, 2, 0, 0.5, 0], np.float32))
+    monkeypatch.setattr(fitting, "SHARES", fitting.Shares(0.5, 2, draw=0, policy=0.5, doubt=0))
     monkeypatch.setattr(fitting, "library", functools.partial(fitting.library, "-DSTEPS=1048576"))
     positions, descriptions = kept_back.all_examples()
     positions, weights = positions[positions["role"] == 0][:300], from_bytes(SHIPPED["freestyle"])
@@ -146,3 +146,24 @@ def test_the_gradient_is_the_slope(kept_back, field, monkeypatch):
     fields_of(step)[field][:] = 0.002 * own / own.norm()
     slope = (loss(weights + step) - loss(weights - step)) / 0.004
     assert slope == pytest.approx(own.norm().item(), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "gain, is_drawn, share", [(0, False, 1), (0.2, False, 3), (0.2, True, 0.75), (-0.2, False, 0)]
+)
+def test_a_best_move_counts_by_what_it_gains(kept_back, gain, is_drawn, share, monkeypatch):
+    positions, descriptions = kept_back.all_examples()
+    weights = from_bytes(SHIPPED["freestyle"])
+    results = fitting.run_batch(weights, positions, descriptions)
+    number = results["surprise"].argmax()
+    example = positions[[number]]
+    example["opinion"], example["is_drawn"] = results["score"][number] + gain, is_drawn
+
+    def gradient(**emphasis):
+        monkeypatch.setattr(fitting, "SHARES", fitting.Shares(0, 0, 0, 1, 0, **emphasis))
+        total = torch.zeros_like(weights)
+        fitting.run_batch(weights, example, descriptions, total)
+        return total.norm().item()
+
+    assert gradient() > 0
+    assert gradient(by_gain=10, if_drawn=0.25) == pytest.approx(share * gradient(), rel=1e-3)

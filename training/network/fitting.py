@@ -17,14 +17,28 @@ from tictactoe._kernel import network
 
 BATCH = 1024
 PART = 250_000  # The examples that are in memory at a time.
-# Of the losses: the score's cross-entropy and squared error, the draw, the policy, and the doubt.
-# The squared error spends the network on close positions, where it decides games.
-SHARES = np.array([0.25, 2, 0.1, 0.12, 0.05], np.float32)
 WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 60
 MOMENTUM = 0.95
 
 RESULT = np.dtype([("score", "f4"), ("surprise", "f4"), ("pooled", "f4", POOLED * WIDTH)])
+
+
+class Shares(NamedTuple):
+    """The weight of each loss."""
+
+    entropy: float  # The score's cross-entropy.
+    square: float  # Its squared error spends the network on close positions, which decide games.
+    draw: float
+    policy: float
+    doubt: float
+    by_gain: float = 0  # The policy's is times 1 + by_gain * (the search's score - the network's),
+    if_drawn: float = 1  # and times this in a game that was drawn.
+
+
+SHARES = Shares(
+    entropy=0.25, square=2, draw=0.25, policy=0.06, doubt=0.05, by_gain=14, if_drawn=0.2
+)
 
 
 class Losses(NamedTuple):
@@ -52,7 +66,7 @@ def address(array):
 def run_batch(weights, positions, descriptions, gradient=None):
     """Return a result for each position. The gradient of their losses is added to `gradient`."""
     results = np.empty(len(positions), RESULT)
-    arrays = descriptions, weights, SHARES, results
+    arrays = descriptions, weights, np.array(SHARES, np.float32), results
     at_weights = None if gradient is None else address(gradient)
     library().run_batch(address(positions), len(positions), *map(address, arrays), at_weights)
     return results

@@ -45,7 +45,7 @@ typedef struct {
 
 /* fitting.py has the same fields as these two. */
 typedef struct {
-    float entropy, square, draw, policy, doubt;
+    float entropy, square, draw, policy, doubt, by_gain, if_drawn;
 } Shares;
 
 typedef struct {
@@ -450,6 +450,13 @@ static float choose(const Position* position, float share) {
     return logf(total) - best_prior;
 }
 
+/* How much an example teaches of the priors. A search needs first the move that gains, if there is
+   one. Where it ends below the network's `score`, or the game is drawn, its choice says little. */
+static float policy_share(const Example* example, float score, const Shares* shares) {
+    const float by_gain = fmaxf(0, 1 + shares->by_gain * (example->opinion - score));
+    return shares->policy * by_gain * (example->is_drawn ? shares->if_drawn : 1);
+}
+
 static void forward(const Position* position) {
     pool_cells(position);
     for (int round = 0; round < ROUNDS; round++) {
@@ -490,7 +497,8 @@ void run_batch(
         forward(&position);
         results[i].score = judge(&examples[i], shares);
         const int has_best = examples[i].has_best && position.sizes.best >= 0;
-        results[i].surprise = has_best ? choose(&position, shares->policy) : -1;
+        const float share = policy_share(&examples[i], results[i].score, shares);
+        results[i].surprise = has_best ? choose(&position, share) : -1;
         memcpy(results[i].pooled, pass.pooled, sizeof(pass.pooled));
         if (gradient) backward(&position);
     }
