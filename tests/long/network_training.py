@@ -90,9 +90,9 @@ def test_a_target_looks_ahead_to_the_end_but_not_past_a_slip():
         return examples["score"].tolist(), examples["is_drawn"].all()
 
     won = targets((1, 1, 0), (2, NOT_SEARCHED, 0), (3, 3, 29_995))
-    assert won == (pytest.approx([0.9, 0, 1], abs=1e-3), False)
+    assert won == (pytest.approx([0.965, 0, 1], abs=1e-3), False)
     assert targets((1, 4, 0), (2, 2, 29_995)) == (pytest.approx([0.5, 1], abs=1e-3), False)
-    assert targets((1, 1, 3000)) == (pytest.approx([0.6], abs=1e-3), True)
+    assert targets((1, 1, 3000)) == (pytest.approx([0.535], abs=1e-3), True)
 
 
 def searched_boards(plies):

@@ -12,7 +12,7 @@ from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE
 from tictactoe._search.networks import ROLES, roles_for
 from tictactoe.results import SCORE_UNIT
 
-SMOOTHING = 0.8  # How much of a position's target is that of the next position: λ, in TD(λ).
+SMOOTHING = 0.93  # How much of a position's target is that of the next position: λ, in TD(λ).
 SPREAD = 3
 
 # gradient.c has the same fields.
