@@ -32,12 +32,21 @@ class Shares(NamedTuple):
     draw: float
     policy: float
     doubt: float
-    by_gain: float = 0  # The policy's is times 1 + by_gain * (the search's score - the network's),
-    if_drawn: float = 1  # and times this in a game that was drawn.
+    # Some examples count more than others.
+    by_gain: float = 0  # For the policy: 1 + by_gain * (the search's score - the network's).
+    if_drawn: float = 1  # For the policy too, in a game that was drawn.
+    by_doubt: float = 0  # For the score: 1 + by_doubt * (the network's doubt - the usual).
 
 
 SHARES = Shares(
-    entropy=0.25, square=2, draw=0.25, policy=0.06, doubt=0.05, by_gain=14, if_drawn=0.2
+    entropy=0.25,
+    square=2,
+    draw=0.25,
+    policy=0.06,
+    doubt=0.05,
+    by_gain=14,
+    if_drawn=0.2,
+    by_doubt=0.3,
 )
 
 

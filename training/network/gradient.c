@@ -20,6 +20,7 @@ enum { POOLED = TTT_POOLED_VECTORS, MAX_CELLS = TTT_MAX_CELLS };
 static const float MAX_ACTIVATION = (float)TTT_MAX_ACTIVATION / (1 << TTT_ACTIVATION_BITS);
 static const float QUANTILE = 0.9f;
 static const float SUREST = 1e-3f; /* For the rise and the fall, no score is nearer to 0 or 1. */
+static const float USUAL_DOUBT = 1.8f, MAX_DOUBT = 5; /* The rise plus the fall, in log odds. */
 static const float CELL_SHARE = 1.f / (1 << TTT_CELL_SUM_BITS);
 static const float NODE_SHARE = 1.f / (1 << TTT_NODE_SUM_BITS);
 
@@ -45,7 +46,7 @@ typedef struct {
 
 /* fitting.py has the same fields as these two. */
 typedef struct {
-    float entropy, square, draw, policy, doubt, by_gain, if_drawn;
+    float entropy, square, draw, policy, doubt, by_gain, if_drawn, by_doubt;
 } Shares;
 
 typedef struct {
@@ -377,7 +378,9 @@ static float judge(const Example* example, const Shares* shares) {
     const float total = 2 + odds[0] + odds[1], score = (1 + odds[0]) / total;
     if (!gradient) return score;
     const float rise = log_odds(example->opinion) - log_odds(score);
-    const float share = shares->entropy + shares->square * 2 * score * (1 - score);
+    const float doubt = fmaxf(0, outcomes[TTT_RISE]) + fmaxf(0, outcomes[TTT_FALL]);
+    const float share = (shares->entropy + shares->square * 2 * score * (1 - score)) *
+                        (1 + shares->by_doubt * (fminf(doubt, MAX_DOUBT) - USUAL_DOUBT));
     for (int i = 0; i < 2; i++) {
         const float sign = i ? -1 : 1;
         float by_score = sign * (score - example->score) * odds[i] / (1 + odds[i]);
