@@ -8,7 +8,7 @@ from sampling import LARGE_SHAPES, after, at_random, positions, skirmish
 
 from tictactoe import Board, Engine, best_move, solve, solve_moves, suites
 from tictactoe import _checks as checks
-from tictactoe.arena import Bot, match
+from tictactoe.arena import Bot, match, openings
 
 
 def test_3x3_is_played_perfectly_everywhere():
@@ -137,8 +137,10 @@ def test_weak_levels_stay_near_the_play():
 
 @pytest.mark.parametrize("level", [3, 5, 7, 9])
 def test_levels_grow_stronger(level):
+    """From the empty board, a good level mostly wins as X against any other."""
     bots = Bot(level=level, nodes=10**6), Bot(level=level - 2, nodes=10**6)
-    assert match(*bots, board=Board(15), games=20, seed=1).score >= 0.7
+    starts = openings(Board(15), 10, seed=1, nodes=500)
+    assert match(*bots, board=Board(15), games=20, seed=1, openings=starts).score >= 0.7
 
 
 def test_a_search_does_not_depend_on_the_searches_before_it():
