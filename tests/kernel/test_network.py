@@ -44,13 +44,21 @@ WALL = "wall"
 
 
 def noise(seed, bits):
-    """A file of random numbers. With enough bits, its sums wrap and saturate."""
+    """A file of random numbers. With more than 10 bits, its sums overflow."""
     rng, numbers = np.random.default_rng(seed), np.zeros((), LAYOUT)
     for name in LAYOUT.names:
         limit = 1 << (
             min(bits + 5 * ("taps" in name), 15) if numbers[name].itemsize == 2 else bits - 8
         )
         numbers[name] = rng.integers(1 - limit, limit, numbers[name].shape)
+    return FORMAT.pack(numbers.tobytes())
+
+
+def overflowing():
+    """Half of the lanes have sums that leave 16 bits, some upwards and some downwards."""
+    numbers = np.frombuffer(noise(4, 10)[-LAYOUT.itemsize :], LAYOUT).copy()
+    for sums in numbers["by_profile"][0, :, :, :2], numbers["node_bias"], numbers["summary_bias"]:
+        sums[..., ::2] = [32_000, -32_000] * 8
     return FORMAT.pack(numbers.tobytes())
 
 
@@ -135,12 +143,8 @@ def unordered(*steps):
     return tuple(sorted(min(each, 5) for each in steps))
 
 
-def wrapped(numbers):
-    return np.asarray(numbers).astype(np.int16).astype(np.int64)
-
-
 def scaled(numbers, factors):
-    return (wrapped(numbers) * factors + (1 << 14)) >> 15
+    return (numbers * factors + (1 << 14)) >> 15
 
 
 def activated(sums):
@@ -148,7 +152,7 @@ def activated(sums):
 
 
 def pooled_sum(vectors, bits):
-    return scaled(sum(vectors, np.zeros(32, int)).clip(max=32767), 1 << 15 - bits).clip(max=127)
+    return scaled(sum(vectors, np.zeros(32, int)), 1 << 15 - bits).clip(max=127)
 
 
 def softplus(logit):
@@ -156,7 +160,7 @@ def softplus(logit):
 
 
 def plain_model(data, graph):
-    """The score, the doubt and the legal moves' priors."""
+    """The score, the doubt and the legal moves' priors, in integers that never overflow."""
     numbers = np.frombuffer(data[-LAYOUT.itemsize :], LAYOUT)[0]
     weights = {name: numbers[name].astype(np.int64) for name in LAYOUT.names}
 
@@ -173,7 +177,7 @@ def plain_model(data, graph):
             lines = [graph.line(node, direction, player) for player in graph.players]
             for_node, for_message = weights["by_line"][[0, 1], lines].sum(0)
             by_pair = weights["message_by_pair"][(direction // 2, *graph.shapes(node, direction))]
-            message = wrapped(by_profile(node)[2] + for_message + by_pair).clip(0)
+            message = (by_profile(node)[2] + for_message + by_pair).clip(0)
             sums[node] += for_node + scaled(message, weights["own_taps"][direction // 2])
             messages[node, direction] = message
     pooled, rounds, links = [pooled_sum(map(cell_vector, graph.cells), 4)], [], list(graph.links())
@@ -196,7 +200,7 @@ def plain_model(data, graph):
     outcomes = (weights["outcome"] @ last >> 5) + weights["outcome_bias"][:4]
     win, loss = outcomes[:2]
     doubt = tuple(4 * ((outcomes[2:] * 200 >> 11) // 4).clip(0, 255))
-    queries, priors = wrapped(summary @ weights["query"] + weights["query_bias"]), {}
+    queries, priors = summary @ weights["query"] + weights["query_bias"], {}
     for move in graph.board.legal_moves():
         vectors = [cell_vector(move), *(each.get(move, 0 * hidden) for each in rounds)]
         prior = (queries * vectors).sum() >> 5
@@ -213,14 +217,25 @@ def boards():
         yield from (melee(rule, rng, side=15, stones=24) for rule in ("exact", "renju"))
 
 
-@pytest.mark.parametrize("data", [SHIPPED, noise(1, 10), noise(2, 12), noise(3, 15)], ids=range(4))
+def outputs(network, board):
+    probe = PatternProbe(board._snapshot(), Weights(network, network))
+    return probe.value(), probe.doubt(), probe.priors()
+
+
+@pytest.mark.parametrize("data", [SHIPPED, noise(1, 10), overflowing()], ids=range(3))
 def test_every_instruction_set_gives_the_plain_models_numbers(data):
     networks = {name: Network(data, name) for name in INSTRUCTIONS}
     for board in boards():
         expected = plain_model(data, PlainGraph(board))
         for name, network in networks.items():
-            probe = PatternProbe(board._snapshot(), Weights(network, network))
-            assert (probe.value(), probe.doubt(), probe.priors()) == expected, (name, board)
+            assert outputs(network, board) == expected, (name, board)
+
+
+@pytest.mark.parametrize("bits", [12, 15])
+def test_the_instruction_sets_agree_where_sums_overflow_on_their_way(bits):
+    *others, plain = [Network(noise(2, bits), name) for name in INSTRUCTIONS]
+    for board, network in itertools.product(boards(), others):
+        assert outputs(network, board) == outputs(plain, board), board
 
 
 @pytest.mark.parametrize("shape", [(20, 20), (15, 15), (6, 19)])

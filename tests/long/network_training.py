@@ -123,7 +123,8 @@ def test_the_engine_scores_a_position_and_its_moves_as_training_does(kept_back):
             surprises.append((np.logaddexp.reduce(logits / PRIOR_UNIT), result["surprise"]))
     for pairs in scores, surprises:
         ours, theirs = np.transpose(pairs)
-        assert len(pairs) > 300 and np.abs(ours - theirs).mean() < 0.04 * theirs.std()
+        errors = np.abs(ours - theirs) / theirs.std()
+        assert len(pairs) > 300 and errors.mean() < 0.04 and errors.max() < 0.7
 
 
 @pytest.mark.parametrize("field", FIELDS)

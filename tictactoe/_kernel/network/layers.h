@@ -48,13 +48,12 @@ TTT_INLINE Vector cell_vector(const ttt_Parameters* weights, ttt_Cell cell) {
         weights->by_profile[1][cell.profiles[1]].cell));
 }
 
-/* No activation is negative, so a sum that saturates does so in any order. */
 TTT_INLINE void pool_cells(const ttt_Parameters* weights, const ttt_Graph* graph, ttt_Pass* pass) {
     Vector sum = vector_of(0);
     for (int i = 0; i < graph->cell_count; i++)
-        sum = vector_add_saturating(sum, cell_vector(weights, graph->cells[i]));
+        sum = vector_add(sum, cell_vector(weights, graph->cells[i]));
     for (int i = 0; i < graph->node_count; i++)
-        sum = vector_add_saturating(sum, cell_vector(weights, graph->nodes[i].cell));
+        sum = vector_add(sum, cell_vector(weights, graph->nodes[i].cell));
     vector_store_bytes(pass->pooled[0], shrunk(sum, TTT_CELL_SUM_BITS));
 }
 
@@ -138,7 +137,7 @@ TTT_INLINE void end_round(int count, int round, ttt_Pass* pass) {
     for (int i = 0; i < count; i++) {
         Vector node = activated(vector_load(pass->sums[i]));
         vector_store_bytes(pass->nodes[round][i], node);
-        sum = vector_add_saturating(sum, node);
+        sum = vector_add(sum, node);
         largest = vector_max(largest, node);
     }
     vector_store_bytes(pass->pooled[1 + 2 * round], shrunk(sum, TTT_NODE_SUM_BITS));

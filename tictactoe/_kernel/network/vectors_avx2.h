@@ -48,14 +48,10 @@ TTT_INLINE Vector vector_of(int16_t number) {
     return (Vector){_mm256_set1_epi16(number), _mm256_set1_epi16(number)};
 }
 
-TTT_INLINE Vector vector_add(Vector a, Vector b) { return TTT_BOTH(_mm256_add_epi16, a, b); }
+TTT_INLINE Vector vector_add(Vector a, Vector b) { return TTT_BOTH(_mm256_adds_epi16, a, b); }
 TTT_INLINE Vector vector_scale(Vector a, Vector b) { return TTT_BOTH(_mm256_mulhrs_epi16, a, b); }
 TTT_INLINE Vector vector_min(Vector a, Vector b) { return TTT_BOTH(_mm256_min_epi16, a, b); }
 TTT_INLINE Vector vector_max(Vector a, Vector b) { return TTT_BOTH(_mm256_max_epi16, a, b); }
-
-TTT_INLINE Vector vector_add_saturating(Vector a, Vector b) {
-    return TTT_BOTH(_mm256_adds_epi16, a, b);
-}
 
 TTT_INLINE int32_t ttt_avx2_total(__m256i eight) {
     __m128i four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));

@@ -19,8 +19,7 @@ TTT_INLINE void vector_store_bytes(uint8_t* to, Vector a) {
 }
 
 TTT_INLINE Vector vector_of(int16_t number) { return _mm512_set1_epi16(number); }
-TTT_INLINE Vector vector_add(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
-TTT_INLINE Vector vector_add_saturating(Vector a, Vector b) { return _mm512_adds_epi16(a, b); }
+TTT_INLINE Vector vector_add(Vector a, Vector b) { return _mm512_adds_epi16(a, b); }
 TTT_INLINE Vector vector_scale(Vector a, Vector b) { return _mm512_mulhrs_epi16(a, b); }
 TTT_INLINE Vector vector_min(Vector a, Vector b) { return _mm512_min_epi16(a, b); }
 TTT_INLINE Vector vector_max(Vector a, Vector b) { return _mm512_max_epi16(a, b); }

@@ -15,10 +15,6 @@ typedef struct {
     for (int i = 0; i < 4; i++) result.parts[i] = (part_i); \
     return result
 
-/* GCC takes the signed lanes for C's integers, which must not overflow. Unsigned ones may wrap. */
-#define TTT_WRAPPING(operation, a, b) \
-    vreinterpretq_s16_u16(operation(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(b)))
-
 TTT_INLINE Vector vector_load(const int16_t* from) { TTT_RETURN_EACH(vld1q_s16(from + 8 * i)); }
 
 TTT_INLINE Vector vector_load_bytes(const uint8_t* from) {
@@ -36,10 +32,6 @@ TTT_INLINE void vector_store_bytes(uint8_t* to, Vector a) {
 TTT_INLINE Vector vector_of(int16_t number) { TTT_RETURN_EACH(vdupq_n_s16(number)); }
 
 TTT_INLINE Vector vector_add(Vector a, Vector b) {
-    TTT_RETURN_EACH(TTT_WRAPPING(vaddq_u16, a.parts[i], b.parts[i]));
-}
-
-TTT_INLINE Vector vector_add_saturating(Vector a, Vector b) {
     TTT_RETURN_EACH(vqaddq_s16(a.parts[i], b.parts[i]));
 }
 
@@ -85,5 +77,4 @@ TTT_INLINE Vector vector_dense(const uint8_t* inputs, const ttt_Matrix matrix) {
 }
 
 #undef TTT_RETURN_EACH
-#undef TTT_WRAPPING
 #include "layers.h"

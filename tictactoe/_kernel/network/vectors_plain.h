@@ -14,7 +14,8 @@ typedef struct {
     for (int i = 0; i < TTT_WIDTH; i++) result.lanes[i] = (int16_t)(lane_i); \
     return result
 
-TTT_INLINE int ttt_least(int one, int other) { return one < other ? one : other; }
+TTT_INLINE int16_t ttt_least(int16_t one, int16_t other) { return one < other ? one : other; }
+TTT_INLINE int16_t ttt_most(int16_t one, int16_t other) { return one > other ? one : other; }
 
 TTT_INLINE Vector vector_load(const int16_t* from) { TTT_RETURN_EACH(from[i]); }
 TTT_INLINE Vector vector_load_bytes(const uint8_t* from) { TTT_RETURN_EACH(from[i]); }
@@ -26,11 +27,13 @@ TTT_INLINE void vector_store_bytes(uint8_t* to, Vector a) {
 }
 
 TTT_INLINE Vector vector_of(int16_t number) { TTT_RETURN_EACH(number); }
-TTT_INLINE Vector vector_add(Vector a, Vector b) { TTT_RETURN_EACH(a.lanes[i] + b.lanes[i]); }
 
-/* No lane may be negative. */
-TTT_INLINE Vector vector_add_saturating(Vector a, Vector b) {
-    TTT_RETURN_EACH(ttt_least(a.lanes[i] + b.lanes[i], INT16_MAX));
+/* It saturates, since a few positions in a thousand have a sum that would wrap to the wrong sign.
+   Only then can the order of the terms matter. No step leaves 16 bits, which keeps it quick. */
+TTT_INLINE Vector vector_add(Vector a, Vector b) {
+    TTT_RETURN_EACH(
+        a.lanes[i] + ttt_most(ttt_least(b.lanes[i], (int16_t)(INT16_MAX - ttt_most(a.lanes[i], 0))),
+                              (int16_t)(INT16_MIN - ttt_least(a.lanes[i], 0))));
 }
 
 /* a * b / 2 ** 15, rounded. No lane of `b` may be -2 ** 15. */
@@ -43,7 +46,7 @@ TTT_INLINE Vector vector_min(Vector a, Vector b) {
 }
 
 TTT_INLINE Vector vector_max(Vector a, Vector b) {
-    TTT_RETURN_EACH(a.lanes[i] > b.lanes[i] ? a.lanes[i] : b.lanes[i]);
+    TTT_RETURN_EACH(ttt_most(a.lanes[i], b.lanes[i]));
 }
 
 /* The inner product of a few vectors of activations with as many rows. */
