@@ -168,3 +168,22 @@ def test_a_best_move_counts_by_what_it_gains(kept_back, gain, is_drawn, share, m
 
     assert gradient() > 0
     assert gradient(by_gain=10, if_drawn=0.25) == pytest.approx(share * gradient(), rel=1e-3)
+
+
+def test_a_score_counts_more_where_the_network_is_in_doubt(kept_back, monkeypatch):
+    positions, descriptions = kept_back.all_examples()
+    example, weights = positions[:1].copy(), from_bytes(SHIPPED["freestyle"])
+    example["score"] = 1
+    fields = fields_of(weights)
+    fields["outcome"][2:] = 0  # So the rise and the fall are their biases.
+
+    def gradient(rise_and_fall, by_doubt):
+        monkeypatch.setattr(fitting, "SHARES", fitting.Shares(1, 0, 0, 0, 0, by_doubt=by_doubt))
+        fields["outcome_bias"][2:4] = torch.tensor(rise_and_fall)
+        total = torch.zeros_like(weights)
+        fitting.run_batch(weights, example, descriptions, total)
+        return total.norm().item()
+
+    doubts = (0.4, 0.4), (1, 0.8), (-1, 2.8), (9, 9)
+    shares = [gradient(doubt, by_doubt=0.5) / gradient(doubt, by_doubt=0) for doubt in doubts]
+    assert shares == pytest.approx([0.5, 1, 1.5, 2.6], rel=1e-3)
