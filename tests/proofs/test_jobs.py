@@ -193,6 +193,13 @@ def test_a_tree_that_outgrows_its_memory_is_pruned_and_still_proves(
         first_line = sum(node.size for node in own._open_nodes_to_keep(0))  # It is kept whole.
         sizes.append((before, own.size, first_line))
 
+    def work_at_a_steady_pace(*arguments, work=worker.Worker.work):
+        """The goals take turns by their seconds, so by luck one could win before a tree grew."""
+        result = work(*arguments)
+        result.seconds = result.nodes / _forest.EXACT_NODES_PER_SECOND
+        return result
+
+    monkeypatch.setattr(worker.Worker, "work", work_at_a_steady_pace)
     monkeypatch.setattr(tree.ProofTree, "prune", measured_prune)
     monkeypatch.setattr(tree, "BYTES_PER_NODE", _memory.MemoryShares(1).tree_bytes // capacity)
     small_jobs(nodes)
