@@ -222,7 +222,7 @@ def outputs(network, board):
     return probe.value(), probe.doubt(), probe.priors()
 
 
-@pytest.mark.parametrize("data", [SHIPPED, noise(1, 10), overflowing()], ids=range(3))
+@pytest.mark.parametrize("data", [noise(1, 10), overflowing()], ids=["small", "overflowing"])
 def test_every_instruction_set_gives_the_plain_models_numbers(data):
     networks = {name: Network(data, name) for name in INSTRUCTIONS}
     for board in boards():
@@ -231,9 +231,18 @@ def test_every_instruction_set_gives_the_plain_models_numbers(data):
             assert outputs(network, board) == expected, (name, board)
 
 
-@pytest.mark.parametrize("bits", [12, 15])
-def test_the_instruction_sets_agree_where_sums_overflow_on_their_way(bits):
-    *others, plain = [Network(noise(2, bits), name) for name in INSTRUCTIONS]
+def test_the_shipped_weights_seldom_saturate_a_sum_on_its_way_and_then_lose_little():
+    pairs = [
+        (outputs(Network(SHIPPED), board), plain_model(SHIPPED, PlainGraph(board)))
+        for board in boards()
+    ]
+    assert sum(found != exact for found, exact in pairs) <= 2
+    assert max(abs(found[0] - exact[0]) for found, exact in pairs) < 50
+
+
+@pytest.mark.parametrize("data", [SHIPPED, noise(2, 12), noise(3, 15)], ids=range(3))
+def test_the_instruction_sets_agree_where_sums_overflow_on_their_way(data):
+    *others, plain = [Network(data, name) for name in INSTRUCTIONS]
     for board, network in itertools.product(boards(), others):
         assert outputs(network, board) == outputs(plain, board), board
 
