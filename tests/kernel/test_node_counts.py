@@ -101,7 +101,7 @@ def test_the_exact_search():
 
 def test_the_threat_search():
     questions = itertools.product(OPEN, (True, False), [weights_for])
-    assert signature(itertools.starmap(threats, questions)) == (226_602, 0x9FB770D3)
+    assert signature(itertools.starmap(threats, questions)) == (225_959, 0x8539D877)
 
 
 def test_the_threat_search_without_a_network():
@@ -110,26 +110,26 @@ def test_the_threat_search_without_a_network():
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (54_763, 0xFB55BAA6)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (48_185, 0x34955EF2)
     assert signature(alpha_beta(board, 9) for board in PENTE) == (723_703, 0x7607740D)
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
-    assert signature(map(solved, CROWDED + OPEN)) == (261_267, 0xFD537640)
+    assert signature(map(solved, CROWDED + OPEN)) == (258_572, 0xCF889401)
 
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (83_956, 0x4ACEB347)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (126_183, 0xD7E61AAC)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_600, 0xF609ADAC)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_886, 0x2287A8A5)
     assert signature(played(board, 10) for board in PENTE) == (50_061, 0xCB73DF50)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        16_210,
-        0x726B7247,
+        16_167,
+        0x0856AE33,
     )
