@@ -110,7 +110,7 @@ def test_the_threat_search_without_a_network():
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (48_185, 0x34955EF2)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (63_393, 0x45E43A85)
     assert signature(alpha_beta(board, 9) for board in PENTE) == (723_703, 0x7607740D)
 
 
@@ -120,16 +120,16 @@ def test_the_solver_as_it_shares_work_between_its_provers():
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (126_183, 0xD7E61AAC)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (126_267, 0x33C4D6FE)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_886, 0x2287A8A5)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_890, 0x92F6438D)
     assert signature(played(board, 10) for board in PENTE) == (50_061, 0xCB73DF50)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        16_167,
-        0x0856AE33,
+        15_899,
+        0x793B53B3,
     )

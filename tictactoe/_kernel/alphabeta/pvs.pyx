@@ -49,7 +49,7 @@ from ..tactics.forcing cimport (
 )
 from ..tactics.patterns cimport MAX_PLY, Patterns, count_of, key_after, make, threat_at, unmake
 from ..tactics.ranking cimport PRIOR_UNIT, RankedMove, bit_of, prior_of, take_best
-from ..tactics.shapes cimport MAKES_DOUBLE_FOUR, MAKES_OPEN_THREE
+from ..tactics.shapes cimport MAKES_DOUBLE_FOUR, MAKES_FOUR, MAKES_OPEN_THREE
 from ..threats.fours cimport evident_win, likely_win
 from .correction cimport corrected, learn_error
 from .ordering cimport add_capture_moves, add_history, candidates, counter_move, order_moves
@@ -182,7 +182,7 @@ cdef int search_moves(
     cdef const Selectivity* tuned = &searcher.selectivity
     cdef bint is_quiet = forcing == UNFORCED
     cdef bint learns = is_quiet or tuned.learns_defences
-    cdef int max_moves = tuned.min_moves + depth * depth // (2 * PLY * PLY)
+    cdef int max_moves = tuned.min_moves + depth * depth // (3 * PLY * PLY)
     cdef int depth_after = depth - (PLY if is_quiet else tuned.defence_step)
     cdef int history_step = max(0, min(depth * HISTORY_PER_DEPTH, MAX_HISTORY_STEP))
     # What the mover gets with no defence at all: a loss in two plies or in four.
@@ -229,6 +229,8 @@ cdef int search_moves(
                 continue
 
         extension = threat_extension(searcher, bit) if is_quiet else 0
+        if tried == 0 and beta - alpha == 1 and depth > PLY:
+            extension += tuned.first_extension
         score = search_move(
             searcher, bit, alpha, beta, depth_after + extension, reduction, tried == 0
         )
@@ -351,8 +353,11 @@ cdef inline int futility_margin(
 
 
 cdef inline int threat_extension(const Searcher* searcher, Bit bit) noexcept nogil:
+    cdef const Selectivity* tuned = &searcher.selectivity
     cdef int threat = threat_at(&searcher.board, searcher.board.pos.side, bit)
-    return searcher.selectivity.threat_extension if threat >= MAKES_OPEN_THREE else 0
+    if threat >= MAKES_FOUR:
+        return tuned.threat_extension + tuned.four_extension
+    return tuned.threat_extension if threat >= MAKES_OPEN_THREE else 0
 
 
 cdef inline int static_reduction(const Searcher* searcher, int alpha) noexcept nogil:
@@ -374,16 +379,18 @@ cdef inline int static_reduction(const Searcher* searcher, int alpha) noexcept n
 cdef int late_move_reduction(
     const Selectivity* tuned, int prior_gap, int rank, int plies
 ) noexcept nogil:
-    return prior_gap * tuned.prior_reduction // (4 * PRIOR_UNIT) + (
+    cdef int per_gap = tuned.prior_reduction - tuned.prior_fading * LOGARITHMS[plies] // LOG_UNIT
+    return prior_gap * per_gap // (4 * PRIOR_UNIT) + (
         LOGARITHMS[rank] * LOGARITHMS[plies] * tuned.late_reduction // (4 * LOG_UNIT * LOG_UNIT)
     )
 
 
 cdef bint is_busy(Searcher* searcher, Bit bit, int depth) noexcept nogil:
     """Whether another thread is on a move. `depth` is before any extension."""
+    cdef const Selectivity* tuned = &searcher.selectivity
     return (
         searcher.table.shared
-        and depth + searcher.selectivity.threat_extension >= SHARED_DEPTH
+        and depth + tuned.threat_extension + tuned.four_extension >= SHARED_DEPTH
         and atomic_read(busy_counter(searcher.table.busy, searcher.board.key, bit)) != 0
     )
 

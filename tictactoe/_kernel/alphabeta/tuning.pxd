@@ -45,6 +45,8 @@ cdef struct Selectivity:
     # How deep a move is searched.
     int defence_step            # The depth that a forced defence uses up, in place of a ply.
     int threat_extension        # For an unforced move that makes an open three or more.
+    int four_extension          # In addition, if it makes a four.
+    int first_extension         # For the first move in a null window, as the likeliest to cut.
     int defend_below            # A node that faces a double four is a leaf at this depth or less.
     int prune_below             # A move that is reduced to less depth than this is not searched.
     int no_hint_depth           # Internal iterative reduction: from this depth on, a node with no
@@ -53,6 +55,7 @@ cdef struct Selectivity:
 
     # A late move's reduction is the sum of these terms.
     int prior_reduction        # + this / 4 * (best prior - the move's prior) / PRIOR_UNIT
+    int prior_fading           #   where `prior_reduction` loses this * log(depth in plies)
     int late_reduction         # + this / 4 * log(depth in plies) * log(the move's rank)
     int null_window_reduction  # + this, for a quiet move in a null window
     int deficit_reduction      # + this * (alpha - static score) / SCORE_UNIT
@@ -65,7 +68,7 @@ cdef struct Selectivity:
     bint leaves_probe          # Whether a leaf asks the table too. That pays if evaluation is dear.
     int cutoff_percent         # A cutoff returns beta + this percentage of (score - beta).
 
-    int min_moves              # A quiet node tries min_moves + plies ** 2 / 2 moves.
+    int min_moves              # A quiet node tries min_moves + plies ** 2 / 3 moves.
     int wide_depth             # From this depth on, every cell near a stone is a candidate.
 
     # Reverse futility pruning: a null-window node cuts if static score - margin >= beta.
@@ -87,21 +90,23 @@ cdef struct Selectivity:
 cdef inline Selectivity selectivity_for(bint has_network) noexcept nogil:
     if has_network:
         return Selectivity(
-            defence_step=8, threat_extension=4, defend_below=-15, prune_below=-26,
-            no_hint_depth=48, no_hint_reduction=13, root_reduction_percent=64,
-            prior_reduction=63, late_reduction=34,
-            null_window_reduction=0, deficit_reduction=12, rise_relief=24, improving_relief=5,
-            correction_percent=52, distrust_percent=33,
+            defence_step=8, threat_extension=4, four_extension=4, first_extension=3,
+            defend_below=-15, prune_below=-23,
+            no_hint_depth=48, no_hint_reduction=15, root_reduction_percent=70,
+            prior_reduction=84, prior_fading=14, late_reduction=39,
+            null_window_reduction=0, deficit_reduction=20, rise_relief=14, improving_relief=5,
+            correction_percent=45, distrust_percent=43,
             table_percent=68, leaves_probe=True, cutoff_percent=43,
-            min_moves=4, wide_depth=ALWAYS,
-            futility_margin=38, fall_percent=12, defence_margin=105, futility_percent=57,
+            min_moves=3, wide_depth=ALWAYS,
+            futility_margin=40, fall_percent=22, defence_margin=105, futility_percent=57,
             razor_margin=195, least_razor_margin=95,
-            killer_bonus=304, counter_bonus=256, history_weight=144, learns_defences=True,
+            killer_bonus=336, counter_bonus=288, history_weight=112, learns_defences=True,
         )
     return Selectivity(
-        defence_step=8, threat_extension=0, defend_below=-8, prune_below=-16,
+        defence_step=8, threat_extension=0, four_extension=0, first_extension=0,
+        defend_below=-8, prune_below=-16,
         no_hint_depth=64, no_hint_reduction=8, root_reduction_percent=75,
-        prior_reduction=32, late_reduction=24,
+        prior_reduction=32, prior_fading=0, late_reduction=24,
         null_window_reduction=8, deficit_reduction=0, rise_relief=0, improving_relief=0,
         correction_percent=0, distrust_percent=0,
         table_percent=0, leaves_probe=False, cutoff_percent=100,
