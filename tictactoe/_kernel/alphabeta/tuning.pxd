@@ -55,7 +55,7 @@ cdef struct Selectivity:
 
     # A late move's reduction is the sum of these terms.
     int prior_reduction        # + this / 4 * (best prior - the move's prior) / PRIOR_UNIT
-    int prior_fading           #   where `prior_reduction` loses this * log(depth in plies)
+    int prior_fading           # There, `prior_reduction` loses this * log(depth in plies).
     int late_reduction         # + this / 4 * log(depth in plies) * log(the move's rank)
     int null_window_reduction  # + this, for a quiet move in a null window
     int deficit_reduction      # + this * (alpha - static score) / SCORE_UNIT
