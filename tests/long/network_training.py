@@ -149,6 +149,12 @@ def test_the_gradient_is_the_slope(kept_back, field, monkeypatch):
     assert slope == pytest.approx(own.norm().item(), rel=0.1)
 
 
+def gradient_norm(weights, positions, descriptions):
+    gradient = torch.zeros_like(weights)
+    fitting.run_batch(weights, positions, descriptions, gradient)
+    return gradient.norm().item()
+
+
 @pytest.mark.parametrize(
     "gain, is_drawn, share", [(0, False, 1), (0.2, False, 3), (0.2, True, 0.75), (-0.2, False, 0)]
 )
@@ -162,9 +168,7 @@ def test_a_best_move_counts_by_what_it_gains(kept_back, gain, is_drawn, share, m
 
     def gradient(**emphasis):
         monkeypatch.setattr(fitting, "SHARES", fitting.Shares(0, 0, 0, 1, 0, **emphasis))
-        total = torch.zeros_like(weights)
-        fitting.run_batch(weights, example, descriptions, total)
-        return total.norm().item()
+        return gradient_norm(weights, example, descriptions)
 
     assert gradient() > 0
     assert gradient(by_gain=10, if_drawn=0.25) == pytest.approx(share * gradient(), rel=1e-3)
@@ -180,9 +184,7 @@ def test_a_score_counts_more_where_the_network_is_in_doubt(kept_back, monkeypatc
     def gradient(rise_and_fall, by_doubt):
         monkeypatch.setattr(fitting, "SHARES", fitting.Shares(1, 0, 0, 0, 0, by_doubt=by_doubt))
         fields["outcome_bias"][2:4] = torch.tensor(rise_and_fall)
-        total = torch.zeros_like(weights)
-        fitting.run_batch(weights, example, descriptions, total)
-        return total.norm().item()
+        return gradient_norm(weights, example, descriptions)
 
     doubts = (0.4, 0.4), (1, 0.8), (-1, 2.8), (9, 9)
     shares = [gradient(doubt, by_doubt=0.5) / gradient(doubt, by_doubt=0) for doubt in doubts]
