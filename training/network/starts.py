@@ -25,11 +25,11 @@ BOARDS = {
     **{(variant, side): 0.15 for variant in (FREESTYLE, EXACT, RENJU) for side in (7, 8)},
     **{(SIX, side): 0.3 for side in range(10, 21)},
     (FREESTYLE, 11): 3,
-    (FREESTYLE, 15): 24,
-    (FREESTYLE, 20): 13,
-    (EXACT, 15): 12,
+    (FREESTYLE, 15): 25,
+    (FREESTYLE, 20): 20,
+    (EXACT, 15): 9,
     (EXACT, 20): 0.5,
-    (RENJU, 15): 22,
+    (RENJU, 15): 17,
     (RENJU, 20): 0.5,
 }
 OBLONG_SHARE = 0.02
