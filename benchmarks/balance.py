@@ -24,7 +24,7 @@ def balanced(path, empty):
     seen = set()
     for line, record in zip(path.read_text().split(), records.read(path, board=empty), strict=True):
         board = record.board
-        position = min(image.to_string() for image in board.symmetries())
+        position = board.key(symmetric=True)
         if position not in seen and is_even(board):
             seen.add(position)
             yield line
