@@ -21,8 +21,12 @@ def is_even(board):
 
 def balanced(path, empty):
     """Yield lines of the file, which has a list of moves on each."""
+    lines = [line for line in path.read_text().splitlines() if line.strip()]
+    games = records.read(path, board=empty)
+    if len(lines) != len(games):
+        raise SystemExit(f"{path} must have one opening on each line, and nothing else")
     seen = set()
-    for line, record in zip(path.read_text().split(), records.read(path, board=empty), strict=True):
+    for line, record in zip(lines, games, strict=True):
         board = record.board
         position = board.key(symmetric=True)
         if position not in seen and is_even(board):
