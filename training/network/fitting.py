@@ -15,7 +15,7 @@ from model import LAYERS, POOLED, WIDTH
 
 from tictactoe._kernel import network
 
-BATCH = 1024
+BATCH = 2048
 PART = 250_000  # The examples that are in memory at a time.
 WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 60
