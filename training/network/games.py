@@ -10,6 +10,8 @@ from tictactoe import O, X
 from tictactoe._kernel.alphabeta.search import DECISIVE_SCORE, WIN_SCORE, AlphaBetaSearch
 from tictactoe._kernel.base.limits import Limits
 from tictactoe._kernel.base.table import TableMemory
+from tictactoe._kernel.network.inference import Network, Weights
+from tictactoe._search.networks import roles_for
 
 MAX_PLIES_FOR_SIX = 50  # After the start. Then the game counts as drawn.
 DECIDED_PLIES = 8  # A game ends once the search sees a win in fewer, as the rest teaches nothing.
@@ -43,21 +45,35 @@ def is_open(board):
     return not board.is_over and not board.winning_moves() and any(map(board.can_win, (X, O)))
 
 
-def play_game(weights_for, nodes, rng):
-    table = TableMemory(1 << 20)
+def loaded(files):
+    return {role: Network(data) for role, data in files.items()}
 
-    def new_search(board):
+
+class Searcher:
+    """Searches one game. `networks` are by role. If there are none, the weighted sum judges."""
+
+    def __init__(self, networks, rng):
+        self.networks, self.rng, self.table = networks, rng, TableMemory(1 << 20)
+
+    def new_search(self, board):
         """Until it is run, its score is the static one."""
-        game, seed = board._snapshot(), rng.getrandbits(64)
-        return AlphaBetaSearch(game, table, weights_for(board), seed, any_win=True)
+        roles, seed = roles_for(board.rule, board.k), self.rng.getrandbits(64)
+        weights = Weights(*(self.networks[role] for role in roles)) if self.networks else None
+        return AlphaBetaSearch(board._snapshot(), self.table, weights, seed, any_win=True)
 
-    # Only static scores choose the positions. A choice by searches would bias their labels.
-    board = start(lambda board: new_search(board).score, rng)
+    def start(self):
+        # Only static scores choose the positions. A choice by searches would bias their labels.
+        return start(lambda board: self.new_search(board).score, self.rng)
+
+
+def play_game(networks, nodes, rng):
+    searcher = Searcher(networks, rng)
+    board = searcher.start()
     plies = [(move, NOT_SEARCHED, 0) for move in board.moves]
     last_ply = len(plies) + MAX_PLIES_FOR_SIX if board.k > 5 else math.inf
     dull, most_dull = 0, math.inf if rng.random() < PLAYED_OUT_SHARE else DULL_PLIES
     while is_open(board) and len(plies) < last_ply and dull < most_dull:
-        search = new_search(board)
+        search = searcher.new_search(board)
         if board.winning_moves(board.turn.opponent):
             plies.append((search.line[0], NOT_SEARCHED, 0))
         else:
@@ -75,7 +91,6 @@ def play_game(weights_for, nodes, rng):
     return [(*settings, number, *ply) for number, ply in enumerate(plies)]
 
 
-def play_games(weights_for, games, nodes, seed):
-    """`weights_for` gives the engine's weights for a board."""
-    rng = random.Random(seed)
-    return np.array([ply for _ in range(games) for ply in play_game(weights_for, nodes, rng)], PLY)
+def play_games(files, games, nodes, seed):
+    networks, rng = loaded(files), random.Random(seed)
+    return np.array([ply for _ in range(games) for ply in play_game(networks, nodes, rng)], PLY)

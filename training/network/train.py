@@ -7,7 +7,6 @@ Searches are limited by nodes and everything is seeded, so the number of process
 """
 
 import argparse
-import functools
 import io
 import json
 import multiprocessing
@@ -21,9 +20,8 @@ import games
 import numpy as np
 from examples import Games
 
-from tictactoe._kernel.network.inference import Network, Weights
 from tictactoe._search import weights
-from tictactoe._search.networks import ROLES, roles_for
+from tictactoe._search.networks import ROLES
 
 
 class Generation(NamedTuple):
@@ -44,17 +42,8 @@ def save(path, data):
 
 
 def play_task(networks, generation, seed):
-    """`networks` has each role's file, or is empty for the hand-made evaluation."""
-
-    @functools.cache
-    def loaded(role):
-        return Network(networks[role])
-
-    def weights_for(board):
-        return Weights(*map(loaded, roles_for(board.rule, board.k))) if networks else None
-
     file = io.BytesIO()
-    np.save(file, games.play_games(weights_for, generation.games, generation.nodes, seed))
+    np.save(file, games.play_games(networks, generation.games, generation.nodes, seed))
     return file.getvalue()
 
 
