@@ -20,6 +20,7 @@ from tictactoe._search.networks import ROLES
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "training" / "network"))
 
+import compare
 import fitting
 import train
 from examples import SCORE_UNIT, Games
@@ -75,6 +76,12 @@ def test_fitting_helps_on_games_that_it_never_saw(networks, kept_back):
     fresh = fitting.mean_losses(Networks({}), kept_back.all_examples())
     fitted = fitting.mean_losses(Networks(networks), kept_back.all_examples())
     assert fitted.surprise < 0.85 * fresh.surprise and fitted.error < fresh.error
+
+
+def test_a_match_finds_the_stronger_networks_on_either_side(networks):
+    with ThreadPoolExecutor(1) as executor:
+        assert compare.compare(SHIPPED, networks, 40, 100, executor).score > 0.75
+        assert compare.compare(networks, SHIPPED, 40, 100, executor).score < 0.25
 
 
 def test_a_warm_start_has_the_weights_of_its_files():
