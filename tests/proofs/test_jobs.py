@@ -1,5 +1,6 @@
 """A proof that is put together from many small jobs is as sound as that of one search."""
 
+import dataclasses
 import itertools
 import math
 import pickle
@@ -99,6 +100,22 @@ def test_the_steps_of_a_draw_are_copied_job_by_job_and_used_in_mirror_images(pat
     assert_proven(NARROW_DRAW, path, proofs.prove(NARROW_DRAW, path))
     rules = [line.split()[0] for line in lines_of(path)]
     assert rules.count("keep") > 5 and "mirror" in rules[len(rules) - rules[::-1].index("keep") :]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_complete_journal_needs_no_job_whichever_tree_has_the_next_turn(
+    seed, path, small_jobs, monkeypatch
+):
+    """Cached lemmas may close the last nodes of a tree, and the journal has no row for that."""
+    rng, work = random.Random(seed), worker.Worker.work
+
+    def work_with_random_seconds(*args):
+        return dataclasses.replace(work(*args), seconds=rng.choice([0.001, 0.01, 0.3]))
+
+    monkeypatch.setattr(worker.Worker, "work", work_with_random_seconds)
+    small_jobs(100)
+    proofs.prove(OPEN_LOSS, path)
+    assert proofs.prove(OPEN_LOSS, path).nodes == 0
 
 
 def test_merging_drops_repeats_and_short_runs_spare_the_checkers_memory(

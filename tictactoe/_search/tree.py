@@ -95,11 +95,7 @@ class ProofTree:
 
     def next_job(self, most: JobLimits) -> Job | None:
         """Return the most urgent job that no worker has. Give it back with `release`."""
-        needy, self._has_changed = None, True
-        while needy is None and self._has_changed:  # Cached lemmas may close nodes on the way.
-            self._has_changed = False
-            needy = self._needy(self.root, math.inf, set())
-        if needy is None:
+        if (needy := self.catch_up()) is None:
             return None
         node, slack = needy
         replies = []
@@ -111,6 +107,14 @@ class ProofTree:
         return Job(
             self.root.board, self.goal, node.path, tuple(replies), most, node.first_cost, slack
         )
+
+    def catch_up(self) -> tuple[Node, float] | None:
+        """Close nodes by cached lemmas until one needs a job. Return it with its slack."""
+        needy, self._has_changed = None, True
+        while needy is None and self._has_changed:
+            self._has_changed = False
+            needy = self._needy(self.root, math.inf, set())
+        return needy
 
     def release(self, job: Job) -> None:
         node = self._line(job.path)[-1]

@@ -44,6 +44,11 @@ class Forest:
         self._tree(goal).take(path, result, number)
         self._seconds[goal] = self._seconds.get(goal, 0) + result.seconds
 
+    def catch_up(self) -> None:
+        """Call this after a journal's results, which leave out what cached lemmas had closed."""
+        for tree in self._trees.values():
+            tree.catch_up()
+
     # What is known.
 
     def _closed_tree(self, hero_to_move: bool, wins: bool) -> ProofTree | None:

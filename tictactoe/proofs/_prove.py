@@ -137,6 +137,7 @@ class ProofRun:
                 result.unsolved = []  # Keep its lemmas, but choose its moves again.
             if result.lemmas or result.unsolved:
                 forest.take(goal, path, result, number)
+        forest.catch_up()
         for hero_to_move in True, False:  # The first try would find these, but is not repeated.
             if not forest.is_done and not forest.holds(hero_to_move):
                 self._take_at_root(general_draw(self._board, hero_to_move))
