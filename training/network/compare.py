@@ -8,10 +8,9 @@ import functools
 import os
 import random
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 from games import DECIDED_PLIES, Searcher, is_open, loaded
-from train import network_files
+from train import read_networks
 
 from tictactoe._kernel.alphabeta.search import WIN_SCORE
 from tictactoe._kernel.base.limits import Limits
@@ -60,10 +59,6 @@ def compare(new, old, games, nodes, executor):
     seeds = range(0, games, 2 * PAIRS_PER_TASK)
     tasks = executor.map(functools.partial(play_task, new, old, nodes), seeds)
     return MatchResult([score for scores in tasks for score in scores], [], [])
-
-
-def read_networks(folder):
-    return {role: path.read_bytes() for role, path in network_files(Path(folder)).items()}
 
 
 def main():

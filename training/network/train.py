@@ -55,6 +55,10 @@ def network_files(folder):
     return {role: folder / f"{role}.bin" for role in ROLES}
 
 
+def read_networks(folder):
+    return {role: path.read_bytes() for role, path in network_files(Path(folder)).items()}
+
+
 def play_generation(networks, folder, plan, number, executor):
     futures = {
         path: executor.submit(play_task, networks, plan[number], f"{number} {task}")
@@ -100,7 +104,7 @@ def train(networks, folder, plan, executor):
             for role, data in fit_generation(networks, folder, plan, number).items():
                 save(paths[role], data)
             print(f"generation {number} done after {time.monotonic() - started:.0f} s", flush=True)
-        networks = {role: path.read_bytes() for role, path in paths.items()}
+        networks = read_networks(folder / str(number))
     return networks
 
 
