@@ -19,7 +19,7 @@ from ..base.bitboard cimport MAX_BITS, NO_BIT, Bitboard, has_bit
 from ..base.hashing cimport Key, mix
 from ..base.limits cimport spend_node
 from ..base.platform cimport atomic_add, atomic_read
-from ..base.score_cache cimport read_score, write_score
+from ..base.score_cache cimport CEILING, read_score, write_score
 from ..base.scores cimport (
     AT_LEAST,
     AT_MOST,
@@ -272,7 +272,7 @@ cdef int search_shared_move(
     cdef int64_t* busy = busy_counter(searcher.table.busy, searcher.board.key, bit)
     cdef uint64_t subject = mix(searcher.board.key.high + depth * MAX_BITS + bit)
     cdef int score, ceiling, ply = searcher.board.ply
-    if not is_first and read_score(searcher.table.scores, subject, &ceiling):
+    if not is_first and read_score(searcher.table.scores, CEILING, subject, &ceiling):
         score = shift_decisive(ceiling, -ply)
         if score <= alpha:
             return score
@@ -281,7 +281,7 @@ cdef int search_shared_move(
     atomic_add(busy, -1)
     if not searcher.meter.stopped:
         ceiling = shift_decisive(score, ply) if score <= alpha else INFINITE
-        write_score(searcher.table.scores, subject, ceiling)
+        write_score(searcher.table.scores, CEILING, subject, ceiling)
     return score
 
 

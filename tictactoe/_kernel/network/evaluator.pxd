@@ -6,7 +6,7 @@ from libc.stdint cimport uint64_t, uint8_t
 from ..base.bitboard cimport Bitboard, list_bits
 from ..base.hashing cimport Key, mix
 from ..base.prior_cache cimport LIST_BYTES, LIST_WORDS, PriorCache, read_list, write_list
-from ..base.score_cache cimport ScoreCache, prefetch_score, read_score, write_score
+from ..base.score_cache cimport OPINION, ScoreCache, prefetch_score, read_score, write_score
 from ..base.table cimport Table, make_caches
 from ..game.geometry cimport MAX_CELLS
 from ..tactics.heuristic cimport (
@@ -98,9 +98,9 @@ cdef inline void priors(
 cdef inline Opinion cached_opinion(Evaluator* evaluator, const Patterns* board) noexcept nogil:
     """Each depth of a search meets many positions of the last again, and so do other orders."""
     cdef PackedOpinion packed
-    if not read_score(evaluator.scores, board.key.low, &packed.word):
+    if not read_score(evaluator.scores, OPINION, board.key.low, &packed.word):
         packed.opinion = network_opinion(&evaluator.inference, board)
-        write_score(evaluator.scores, board.key.low, packed.word)
+        write_score(evaluator.scores, OPINION, board.key.low, packed.word)
     return packed.opinion
 
 
