@@ -240,6 +240,8 @@ def describe(Snapshot start not None, const short[:] played, const short[:] best
     Returns bytes for each: `Sizes`, then the nodes, cells, candidate moves and links of weights.h.
     """
     require(start.pos.rules, GOMOKU_GAME, "training")
+    if len(bests) != len(played):
+        raise ValueError("each move needs an entry in `bests`")
     cdef Describing* state = <Describing*>malloc(sizeof(Describing))
     cdef const Geometry* geometry = start.pos.geometry
     cdef int ply
