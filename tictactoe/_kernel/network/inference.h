@@ -46,7 +46,6 @@ static inline int32_t ttt_four_inputs(const uint8_t* inputs) {
 #define vector_store_bytes TTT_NAMED(store_bytes)
 #define vector_of TTT_NAMED(of)
 #define vector_add TTT_NAMED(add)
-#define vector_add_saturating TTT_NAMED(add_saturating)
 #define vector_scale TTT_NAMED(scale)
 #define vector_min TTT_NAMED(min)
 #define vector_max TTT_NAMED(max)
