@@ -13,7 +13,7 @@ from tictactoe._search.networks import ROLES, roles_for
 from tictactoe.results import SCORE_UNIT
 
 SMOOTHING = 0.93  # How much of a position's target is that of the next position: λ, in TD(λ).
-SPREAD = 3
+SPREAD = 3  # A pass shares each game's positions among so many parts.
 
 # gradient.c has the same fields.
 EXAMPLE = np.dtype(

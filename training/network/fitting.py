@@ -20,6 +20,7 @@ PART = 250_000  # The examples that are in memory at a time.
 WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 60
 MOMENTUM = 0.95
+ADAM_STEP = 0.2  # The usual root mean square of Adam's step. Muon's is scaled to the same.
 
 RESULT = np.dtype([("score", "f4"), ("surprise", "f4"), ("pooled", "f4", POOLED * WIDTH)])
 
@@ -108,7 +109,7 @@ class Orthogonal(torch.optim.Optimizer):
                 momentum.lerp_(matrices.grad, 1 - MOMENTUM)
                 step = orthogonalised(matrices.grad.lerp(momentum, MOMENTUM))
                 matrices.mul_(1 - rate * WEIGHT_DECAY)
-                matrices.sub_(step, alpha=rate * 0.2 * math.sqrt(max(matrices.shape[1:])))
+                matrices.sub_(step, alpha=rate * ADAM_STEP * math.sqrt(max(matrices.shape[1:])))
 
 
 def orthogonalised(matrices):

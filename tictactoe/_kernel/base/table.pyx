@@ -83,7 +83,10 @@ cdef int make_caches(Table* table) except -1:
 
 @cython.final
 cdef class TableMemory:
-    """A table of at most `size` bytes. One that threads use at once must be `shared`."""
+    """A table of at most `size` bytes. One that threads use at once must be `shared`.
+
+    Its caches, if a search needs them, take 128 KB to 4 MB more.
+    """
 
     def __cinit__(self, int64_t size, bint shared=False):
         self.table.capacity = FIRST_BUCKETS

@@ -1,6 +1,6 @@
-# The evaluator of the engine and of the threat search. They use it through four calls, `refresh`,
-# `update`, `opinion` and `priors`. Behind them is the network, or the hand-made evaluation for
-# games that have none.
+# The evaluator of the engine and of the threat search. They keep it current with `refresh` and
+# `update`, and ask it for an `opinion` or for `priors`. Behind those is the network, or the
+# hand-made evaluation for games that have none.
 from libc.stdint cimport uint64_t, uint8_t
 
 from ..base.bitboard cimport Bitboard, list_bits

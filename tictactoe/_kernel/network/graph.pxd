@@ -59,7 +59,7 @@ cdef extern from "weights.h" nogil:
         int16_t node
         uint8_t distances[2]
 
-    ctypedef struct Graph "ttt_Graph":  # With no true sizes.
+    ctypedef struct Graph "ttt_Graph":  # weights.h has the arrays' lengths.
         int node_count, link_count, cell_count
         Node nodes[1]
         Link links[1]
@@ -140,6 +140,7 @@ cdef inline MoveInputs move_inputs(
     cdef MoveInputs move
     cdef int age
     move.cell = cell_inputs(board, bit)
+    # Without a branch: the node's number, or -1 if the cell is no node.
     move.node = layout.numbers[layout.spots[bit]] | (has_bit(&layout.nodes, bit) - 1)
     for age in range(RECENT_MOVES):
         move.distances[age] = distance_from(board.pos.geometry, recent_move(board, age), bit)

@@ -13,7 +13,8 @@
 #                ^--------'
 #
 # The outcomes are the logits of a win and a loss against a draw, and the network's doubt: how far a
-# search may move its score. Nothing depends on the board's size, or changes under a mirror image.
+# search may move its score. Nothing depends on the board's size. Nothing changes under a mirror
+# image either, unless a sum saturates, since then the order of its terms counts.
 # After one round a move has changed most nodes, so every pass starts afresh.
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint8_t

@@ -30,7 +30,7 @@ INSTRUCTIONS = tuple([available[i].name.decode() for i in range(list_layers(avai
 
 cdef size_t TABLE_BYTES = <size_t>(<Parameters*>NULL).node
 FORMAT = WeightsFormat(
-    b"TTT-LINE",
+    b"TTT-LINE",  # The first bytes of a network's file.
     <int>FILE_VERSION,
     (<int>WIDTH, <int>ROUNDS, <int>SUMMARY_VECTORS),
     integers=TABLE_BYTES // sizeof(short),

@@ -1,5 +1,6 @@
 /* What the network is given, and its weights. inference.pxd has the design.
 
+   A tap is the vector by which a message is multiplied, lane by lane, on its way to a node.
    Training includes this too, with floats for both kinds of weight. */
 #ifndef TICTACTOE_WEIGHTS_H
 #define TICTACTOE_WEIGHTS_H
@@ -81,7 +82,7 @@ typedef struct {
     } by_line[2][TTT_LINES];
     ttt_Row message_by_pair[2][TTT_SHAPE_PAIRS]; /* For straight lines, and for diagonals. */
     ttt_Row node_by_margins[TTT_STEP_PAIRS];
-    ttt_Row own_taps[2]; /* Likewise. */
+    ttt_Row own_taps[2]; /* Likewise. They are for a node's first messages to itself. */
     ttt_Row taps[TTT_ROUNDS][TTT_LINK_KINDS];
     ttt_Row node_bias[TTT_ROUNDS - 1][TTT_NODE_KINDS];
     ttt_Row message_bias[TTT_ROUNDS - 1][TTT_NODE_KINDS];
