@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sampling import melee, skirmish
-from tictactoe._probe import PatternProbe
+from tictactoe._probe import PatternProbe, describe
 
 import tictactoe
 from tictactoe import Board, Engine
@@ -215,6 +215,7 @@ def boards():
     for _ in range(2):
         yield from (skirmish(rng, side, 5, stones) for side, stones in [(7, 9), (15, 20), (20, 30)])
         yield from (melee(rule, rng, side=15, stones=24) for rule in ("exact", "renju"))
+    yield skirmish(rng, 19, 6, 30)
 
 
 def outputs(network, board):
@@ -263,15 +264,45 @@ def test_the_way_to_a_position_leaves_no_trace(shape):
         assert probe.priors() == PatternProbe(board._snapshot(), weights).priors()
 
 
+def as_gaps(priors):
+    top = max(priors.values())
+    return {cell: -16 * min((top - prior) // 16, 255) for cell, prior in priors.items()}
+
+
+def shipped_probe(board):
+    return PatternProbe(board._snapshot(), weights_for(board))
+
+
 def test_the_cache_of_priors_keeps_each_ones_gap_to_the_best():
     board, rng = Board.from_moves("e5 e4 f4", 10), random.Random(1)
-    probe = PatternProbe(board._snapshot(), weights_for(board))
+    probe = shipped_probe(board)
     for move in rng.choices(board.legal_moves(), k=300):  # Most of them come again.
         probe.push(move)
-        cached, exact = probe.priors(cached=True), probe.priors()
-        top = max(exact.values())
-        assert cached == {cell: -16 * min((top - each) // 16, 255) for cell, each in exact.items()}
+        assert probe.priors(cached=True) == as_gaps(probe.priors())
         probe.pop()
+
+
+def test_another_order_of_moves_finds_the_priors_of_the_first():
+    """Priors depend a little on the last two moves, which shows where they came from."""
+    probe, found = shipped_probe(Board(10)), []
+    for moves in (44, 34, 67, 56), (67, 56, 44, 34):
+        for move in moves:
+            probe.push(move)
+        found.append((probe.priors(cached=True), as_gaps(probe.priors())))
+        for _ in moves:
+            probe.pop()
+    (_, first), (cached, fresh) = found
+    assert cached == first != fresh
+
+
+def test_a_list_of_moves_that_is_too_long_for_the_cache_gets_exact_priors():
+    probe = shipped_probe(Board.from_moves("e5 e4 f4", 12))
+    assert probe.priors(cached=True) == probe.priors(cached=True) == probe.priors()
+
+
+def test_a_game_to_describe_needs_a_best_move_for_each_move():
+    with pytest.raises(ValueError, match="each move"):
+        describe(Board(15)._snapshot(), np.int16([0, 1]), np.int16([0]))
 
 
 def test_the_plain_instructions_are_always_there_and_others_are_refused():
@@ -281,7 +312,7 @@ def test_the_plain_instructions_are_always_there_and_others_are_refused():
 
 
 def opinion(board):
-    probe = PatternProbe(board._snapshot(), weights_for(board))
+    probe = shipped_probe(board)
     return probe.value(), probe.priors()
 
 
@@ -304,7 +335,7 @@ def test_a_search_seldom_moves_the_score_further_than_the_doubt():
     for _ in range(40):
         board = skirmish(rng, 15, 5, 4)
         while len(board.moves) < 30 and not board.is_over:
-            probe = PatternProbe(board._snapshot(), weights_for(board))
+            probe = shipped_probe(board)
             result = Engine(level=9, seed=1, memory_mb=1).search(board, nodes=1000)
             if abs(probe.value()) < 600 and not board.winning_moves(board.turn.opponent):
                 rows.append((np.clip(result.score, -1400, 1400) - probe.value(), *probe.doubt()))
