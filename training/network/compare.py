@@ -1,6 +1,7 @@
 """Match two sets of networks at equal nodes, from the kinds of start that training uses.
 
 A fit with smaller errors may well play worse, so a match decides which weights are shipped.
+Only five in a row is played, since nearly all even games of six are drawn.
 """
 
 import argparse
