@@ -38,6 +38,8 @@ cdef inline bint read_score(
     return word >> SCORE_BITS == tag_of(kind, hash)
 
 
-cdef inline void write_score(ScoreCache cache, ScoreKind kind, uint64_t hash, int score) noexcept nogil:
+cdef inline void write_score(
+    ScoreCache cache, ScoreKind kind, uint64_t hash, int score
+) noexcept nogil:
     cdef uint64_t word = tag_of(kind, hash) << SCORE_BITS | <uint32_t>score
     atomic_write(&cache.words[hash & cache.mask], word)
