@@ -196,3 +196,12 @@ def test_a_score_counts_more_where_the_network_is_in_doubt(kept_back, monkeypatc
     doubts = (0.4, 0.4), (1, 0.8), (-1, 2.8), (9, 9)
     shares = [gradient(doubt, by_doubt=0.5) / gradient(doubt, by_doubt=0) for doubt in doubts]
     assert shares == pytest.approx([0.5, 1, 1.5, 2.6], rel=1e-3)
+
+
+def test_weight_decay_reaches_the_weights_of_a_warm_start(kept_back, monkeypatch):
+    monkeypatch.setattr(fitting, "SHARES", fitting.Shares(0, 0, 0, 0, 0))
+    monkeypatch.setattr(fitting, "WEIGHT_DECAY", 10)
+    model = Networks(SHIPPED)
+    fitting.fit(model, kept_back, passes=2, rate=0.01, seed=0)
+    fitted, start = (from_bytes(files["exact"]) for files in (model.files(), SHIPPED))
+    assert fitted.norm() < 0.9 * start.norm()

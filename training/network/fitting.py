@@ -148,6 +148,7 @@ def fit(model, games, passes, rate, seed):
                 for optimiser in tables, matrices:
                     optimiser.param_groups[0]["lr"] = rate * share
                     optimiser.step()
+                model.start_share *= 1 - rate * share * WEIGHT_DECAY
                 model.move_centre(torch.from_numpy(results["pooled"].mean(0)))
 
 

@@ -186,6 +186,7 @@ class Networks(torch.nn.Module):
         self.by_role = torch.nn.ModuleList(parameters(shapes, {}) for _ in ROLES)
         self.remainders = parameters({name: FIELDS[name] for name in REMAINDER_SHARES}, {})
         self.centre = torch.zeros(POOLED * WIDTH)
+        self.start_share = 1.0  # Weight decay lowers it, or weights would grow with each fit.
         self.starts = [
             fields_of(from_bytes(files[role]) if files else torch.zeros(sum(SIZES)))
             for role in ROLES
@@ -207,7 +208,7 @@ class Networks(torch.nn.Module):
                 change = change.unflatten(2, (-1, WIDTH)).transpose(1, 2)
             if name in REMAINDER_SHARES:
                 change = change.add(self.remainders[name], alpha=REMAINDER_SHARES[name])
-            weights[name] = start[name].add(change, alpha=SLOW.get(name, 1))
+            weights[name] = (self.start_share * start[name]).add(change, alpha=SLOW.get(name, 1))
         for name in LAYERS:
             weights[name] = in_eight_bits(weights[name])
         for name in ("own_taps", "taps"):
