@@ -198,6 +198,20 @@ def test_a_score_counts_more_where_the_network_is_in_doubt(kept_back, monkeypatc
     assert shares == pytest.approx([0.5, 1, 1.5, 2.6], rel=1e-3)
 
 
+@pytest.mark.parametrize(
+    "loss, bias", [("large_sum", "node_bias"), ("large_message", "message_bias")]
+)
+def test_a_sum_is_pushed_back_by_its_excess_over_ten(kept_back, loss, bias, monkeypatch):
+    monkeypatch.setattr(fitting, "SHARES", fitting.Shares(0, 0, 0, 0, 0, **{loss: 0.5}))
+    positions, descriptions = kept_back.all_examples()
+    weights, gradient = (torch.zeros_like(from_bytes(SHIPPED["exact"])) for _ in range(2))
+    fields_of(weights)[bias][..., :4] = torch.tensor([12, -13, 9, -9])
+    fitting.run_batch(weights, positions[:1], descriptions, gradient)
+    nodes = int(descriptions[:2].view(np.int16)[0])
+    by_lane = fields_of(gradient)[bias][0].sum(0)
+    assert nodes > 0 and by_lane[:4].tolist() == [nodes, -1.5 * nodes, 0, 0]
+
+
 def test_weight_decay_reaches_the_weights_of_a_warm_start(kept_back, monkeypatch):
     monkeypatch.setattr(fitting, "SHARES", fitting.Shares(0, 0, 0, 0, 0))
     monkeypatch.setattr(fitting, "WEIGHT_DECAY", 10)

@@ -33,6 +33,9 @@ class Shares(NamedTuple):
     draw: float
     policy: float
     doubt: float
+    # Near the limit of the engine's integers. A node's sum saturates there, but a message wraps.
+    large_sum: float = 0
+    large_message: float = 0
     # Some examples count more than others.
     by_gain: float = 0  # For the policy: 1 + by_gain * (the search's score - the network's).
     if_drawn: float = 1  # For the policy too, in a game that was drawn.
@@ -45,6 +48,8 @@ SHARES = Shares(
     draw=0.25,
     policy=0.06,
     doubt=0.05,
+    large_sum=0.001,
+    large_message=0.03,
     by_gain=14,
     if_drawn=0.2,
     by_doubt=0.3,

@@ -11,6 +11,7 @@
 
 enum { WIDTH = TTT_WIDTH, ROUNDS = TTT_ROUNDS, SUMMARY = TTT_SUMMARY_VECTORS };
 enum { POOLED = TTT_POOLED_VECTORS, MAX_CELLS = TTT_MAX_CELLS };
+enum { USUAL_CACHE_LINES = 48 }; /* Of a position's description. */
 
 /* From an activation of 0 to one of 1. A test of the slope needs finer ones. */
 #ifndef STEPS
@@ -21,6 +22,7 @@ static const float MAX_ACTIVATION = (float)TTT_MAX_ACTIVATION / (1 << TTT_ACTIVA
 static const float QUANTILE = 0.9f;
 static const float SUREST = 1e-3f; /* For the rise and the fall, no score is nearer to 0 or 1. */
 static const float USUAL_DOUBT = 1.8f, MAX_DOUBT = 5; /* The rise plus the fall, in log odds. */
+static const float SAFE_SUM = 10; /* The engine's sums overflow at 16. */
 static const float CELL_SHARE = 1.f / (1 << TTT_CELL_SUM_BITS);
 static const float NODE_SHARE = 1.f / (1 << TTT_NODE_SUM_BITS);
 
@@ -46,7 +48,8 @@ typedef struct {
 
 /* fitting.py has the same fields as these two. */
 typedef struct {
-    float entropy, square, draw, policy, doubt, by_gain, if_drawn, by_doubt;
+    float entropy, square, draw, policy, doubt, large_sum, large_message;
+    float by_gain, if_drawn, by_doubt;
 } Shares;
 
 typedef struct {
@@ -64,6 +67,7 @@ typedef struct {
 
 typedef struct {
     Row first_messages[4 * MAX_CELLS], messages[ROUNDS - 1][MAX_CELLS], nodes[ROUNDS][MAX_CELLS];
+    Row sums[ROUNDS][MAX_CELLS]; /* The nodes, before they are activated. */
     Row pooled[POOLED], last[SUMMARY + 1], queries[1 + ROUNDS]; /* `last` ends with the hidden. */
 } Pass;
 
@@ -88,6 +92,11 @@ static inline float activated(float sum) {
 
 static inline float through(float activation, float gradient) {
     return (activation > 0) & (activation < MAX_ACTIVATION) ? gradient : 0;
+}
+
+/* Half its square is a loss, which keeps sums within the engine's 16 bits. So this is its slope. */
+static inline float excess(float sum) {
+    return sum - fminf(fmaxf(sum, -SAFE_SUM), SAFE_SUM);
 }
 
 static inline void add(float* restrict to, const float* restrict row, float times) {
@@ -120,6 +129,7 @@ static inline void multiply(const float* inputs, const ttt_Matrix matrix, float*
 
 static const Weights* restrict weights;
 static Weights* restrict gradient;
+static Shares shares;
 
 /* The way back through `multiply` by one of the matrices of `weights`. */
 static inline void multiply_back(
@@ -203,7 +213,7 @@ static void start_first_round(const Position* position) {
             EACH sums[lane] += message[lane] * weights->own_taps[direction / 2][lane];
             memcpy(pass.first_messages[4 * i + direction], message, sizeof(Row));
         }
-        memcpy(pass.nodes[0][i], sums, sizeof(Row));
+        memcpy(pass.sums[0][i], sums, sizeof(Row));
     }
 }
 
@@ -243,7 +253,7 @@ static void start_round(const Position* position, int before) {
     for (int i = 0; i < position->sizes.nodes; i++) {
         const int kind = position->nodes[i].kind;
         const float* inputs = pass.nodes[before][i];
-        float *sums = pass.nodes[before + 1][i], *message = pass.messages[before][i];
+        float *sums = pass.sums[before + 1][i], *message = pass.messages[before][i];
         EACH sums[lane] = context[lane] + weights->node_bias[before][kind][lane];
         EACH message[lane] = weights->message_bias[before][kind][lane];
         multiply(inputs, weights->node[before][kind], sums);
@@ -257,7 +267,8 @@ static void start_round_back(const Position* position, int before) {
     for (int i = 0; i < position->sizes.nodes; i++) {
         const int kind = position->nodes[i].kind;
         const float *inputs = pass.nodes[before][i], *at_sums = at.nodes[before + 1][i];
-        const float* at_message = at.messages[before][i];
+        float* at_message = at.messages[before][i];
+        EACH at_message[lane] += shares.large_message * excess(pass.messages[before][i][lane]);
         float* at_inputs = at.nodes[before][i];
         add(at_context, at_sums, 1);
         add(gradient->node_bias[before][kind], at_sums, 1);
@@ -285,7 +296,7 @@ static void send_messages(const Position* position, int round) {
         const ttt_Link link = position->links[i];
         for (int to = 0; to < 2; to++) {
             add_product(
-                pass.nodes[round][link.nodes[to]], messages[message_of(link, 1 - to, round)],
+                pass.sums[round][link.nodes[to]], messages[message_of(link, 1 - to, round)],
                 weights->taps[round][link.kind]);
         }
     }
@@ -312,7 +323,7 @@ static void end_round(int count, int round) {
     Row sum = {0}, largest = {0};
     for (int i = 0; i < count; i++) {
         EACH {
-            float node = pass.nodes[round][i][lane] = activated(pass.nodes[round][i][lane]);
+            float node = pass.nodes[round][i][lane] = activated(pass.sums[round][i][lane]);
             sum[lane] += node, largest[lane] = fmaxf(largest[lane], node);
         }
     }
@@ -331,7 +342,8 @@ static void end_round_back(int count, int round) {
             float as_largest = node == largest[lane] ? at_largest[lane] : 0;
             at_largest[lane] -= as_largest; /* Of several equal nodes, the first takes it. */
             at.nodes[round][i][lane] =
-                through(node, at.nodes[round][i][lane] + at_sum[lane] + as_largest);
+                through(node, at.nodes[round][i][lane] + at_sum[lane] + as_largest) +
+                shares.large_sum * excess(pass.sums[round][i][lane]);
         }
     }
 }
@@ -367,7 +379,7 @@ static inline float log_odds(float score) {
 /* Returns the expected score. The losses are its cross-entropy and its squared error, the draw's
    cross-entropy, and the pinball losses of the rise and the fall, which makes them quantiles of
    the score's error. */
-static float judge(const Example* example, const Shares* shares) {
+static float judge(const Example* example) {
     float outcomes[TTT_OUTCOMES], at_outcomes[TTT_OUTCOMES];
     for (int i = 0; i < TTT_OUTCOMES; i++) {
         outcomes[i] = weights->outcome_bias[i];
@@ -379,15 +391,15 @@ static float judge(const Example* example, const Shares* shares) {
     if (!gradient) return score;
     const float rise = log_odds(example->opinion) - log_odds(score);
     const float doubt = fmaxf(0, outcomes[TTT_RISE]) + fmaxf(0, outcomes[TTT_FALL]);
-    const float share = (shares->entropy + shares->square * 2 * score * (1 - score)) *
-                        (1 + shares->by_doubt * (fminf(doubt, MAX_DOUBT) - USUAL_DOUBT));
+    const float share = (shares.entropy + shares.square * 2 * score * (1 - score)) *
+                        (1 + shares.by_doubt * (fminf(doubt, MAX_DOUBT) - USUAL_DOUBT));
     for (int i = 0; i < 2; i++) {
         const float sign = i ? -1 : 1;
         float by_score = sign * (score - example->score) * odds[i] / (1 + odds[i]);
         float by_draw = (example->is_drawn - 2 / total) * odds[i] / (odds[0] + odds[1] + 1e-9f);
         float by_doubt = (sign * rise < outcomes[TTT_RISE + i]) - QUANTILE;
-        at_outcomes[TTT_WIN + i] = share * by_score + shares->draw * by_draw;
-        at_outcomes[TTT_RISE + i] = shares->doubt * by_doubt;
+        at_outcomes[TTT_WIN + i] = share * by_score + shares.draw * by_draw;
+        at_outcomes[TTT_RISE + i] = shares.doubt * by_doubt;
     }
     for (int i = 0; i < TTT_OUTCOMES; i++) {
         gradient->outcome_bias[i] += at_outcomes[i];
@@ -455,9 +467,9 @@ static float choose(const Position* position, float share) {
 
 /* How much an example teaches of the priors. A search needs first the move that gains, if there is
    one. Where it ends below the network's `score`, or the game is drawn, its choice says little. */
-static float policy_share(const Example* example, float score, const Shares* shares) {
-    const float by_gain = fmaxf(0, 1 + shares->by_gain * (example->opinion - score));
-    return shares->policy * by_gain * (example->is_drawn ? shares->if_drawn : 1);
+static float policy_share(const Example* example, float score) {
+    const float by_gain = fmaxf(0, 1 + shares.by_gain * (example->opinion - score));
+    return shares.policy * by_gain * (example->is_drawn ? shares.if_drawn : 1);
 }
 
 static void forward(const Position* position) {
@@ -491,16 +503,16 @@ static void backward(const Position* position) {
    NULL. Only one thread may call it at a time. */
 void run_batch(
     const Example* examples, int count, const char* descriptions, const Weights* numbers,
-    const Shares* shares, Result* results, Weights* sum) {
-    weights = numbers, gradient = sum;
+    const Shares* given, Result* results, Weights* sum) {
+    weights = numbers, gradient = sum, shares = *given;
     for (int i = 0; i < count; i++) {
         const Position position = position_at(descriptions + examples[i].start);
-        for (int line = 0; line < 48 && i + 1 < count; line++)
+        for (int line = 0; line < USUAL_CACHE_LINES && i + 1 < count; line++)
             __builtin_prefetch(descriptions + examples[i + 1].start + 64 * line, 0, 2);
         forward(&position);
-        results[i].score = judge(&examples[i], shares);
+        results[i].score = judge(&examples[i]);
         const int has_best = examples[i].has_best && position.sizes.best >= 0;
-        const float share = policy_share(&examples[i], results[i].score, shares);
+        const float share = policy_share(&examples[i], results[i].score);
         results[i].surprise = has_best ? choose(&position, share) : -1;
         memcpy(results[i].pooled, pass.pooled, sizeof(pass.pooled));
         if (gradient) backward(&position);
