@@ -58,7 +58,8 @@ TTT_INLINE int32_t vector_dot(const Vector* vectors, const ttt_Row* rows, int co
     return sum;
 }
 
-/* A vector of activations times a matrix. The other instruction sets need `ttt_arrange` first. */
+/* A vector of activations times a matrix. Its sums wrap, so their order does not matter. The other
+   instruction sets need `ttt_arrange` first. */
 TTT_INLINE Vector vector_dense(const uint8_t* inputs, const ttt_Matrix matrix) {
     uint16_t sums[TTT_WIDTH] = {0};
     for (int input = 0; input < TTT_WIDTH; input++) {
