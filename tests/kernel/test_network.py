@@ -2,7 +2,6 @@
 
 import itertools
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +11,10 @@ from tictactoe._probe import PatternProbe, describe
 import tictactoe
 from tictactoe import Board, Engine
 from tictactoe._kernel.network.inference import FORMAT, INSTRUCTIONS, Network, Weights
-from tictactoe._search.networks import weights_for
+from tictactoe._search import weights as shipped
+from tictactoe._search.networks import ROLES, weights_for
 
-SHIPPED = (Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin").read_bytes()
+SHIPPED = shipped.read("freestyle.bin")
 STEPS = [(0, 1), (1, 0), (1, 1), (1, -1)]
 LAYOUT = np.dtype(
     [
@@ -232,10 +232,19 @@ def test_every_instruction_set_gives_the_plain_models_numbers(data):
             assert outputs(network, board) == expected, (name, board)
 
 
-def test_the_shipped_weights_seldom_saturate_a_sum_on_its_way_and_then_lose_little():
+def crowded_boards():
+    """They have three or four times the usual nodes, and so the largest sums."""
+    rng = random.Random(1)
+    for side, stones in [(15, 60), (15, 90), (20, 100), (20, 150)] * 2:
+        yield melee("freestyle", rng, side=side, span=side, stones=stones)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_the_shipped_weights_seldom_overflow_a_sum_on_its_way_and_then_lose_little(role):
+    data = shipped.read(f"{role}.bin")
     pairs = [
-        (outputs(Network(SHIPPED), board), plain_model(SHIPPED, PlainGraph(board)))
-        for board in boards()
+        (outputs(Network(data), board), plain_model(data, PlainGraph(board)))
+        for board in [*boards(), *crowded_boards()]
     ]
     assert sum(found != exact for found, exact in pairs) <= 2
     assert max(abs(found[0] - exact[0]) for found, exact in pairs) < 50

@@ -101,7 +101,7 @@ def test_the_exact_search():
 
 def test_the_threat_search():
     questions = itertools.product(OPEN, (True, False), [weights_for])
-    assert signature(itertools.starmap(threats, questions)) == (225_959, 0x8539D877)
+    assert signature(itertools.starmap(threats, questions)) == (226_340, 0xE1A87CF3)
 
 
 def test_the_threat_search_without_a_network():
@@ -110,26 +110,26 @@ def test_the_threat_search_without_a_network():
 
 
 def test_the_alpha_beta_search():
-    assert signature(alpha_beta(board, 10) for board in OPEN) == (63_393, 0x45E43A85)
+    assert signature(alpha_beta(board, 10) for board in OPEN) == (49_460, 0x12307A29)
     assert signature(alpha_beta(board, 9) for board in PENTE) == (723_703, 0x7607740D)
 
 
 def test_the_solver_as_it_shares_work_between_its_provers():
-    assert signature(map(solved, CROWDED + OPEN)) == (258_572, 0xCF889401)
+    assert signature(map(solved, CROWDED + OPEN)) == (258_448, 0xCA6A07CD)
 
 
 def test_the_tree_of_jobs():
     solution = solve(Board.from_moves("h8 h7 i7 j6 i9 i8", 15))
-    assert signature([(solution.nodes, solution.value, solution.move)]) == (126_267, 0x33C4D6FE)
+    assert signature([(solution.nodes, solution.value, solution.move)]) == (140_731, 0x84C547FA)
 
 
 def test_the_engine_as_it_shares_work_between_search_and_proof():
-    assert signature(played(board, 10) for board in CROWDED + OPEN) == (237_890, 0x92F6438D)
+    assert signature(played(board, 10) for board in CROWDED + OPEN) == (235_066, 0xA3E56ED4)
     assert signature(played(board, 10) for board in PENTE) == (50_061, 0xCB73DF50)
 
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        15_899,
-        0x793B53B3,
+        16_184,
+        0xD809A432,
     )
