@@ -130,6 +130,6 @@ def test_the_engine_as_it_shares_work_between_search_and_proof():
 
 def test_the_levels():
     assert signature(itertools.starmap(played, itertools.product(OPEN + PENTE, (1, 3, 7)))) == (
-        16_184,
-        0xD809A432,
+        12_392,
+        0x6DB6A7D4,
     )

@@ -27,10 +27,10 @@ LEVELS = {
     3: Level(nodes=200, depth=1, noise=700, blunder_rate=0.22, defence_weight=0.8),
     4: Level(nodes=300, depth=1, noise=450, blunder_rate=0.07, defence_weight=0.9),
     5: Level(nodes=300, depth=2, noise=300, blunder_rate=0.02, defence_weight=1.0),
-    6: Level(nodes=400, depth=4, noise=190, blunder_rate=0.0, defence_weight=1.0),
-    7: Level(nodes=900, depth=6, noise=90, blunder_rate=0.0, defence_weight=1.0),
-    8: Level(nodes=2_300, depth=64, noise=20, blunder_rate=0.0, defence_weight=1.0),
-    9: Level(nodes=9_000, depth=64, noise=0, blunder_rate=0.0, defence_weight=1.0),
+    6: Level(nodes=400, depth=4, noise=310, blunder_rate=0.0, defence_weight=1.0),
+    7: Level(nodes=600, depth=6, noise=150, blunder_rate=0.0, defence_weight=1.0),
+    8: Level(nodes=1_200, depth=64, noise=60, blunder_rate=0.0, defence_weight=1.0),
+    9: Level(nodes=4_000, depth=64, noise=0, blunder_rate=0.0, defence_weight=1.0),
 }
 
 
