@@ -4,16 +4,15 @@ An evaluation is a move, a pass through the network, and taking the move back.
 """
 
 import time
-from pathlib import Path
 
 from tictactoe._probe import PatternProbe
 from timing import best_of
 
-import tictactoe
 from tictactoe import Board, Engine
 from tictactoe._kernel.network.inference import INSTRUCTIONS, Network, Weights
+from tictactoe._search import weights as shipped
 
-WEIGHTS = Path(tictactoe.__file__).parent / "_search/weights/freestyle.bin"
+WEIGHTS = shipped.read("freestyle.bin")
 
 
 def quiet_positions(games):
@@ -27,7 +26,7 @@ def quiet_positions(games):
 
 
 def trial(instructions, positions):
-    network = Network(WEIGHTS.read_bytes(), instructions)
+    network = Network(WEIGHTS, instructions)
 
     def seconds_each():
         seconds = 0

@@ -8,9 +8,10 @@ from tictactoe._probe import PatternProbe
 import tictactoe
 from tictactoe import Board
 from tictactoe._kernel.network.inference import FORMAT, Network, Weights
+from tictactoe._search import weights as shipped
 
 PACKAGE = Path(tictactoe.__file__).parent
-SHIPPED = (PACKAGE / "_search/weights/freestyle.bin").read_bytes()
+SHIPPED = shipped.read("freestyle.bin")
 NUMBERS = SHIPPED[20:]
 BOARD = Board.from_moves("h8 h7 i7 g9 i9 j10", 15)
 
